@@ -1,0 +1,105 @@
+# shellcheck shell=sh disable=SC2154,SC2034 # variables are shared with bench/run
+# Choosing what runs, timing it, and checking that it did the work.
+
+cores=$(getconf _NPROCESSORS_ONLN)
+
+progress() {
+	echo "bench: $*" >&2
+}
+
+fail() {
+	progress "$@"
+	exit 1
+}
+
+# remark TEXT: say something above the table.
+remark() {
+	echo "$*" >>"$work/remarks"
+}
+
+# among WORD LIST
+among() {
+	case " $2 " in
+	*" $1 "*) return 0 ;;
+	esac
+	return 1
+}
+
+# without WORD LIST: print the rest of the list.
+without() {
+	for word in $2; do
+		[ "$word" = "$1" ] || printf '%s ' "$word"
+	done
+}
+
+# wanted CASE...: was any of them asked for?
+wanted() {
+	for word; do
+		! among "$word" "$cases" || return 0
+	done
+	return 1
+}
+
+# skip CASE REASON
+skip() {
+	remark "Skipped $1: $2."
+	cases=$(without "$1" "$cases")
+}
+
+# take_turns CONTENDERS FUNCTION: call it for each contender that ONLY allows,
+# with $who set and that contender's site_ functions defined.
+take_turns() {
+	for who in $1; do
+		among "$who" "$ONLY" || continue
+		progress "run $run of $RUNS: ${2#run_}, $who"
+		# shellcheck disable=SC1090 # each is checked by itself
+		. "$bench/sides/$who.sh"
+		"$2"
+	done
+}
+
+# record FIGURE VALUE [KILOBYTES]: keep a sample for the current contender.
+# The report shows those figures that bench/figures lists.
+record() {
+	echo "$1 $who $2 ${3:-0}" >>"$work/samples"
+}
+
+# timed FIGURE COMMAND...: run a command under the timer, and record it.
+timed() {
+	figure=$1
+	shift
+	sample=$(site_run "$work/timer" "$disk" "$@" 2>"$work/output") ||
+		fail "$who failed in $figure: $(tail -20 "$work/output")"
+	record "$figure" "${sample% *}" "${sample#* }"
+}
+
+# expect WHAT COUNT WANTED: a time means nothing unless the work was done.
+expect() {
+	[ "$2" -eq "$3" ] ||
+		fail "$who, after ${figure:-set-up}: $(($2)) $1, not $(($3))"
+}
+
+# matching PATTERN [FILE...]: count lines; none is not a failure.
+matching() {
+	grep -c "$@" || [ $? -eq 1 ]
+}
+
+# lines_in DIR NAME: count the lines of all files so named under DIR.
+lines_in() {
+	find "$1" -type f -name "$2" -exec cat {} + | wc -l
+}
+
+# count_spool DIR: set $files and $links from the articles under DIR.
+count_spool() {
+	find "$1" -name '*.*' ! -path "$1" -prune -o \
+		-type f ! -name '*[!0-9]*' -exec ls -i {} + >"$work/inodes"
+	links=$(wc -l <"$work/inodes")
+	files=$(awk '!seen[$1]++' "$work/inodes" | wc -l)
+}
+
+# expect_spool DIR FILES LINKS
+expect_spool() {
+	count_spool "$1"
+	expect "article files" "$files" "$2"
+	expect links "$links" "$3"
+}
