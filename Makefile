@@ -1,0 +1,69 @@
+# Tidings, for GNU and BSD make.  The two share no way to list sources or to
+# build in another folder, so mk/configure writes the rules to $(B)/rules.mk.
+
+VERSION =	1.0.0
+
+# Where things go; the last three are compiled into the programs.
+PREFIX =	/usr/local
+SITE_CTL =	/etc/news
+SITE_ARTS =	/var/spool/news
+HELPER_PATH =	/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/usr/pkg/bin:/opt/homebrew/bin
+
+B =		build
+CFLAGS =	-O2 -g
+# PORTABLE=yes makes no Linux-only call; CANLOCK=no leaves libcanlock out.
+PORTABLE =	no
+CANLOCK =	auto
+
+SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
+		CC='$(CC)' AR='$(AR)' CFLAGS='$(CFLAGS)' CPPFLAGS='$(CPPFLAGS)' \
+		LDFLAGS='$(LDFLAGS)' PORTABLE='$(PORTABLE)' CANLOCK='$(CANLOCK)' \
+		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
+		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
+RUN =		env $(SETTINGS) sh
+
+all:
+	@$(RUN) mk/configure
+	@$(MAKE) -s -f '$(B)/rules.mk' programs
+
+test-programs bench-programs: all
+	@$(MAKE) -s -f '$(B)/rules.mk' $@
+
+deps:
+	@CC='$(CC)' sh mk/deps build
+
+demo: all
+	@$(RUN) demo/run '$(BATCH)'
+
+test: test-programs
+	@$(RUN) tests/run $(TESTS)
+
+lint: all
+	@$(RUN) mk/lint
+
+bench: bench-programs
+	@$(RUN) bench/run $(CASES)
+
+interop faults readers: test-programs
+	@$(RUN) tests/$@/run $(TESTS)
+
+fuzz portability:
+	@$(RUN) tests/$@/run $(TESTS)
+
+install: all
+	@$(RUN) mk/install install
+
+uninstall:
+	@$(RUN) mk/install uninstall
+
+dist deb:
+	@$(RUN) mk/$@
+
+clean:
+	rm -rf '$(B)'
+
+# Goals run in the order given, as `make deps test' needs; -j still reaches
+# the compiler through rules.mk.
+.NOTPARALLEL:
+.PHONY: all test-programs bench-programs deps demo test lint bench interop \
+	faults readers fuzz portability install uninstall dist deb clean

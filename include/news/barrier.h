@@ -1,0 +1,42 @@
+/*
+ * barrier.h - make many changes durable at once.
+ *
+ * Note each change, then wait.  With syncfs(2) the wait is one call for each
+ * file system touched.  Without it, or when so little was touched that waiting
+ * for other programs' data would cost more, it is an fsync(2) for each file
+ * and directory.  A barrier belongs to one thread.
+ */
+#ifndef NEWS_BARRIER_H
+#define NEWS_BARRIER_H
+
+#include <stdbool.h>
+
+#include "news/error.h"
+#include "news/file.h"
+
+enum change {
+	CHANGE_NAME, /* made, renamed or removed; the contents do not matter */
+	CHANGE_NEW_FILE, /* made and written, so it lies on its directory's disk
+			  */
+	CHANGE_FILE /* written, perhaps made; it may be a link to anywhere */
+};
+
+struct barrier;
+
+/* portable forbids syncfs(2). */
+struct barrier *barrier_new(bool portable);
+void barrier_free(struct barrier *b);
+
+/*
+ * Note a change to name, and so to the directories that lead to it.  d must
+ * stay open until the wait.  What has gone by then is passed over.
+ */
+void barrier_note(struct barrier *b, const struct dir *d, const char *name,
+    enum change change);
+/*
+ * Return when all that was noted is durable, and forget it.  After a failure
+ * the changes must be taken as lost: a second sync could pass without them.
+ */
+int barrier_wait(struct barrier *b, struct error *err);
+
+#endif

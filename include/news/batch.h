@@ -1,0 +1,61 @@
+/* batch.h - the framing of a batch, and the envelopes that it can come in. */
+#ifndef NEWS_BATCH_H
+#define NEWS_BATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/slice.h"
+
+/* No count line or label is longer; the functions below need to see this much.
+ */
+#define BATCH_LINE_MAX 256
+
+/* The line "#! rnews N" before each article. */
+struct count {
+	uint64_t bytes; /* N; one too large to hold is COUNT_HUGE */
+	size_t line_len;
+	bool crlf; /* the line itself ends in CRLF */
+};
+
+#define COUNT_HUGE (UINT64_MAX / 4)
+
+/* Does text start with a whole count line?  Words after N are ignored. */
+bool batch_count(struct slice text, struct count *count);
+/* Does text start as a count line does, for as far as it goes? */
+bool batch_count_begins(struct slice text);
+void batch_add_count(struct buf *b, uint64_t bytes);
+
+/* How many bytes of blank lines start text. */
+size_t batch_gap(struct slice text);
+/*
+ * How many bytes of text a count covers that leaves out each CR before an LF.
+ * SIZE_MAX if text is too short.
+ */
+size_t batch_span_without_crs(struct slice text, size_t bytes);
+
+enum packing {
+	PACKING_NONE,
+	PACKING_GZIP,
+	PACKING_COMPRESS,
+	PACKING_BZIP2,
+	PACKING_XZ,
+	PACKING_ZSTD,
+	PACKING_7BIT
+};
+
+struct envelope {
+	size_t label_len; /* of a line such as "#! cunbatch", or 0 */
+	enum packing packing;
+};
+
+/*
+ * Is text in an envelope?  The packing is told by the bytes themselves,
+ * whatever the label says; only the 7-bit code, which has no signature, goes by
+ * its label.
+ */
+bool batch_envelope(struct slice text, struct envelope *envelope);
+
+#endif

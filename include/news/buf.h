@@ -1,0 +1,44 @@
+/* buf.h - text that grows.  Zeroed, a buf is empty; adding may move it. */
+#ifndef NEWS_BUF_H
+#define NEWS_BUF_H
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/slice.h"
+
+struct buf {
+	char *p;
+	size_t len; /* may be lowered to drop the end */
+	size_t room;
+};
+
+static inline struct slice
+buf_slice(const struct buf *b)
+{
+	return (struct slice){ b->p, b->len };
+}
+
+/* Make room for n more bytes and return where they go; len is unchanged. */
+char *buf_reserve(struct buf *b, size_t n);
+/* The text with a NUL after it, good until the next change. */
+char *buf_string(struct buf *b);
+void buf_free(struct buf *b);
+
+void buf_add(struct buf *b, struct slice s);
+void buf_add_string(struct buf *b, const char *string);
+void buf_add_char(struct buf *b, char c);
+void buf_add_number(struct buf *b, uint64_t n);
+void buf_printf(struct buf *b, const char *format, ...) PRINTF_LIKE(2, 3);
+void buf_vprintf(struct buf *b, const char *format, va_list args)
+    PRINTF_LIKE(2, 0);
+
+/*
+ * Add untrusted text so that it is safe in a log line or on a terminal:
+ * control characters, and bytes that are not UTF-8, become \xNN.
+ */
+void buf_add_printable(struct buf *b, struct slice s);
+
+#endif

@@ -1,0 +1,65 @@
+/*
+ * child.h - the one way to run another program.
+ *
+ * A child has a process group of its own, default signal handling, and our
+ * environment with PATH replaced.  What it writes to stderr is kept for the
+ * error message.  Safe to use from several threads.
+ */
+#ifndef NEWS_CHILD_H
+#define NEWS_CHILD_H
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/file.h"
+#include "news/slice.h"
+
+struct command {
+	/* Either a program, sought on `path' unless it has a slash ... */
+	const char *const *argv;
+	/* ... or the admin's own words for sh(1), run in cwd if that is set. */
+	const char *shell;
+	const char *cwd;
+
+	const char *path;
+	const char *const *env; /* more "NAME=value", ended by NULL; or NULL */
+	unsigned timeout;	/* seconds for each call below; 0 for ever */
+
+	const struct file *in;	/* stdin, as it stands; NULL for none */
+	const struct file *out; /* stdout; NULL to treat it as stderr */
+	bool pipe_in;		/* instead, child_write() feeds stdin */
+	bool pipe_out;		/* instead, child_read() takes stdout */
+};
+
+struct child {
+	pid_t pid; /* 0 when there is none */
+	int in, out, errors;
+	unsigned timeout;
+	char name[64];
+	char said[512]; /* the start of its stderr */
+	size_t said_len;
+	int exit_code; /* after child_wait(): -1 unless it exited by itself */
+};
+
+int child_start(
+    struct child *c, const struct command *command, struct error *err);
+int child_write(struct child *c, struct slice data, struct error *err);
+/* Returns the bytes read, 0 at the end, or -1. */
+ssize_t child_read(struct child *c, char *to, size_t room, struct error *err);
+/*
+ * Close its pipes and wait.  Anything but exit 0 is an error that quotes its
+ * stderr.  Past the time-out, or on a stop signal, its group is killed.
+ */
+int child_wait(struct child *c, struct error *err);
+/* Kill its group and reap it, if it is still there. */
+void child_kill(struct child *c);
+
+/* Start and wait.  If output is not NULL, add up to 16 MB of stdout to it. */
+int child_run(
+    const struct command *command, struct buf *output, struct error *err);
+
+#endif

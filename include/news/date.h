@@ -1,0 +1,25 @@
+/* date.h - dates as four decades of news software have written them. */
+#ifndef NEWS_DATE_H
+#define NEWS_DATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/slice.h"
+
+/* Times are seconds since 1970, in 64 bits whatever time_t is. */
+#define DAY INT64_C(86400)
+
+/*
+ * Read a date.  A missing time is midnight; a missing or unknown zone is GMT;
+ * a two-digit year is within 1950-2049; 5/1/93 is the first of May.
+ */
+bool date_parse(struct slice text, int64_t *when);
+/* The same for an Expires value, which may also be "+60days" after `posted'. */
+bool date_parse_expires(struct slice text, int64_t posted, int64_t *when);
+
+/* Add "Fri, 25 Dec 2026 09:00:00 +0000", as RFC 5536 wants it. */
+void date_format(struct buf *b, int64_t when);
+
+#endif

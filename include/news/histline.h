@@ -1,0 +1,59 @@
+/*
+ * histline.h - one line of history:
+ *
+ *	<id> TAB arrival~expiry~size[~note] [TAB group.name/7 other/9]
+ *
+ * The lines of B News and of every C News are read too.  A link that has died
+ * has a mark in place of its first byte, so that no line ever moves.
+ */
+#ifndef NEWS_HISTLINE_H
+#define NEWS_HISTLINE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/names.h"
+#include "news/slice.h"
+
+/* The values are the marks themselves. */
+enum link_state {
+	LINK_LIVE = 0,
+	LINK_EXPIRED = '#',
+	LINK_CANCELLED = '!'
+};
+
+#define NOTE_CANCELLED "cancelled" /* and no link is left to show it */
+#define NOTE_REFUSED "refused"	   /* not wanted here, and never filed */
+#define NOTE_IMPORTED "imported"
+
+struct histline {
+	struct slice id;
+	int64_t arrival;
+	int64_t expires;    /* 0 if it has no date of its own */
+	uint64_t size;	    /* 0 if unknown */
+	struct slice note;  /* all subfields after the size */
+	struct slice links; /* for histline_next() */
+};
+
+struct histlink {
+	struct link link; /* of a dead one, the group's first byte is lost */
+	enum link_state state;
+};
+
+/*
+ * Parse a line, newline included; *h points into it.  False if it is garbled or
+ * unfinished.  Every live link of a line that passes lies within the spool.
+ */
+bool histline_parse(struct slice line, struct histline *h);
+/* Take the next link from *rest, which starts as h->links. */
+bool histline_next(struct slice *rest, struct histlink *l);
+/* Has it a link in this state? */
+bool histline_has(const struct histline *h, enum link_state state);
+
+/* Add the line to b, links as they are. */
+void histline_format(struct buf *b, const struct histline *h);
+/* Add the line without its dead links, as C News can read it. */
+void histline_compact(struct buf *b, const struct histline *h);
+
+#endif

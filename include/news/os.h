@@ -1,0 +1,45 @@
+/*
+ * os.h - all that POSIX.1-2008 lacks or that differs between systems.
+ *
+ * Those that can fail return -1 with errno set, as system calls do.
+ */
+#ifndef NEWS_OS_H
+#define NEWS_OS_H
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Does os_syncfs() exist, and does it report write errors? */
+bool os_has_syncfs(void);
+int os_syncfs(int fd);
+/* Make a file or directory durable, through the drive's own cache. */
+int os_fsync(int fd);
+/* The same, but a file's times need not be. */
+int os_fdatasync(int fd);
+
+/* An exclusive flock(2).  Without wait, fails with EWOULDBLOCK if held. */
+int os_lock(int fd, bool wait);
+int os_unlock(int fd);
+
+/* A nameless file held in memory; fails where there is no such thing. */
+int os_memory_file(void);
+
+/* Take on a user's identity and groups, for good. */
+int os_become(uid_t uid, gid_t fallback_gid);
+
+/* Unguessable bytes, at most 256.  Ends the process if there are none. */
+void os_random(void *to, size_t len);
+/* How many threads can run at once; at least 1. */
+size_t os_cores(void);
+/* When a file was last written, in nanoseconds since 1970. */
+uint64_t os_mtime(const struct stat *st);
+/* Milliseconds on a clock that is never set. */
+uint64_t os_millis(void);
+/* Sleep, or less if a signal comes. */
+void os_pause(unsigned microseconds);
+
+#endif

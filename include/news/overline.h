@@ -1,0 +1,26 @@
+/*
+ * overline.h - one line of a group's overview.  It has nine fields: number,
+ * Subject, From, Date, Message-ID, References, bytes, lines, "Xref: ...".
+ */
+#ifndef NEWS_OVERLINE_H
+#define NEWS_OVERLINE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/article.h"
+#include "news/buf.h"
+#include "news/slice.h"
+
+/*
+ * Add all that follows the number, from its tab to the newline; that much is
+ * the same in each group.  size is the article's as stored, and xref the value
+ * of its Xref.  Long fields are cut to keep the line under 16 KB, for slrn.
+ */
+void overline_format(
+    struct buf *b, const struct article *a, uint64_t size, struct slice xref);
+
+/* Read the number that starts a line. */
+bool overline_number(struct slice line, uint32_t *number);
+
+#endif

@@ -1,0 +1,134 @@
+/*
+ * slice.h - text as a pointer and a length.
+ *
+ * A slice owns nothing, may hold any byte and has no NUL after it.  "Blank"
+ * means space, tab, CR or LF, and case means ASCII case, in any locale.
+ */
+#ifndef NEWS_SLICE_H
+#define NEWS_SLICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct slice {
+	const char *p; /* may be NULL if len is 0 */
+	size_t len;
+};
+
+/* The two arguments of a "%.*s". */
+#define SLICE_ARGS(s) (int)(s).len, (s).p != NULL ? (s).p : ""
+
+static inline bool
+is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+static inline bool
+is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool
+is_letter(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static inline bool
+is_control(char c)
+{
+	return (unsigned char)c < ' ' || c == 0x7f;
+}
+
+static inline char
+to_lower(char c)
+{
+	return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline struct slice
+slice_of(const char *string)
+{
+	return (struct slice){ string, strlen(string) };
+}
+
+/* The first n bytes, or all if there are fewer. */
+static inline struct slice
+slice_head(struct slice s, size_t n)
+{
+	return (struct slice){ s.p, n < s.len ? n : s.len };
+}
+
+/* What slice_head() leaves. */
+static inline struct slice
+slice_from(struct slice s, size_t n)
+{
+	if (n > s.len)
+		n = s.len;
+	return n == 0 ? s : (struct slice){ s.p + n, s.len - n };
+}
+
+/* The index of the first c, or s.len. */
+static inline size_t
+slice_find(struct slice s, char c)
+{
+	const char *at = s.len > 0 ? memchr(s.p, c, s.len) : NULL;
+
+	return at != NULL ? (size_t)(at - s.p) : s.len;
+}
+
+static inline bool
+slice_has(struct slice s, char c)
+{
+	return slice_find(s, c) < s.len;
+}
+
+/* Take from *rest up to the first sep, or all; the sep is dropped. */
+static inline struct slice
+slice_cut(struct slice *rest, char sep)
+{
+	struct slice piece = slice_head(*rest, slice_find(*rest, sep));
+
+	*rest = slice_from(*rest, piece.len + 1);
+	return piece;
+}
+
+static inline bool
+slice_equal(struct slice a, struct slice b)
+{
+	return a.len == b.len && (a.len == 0 || memcmp(a.p, b.p, a.len) == 0);
+}
+
+static inline bool
+slice_is(struct slice s, const char *string)
+{
+	return slice_equal(s, slice_of(string));
+}
+
+static inline bool
+slice_starts(struct slice s, const char *prefix)
+{
+	return slice_is(slice_head(s, strlen(prefix)), prefix);
+}
+
+bool slice_ends(struct slice s, const char *suffix);
+bool slice_equal_nocase(struct slice a, struct slice b);
+bool slice_is_nocase(struct slice s, const char *string);
+int slice_compare(struct slice a, struct slice b);
+/* How many times c occurs. */
+size_t slice_count(struct slice s, char c);
+
+/* s without the blanks at either end. */
+struct slice slice_trim(struct slice s);
+/* Take the next blank-separated word from *rest; empty when none is left. */
+struct slice slice_word(struct slice *rest);
+/* Take the next trimmed, non-empty item of a list; false when none is left. */
+bool slice_item(struct slice *rest, char sep, struct slice *item);
+/* Read s as digits and nothing else.  False if it is not, or exceeds max. */
+bool slice_number(struct slice s, uint64_t max, uint64_t *value);
+
+#endif

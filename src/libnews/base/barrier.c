@@ -1,0 +1,176 @@
+/* barrier.c - make many changes durable at once. */
+#include "news/barrier.h"
+
+#include <stdlib.h>
+
+#include "news/mem.h"
+#include "news/os.h"
+#include "news/parallel.h"
+#include "news/table.h"
+
+/* Up to this many files and directories are synced one by one in any case. */
+#define FEW 16
+
+struct target {
+	const struct dir *dir;
+	const char *name;
+};
+
+struct barrier {
+	bool syncfs;
+	struct target *targets;
+	size_t count, room;
+	struct table noted; /* a dir's descriptor and a name, as one key */
+	struct arena keys;
+	struct buf key;
+};
+
+struct barrier *
+barrier_new(bool portable)
+{
+	struct barrier *b = mem_alloc(1, sizeof *b);
+
+	b->syncfs = !portable && os_has_syncfs();
+	return b;
+}
+
+static void
+forget(struct barrier *b)
+{
+	b->count = 0;
+	table_free(&b->noted);
+	arena_free(&b->keys);
+}
+
+void
+barrier_free(struct barrier *b)
+{
+	if (b == NULL)
+		return;
+	forget(b);
+	buf_free(&b->key);
+	free(b->targets);
+	free(b);
+}
+
+static bool
+will_syncfs(const struct barrier *b)
+{
+	return b->syncfs && b->count > FEW;
+}
+
+/* Returns false if it was there already. */
+static bool
+add_target(struct barrier *b, const struct dir *d, struct slice name)
+{
+	struct slice key;
+
+	b->key.len = 0;
+	buf_add(&b->key, (struct slice){ (const char *)&d->fd, sizeof d->fd });
+	buf_add(&b->key, name);
+	if (table_get(&b->noted, buf_slice(&b->key)) != NULL)
+		return false;
+	key = arena_copy(&b->keys, buf_slice(&b->key));
+	(void)table_add(&b->noted, key, b);
+	b->targets =
+	    mem_grow(b->targets, b->count, &b->room, sizeof *b->targets);
+	b->targets[b->count++] = (struct target){ d, key.p + sizeof d->fd };
+	return true;
+}
+
+void
+barrier_note(struct barrier *b, const struct dir *d, const char *name,
+    enum change change)
+{
+	struct slice path = slice_of(name);
+
+	if (change == CHANGE_FILE ||
+	    (change == CHANGE_NEW_FILE && !will_syncfs(b)))
+		(void)add_target(b, d, path);
+	/*
+	 * Every directory on the way, since one may be new; if not by our
+	 * doing, then by that of a run that was killed before its own barrier.
+	 */
+	while (--path.len > 0) {
+		if (name[path.len] != '/')
+			continue;
+		/* We have not opened what lies above an absolute name. */
+		if (!add_target(b, d, path) || name[0] == '/')
+			return;
+	}
+	(void)add_target(b, d, slice_of("."));
+}
+
+static int
+sync_target(const struct target *t, int (*sync)(int fd), struct error *err)
+{
+	struct file f;
+	int result = file_open_optional(&f, t->dir, t->name, O_RDONLY, err);
+
+	if (result == 0 && sync(f.fd) == -1)
+		result = error_sys(err, "sync %s", f.path);
+	file_drop(&f);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+fsync_job(void *context, size_t i, struct error *err)
+{
+	const struct barrier *b = context;
+
+	return sync_target(&b->targets[i], os_fsync, err);
+}
+
+static int
+sync_file_system(const struct target *t, dev_t device, struct error *err)
+{
+	struct stat st;
+
+	if (fstat(t->dir->fd, &st) == -1)
+		return error_sys(err, "examine %s", t->dir->path);
+	if (st.st_dev != device)
+		return sync_target(t, os_syncfs, err);
+	/*
+	 * Prefer the descriptor that was open before the writes: it is told of
+	 * their errors even if another process has been told first.
+	 */
+	if (os_syncfs(t->dir->fd) == -1)
+		return error_sys(
+		    err, "sync the file system of %s", t->dir->path);
+	return 0;
+}
+
+static int
+sync_file_systems(const struct barrier *b, struct error *err)
+{
+	dev_t *done = mem_alloc(b->count, sizeof *done);
+	size_t count = 0;
+	int result = 0;
+
+	for (size_t i = 0; i < b->count && result != -1; i++) {
+		const struct target *t = &b->targets[i];
+		struct stat st;
+		size_t seen = 0;
+
+		if ((result = dir_stat(t->dir, t->name, &st, err)) != 0)
+			continue;
+		while (seen < count && done[seen] != st.st_dev)
+			seen++;
+		if (seen == count) {
+			done[count++] = st.st_dev;
+			result = sync_file_system(t, st.st_dev, err);
+		}
+	}
+	free(done);
+	return result == -1 ? -1 : 0;
+}
+
+int
+barrier_wait(struct barrier *b, struct error *err)
+{
+	int result = will_syncfs(b) ? sync_file_systems(b, err) :
+				      parallel_for(b->count, fsync_job, b, err);
+
+	forget(b);
+	return result;
+}

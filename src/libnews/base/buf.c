@@ -1,0 +1,135 @@
+/* buf.c - text that grows. */
+#include "news/buf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/mem.h"
+
+char *
+buf_reserve(struct buf *b, size_t n)
+{
+	if (b->p == NULL || b->room - b->len < n) {
+		if (n > SIZE_MAX / 2 || b->len > SIZE_MAX / 4)
+			error_fatal("out of memory");
+		b->room = b->len + b->len / 2 + n + 32;
+		b->p = mem_resize(b->p, b->room, 1);
+	}
+	return b->p + b->len;
+}
+
+char *
+buf_string(struct buf *b)
+{
+	*buf_reserve(b, 1) = '\0';
+	return b->p;
+}
+
+void
+buf_free(struct buf *b)
+{
+	free(b->p);
+	*b = (struct buf){ 0 };
+}
+
+void
+buf_add(struct buf *b, struct slice s)
+{
+	if (s.len == 0)
+		return;
+	memcpy(buf_reserve(b, s.len), s.p, s.len);
+	b->len += s.len;
+}
+
+void
+buf_add_string(struct buf *b, const char *string)
+{
+	buf_add(b, slice_of(string));
+}
+
+void
+buf_add_char(struct buf *b, char c)
+{
+	*buf_reserve(b, 1) = c;
+	b->len++;
+}
+
+void
+buf_add_number(struct buf *b, uint64_t n)
+{
+	char digits[20];
+	size_t at = sizeof digits;
+
+	do {
+		digits[--at] = (char)('0' + n % 10);
+		n /= 10;
+	} while (n > 0);
+	buf_add(b, (struct slice){ digits + at, sizeof digits - at });
+}
+
+void
+buf_vprintf(struct buf *b, const char *format, va_list args)
+{
+	va_list again;
+	int len;
+
+	va_copy(again, args);
+	len = vsnprintf(NULL, 0, format, args);
+	if (len < 0)
+		error_fatal("text too long to format");
+	(void)vsnprintf(
+	    buf_reserve(b, (size_t)len + 1), (size_t)len + 1, format, again);
+	va_end(again);
+	b->len += (size_t)len;
+}
+
+void
+buf_printf(struct buf *b, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(b, format, args);
+	va_end(args);
+}
+
+/* The length of the printable character that starts s, or 0. */
+static size_t
+printable_length(struct slice s)
+{
+	static const uint32_t least[] = { 0, 0, 0xa0, 0x800, 0x10000 };
+	uint32_t code = (unsigned char)s.p[0];
+	size_t len;
+
+	if (code < 0x80)
+		return is_control(s.p[0]) ? 0 : 1;
+	len = code >= 0xf0 ? 4 : code >= 0xe0 ? 3 : 2;
+	if (code < 0xc2 || code > 0xf4 || len > s.len)
+		return 0;
+	code &= 0x7fU >> len;
+	for (size_t i = 1; i < len; i++) {
+		if ((s.p[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | ((unsigned char)s.p[i] & 0x3fU);
+	}
+	if (code < least[len] || code > 0x10ffff)
+		return 0;
+	return code >= 0xd800 && code <= 0xdfff ? 0 : len;
+}
+
+void
+buf_add_printable(struct buf *b, struct slice s)
+{
+	while (s.len > 0) {
+		size_t good = 0, len;
+
+		while (good < s.len &&
+		    (len = printable_length(slice_from(s, good))) > 0)
+			good += len;
+		buf_add(b, slice_head(s, good));
+		if (good < s.len)
+			buf_printf(b, "\\x%02x", (unsigned char)s.p[good]);
+		s = slice_from(s, good + 1);
+	}
+}

@@ -1,0 +1,177 @@
+/* os.c - all that POSIX.1-2008 lacks or that differs between systems. */
+
+/* Ask for the system's own interfaces, which strict POSIX would hide. */
+#undef _XOPEN_SOURCE
+#define _GNU_SOURCE
+
+#include "news/os.h"
+
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#ifdef __APPLE__
+#include <sys/random.h>
+#endif
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "news/error.h"
+
+#if defined(__linux__) && !NEWS_PORTABLE
+
+bool
+os_has_syncfs(void)
+{
+	struct utsname system;
+	unsigned long major, minor;
+	char *rest;
+
+	if (uname(&system) == -1)
+		return false;
+	major = strtoul(system.release, &rest, 10);
+	minor = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
+	/* Before Linux 5.8 it returned 0 whatever became of the data. */
+	return major > 5 || (major == 5 && minor >= 8);
+}
+
+int
+os_syncfs(int fd)
+{
+	return syncfs(fd);
+}
+
+int
+os_memory_file(void)
+{
+	return memfd_create("scratch", MFD_CLOEXEC);
+}
+
+#else
+
+bool
+os_has_syncfs(void)
+{
+	return false;
+}
+
+int
+os_syncfs(int fd)
+{
+	(void)fd;
+	errno = ENOSYS;
+	return -1;
+}
+
+int
+os_memory_file(void)
+{
+	errno = ENOSYS;
+	return -1;
+}
+
+#endif
+
+int
+os_fsync(int fd)
+{
+#ifdef F_FULLFSYNC
+	/* On macOS, plain fsync() leaves the data in the drive's cache. */
+	int result = fcntl(fd, F_FULLFSYNC);
+
+	if (result != -1 || (errno != ENOTSUP && errno != EINVAL))
+		return result;
+#endif
+	return fsync(fd);
+}
+
+int
+os_fdatasync(int fd)
+{
+#ifdef F_FULLFSYNC
+	return os_fsync(fd);
+#else
+	return fdatasync(fd);
+#endif
+}
+
+int
+os_lock(int fd, bool wait)
+{
+	return flock(fd, wait ? LOCK_EX : LOCK_EX | LOCK_NB);
+}
+
+int
+os_unlock(int fd)
+{
+	return flock(fd, LOCK_UN);
+}
+
+int
+os_become(uid_t uid, gid_t fallback_gid)
+{
+	const struct passwd *user = getpwuid(uid);
+	gid_t gid = user != NULL ? user->pw_gid : fallback_gid;
+
+	if (user != NULL && initgroups(user->pw_name, gid) == -1)
+		return -1;
+	if (user == NULL && setgroups(1, &gid) == -1)
+		return -1;
+	return setgid(gid) == -1 ? -1 : setuid(uid);
+}
+
+void
+os_random(void *to, size_t len)
+{
+	if (getentropy(to, len) == -1)
+		error_fatal("the system gives no random bytes");
+}
+
+size_t
+os_cores(void)
+{
+	long cores = sysconf(_SC_NPROCESSORS_ONLN);
+
+	return cores > 1 ? (size_t)cores : 1;
+}
+
+static uint64_t
+nanoseconds(struct timespec t)
+{
+	return (uint64_t)t.tv_sec * 1000000000 + (uint64_t)t.tv_nsec;
+}
+
+uint64_t
+os_mtime(const struct stat *st)
+{
+#ifdef __APPLE__
+	return nanoseconds(st->st_mtimespec);
+#else
+	return nanoseconds(st->st_mtim);
+#endif
+}
+
+uint64_t
+os_millis(void)
+{
+	struct timespec now;
+
+	if (clock_gettime(CLOCK_MONOTONIC, &now) == -1)
+		error_fatal("the system has no monotonic clock");
+	return nanoseconds(now) / 1000000;
+}
+
+void
+os_pause(unsigned microseconds)
+{
+	const struct timespec span = { (time_t)(microseconds / 1000000),
+		(long)(microseconds % 1000000) * 1000 };
+
+	(void)nanosleep(&span, NULL);
+}

@@ -1,0 +1,123 @@
+/* parallel.c - threads. */
+#include "news/parallel.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <time.h>
+
+#include "news/os.h"
+
+/* More than this would only queue for the file system's own locks. */
+#define MOST_THREADS 8
+/* A thread costs about as much as this many small system calls. */
+#define JOBS_PER_THREAD 12
+
+struct work {
+	int (*job)(void *context, size_t i, struct error *err);
+	void *context;
+	size_t count;
+	atomic_size_t next;
+	atomic_bool failed;
+	struct error *err; /* written by whoever sets `failed' */
+};
+
+static void
+must(int cause)
+{
+	if (cause != 0)
+		error_fatal("a thread call failed");
+}
+
+int
+thread_start(
+    pthread_t *thread, void *(*run)(void *), void *argument, struct error *err)
+{
+	sigset_t stops, before;
+	int cause;
+
+	must(sigemptyset(&stops));
+	must(sigaddset(&stops, SIGTERM));
+	must(sigaddset(&stops, SIGINT));
+	must(pthread_sigmask(SIG_BLOCK, &stops, &before));
+	cause = pthread_create(thread, NULL, run, argument);
+	must(pthread_sigmask(SIG_SETMASK, &before, NULL));
+	errno = cause;
+	return cause != 0 ? error_sys(err, "start a thread") : 0;
+}
+
+void
+thread_join(pthread_t thread)
+{
+	must(pthread_join(thread, NULL));
+}
+
+void
+mutex_lock(pthread_mutex_t *mutex)
+{
+	must(pthread_mutex_lock(mutex));
+}
+
+void
+mutex_unlock(pthread_mutex_t *mutex)
+{
+	must(pthread_mutex_unlock(mutex));
+}
+
+void
+cond_wake(pthread_cond_t *cond)
+{
+	must(pthread_cond_broadcast(cond));
+}
+
+void
+cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex)
+{
+	struct timespec until;
+	int cause;
+
+	must(clock_gettime(CLOCK_REALTIME, &until));
+	until.tv_nsec += 100000000;
+	until.tv_sec += until.tv_nsec / 1000000000;
+	until.tv_nsec %= 1000000000;
+	cause = pthread_cond_timedwait(cond, mutex, &until);
+	must(cause == ETIMEDOUT ? 0 : cause);
+}
+
+static void *
+do_jobs(void *argument)
+{
+	struct work *w = argument;
+	struct error err;
+	size_t i;
+
+	while (!w->failed && (i = w->next++) < w->count)
+		if (w->job(w->context, i, &err) == -1 &&
+		    !atomic_exchange(&w->failed, true))
+			*w->err = err;
+	return NULL;
+}
+
+int
+parallel_for(size_t count,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err)
+{
+	struct work w = { job, context, count, 0, false, err };
+	pthread_t others[MOST_THREADS - 1];
+	size_t wanted = count / JOBS_PER_THREAD, started = 0;
+	struct error ignored; /* with fewer threads it only takes longer */
+
+	if (wanted > MOST_THREADS)
+		wanted = MOST_THREADS;
+	if (wanted > 1 && wanted > os_cores())
+		wanted = os_cores();
+	while (started + 1 < wanted &&
+	    thread_start(&others[started], do_jobs, &w, &ignored) == 0)
+		started++;
+	(void)do_jobs(&w);
+	while (started > 0)
+		thread_join(others[--started]);
+	return w.failed ? -1 : 0;
+}

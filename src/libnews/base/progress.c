@@ -1,0 +1,40 @@
+/* progress.c - a line that shows a long run's progress. */
+#include "news/progress.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "news/os.h"
+
+static bool started, terminal;
+static uint64_t due;
+static int width; /* of the line on the screen */
+
+void
+progress_show(const char *task, uint64_t done, uint64_t total)
+{
+	if (!started) {
+		started = true;
+		terminal = isatty(STDERR_FILENO);
+		due = os_millis() + 1000;
+	}
+	if (!terminal || os_millis() < due)
+		return;
+	due = os_millis() + 200;
+	progress_clear();
+	if (total > 0)
+		width = fprintf(
+		    stderr, "%s: %" PRIu64 "%%", task, done * 100 / total);
+	else
+		width = fprintf(stderr, "%s: %" PRIu64, task, done);
+}
+
+void
+progress_clear(void)
+{
+	if (width > 0)
+		(void)fprintf(stderr, "\r%*s\r", width, "");
+	width = 0;
+}

@@ -1,0 +1,143 @@
+/* table.c - SipHash, and a hash table with linear probing. */
+#include "news/table.h"
+
+#include <stdlib.h>
+
+#include "news/mem.h"
+#include "news/os.h"
+
+struct table_slot {
+	const char *key;
+	uint32_t len, hash;
+	void *value; /* NULL if the slot is free */
+};
+
+static inline uint64_t
+rotate(uint64_t x, int bits)
+{
+	return x << bits | x >> (64 - bits);
+}
+
+static inline void
+sip_round(uint64_t v[4])
+{
+	v[0] += v[1];
+	v[1] = rotate(v[1], 13) ^ v[0];
+	v[0] = rotate(v[0], 32);
+	v[2] += v[3];
+	v[3] = rotate(v[3], 16) ^ v[2];
+	v[0] += v[3];
+	v[3] = rotate(v[3], 21) ^ v[0];
+	v[2] += v[1];
+	v[1] = rotate(v[1], 17) ^ v[2];
+	v[2] = rotate(v[2], 32);
+}
+
+static inline void
+sip_absorb(uint64_t v[4], uint64_t word)
+{
+	v[3] ^= word;
+	sip_round(v);
+	v[0] ^= word;
+}
+
+/* Compilers make one load of this where the byte order allows. */
+static inline uint64_t
+little_endian(const unsigned char *p)
+{
+	return (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 |
+	    (uint64_t)p[3] << 24 | (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 |
+	    (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+}
+
+uint64_t
+hash_slice(struct hash_key key, struct slice s)
+{
+	const unsigned char *p = (const unsigned char *)s.p;
+	uint64_t v[4] = { key.k0 ^ 0x736f6d6570736575,
+		key.k1 ^ 0x646f72616e646f6d, key.k0 ^ 0x6c7967656e657261,
+		key.k1 ^ 0x7465646279746573 };
+	uint64_t last = (uint64_t)s.len << 56;
+	size_t i = 0;
+
+	for (; s.len - i >= 8; i += 8)
+		sip_absorb(v, little_endian(p + i));
+	for (; i < s.len; i++)
+		last |= (uint64_t)p[i] << (i % 8 * 8);
+	sip_absorb(v, last);
+	v[2] ^= 0xff;
+	sip_round(v);
+	sip_round(v);
+	sip_round(v);
+	return v[0] ^ v[1] ^ v[2] ^ v[3];
+}
+
+/* The slot that holds key, or the free one where it belongs. */
+static struct table_slot *
+find_slot(const struct table *t, struct slice key, uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
+		struct table_slot *slot = &t->slots[i & (t->room - 1)];
+
+		if (slot->value == NULL)
+			return slot;
+		if (slot->hash == hash &&
+		    slice_equal(key, (struct slice){ slot->key, slot->len }))
+			return slot;
+	}
+}
+
+void
+table_reserve(struct table *t, size_t count)
+{
+	struct table old = *t;
+
+	if (t->slots != NULL && count <= t->room / 5 * 4)
+		return;
+	if (t->slots == NULL) {
+		os_random(&t->key, sizeof t->key);
+		t->room = 16;
+	}
+	while (count > t->room / 5 * 4)
+		t->room *= 2;
+	t->slots = mem_alloc(t->room, sizeof *t->slots);
+	for (size_t i = 0; old.slots != NULL && i < old.room; i++) {
+		struct table_slot slot = old.slots[i];
+
+		if (slot.value != NULL)
+			*find_slot(t, (struct slice){ slot.key, slot.len },
+			    slot.hash) = slot;
+	}
+	free(old.slots);
+}
+
+void *
+table_get(const struct table *t, struct slice key)
+{
+	if (t->count == 0)
+		return NULL;
+	return find_slot(t, key, (uint32_t)hash_slice(t->key, key))->value;
+}
+
+void *
+table_add(struct table *t, struct slice key, void *value)
+{
+	struct table_slot *slot;
+	uint32_t hash;
+
+	table_reserve(t, t->count + 1);
+	hash = (uint32_t)hash_slice(t->key, key);
+	slot = find_slot(t, key, hash);
+	if (slot->value != NULL)
+		return slot->value;
+	*slot = (struct table_slot){ key.p, (uint32_t)key.len, hash, value };
+	t->count++;
+	return NULL;
+}
+
+void
+table_free(struct table *t)
+{
+	free(t->slots);
+	*t = (struct table){ 0 };
+}

@@ -1,0 +1,224 @@
+/* article.c - taking an article apart. */
+#include "news/article.h"
+
+#include <string.h>
+
+#include "news/date.h"
+#include "news/names.h"
+
+#define LAST_REQUIRED HEADER_SUBJECT
+/* How much of a bad value an error quotes. */
+#define QUOTED 80
+
+#define NAME(text)                     \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
+static const struct slice names[HEADER_COUNT] = {
+	[HEADER_DATE] = NAME("Date"),
+	[HEADER_FROM] = NAME("From"),
+	[HEADER_MESSAGE_ID] = NAME("Message-ID"),
+	[HEADER_NEWSGROUPS] = NAME("Newsgroups"),
+	[HEADER_PATH] = NAME("Path"),
+	[HEADER_SUBJECT] = NAME("Subject"),
+	[HEADER_APPROVED] = NAME("Approved"),
+	[HEADER_CANCEL_KEY] = NAME("Cancel-Key"),
+	[HEADER_CANCEL_LOCK] = NAME("Cancel-Lock"),
+	[HEADER_CONTROL] = NAME("Control"),
+	[HEADER_DISTRIBUTION] = NAME("Distribution"),
+	[HEADER_EXPIRES] = NAME("Expires"),
+	[HEADER_INJECTION_DATE] = NAME("Injection-Date"),
+	[HEADER_REFERENCES] = NAME("References"),
+	[HEADER_SUPERSEDES] = NAME("Supersedes"),
+	[HEADER_XREF] = NAME("Xref"),
+};
+
+static bool
+continues(struct slice rest)
+{
+	return rest.len > 0 && (rest.p[0] == ' ' || rest.p[0] == '\t');
+}
+
+bool
+header_next(struct slice *rest, struct field *f)
+{
+	const struct slice text = *rest;
+	size_t colon = 0;
+
+	if (text.len == 0 || text.p[0] == '\n' || slice_starts(text, "\r\n"))
+		return false;
+	do
+		(void)slice_cut(rest, '\n');
+	while (continues(*rest));
+	*f = (struct field){ .whole = slice_head(text, text.len - rest->len) };
+
+	while (colon < f->whole.len && text.p[colon] != ':' &&
+	    !is_blank(text.p[colon]))
+		colon++;
+	if (colon < f->whole.len && text.p[colon] == ':') {
+		f->name = slice_head(text, colon);
+		f->value = slice_trim(slice_from(f->whole, colon + 1));
+	}
+	return true;
+}
+
+struct slice
+header_find(struct slice head, const char *name)
+{
+	struct field f;
+
+	while (header_next(&head, &f))
+		if (slice_is_nocase(f.name, name))
+			return f.value;
+	return (struct slice){ 0 };
+}
+
+void
+header_unfold(struct buf *b, struct slice value)
+{
+	char *const start = buf_reserve(b, value.len);
+	char *to = start;
+
+	for (size_t i = 0; i < value.len; i++) {
+		char c = value.p[i];
+
+		if ((unsigned char)c > '\r')
+			*to++ = c;
+		else if (c != '\n' &&
+		    !slice_starts(slice_from(value, i), "\r\n"))
+			*to++ = (char)(is_blank(c) || c == '\0' ? ' ' : c);
+	}
+	b->len += (size_t)(to - start);
+}
+
+static enum header
+header_named(struct slice name)
+{
+	enum header h = 0;
+
+	while (h < HEADER_COUNT &&
+	    (name.len != names[h].len || !slice_equal_nocase(name, names[h])))
+		h++;
+	return h;
+}
+
+/* Fill in a's slices.  Returns a required header that is repeated, if any is.
+ */
+static enum header
+split(struct article *a, struct slice text)
+{
+	enum header repeated = HEADER_COUNT;
+	struct slice rest = text;
+	struct field f;
+
+	*a = (struct article){ .text = text };
+	while (header_next(&rest, &f)) {
+		enum header h = header_named(f.name);
+
+		if (h == HEADER_COUNT)
+			continue;
+		if (a->value[h].p == NULL)
+			a->value[h] = f.value;
+		else if (h <= LAST_REQUIRED)
+			repeated = h;
+	}
+	a->head = slice_head(text, text.len - rest.len);
+	(void)slice_cut(&rest, '\n');
+	a->body = rest;
+	return repeated;
+}
+
+static int
+check_values(struct article *a, struct error *err)
+{
+	struct slice groups = a->value[HEADER_NEWSGROUPS], group;
+	int64_t injected;
+
+	for (enum header h = 0; h <= LAST_REQUIRED; h++)
+		if (a->value[h].len == 0)
+			return error_set(err, ERROR_DATA, "%s %s header",
+			    a->value[h].p == NULL ? "no" : "empty", names[h].p);
+	if (!msgid_valid(a->value[HEADER_MESSAGE_ID]))
+		return error_set(err, ERROR_DATA, "bad Message-ID `%.*s'",
+		    SLICE_ARGS(
+			slice_head(a->value[HEADER_MESSAGE_ID], QUOTED)));
+	if (!group_list_next(&groups, &group))
+		return error_set(err, ERROR_DATA, "empty Newsgroups header");
+	if (!date_parse(a->value[HEADER_DATE], &a->date))
+		return error_set(err, ERROR_DATA, "unreadable Date `%.*s'",
+		    SLICE_ARGS(slice_head(a->value[HEADER_DATE], QUOTED)));
+	if (date_parse(a->value[HEADER_INJECTION_DATE], &injected))
+		a->date = injected;
+	return 0;
+}
+
+int
+article_parse(
+    struct article *a, struct slice text, size_t max_head, struct error *err)
+{
+	enum header repeated = split(a, text);
+
+	if (a->head.len > max_head)
+		return error_set(err, ERROR_DATA,
+		    "header too large `%zu bytes; max-header is %zu'",
+		    a->head.len, max_head);
+	if (slice_has(a->head, '\0'))
+		return error_set(err, ERROR_DATA, "NUL in the header");
+	/* It would become part of the Xref that we put first. */
+	if (continues(a->head))
+		return error_set(err, ERROR_DATA, "header starts with a blank");
+	if (repeated != HEADER_COUNT)
+		return error_set(
+		    err, ERROR_DATA, "repeated %s header", names[repeated].p);
+	return check_values(a, err);
+}
+
+/* Add part of a's head to b, with "site!" if the Path starts within it. */
+static void
+relay_part(struct buf *b, const struct article *a, struct slice part,
+    struct slice site)
+{
+	const char *path = a->value[HEADER_PATH].p;
+
+	if (path >= part.p && path < part.p + part.len) {
+		size_t before = (size_t)(path - part.p);
+
+		buf_add(b, slice_head(part, before));
+		buf_add(b, site);
+		buf_add_char(b, '!');
+		part = slice_from(part, before);
+	}
+	buf_add(b, part);
+}
+
+void
+article_relay_head(struct buf *b, const struct article *a, struct slice site)
+{
+	struct slice rest = a->head;
+	struct field f;
+
+	if (a->value[HEADER_XREF].p == NULL) {
+		relay_part(b, a, a->head, site);
+		return;
+	}
+	while (header_next(&rest, &f))
+		if (!slice_equal_nocase(f.name, names[HEADER_XREF]))
+			relay_part(b, a, f.whole, site);
+}
+
+size_t
+article_strip_crs(char *text, size_t len)
+{
+	const struct slice all = { text, len };
+	size_t kept = 0, end = slice_find(all, '\n');
+
+	if (end == len)
+		return len;
+	for (; end < len; end += 1 + slice_find(slice_from(all, end + 1), '\n'))
+		if (end == 0 || text[end - 1] != '\r')
+			return len;
+	for (size_t i = 0; i < len; i++)
+		if (text[i] != '\r' || i + 1 == len || text[i + 1] != '\n')
+			text[kept++] = text[i];
+	return kept;
+}

@@ -1,0 +1,139 @@
+/* batch.c - the framing of a batch, and its envelopes. */
+#include "news/batch.h"
+
+#include "news/mem.h"
+
+static const struct {
+	enum packing packing;
+	struct slice magic;
+} signatures[] = {
+	{ PACKING_GZIP, { "\x1f\x8b", 2 } },
+	{ PACKING_COMPRESS, { "\x1f\x9d", 2 } },
+	{ PACKING_XZ, { "\xfd\x37zXZ\0", 6 } },
+	{ PACKING_ZSTD, { "\x28\xb5\x2f\xfd", 4 } },
+	{ PACKING_ZSTD, { "\x50\x2a\x4d\x18", 4 } }, /* as pzstd starts */
+};
+
+static const char *const labels[] = { "cunbatch", "gunbatch", "zunbatch",
+	"bunbatch", "c7unbatch" };
+
+/* If text starts with a line "#! words", set *words and return its length. */
+static size_t
+marked_line(struct slice text, struct slice *words)
+{
+	size_t end;
+
+	if (!slice_starts(text, "#!"))
+		return 0;
+	text = slice_head(text, BATCH_LINE_MAX);
+	if ((end = slice_find(text, '\n')) == text.len)
+		return 0;
+	*words = slice_from(slice_head(text, end), 2);
+	return end + 1;
+}
+
+bool
+batch_count(struct slice text, struct count *count)
+{
+	struct slice words, number;
+
+	if ((count->line_len = marked_line(text, &words)) == 0)
+		return false;
+	count->crlf = slice_ends(words, "\r");
+	if (!slice_is(slice_word(&words), "rnews"))
+		return false;
+	number = slice_word(&words);
+	for (size_t i = 0; i < number.len; i++)
+		if (!is_digit(number.p[i]))
+			return false;
+	if (!slice_number(number, COUNT_HUGE, &count->bytes))
+		count->bytes = COUNT_HUGE;
+	return number.len > 0;
+}
+
+/* Do text and word agree for the length of the shorter? */
+static bool
+agrees(struct slice text, const char *word)
+{
+	struct slice w = slice_of(word);
+
+	return slice_equal(slice_head(text, w.len), slice_head(w, text.len));
+}
+
+bool
+batch_count_begins(struct slice text)
+{
+	size_t i = 2;
+
+	while (i < text.len && (text.p[i] == ' ' || text.p[i] == '\t'))
+		i++;
+	return agrees(text, "#!") && agrees(slice_from(text, i), "rnews");
+}
+
+void
+batch_add_count(struct buf *b, uint64_t bytes)
+{
+	buf_add_string(b, "#! rnews ");
+	buf_add_number(b, bytes);
+	buf_add_char(b, '\n');
+}
+
+size_t
+batch_gap(struct slice text)
+{
+	size_t gap = 0;
+
+	for (size_t i = 0; i < text.len && is_blank(text.p[i]); i++)
+		if (text.p[i] == '\n')
+			gap = i + 1;
+	return gap;
+}
+
+size_t
+batch_span_without_crs(struct slice text, size_t bytes)
+{
+	size_t span = 0;
+
+	for (; bytes > 0; bytes--, span++) {
+		if (span == text.len)
+			return SIZE_MAX;
+		if (slice_starts(slice_from(text, span), "\r\n"))
+			span++;
+	}
+	return span;
+}
+
+static enum packing
+packing_of(struct slice text)
+{
+	for (size_t i = 0; i < COUNT_OF(signatures); i++)
+		if (slice_equal(slice_head(text, signatures[i].magic.len),
+			signatures[i].magic))
+			return signatures[i].packing;
+	/* The only signature that a header could start with, so look further.
+	 */
+	if (slice_starts(text, "BZh") && text.len > 3 && is_digit(text.p[3]) &&
+	    (slice_starts(slice_from(text, 4), "1AY&SY") ||
+		slice_starts(slice_from(text, 4), "\x17rE8P")))
+		return PACKING_BZIP2;
+	return PACKING_NONE;
+}
+
+bool
+batch_envelope(struct slice text, struct envelope *envelope)
+{
+	struct slice words = { 0 };
+	size_t line_len = marked_line(text, &words);
+	struct slice label = slice_trim(words);
+
+	envelope->label_len = 0;
+	for (size_t i = 0; i < COUNT_OF(labels); i++)
+		if (slice_is(label, labels[i]))
+			envelope->label_len = line_len;
+	text = slice_from(text, envelope->label_len);
+	envelope->packing = packing_of(text);
+	if (envelope->packing == PACKING_NONE && slice_is(label, "c7unbatch") &&
+	    !slice_starts(text, "#! rnews "))
+		envelope->packing = PACKING_7BIT;
+	return envelope->label_len > 0 || envelope->packing != PACKING_NONE;
+}

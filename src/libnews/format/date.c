@@ -1,0 +1,312 @@
+/* date.c - dates as four decades of news software have written them. */
+#include "news/date.h"
+
+#include <time.h>
+
+#include "news/mem.h"
+
+#define UNSET (-1)
+
+static const char *const months[] = { "January", "February", "March", "April",
+	"May", "June", "July", "August", "September", "October", "November",
+	"December" };
+static const char *const weekdays[] = { "Sunday", "Monday", "Tuesday",
+	"Wednesday", "Thursday", "Friday", "Saturday" };
+
+static const struct {
+	const char *name;
+	int hours;
+} zones[] = { { "GMT", 0 }, { "EST", -5 }, { "EDT", -4 }, { "CST", -6 },
+	{ "CDT", -5 }, { "MST", -7 }, { "MDT", -6 }, { "PST", -8 },
+	{ "PDT", -7 }, { "AST", -4 }, { "ADT", -3 }, { "AKST", -9 },
+	{ "AKDT", -8 }, { "HST", -10 }, { "BST", 1 }, { "CET", 1 },
+	{ "MET", 1 }, { "MEZ", 1 }, { "CEST", 2 }, { "MEST", 2 }, { "MESZ", 2 },
+	{ "EET", 2 }, { "EEST", 3 }, { "MSK", 3 }, { "HKT", 8 }, { "JST", 9 },
+	{ "KST", 9 }, { "AEST", 10 }, { "AEDT", 11 }, { "NZST", 12 },
+	{ "NZDT", 13 } };
+
+/* The parts come in many orders, so each token fills the part that it fits. */
+struct reading {
+	struct slice rest;
+	int year, month, day, hour, minute, second;
+	int zone; /* minutes east of Greenwich */
+	bool numeric_zone;
+};
+
+static bool
+take(struct reading *r, char c)
+{
+	if (r->rest.len == 0 || r->rest.p[0] != c)
+		return false;
+	r->rest = slice_from(r->rest, 1);
+	return true;
+}
+
+/* Take one to four digits.  Returns how many, or 0 if that is not what comes.
+ */
+static size_t
+take_number(struct reading *r, int *value)
+{
+	size_t n = 0;
+
+	for (*value = 0; n < r->rest.len && is_digit(r->rest.p[n]); n++) {
+		if (n == 4)
+			return 0;
+		*value = *value * 10 + (r->rest.p[n] - '0');
+	}
+	r->rest = slice_from(r->rest, n);
+	return n;
+}
+
+static bool
+has_date(const struct reading *r)
+{
+	return r->year != UNSET && r->month != UNSET && r->day != UNSET;
+}
+
+static bool
+set_year(struct reading *r, int year, size_t digits)
+{
+	if (r->year != UNSET || digits < 2)
+		return false;
+	r->year = digits == 4 ? year : year + (year < 50 ? 2000 : 1900);
+	return true;
+}
+
+static bool
+read_time(struct reading *r, int hour)
+{
+	int fraction;
+
+	if (r->hour != UNSET)
+		return false;
+	r->hour = hour;
+	if (take_number(r, &r->minute) == 0)
+		return false;
+	if (!take(r, ':'))
+		return true;
+	return take_number(r, &r->second) > 0 &&
+	    (!take(r, '.') || take_number(r, &fraction) > 0);
+}
+
+/* 1996/09/12, 1996-09-12 or 5/1/93, after the first number and separator. */
+static bool
+read_numeric_date(struct reading *r, int first, size_t digits, char sep)
+{
+	int second, third;
+	size_t last_digits;
+
+	if (r->month != UNSET || r->day != UNSET ||
+	    take_number(r, &second) == 0 || !take(r, sep) ||
+	    (last_digits = take_number(r, &third)) == 0)
+		return false;
+	r->month = digits == 4 ? second : first;
+	r->day = digits == 4 ? third : second;
+	return digits == 4 ? set_year(r, first, digits) :
+			     set_year(r, third, last_digits);
+}
+
+static bool
+read_number(struct reading *r)
+{
+	int value;
+	size_t digits = take_number(r, &value);
+
+	if (digits == 0)
+		return false;
+	if (take(r, ':'))
+		return read_time(r, value);
+	if (take(r, '/'))
+		return read_numeric_date(r, value, digits, '/');
+	if (digits == 4 && r->month == UNSET && take(r, '-'))
+		return read_numeric_date(r, value, digits, '-');
+	if (digits <= 2 && r->day == UNSET) {
+		r->day = value;
+		return true;
+	}
+	if (has_date(r) && r->hour != UNSET && digits == 4 &&
+	    !r->numeric_zone) {
+		/* A zone that has lost its sign, as good as unknown. */
+		r->numeric_zone = true;
+		return true;
+	}
+	return set_year(r, value, digits);
+}
+
+/* +02, -500, -0500 or +05:30, after the sign. */
+static bool
+read_offset(struct reading *r, int sign)
+{
+	int hours, minutes = 0;
+	size_t digits = take_number(r, &hours);
+
+	if (digits == 0 || r->numeric_zone)
+		return false;
+	if (digits > 2) {
+		minutes = hours % 100;
+		hours /= 100;
+	} else if (take(r, ':') && take_number(r, &minutes) == 0) {
+		return false;
+	}
+	r->numeric_zone = true;
+	r->zone =
+	    hours <= 24 && minutes < 60 ? sign * (hours * 60 + minutes) : 0;
+	return true;
+}
+
+/* Which name starts with word, which has at least three letters; or UNSET. */
+static int
+abbreviation(struct slice word, const char *const *names, size_t count)
+{
+	for (size_t i = 0; word.len >= 3 && i < count; i++)
+		if (to_lower(word.p[0]) == to_lower(names[i][0]) &&
+		    slice_equal_nocase(
+			word, slice_head(slice_of(names[i]), word.len)))
+			return (int)i;
+	return UNSET;
+}
+
+static void
+read_zone_name(struct reading *r, struct slice word)
+{
+	if (r->numeric_zone)
+		return;
+	for (size_t i = 0; i < COUNT_OF(zones); i++)
+		if (slice_is_nocase(word, zones[i].name)) {
+			r->zone = zones[i].hours * 60;
+			return;
+		}
+	if (slice_is_nocase(word, "DST")) /* as in "MET DST" */
+		r->zone += 60;
+}
+
+static bool
+read_word(struct reading *r)
+{
+	struct slice word = { r->rest.p, 0 };
+	int month;
+
+	while (word.len < r->rest.len && is_letter(word.p[word.len]))
+		word.len++;
+	r->rest = slice_from(r->rest, word.len);
+
+	if (r->month == UNSET &&
+	    (month = abbreviation(word, months, COUNT_OF(months))) != UNSET) {
+		r->month = month + 1;
+		return true;
+	}
+	if (r->hour == UNSET)
+		return has_date(r) ||
+		    abbreviation(word, weekdays, COUNT_OF(weekdays)) != UNSET;
+	if (slice_is_nocase(word, "AM") && r->hour == 12)
+		r->hour = 0;
+	else if (slice_is_nocase(word, "PM") && r->hour < 12)
+		r->hour += 12;
+	else
+		read_zone_name(r, word);
+	return true;
+}
+
+static void
+skip_comment(struct reading *r)
+{
+	size_t depth = 1, i = 0;
+
+	for (; i < r->rest.len && depth > 0; i++)
+		if (r->rest.p[i] == '(')
+			depth++;
+		else if (r->rest.p[i] == ')')
+			depth--;
+	r->rest = slice_from(r->rest, i);
+}
+
+static bool
+read_token(struct reading *r)
+{
+	const char c = r->rest.p[0];
+
+	if (is_digit(c))
+		return read_number(r);
+	if (is_letter(c))
+		return read_word(r);
+	r->rest = slice_from(r->rest, 1);
+	if (c == '(') {
+		skip_comment(r);
+		return true;
+	}
+	/* Within the date a dash only separates, as in 23-Nov-86. */
+	if ((c == '+' || c == '-') && r->rest.len > 0 &&
+	    is_digit(r->rest.p[0]) && (has_date(r) || r->hour != UNSET))
+		return read_offset(r, c == '-' ? -1 : 1);
+	return is_blank(c) || c == ',' || c == '-' || c == '.';
+}
+
+static int
+days_in_month(int year, int month)
+{
+	static const int days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30,
+		31 };
+	bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+
+	return days[month - 1] + (month == 2 && leap);
+}
+
+static int64_t
+days_since_1970(int year, int month, int day)
+{
+	const int64_t whole = year - 1; /* years since the year 1 */
+	int64_t days = whole * 365 + whole / 4 - whole / 100 + whole / 400;
+
+	for (int m = 1; m < month; m++)
+		days += days_in_month(year, m);
+	return days + day - 1 - 719162;
+}
+
+bool
+date_parse(struct slice text, int64_t *when)
+{
+	struct reading r = { text, UNSET, UNSET, UNSET, UNSET, 0, 0, 0, false };
+
+	while (r.rest.len > 0)
+		if (!read_token(&r))
+			return false;
+	if (r.hour == UNSET)
+		r.hour = 0;
+	if (r.year < 1900 || r.month < 1 || r.month > 12 || r.day < 1 ||
+	    r.day > days_in_month(r.year, r.month) || r.hour > 23 ||
+	    r.minute > 59 || r.second > 60)
+		return false;
+	*when = days_since_1970(r.year, r.month, r.day) * DAY + r.hour * 3600 +
+	    (r.minute - r.zone) * 60 + r.second;
+	return true;
+}
+
+bool
+date_parse_expires(struct slice text, int64_t posted, int64_t *when)
+{
+	struct reading r = { .rest = text };
+	int days;
+
+	if (!take(&r, '+'))
+		return date_parse(text, when);
+	if (take_number(&r, &days) == 0)
+		return false;
+	r.rest = slice_trim(r.rest);
+	if (!slice_is_nocase(r.rest, "days") && !slice_is_nocase(r.rest, "day"))
+		return false;
+	*when = posted + days * DAY;
+	return true;
+}
+
+void
+date_format(struct buf *b, int64_t when)
+{
+	const time_t t = (time_t)when;
+	struct tm tm;
+
+	if (gmtime_r(&t, &tm) == NULL)
+		tm = (struct tm){ .tm_mday = 1, .tm_year = 70, .tm_wday = 4 };
+	buf_printf(b, "%.3s, %02d %.3s %d %02d:%02d:%02d +0000",
+	    weekdays[tm.tm_wday], tm.tm_mday, months[tm.tm_mon],
+	    tm.tm_year + 1900, tm.tm_hour, tm.tm_min, tm.tm_sec);
+}

@@ -1,0 +1,159 @@
+/* names.c - Message-IDs, and the names of groups, sites and article files. */
+#include "news/names.h"
+
+#include "news/histline.h"
+
+/* Room for any real name; and no new one can be too long for a directory. */
+#define GROUP_NAME_MAX 1000
+#define NEW_NAME_MAX 255
+
+bool
+msgid_valid(struct slice id)
+{
+	if (id.len < 3 || id.len > MSGID_MAX || id.p[0] != '<' ||
+	    id.p[id.len - 1] != '>')
+		return false;
+	for (size_t i = 0; i < id.len; i++)
+		if (id.p[i] == ' ' || is_control(id.p[i]))
+			return false;
+	return true;
+}
+
+struct slice
+msgid_fold(struct slice id, char to[MSGID_MAX])
+{
+	size_t at;
+
+	id = slice_head(id, MSGID_MAX);
+	at = slice_find(id, '@');
+	if (at > 0)
+		memcpy(to, id.p, at);
+	for (size_t i = at; i < id.len; i++)
+		to[i] = to_lower(id.p[i]);
+	return (struct slice){ to, id.len };
+}
+
+bool
+msgid_equal(struct slice a, struct slice b)
+{
+	size_t at = slice_find(a, '@');
+
+	return slice_equal(slice_head(a, at), slice_head(b, at)) &&
+	    slice_equal_nocase(slice_from(a, at), slice_from(b, at));
+}
+
+bool
+group_name_valid(struct slice name)
+{
+	/* One bit for each byte below 64: controls, space, comma, slash, colon.
+	 */
+	const uint64_t forbidden = UINT64_C(0x1ffffffff) | UINT64_C(1) << ',' |
+	    UINT64_C(1) << '/' | UINT64_C(1) << ':';
+	unsigned char before = '.';
+
+	if (name.len == 0 || name.len > GROUP_NAME_MAX ||
+	    name.p[0] == LINK_EXPIRED || name.p[0] == LINK_CANCELLED)
+		return false;
+	for (size_t i = 0; i < name.len; i++) {
+		unsigned char c = (unsigned char)name.p[i];
+
+		if (c < 64 ? forbidden >> c & 1 : c == 0x7f)
+			return false;
+		if (c == '.' && before == '.')
+			return false;
+		before = c;
+	}
+	return before != '.';
+}
+
+/* Is s made of letters, digits and these other characters alone? */
+static bool
+made_of(struct slice s, const char *others)
+{
+	for (size_t i = 0; i < s.len; i++)
+		if (!is_letter(s.p[i]) && !is_digit(s.p[i]) &&
+		    !slice_has(slice_of(others), s.p[i]))
+			return false;
+	return true;
+}
+
+const char *
+group_name_objection(struct slice name)
+{
+	if (name.len > NEW_NAME_MAX)
+		return "it is longer than 255 bytes";
+	if (!made_of(name, ".+-_"))
+		return "use only letters, digits, dots, +, - and _";
+	if (!group_name_valid(name))
+		return "it has an empty component";
+	while (name.len > 0) {
+		struct slice word = slice_cut(&name, '.');
+		size_t digits = 0;
+
+		while (digits < word.len && is_digit(word.p[digits]))
+			digits++;
+		if (digits == word.len)
+			return "an all-digit component would clash with an article number";
+		if (slice_is(word, "all") || slice_is(word, "ctl"))
+			return "the components `all' and `ctl' are reserved";
+	}
+	return NULL;
+}
+
+static bool
+separates_groups(char c)
+{
+	return c == ',' || is_blank(c);
+}
+
+bool
+group_list_next(struct slice *rest, struct slice *name)
+{
+	size_t start = 0, end;
+
+	while (start < rest->len && separates_groups(rest->p[start]))
+		start++;
+	end = start;
+	while (end < rest->len && !separates_groups(rest->p[end]))
+		end++;
+	*name = slice_from(slice_head(*rest, end), start);
+	*rest = slice_from(*rest, end);
+	return name->len > 0;
+}
+
+bool
+site_name_valid(struct slice name)
+{
+	return name.len > 0 && name.len <= NEW_NAME_MAX &&
+	    (is_letter(name.p[0]) || is_digit(name.p[0])) &&
+	    made_of(name, ".-_");
+}
+
+bool
+link_parse(struct slice text, char sep, struct link *link)
+{
+	uint64_t number;
+
+	link->group = slice_cut(&text, sep);
+	if (!slice_number(text, NUMBER_MAX, &number))
+		return false;
+	link->number = (uint32_t)number;
+	return group_name_valid(link->group);
+}
+
+void
+link_format(struct buf *b, struct link link, char sep)
+{
+	buf_add(b, link.group);
+	buf_add_char(b, sep);
+	buf_add_number(b, link.number);
+}
+
+int
+link_compare(struct link a, struct link b)
+{
+	int order = slice_compare(a.group, b.group);
+
+	return order != 0 ? order :
+			    (a.number > b.number) - (a.number < b.number);
+}

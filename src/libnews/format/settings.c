@@ -1,0 +1,143 @@
+/* settings.c - the one way to read a file that an admin has typed. */
+#include "news/settings.h"
+
+#include "news/buf.h"
+#include "news/date.h"
+
+#define BOM "\xef\xbb\xbf"
+#define MOST_DAYS 1000000
+
+/* Take the next line from *rest, trimmed, whichever way it ends. */
+static struct slice
+take_line(struct slice *rest, char end)
+{
+	struct slice line = slice_cut(rest, end);
+
+	/* Files joined with cat(1) can have one on any line. */
+	if (slice_starts(line, BOM))
+		line = slice_from(line, sizeof BOM - 1);
+	return slice_trim(line);
+}
+
+/* Refuse what an editor put in unseen, and would otherwise be misread. */
+static int
+check_bytes(struct slice line, struct error *err)
+{
+	for (size_t i = 0; i < line.len; i++) {
+		if (line.p[i] >= ' ' && line.p[i] < 0x7f)
+			continue;
+		if (is_control(line.p[i]) && line.p[i] != '\t')
+			return settings_refuse(err,
+			    "control byte 0x%02x; save the file as plain text",
+			    (unsigned)line.p[i]);
+		if (slice_starts(slice_from(line, i), "\xc2\xa0"))
+			return settings_refuse(
+			    err, "a no-break space; type a plain one");
+	}
+	return 0;
+}
+
+int
+settings_parse(const char *name, struct slice text, settings_visit *visit,
+    void *context, struct error *err)
+{
+	const char end = slice_has(text, '\n') ? '\n' : '\r';
+	struct buf joined = { 0 };
+	unsigned next = 1;
+	int result = 0;
+
+	if (slice_starts(text, "\xff\xfe") || slice_starts(text, "\xfe\xff"))
+		return settings_refuse(
+		    err, "%s:1: the file is in UTF-16; save it as UTF-8", name);
+	while (text.len > 0 && result == 0) {
+		const unsigned number = next++;
+		struct slice line = take_line(&text, end);
+
+		if (line.len == 0 || line.p[0] == '#')
+			continue;
+		if (line.p[line.len - 1] == '\\') {
+			joined.len = 0;
+			for (; slice_ends(line, "\\"); next++) {
+				buf_add(
+				    &joined, slice_head(line, line.len - 1));
+				line = take_line(&text, end);
+			}
+			buf_add(&joined, line);
+			line = slice_trim(buf_slice(&joined));
+		}
+		if (check_bytes(line, err) == -1 ||
+		    (line.len > 0 && visit(context, line, number, err) == -1))
+			result = error_wrap(err, "%s:%u", name, number);
+	}
+	buf_free(&joined);
+	return result;
+}
+
+struct slice
+settings_uncomment(struct slice line)
+{
+	for (size_t i = 1; i < line.len; i++)
+		if (line.p[i] == '#' && is_blank(line.p[i - 1]))
+			return slice_trim(slice_head(line, i));
+	return line;
+}
+
+struct slice
+settings_list(struct slice *rest)
+{
+	struct slice list = slice_word(rest);
+
+	for (;;) {
+		struct slice after = *rest, word = slice_word(&after);
+
+		if (word.len == 0 ||
+		    (!slice_ends(list, ",") && word.p[0] != ','))
+			return list;
+		list.len = (size_t)(word.p - list.p) + word.len;
+		*rest = after;
+	}
+}
+
+bool
+settings_size(struct slice text, uint64_t *bytes)
+{
+	static const char *const units[][3] = { { "", "B", "B" },
+		{ "K", "KB", "KiB" }, { "M", "MB", "MiB" },
+		{ "G", "GB", "GiB" } };
+	size_t digits = 0;
+	struct slice unit;
+
+	while (digits < text.len && is_digit(text.p[digits]))
+		digits++;
+	unit = slice_trim(slice_from(text, digits));
+	for (unsigned power = 0; power < 4; power++)
+		for (size_t i = 0; i < 3; i++)
+			if (slice_is_nocase(unit, units[power][i]) &&
+			    slice_number(slice_head(text, digits),
+				UINT64_C(1) << (60 - 10 * power), bytes)) {
+				*bytes <<= 10 * power;
+				return true;
+			}
+	return false;
+}
+
+bool
+settings_days(struct slice text, int64_t *seconds)
+{
+	struct slice whole = slice_cut(&text, '.');
+	uint64_t days = 0, parts = 0, scale = 1;
+
+	if (whole.len + text.len == 0 ||
+	    (whole.len > 0 && !slice_number(whole, MOST_DAYS, &days)))
+		return false;
+	for (size_t i = 0; i < text.len; i++) {
+		if (!is_digit(text.p[i]))
+			return false;
+		if (i < 9) {
+			parts = parts * 10 + (uint64_t)(text.p[i] - '0');
+			scale *= 10;
+		}
+	}
+	*seconds = (int64_t)days * DAY + (int64_t)(parts * DAY / scale);
+	return true;
+}

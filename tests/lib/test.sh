@@ -1,0 +1,180 @@
+# What the shell tests share.  A test file sources this, defines a function for
+# each case, and ends with run_cases.  Each case runs in a shell of its own,
+# under set -e, in an empty folder $T, and is reported in TAP.
+
+: "${B:?run this through make test}"
+TOP=$(pwd)
+PATH=$B/bin:$B/tools:$PATH:/usr/sbin:/sbin
+LC_ALL=C
+export PATH LC_ALL TOP
+unset NEWSCTL NEWSARTS UU_MACHINE NNCP_SENDER
+umask 022
+
+fail() {
+	printf '%s\n' "$*" >&2
+	exit 1
+}
+
+skip() {
+	echo "$*" >"$T/.skipped"
+	exit 0
+}
+
+need() {
+	for need_program; do
+		command -v "$need_program" >/dev/null || skip "no $need_program"
+	done
+}
+
+need_root() {
+	[ "$(id -u)" -eq 0 ] || skip 'needs root'
+}
+
+need_corpus() {
+	[ -f "${NEWS_CORPUS-}/active" ] || skip 'NEWS_CORPUS is not set'
+}
+
+# Run a command when the case ends, however it ends; the last given runs first.
+at_exit() {
+	cleanup="$*; ${cleanup-:}"
+	# shellcheck disable=SC2064
+	trap "set +e; $cleanup" EXIT
+}
+
+# same GOT WANTED [WHAT]
+same() {
+	[ "$1" = "$2" ] || fail "${3:-result}: got '$1', wanted '$2'"
+}
+
+# exits STATUS COMMAND...: run it, with its output in $T/out and $T/err.
+exits() {
+	exits_wanted=$1 exits_got=0
+	shift
+	"$@" >"$T/out" 2>"$T/err" || exits_got=$?
+	[ "$exits_got" -eq "$exits_wanted" ] ||
+		fail "$*: exit $exits_got, wanted $exits_wanted: $(cat "$T/err" "$T/out")"
+}
+
+# has PATTERN FILE..., lacks PATTERN FILE...: by extended regular expression.
+has() {
+	grep -aEq -e "$@" || fail "no match for $*: $(shift; head -n 20 "$@")"
+}
+
+lacks() {
+	lacks_status=0
+	grep -aE -e "$@" >&2 || lacks_status=$?
+	[ $lacks_status -eq 1 ] || fail "a match, or no file, for $*"
+}
+
+present() {
+	for path; do [ -e "$path" ] || fail "$path is missing"; done
+}
+
+absent() {
+	for path; do [ ! -e "$path" ] || fail "$path is there"; done
+}
+
+# How many lines the files hold, of those that exist.
+lines() {
+	for path; do [ ! -f "$path" ] || cat "$path"; done | awk 'END { print NR }'
+}
+
+# Wait up to ten seconds for a command to succeed.
+await() {
+	await_tries=0
+	until "$@"; do
+		await_tries=$((await_tries + 1))
+		[ $await_tries -lt 200 ] || fail "timed out waiting for: $*"
+		sleep 0.05
+	done
+}
+
+# use_site NAME: point NEWSCTL and NEWSARTS at $T/NAME.
+use_site() {
+	export NEWSCTL="$T/$1/ctl" NEWSARTS="$T/$1/arts"
+}
+
+# new_site NAME GROUP[:FLAG]...: make the least that a site needs, and use it.
+new_site() {
+	use_site "$1"
+	mkdir -p "$NEWSCTL" "$NEWSARTS"
+	echo "$1" >"$NEWSCTL/whoami"
+	shift
+	for group; do
+		case $group in *:*) ;; *) group=$group:y ;; esac
+		echo "${group%%:*} 0000000000 00001 ${group#*:}"
+	done >"$NEWSCTL/active"
+}
+
+# article ID GROUPS [HEADER...]: print an article whose Message-ID is <ID@test>.
+# ARTICLE_PATH, ARTICLE_DATE and ARTICLE_BODY replace those parts.
+article() {
+	printf 'Path: %s\nFrom: poster@example.org\nNewsgroups: %s\n' \
+	    "${ARTICLE_PATH:-up!far!poster}" "$2"
+	printf 'Subject: About %s\nMessage-ID: <%s@test>\nDate: %s\n' \
+	    "$1" "$1" "${ARTICLE_DATE:-$TODAY}"
+	article_body=${ARTICLE_BODY-The text of $1.}
+	shift 2
+	for header; do printf '%s\n' "$header"; done
+	printf '\n%s\n' "$article_body"
+}
+TODAY=$(date -u '+%a, %d %b %Y %H:%M:%S +0000')
+
+# Put a count line before the article on stdin.
+framed() {
+	framed_file=$(mktemp "$T/framed.XXXXXX")
+	cat >"$framed_file"
+	echo "#! rnews $(($(wc -c <"$framed_file")))"
+	cat "$framed_file"
+	rm "$framed_file"
+}
+
+# articles COUNT GROUPS [PREFIX]: print a batch, with IDs <PREFIX1@test> and on.
+articles() {
+	awk -v n="$1" -v groups="$2" -v prefix="${3:-a}" -v date="$TODAY" 'BEGIN {
+		for (i = 1; i <= n; i++) {
+			a = "Path: up!far!poster\nFrom: poster@example.org\n" \
+			    "Newsgroups: " groups "\nSubject: About " prefix i "\n" \
+			    "Message-ID: <" prefix i "@test>\nDate: " date "\n\n" \
+			    "The text of " prefix i ".\n"
+			printf "#! rnews %d\n%s", length(a), a
+		}
+	}'
+}
+
+# How many article files the spool holds, each link counted.
+links() {
+	find "$NEWSARTS" \( -name in.coming -o -name out.going \) -prune -o \
+	    -type f -name '[0-9]*' -print | awk 'END { print NR }'
+}
+
+# Run every function of the calling file whose name starts with test_, or those
+# that match $CASE.
+run_cases() {
+	failures=0
+	# shellcheck disable=SC2013
+	for name in $(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" |
+	    grep -e "${CASE:-.}"); do
+		T=$(mktemp -d "${TMPDIR:-/tmp}/tidings.XXXXXX") || exit 1
+		chmod 755 "$T"
+		(
+			set -e
+			cd "$T"
+			"test_$name"
+		) >"$T/.output" 2>&1
+		# Not `if (...)': that would switch set -e off within the case.
+		# shellcheck disable=SC2181
+		if [ $? -ne 0 ]; then
+			echo "not ok - $name"
+			sed 's/^/# /' "$T/.output"
+			failures=$((failures + 1))
+		elif [ -f "$T/.skipped" ]; then
+			echo "ok - $name # SKIP $(cat "$T/.skipped")"
+		else
+			echo "ok - $name"
+		fi
+		chmod -R u+rwX "$T"
+		rm -rf "$T"
+	done
+	[ $failures -eq 0 ]
+}
