@@ -16,8 +16,8 @@
 static inline _Noreturn void
 die(const char *operation, const char *thing)
 {
-	(void)fprintf(stderr, "bench: %s %s: %s\n", operation, thing,
-	    strerror(errno));
+	(void)fprintf(
+	    stderr, "bench: %s %s: %s\n", operation, thing, strerror(errno));
 	exit(EXIT_FAILURE);
 }
 
@@ -167,7 +167,9 @@ zipf_draw(const struct zipf *z, uint64_t *state)
 	return low;
 }
 
-enum { MAX_LINKS = 3 };
+enum {
+	MAX_LINKS = 3
+};
 
 /*
  * Draw an article's groups, all different, into group[], and return how

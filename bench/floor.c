@@ -21,7 +21,10 @@
 
 #include "bench.h"
 
-enum { MAX_THREADS = 64, BUCKETS = 1 << 16 };
+enum {
+	MAX_THREADS = 64,
+	BUCKETS = 1 << 16
+};
 
 struct group {
 	struct group *next; /* in its hash bucket */
@@ -91,7 +94,8 @@ add_article(char *line, size_t batch_size)
 	}
 	char *word;
 	for (size_t i = 0;
-	     i < MAX_LINKS && (word = strtok_r(NULL, " ", &rest)) != NULL; i++) {
+	     i < MAX_LINKS && (word = strtok_r(NULL, " ", &rest)) != NULL;
+	     i++) {
 		struct group *g = find_group(word);
 
 		g->links++;
@@ -151,15 +155,15 @@ share_groups(size_t threads)
 static void
 make_directory(char *path)
 {
-	if (mkdir(path, 0755) == 0 || errno == EEXIST)
+	if (mkdir(path, 0755) == 0)
 		return;
-
-	char *slash = strrchr(path, '/');
-	if (errno != ENOENT || slash == NULL)
-		die("make", path);
-	*slash = '\0';
-	make_directory(path);
-	*slash = '/';
+	for (char *slash = path; (slash = strchr(slash, '/')) != NULL;
+	     slash++) {
+		*slash = '\0';
+		if (mkdir(path, 0755) == -1 && errno != EEXIST)
+			die("make", path);
+		*slash = '/';
+	}
 	if (mkdir(path, 0755) == -1 && errno != EEXIST)
 		die("make", path);
 }
@@ -185,8 +189,8 @@ create_step(const struct link *l)
 	if (l != l->first)
 		return;
 
-	int fd = openat(directory(l->group), l->name,
-	    O_WRONLY | O_CREAT | O_EXCL, 0644);
+	int fd = openat(
+	    directory(l->group), l->name, O_WRONLY | O_CREAT | O_EXCL, 0644);
 	if (fd == -1 ||
 	    write(fd, plan.batch + l->offset, l->size) != (ssize_t)l->size ||
 	    close(fd) == -1)
@@ -198,7 +202,7 @@ link_step(const struct link *l)
 {
 	if (l != l->first &&
 	    linkat(l->first->group->fd, l->name, directory(l->group), l->name,
-	        0) == -1)
+		0) == -1)
 		die("link an article in", l->group->path);
 }
 
@@ -259,7 +263,8 @@ reserve_descriptors(void)
 int
 main(int argc, char **argv)
 {
-	static const char synopsis[] = "floor [-r] [-j threads] spool batch plan";
+	static const char synopsis[] =
+	    "floor [-r] [-j threads] spool batch plan";
 	size_t threads = 1;
 	bool removing = false;
 

@@ -12,13 +12,14 @@
  */
 #include <math.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "bench.h"
 
 enum {
-	WORDS = 30000,
+	WORDS = 10000,
 	WORD_SIZE = 16,
 	LINES = 150000, /* far more text than a compressor looks back over */
 	LINE_SIZE = 96,
@@ -31,7 +32,7 @@ enum {
 };
 
 /* Body lengths are log-normal; these make the mean article 3.1 KB. */
-static const double median_lines = 25, spread = 0.9;
+static const double median_lines = 27, spread = 0.9;
 
 static const char *const common_words[] = { "the", "to", "of", "a", "and", "I",
 	"is", "in", "that", "it", "you", "for", "have", "not", "on", "be",
@@ -39,10 +40,10 @@ static const char *const common_words[] = { "the", "to", "of", "a", "and", "I",
 	"at", "can", "would", "there", "what", "about", "all", "one", "will",
 	"my", "some", "which", "any", "people", "just", "know", "think" };
 
-static const char *const syllables[] = { "re", "in", "er", "con", "ter", "al",
-	"de", "st", "an", "ing", "pro", "com", "en", "ti", "on", "ed", "ex",
-	"ly", "or", "ma", "per", "se", "ble", "di", "ar", "ver", "un", "the",
-	"ro", "ca", "li", "ch", "po", "mi", "su", "fo", "wa", "ne", "gu", "ck" };
+/* Roughly as often as in English. */
+static const char vowels[] = "aaaeeeeeiiiooouy";
+static const char consonants[] =
+    "bbcccdddffgghhhjklllmmnnnnppqrrrrssssttttvwwxz";
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
 
@@ -75,6 +76,18 @@ append(char *to, size_t size, const char *text)
 	(void)snprintf(to + used, size - used, "%s", text);
 }
 
+static void
+invent_word(char *word, size_t length)
+{
+	for (size_t i = 0; i < length; i++) {
+		bool after_vowel = i > 0 && strchr(vowels, word[i - 1]) != NULL;
+		bool vowel = below(4) < (after_vowel ? 1U : 2U);
+		const char *letters = vowel ? vowels : consonants;
+
+		word[i] = letters[below(strlen(letters))];
+	}
+}
+
 /* As in English, the rarer a word, the longer. */
 static void
 invent_words(void)
@@ -82,9 +95,7 @@ invent_words(void)
 	for (size_t i = 0; i < COUNT(common_words); i++)
 		append(world.word[i], WORD_SIZE, common_words[i]);
 	for (size_t i = COUNT(common_words); i < WORDS; i++)
-		for (size_t n = 2 + below(i < 1000 ? 2 : 3); n > 0; n--)
-			append(world.word[i], WORD_SIZE,
-			    syllables[below(COUNT(syllables))]);
+		invent_word(world.word[i], 4 + below(i < 1000 ? 5 : 8));
 }
 
 static const char *
@@ -204,11 +215,11 @@ draw_body_lines(void)
 	double radius = sqrt(-2 * log(random_unit(&world.random)));
 	double normal = radius * cos(2 * acos(-1) * random_unit(&world.random));
 
-	return (size_t)fmin(1 + median_lines * exp(spread * normal),
-	    MAX_BODY_LINES);
+	return (size_t)fmin(
+	    1 + median_lines * exp(spread * normal), MAX_BODY_LINES);
 }
 
-/* Paragraphs, some quoted; a few lines repeat what was said above. */
+/* Paragraphs, some quoted; some lines repeat what was said above. */
 static void
 put_body(size_t lines)
 {
@@ -220,7 +231,7 @@ put_body(size_t lines)
 			quote = below(3) == 0 ? "> " : "";
 			put("\n");
 		} else {
-			size_t which = below(16) == 0 ? below(i) : i;
+			size_t which = below(4) == 0 ? below(i) : i;
 
 			put("%s%s\n", quote, world.line[first + which]);
 		}
@@ -282,8 +293,8 @@ int
 main(int argc, char **argv)
 {
 	static const char synopsis[] = "mkbatch [-f first] [-n articles] "
-	                               "[-p percent] [-s seed] [-t time] "
-	                               "groups plan";
+				       "[-p percent] [-s seed] [-t time] "
+				       "groups plan";
 	size_t first = 1, count = 50000, percent = 0;
 	time_t now = time(NULL);
 

@@ -16,7 +16,9 @@
 
 #include "bench.h"
 
-enum { DAY = 24 * 60 * 60 };
+enum {
+	DAY = 24 * 60 * 60
+};
 
 struct past {
 	uint64_t random;
@@ -36,7 +38,7 @@ print_ours(struct past *p, const struct entry *e)
 	uint64_t r = random_bits(&p->random);
 
 	(void)printf("<%06" PRIx64 ".%zu@host%" PRIu64 ".past.example>\t"
-	             "%zu~-~%" PRIu64,
+		     "%zu~-~%" PRIu64,
 	    r >> 40, e->serial, r % 5000, e->arrival, 600 + (r >> 16) % 5000);
 	for (size_t i = 0; i < e->links; i++)
 		(void)printf("%c%s/%zu", i == 0 ? '\t' : ' ',
@@ -48,10 +50,11 @@ print_ours(struct past *p, const struct entry *e)
 static void
 print_inn(struct past *p, const struct entry *e)
 {
-	uint64_t left = random_bits(&p->random), right = random_bits(&p->random);
+	uint64_t left = random_bits(&p->random),
+		 right = random_bits(&p->random);
 
 	(void)printf("[%016" PRIX64 "%016" PRIX64 "]\t%zu~-~%zu\t"
-	             "@0500%08zX%08zX0000000000000000@\n",
+		     "@0500%08zX%08zX0000000000000000@\n",
 	    left, right, e->arrival, e->arrival - 60, e->group[0] + 1,
 	    p->high[e->group[0]]);
 }
@@ -70,7 +73,7 @@ int
 main(int argc, char **argv)
 {
 	static const char synopsis[] = "mkpast [-i] [-n lines] [-o old] "
-	                               "[-s seed] [-t time] groups marks plan";
+				       "[-s seed] [-t time] groups marks plan";
 	static struct past p;
 	size_t count = 2000000, old = 0, now = (size_t)time(NULL);
 	bool inn = false;

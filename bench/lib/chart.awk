@@ -19,7 +19,7 @@ function bar(figure, who, slowest,    seconds, width, text) {
 	width = span * seconds / slowest
 	text = duration(seconds)
 	if (who == "tidings" && (figure, "inn") in median)
-		text = text sprintf(", %.1f times INN's speed", median[figure, "inn"] / seconds)
+		text = text sprintf(" (%.1fx)", median[figure, "inn"] / seconds)
 	box(left, y, width, colour[who])
 	label(left + width + 6, y + 10, who == "tidings" ? " font-weight=\"bold\"" : "", text)
 	y += 15
@@ -60,14 +60,9 @@ END {
 	colour["tidings"] = "#1f63b5"
 	colour["floor"] = "#b4b9c0"
 	left = 230
-	span = 420
-	# Leave room for the long label if ours is ever the long bar.
-	for (i = 1; i <= count; i++)
-		if ((figures[i], "inn") in median && (figures[i], "tidings") in median &&
-		    median[figures[i], "tidings"] > 0.7 * median[figures[i], "inn"])
-			span = 310
+	span = 380
 
-	label(16, 26, " font-size=\"14\" font-weight=\"bold\"", "Wall time; shorter is better")
+	label(16, 26, " font-size=\"14\" font-weight=\"bold\"", "Wall time (and speed against INN)")
 	for (i = 1; i <= 3; i++) {
 		box(left + 150 + 90 * i, 16, 12, colour[side[i]])
 		label(left + 168 + 90 * i, 26, "", name[i])

@@ -40,7 +40,9 @@ disk_mount() {
 
 disk_unmount() {
 	[ -n "$mounted" ] || return 0
-	umount "$disk" && mounted=
+	# A server that has just gone may still be closing its files.
+	umount "$disk" 2>/dev/null || { sleep 2 && umount "$disk"; } || return
+	mounted=
 }
 
 # disk_fresh [GIGABYTES]

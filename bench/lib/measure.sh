@@ -1,8 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC2034 # variables are shared with bench/run
 # Choosing what runs, timing it, and checking that it did the work.
 
-cores=$(getconf _NPROCESSORS_ONLN)
-
 progress() {
 	echo "bench: $*" >&2
 }

@@ -6,7 +6,7 @@
 #	site_file FIGURE STEM		file STEM.batch
 #	site_check			does the site hold what it should?
 #	site_batch FIGURE COMPRESSOR	send feed "full" to $sender, but keep
-#					its queue (the floor has none)
+#					its queue
 #	site_expire FIGURE		expire everything, and check
 #	site_quiet FIGURE LINES		expire such a history, none of it due
 
@@ -41,13 +41,13 @@ run_day() {
 	new_site "$usual"
 	file_batch file big
 	site_check
-	if [ "$who" != floor ]; then
-		if wanted duplicates; then
-			site_file duplicates "$load/big"
-			site_check
-		fi
-		! wanted plain || send_all plain nocomp
-		! wanted gzip || send_all gzip gzip
+	if wanted duplicates && [ "$who" != floor ]; then
+		site_file duplicates "$load/big"
+		site_check
+	fi
+	! wanted plain || send_all plain nocomp
+	if wanted gzip && [ "$who" != floor ]; then
+		send_all gzip gzip
 	fi
 	if wanted small expire; then
 		file_each small small

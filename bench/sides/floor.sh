@@ -25,6 +25,18 @@ site_check() {
 	expect_spool "$spool" "$want_files" "$want_links"
 }
 
+# The sender alone, given ready-made batches one after another.
+site_batch() {
+	mkdir "$work/pieces"
+	awk -v to="$work/pieces/" -v limit="$batch_size" '
+	/^#! rnews / && (size += $3) > limit { close(to n++); size = $3 }
+	{ print >(to n) }' n=0 "$load/big.batch"
+	# shellcheck disable=SC2016 # for the inner shell
+	timed "$1" sh -ec 'for piece; do sh -c "$0" <"$piece"; done' \
+		"$sender" "$work/pieces"/*
+	rm -r "$work/pieces"
+}
+
 site_expire() {
 	timed "$1" "$B/bench/floor" -r -j "$cores" "$spool" "$load/big.batch" \
 		"$work/filed.plan"

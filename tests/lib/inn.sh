@@ -33,6 +33,9 @@ inn_fail() {
 # inn_fetch: make INN's programs available, downloading Debian's packages
 # and installing the libraries that they need if that is still to be done.
 inn_fetch() {
+	# innd refuses any other user, whatever inn.conf says.
+	[ "$(id -u)" = 0 ] || [ "$(id -un)" = news ] ||
+		inn_fail "INN can be run only by root or news" || return
 	[ -d "$INN_CACHE" ] || mkdir -m 755 "$INN_CACHE" || return
 	# We run what is in there, and anyone can write to /var/tmp.
 	[ -n "$(find "$INN_CACHE" -prune -type d -user "$(id -u)")" ] ||
@@ -76,18 +79,9 @@ inn_install_libraries() (
 		--no-install-recommends --no-upgrade $packages >&2
 )
 
-# inn_user, inn_group: who INN runs as: news for root, else the caller.
-inn_user() {
-	if [ "$(id -u)" = 0 ]; then echo news; else id -un; fi
-}
-
-inn_group() {
-	if [ "$(id -u)" = 0 ]; then echo news; else id -gn; fi
-}
-
-# inn_own PATH...: give files to the user that INN runs as.
+# inn_own PATH...: give files to user news, who runs INN.
 inn_own() {
-	chown -R "$(inn_user):$(inn_group)" "$@"
+	chown -R news:news "$@"
 }
 
 # inn_free_port: print a high TCP port that no socket here is using.
@@ -119,7 +113,8 @@ inn_configure() (
 )
 
 # inn_print_conf DIR NAME: print an inn.conf.  The last settings are those
-# that a busy site raises; the defaults would slow INN unfairly.
+# that a busy site raises; the defaults would slow INN unfairly.  An overview
+# cache for 2,000 groups is no faster than this one.
 inn_print_conf() (
 	port=$(inn_free_port)
 	cat <<END
@@ -127,8 +122,6 @@ pathhost: $2
 domain: example.org
 mta: "/bin/true %s"
 mailcmd: /bin/true
-runasuser: $(inn_user)
-runasgroup: $(inn_group)
 server: 127.0.0.1
 bindaddress: 127.0.0.1
 port: $port
@@ -183,7 +176,7 @@ inn_feed() {
 	echo "$2:$3:Tf,Wnb:" >>"$1/etc/newsfeeds"
 }
 
-# inn_run DIR COMMAND [ARG...]: run a command as INN's user, in the
+# inn_run DIR COMMAND [ARG...]: run a command as user news, in the
 # instance's folder, with INN's programs first in PATH.
 inn_run() (
 	cd "$1" || exit
@@ -197,14 +190,17 @@ inn_run() (
 # inn_start DIR: start the server, and wait until it answers.  Have inn_stop
 # called on every way out, even if this fails.
 inn_start() (
-	inn_run "$1" innd -f -4 127.0.0.1 </dev/null >"$1/log/innd.out" 2>&1 &
+	# A pid file of our own lets inn_stop find a server that is still starting.
+	# shellcheck disable=SC2016 # for the inner shell
+	inn_run "$1" sh -c 'echo $$ >run/server.pid; exec innd -f -4 127.0.0.1' \
+		</dev/null >"$1/log/innd.out" 2>&1 &
 	tries=600
 	while [ $((tries -= 1)) -gt 0 ] && kill -0 $! 2>/dev/null; do
 		[ -s "$1/run/innd.pid" ] &&
 			inn_run "$1" ctlinnd -s -t 5 mode >/dev/null 2>&1 && exit
 		sleep 0.1
 	done
-	inn_fail "innd did not start: $(cat "$1/log/innd.out" "$1/log/errlog")"
+	inn_fail "innd did not start: $(cat "$1/log/innd.out" "$1/log/errlog" 2>&1)"
 )
 
 # inn_flush DIR: have the server write out its queues, history and active.
@@ -215,11 +211,11 @@ inn_flush() {
 # inn_stop DIR: stop the server if it runs, and wait until it has gone.  It
 # can sit on a SIGTERM for minutes, so it is asked, and failing that killed.
 inn_stop() (
-	[ -s "$1/run/innd.pid" ] || exit 0
-	read -r pid <"$1/run/innd.pid"
+	[ -s "$1/run/server.pid" ] || exit 0
+	read -r pid <"$1/run/server.pid"
 	inn_serves "$1" "$pid" || exit 0
 	inn_run "$1" ctlinnd -s -t 30 shutdown finished >/dev/null 2>&1
-	tries=300
+	tries=150
 	while inn_serves "$1" "$pid"; do
 		[ $((tries -= 1)) -ne 0 ] || kill -KILL "$pid"
 		sleep 0.1
