@@ -28,8 +28,9 @@ struct barrier *barrier_new(bool portable);
 void barrier_free(struct barrier *b);
 
 /*
- * Note a change to name, and so to the directories that lead to it.  d must
- * stay open until the wait.  What has gone by then is passed over.
+ * Note a change to name, and so to the directories that lead to it.  d is not
+ * NULL, and must stay open until the wait.  What has gone by then is passed
+ * over.
  */
 void barrier_note(struct barrier *b, const struct dir *d, const char *name,
     enum change change);

@@ -19,7 +19,10 @@ bool date_parse(struct slice text, int64_t *when);
 /* The same for an Expires value, which may also be "+60days" after `posted'. */
 bool date_parse_expires(struct slice text, int64_t posted, int64_t *when);
 
-/* Add "Fri, 25 Dec 2026 09:00:00 +0000", as RFC 5536 wants it. */
+/*
+ * Add "Fri, 25 Dec 2026 09:00:00 +0000", as RFC 5536 wants it.  A time outside
+ * the years 1900-9999, which are all that we read, becomes the nearest within.
+ */
 void date_format(struct buf *b, int64_t when);
 
 #endif

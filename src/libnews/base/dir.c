@@ -71,7 +71,7 @@ dir_provide(struct dir *d, const struct dir *parent, const char *name,
 		return 0;
 	if (err->cause != ENOENT)
 		return -1;
-	if (mkdirat(parent->fd, name, mode) == -1 && errno != EEXIST)
+	if (mkdirat(dir_fd(parent), name, mode) == -1 && errno != EEXIST)
 		return dir_error(err, "make directory", parent, name);
 	if (dir_sync(parent, err) == -1)
 		return -1;
@@ -90,7 +90,18 @@ dir_close(struct dir *d)
 int
 dir_sync(const struct dir *d, struct error *err)
 {
-	return os_fsync(d->fd) == -1 ? error_sys(err, "sync %s", d->path) : 0;
+	struct dir working = { 0 };
+	int result = 0;
+
+	if (d == NULL) {
+		if (dir_open(&working, NULL, ".", err) == -1)
+			return -1;
+		d = &working;
+	}
+	if (os_fsync(d->fd) == -1)
+		result = error_sys(err, "sync %s", d->path);
+	dir_close(&working);
+	return result;
 }
 
 int

@@ -7,19 +7,29 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-/* Set the text to "MESSAGE: tail".  If they do not fit, the message is cut. */
+/*
+ * Set the text to "MESSAGE: tail", either of which may quote the old text.  If
+ * that is too long it loses its middle, since the cause comes last.
+ */
 PRINTF_LIKE(3, 0)
 static void
 compose(struct error *err, const char *tail, const char *format, va_list args)
 {
-	size_t kept = strnlen(tail, sizeof err->text - 200);
-	size_t used;
+	const size_t room = sizeof err->text, half = room / 2;
+	char whole[2 * sizeof err->text + 2];
+	size_t len;
 
-	(void)vsnprintf(err->text, sizeof err->text - kept - 2, format, args);
-	used = strlen(err->text);
-	if (kept > 0)
-		(void)snprintf(err->text + used, sizeof err->text - used,
-		    ": %.*s", (int)kept, tail);
+	(void)vsnprintf(whole, room, format, args);
+	len = strlen(whole);
+	if (tail[0] != '\0')
+		(void)snprintf(whole + len, sizeof whole - len, ": %s", tail);
+	len = strlen(whole);
+	if (len >= room) {
+		memset(whole + half - 3, '.', 3);
+		memmove(whole + half, whole + len + 1 - half, half);
+		len = room - 1;
+	}
+	memcpy(err->text, whole, len + 1);
 }
 
 struct error *
@@ -55,11 +65,10 @@ error_from_text(
 struct error *
 error_with_context(struct error *err, const char *format, ...)
 {
-	const struct error inner = *err;
 	va_list args;
 
 	va_start(args, format);
-	compose(err, inner.text, format, args);
+	compose(err, err->text, format, args);
 	va_end(args);
 	return err;
 }

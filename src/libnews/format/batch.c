@@ -65,7 +65,7 @@ batch_count_begins(struct slice text)
 {
 	size_t i = 2;
 
-	while (i < text.len && (text.p[i] == ' ' || text.p[i] == '\t'))
+	while (i < text.len && is_blank(text.p[i]) && text.p[i] != '\n')
 		i++;
 	return agrees(text, "#!") && agrees(slice_from(text, i), "rnews");
 }

@@ -1,11 +1,11 @@
 /* date.c - dates as four decades of news software have written them. */
 #include "news/date.h"
 
-#include <time.h>
-
 #include "news/mem.h"
 
 #define UNSET (-1)
+#define FIRST_YEAR 1900
+#define LAST_YEAR 9999
 
 static const char *const months[] = { "January", "February", "March", "April",
 	"May", "June", "July", "August", "September", "October", "November",
@@ -31,6 +31,7 @@ struct reading {
 	int year, month, day, hour, minute, second;
 	int zone; /* minutes east of Greenwich */
 	bool numeric_zone;
+	bool summer; /* "DST" follows the name, as in "MET DST" */
 };
 
 static bool
@@ -74,10 +75,19 @@ set_year(struct reading *r, int year, size_t digits)
 }
 
 static bool
+skip_digits(struct reading *r)
+{
+	size_t n = 0;
+
+	while (n < r->rest.len && is_digit(r->rest.p[n]))
+		n++;
+	r->rest = slice_from(r->rest, n);
+	return n > 0;
+}
+
+static bool
 read_time(struct reading *r, int hour)
 {
-	int fraction;
-
 	if (r->hour != UNSET)
 		return false;
 	r->hour = hour;
@@ -86,7 +96,7 @@ read_time(struct reading *r, int hour)
 	if (!take(r, ':'))
 		return true;
 	return take_number(r, &r->second) > 0 &&
-	    (!take(r, '.') || take_number(r, &fraction) > 0);
+	    (!take(r, '.') || skip_digits(r));
 }
 
 /* 1996/09/12, 1996-09-12 or 5/1/93, after the first number and separator. */
@@ -176,8 +186,8 @@ read_zone_name(struct reading *r, struct slice word)
 			r->zone = zones[i].hours * 60;
 			return;
 		}
-	if (slice_is_nocase(word, "DST")) /* as in "MET DST" */
-		r->zone += 60;
+	if (slice_is_nocase(word, "DST"))
+		r->summer = true;
 }
 
 static bool
@@ -265,14 +275,17 @@ days_since_1970(int year, int month, int day)
 bool
 date_parse(struct slice text, int64_t *when)
 {
-	struct reading r = { text, UNSET, UNSET, UNSET, UNSET, 0, 0, 0, false };
+	struct reading r = { text, UNSET, UNSET, UNSET, UNSET, 0, 0, 0, false,
+		false };
 
 	while (r.rest.len > 0)
 		if (!read_token(&r))
 			return false;
 	if (r.hour == UNSET)
 		r.hour = 0;
-	if (r.year < 1900 || r.month < 1 || r.month > 12 || r.day < 1 ||
+	if (r.summer && !r.numeric_zone)
+		r.zone += 60;
+	if (r.year < FIRST_YEAR || r.month < 1 || r.month > 12 || r.day < 1 ||
 	    r.day > days_in_month(r.year, r.month) || r.hour > 23 ||
 	    r.minute > 59 || r.second > 60)
 		return false;
@@ -298,15 +311,27 @@ date_parse_expires(struct slice text, int64_t posted, int64_t *when)
 	return true;
 }
 
+/* Not by gmtime(), since time_t may have only 32 bits. */
 void
 date_format(struct buf *b, int64_t when)
 {
-	const time_t t = (time_t)when;
-	struct tm tm;
+	const int64_t first = days_since_1970(FIRST_YEAR, 1, 1) * DAY;
+	const int64_t last = days_since_1970(LAST_YEAR + 1, 1, 1) * DAY - 1;
+	const int64_t since = (when < first	  ? first :
+				      when > last ? last :
+						    when) -
+	    first;
+	const int64_t days = first / DAY + since / DAY;
+	const int weekday = (int)((since / DAY + 1) % 7); /* from a Monday */
+	const int second = (int)(since % DAY);
+	int year = FIRST_YEAR + (int)(since / DAY / 366), month = 12;
 
-	if (gmtime_r(&t, &tm) == NULL)
-		tm = (struct tm){ .tm_mday = 1, .tm_year = 70, .tm_wday = 4 };
+	while (days_since_1970(year + 1, 1, 1) <= days)
+		year++;
+	while (days_since_1970(year, month, 1) > days)
+		month--;
 	buf_printf(b, "%.3s, %02d %.3s %d %02d:%02d:%02d +0000",
-	    weekdays[tm.tm_wday], tm.tm_mday, months[tm.tm_mon],
-	    tm.tm_year + 1900, tm.tm_hour, tm.tm_min, tm.tm_sec);
+	    weekdays[weekday], (int)(days - days_since_1970(year, month, 0)),
+	    months[month - 1], year, second / 3600, second / 60 % 60,
+	    second % 60);
 }

@@ -9,9 +9,17 @@
 
 /* Take the next line from *rest, trimmed, whichever way it ends. */
 static struct slice
-take_line(struct slice *rest, char end)
+take_line(struct slice *rest)
 {
-	struct slice line = slice_cut(rest, end);
+	struct slice line = { rest->p, 0 };
+
+	while (line.len < rest->len && line.p[line.len] != '\n' &&
+	    line.p[line.len] != '\r')
+		line.len++;
+	*rest = slice_from(*rest, line.len);
+	if (slice_starts(*rest, "\r\r\n")) /* converted to CRLF twice */
+		*rest = slice_from(*rest, 1);
+	*rest = slice_from(*rest, slice_starts(*rest, "\r\n") ? 2 : 1);
 
 	/* Files joined with cat(1) can have one on any line. */
 	if (slice_starts(line, BOM))
@@ -41,7 +49,6 @@ int
 settings_parse(const char *name, struct slice text, settings_visit *visit,
     void *context, struct error *err)
 {
-	const char end = slice_has(text, '\n') ? '\n' : '\r';
 	struct buf joined = { 0 };
 	unsigned next = 1;
 	int result = 0;
@@ -51,7 +58,7 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 		    err, "%s:1: the file is in UTF-16; save it as UTF-8", name);
 	while (text.len > 0 && result == 0) {
 		const unsigned number = next++;
-		struct slice line = take_line(&text, end);
+		struct slice line = take_line(&text);
 
 		if (line.len == 0 || line.p[0] == '#')
 			continue;
@@ -60,7 +67,7 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 			for (; slice_ends(line, "\\"); next++) {
 				buf_add(
 				    &joined, slice_head(line, line.len - 1));
-				line = take_line(&text, end);
+				line = take_line(&text);
 			}
 			buf_add(&joined, line);
 			line = slice_trim(buf_slice(&joined));
