@@ -1,0 +1,99 @@
+/* Threads. */
+#include "news/parallel.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "../lib/unit.h"
+#include "news/os.h"
+
+#define JOBS 5000
+
+struct tally {
+	atomic_int runs[JOBS];
+	size_t failing;
+};
+
+static int
+count_run(void *context, size_t i, struct error *err)
+{
+	struct tally *t = context;
+
+	t->runs[i]++;
+	return i >= t->failing ? error_set(err, ERROR_DATA, "job failed") : 0;
+}
+
+static void
+each_job_runs_once(void **state)
+{
+	static const size_t counts[] = { 0, 1, 23, 24, JOBS };
+
+	(void)state;
+	for (size_t c = 0; c < COUNT_OF(counts); c++) {
+		struct tally t = { .failing = JOBS };
+		struct error err;
+
+		assert_ok(parallel_for(counts[c], count_run, &t, &err), &err);
+		for (size_t i = 0; i < JOBS; i++)
+			assert_int_equal(t.runs[i], i < counts[c]);
+	}
+}
+
+static void
+failure_ends_the_work(void **state)
+{
+	struct tally t = { .failing = 100 };
+	struct error err;
+
+	(void)state;
+	assert_fails(parallel_for(JOBS, count_run, &t, &err), &err, ERROR_DATA,
+	    "job failed");
+	assert_int_equal(t.runs[99], 1);
+	assert_int_equal(t.runs[200], 0);
+}
+
+static void *
+note_mask(void *mask)
+{
+	(void)pthread_sigmask(SIG_BLOCK, NULL, mask);
+	return NULL;
+}
+
+static void
+only_the_main_thread_takes_signals(void **state)
+{
+	pthread_t thread;
+	sigset_t mask;
+	struct error err;
+
+	(void)state;
+	assert_ok(thread_start(&thread, note_mask, &mask, &err), &err);
+	thread_join(thread);
+	assert_true(sigismember(&mask, SIGTERM) && sigismember(&mask, SIGINT));
+	(void)note_mask(&mask);
+	assert_false(sigismember(&mask, SIGTERM));
+}
+
+static void
+wait_ends_without_a_wake(void **state)
+{
+	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	static pthread_cond_t cond = PTHREAD_COND_INITIALIZER;
+	const uint64_t start = os_millis();
+
+	(void)state;
+	mutex_lock(&mutex);
+	cond_wait(&cond, &mutex);
+	mutex_unlock(&mutex);
+	assert_in_range(os_millis() - start, 50, 10000);
+}
+
+int
+main(void)
+{
+	ADD_TEST(each_job_runs_once);
+	ADD_TEST(failure_ends_the_work);
+	ADD_TEST(only_the_main_thread_takes_signals);
+	ADD_TEST(wait_ends_without_a_wake);
+	return run_added_tests();
+}
