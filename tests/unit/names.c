@@ -76,6 +76,11 @@ static const struct group {
 	{ "a,b", false, false },
 	{ "a b", false, false },
 	{ "a\x7f", false, false },
+	{ "\xff\xfez", false, false },
+	{ "\xfe\xffz", false, false },
+	{ "\xef\xbb\xbfz", false, false },
+	{ "a\xc2\xa0z", false, false },
+	{ "a\\", false, false },
 	{ "#a", false, false },
 	{ "!a", false, false },
 };

@@ -42,6 +42,19 @@ msgid_equal(struct slice a, struct slice b)
 	    slice_equal_nocase(slice_from(a, at), slice_from(b, at));
 }
 
+/*
+ * Would settings_parse() take the start of this text for a byte-order mark or a
+ * no-break space?  An active file that held it could not be read again.
+ */
+static bool
+upsets_settings(struct slice text)
+{
+	return slice_starts(text, "\xff\xfe") ||
+	    slice_starts(text, "\xfe\xff") ||
+	    slice_starts(text, "\xef\xbb\xbf") ||
+	    slice_starts(text, "\xc2\xa0");
+}
+
 bool
 group_name_valid(struct slice name)
 {
@@ -59,11 +72,14 @@ group_name_valid(struct slice name)
 
 		if (c < 64 ? forbidden >> c & 1 : c == 0x7f)
 			return false;
+		if (c > 0x7f && upsets_settings(slice_from(name, i)))
+			return false;
 		if (c == '.' && before == '.')
 			return false;
 		before = c;
 	}
-	return before != '.';
+	/* A final backslash, in an alias, would join two lines. */
+	return before != '.' && before != '\\';
 }
 
 /* Is s made of letters, digits and these other characters alone? */
