@@ -77,6 +77,9 @@ int dir_stat(
     const struct dir *d, const char *name, struct stat *st, struct error *err);
 /* Unlink.  May return FILE_ABSENT. */
 int dir_remove(const struct dir *d, const char *name, struct error *err);
+/* Cut a file to this length, if it exists and is longer.  Needs no space. */
+int dir_shorten(const struct dir *d, const char *name, uint64_t length,
+    struct error *err);
 int dir_rename(
     const struct dir *d, const char *from, const char *to, struct error *err);
 
@@ -101,6 +104,10 @@ int file_create(struct file *f, const struct dir *d, const char *name,
 int file_scratch(
     struct file *f, const struct dir *d, bool small, struct error *err);
 
+/* Make a name that no other has, and that sorts by time: it starts with it. */
+#define UNIQUE_NAME_SIZE 48
+void file_unique_name(char name[UNIQUE_NAME_SIZE]);
+
 static inline bool
 file_is_open(const struct file *f)
 {
@@ -116,6 +123,8 @@ void file_drop(struct file *f);
 int file_close(struct file *f, int result, struct error *err);
 
 int file_stat(const struct file *f, struct stat *st, struct error *err);
+/* Is it the same file, and has it not been written between the two? */
+bool file_unchanged(const struct stat *before, const struct stat *now);
 int file_size(const struct file *f, uint64_t *size, struct error *err);
 int file_seek(const struct file *f, uint64_t offset, struct error *err);
 int file_truncate(const struct file *f, uint64_t size, struct error *err);

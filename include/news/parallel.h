@@ -26,5 +26,9 @@ void cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex);
 int parallel_for(size_t count,
     int (*job)(void *context, size_t i, struct error *err), void *context,
     struct error *err);
+/* The same for jobs that between them deal with this many files. */
+int parallel_for_files(size_t count, size_t files,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err);
 
 #endif

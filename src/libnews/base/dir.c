@@ -232,6 +232,22 @@ dir_remove(const struct dir *d, const char *name, struct error *err)
 }
 
 int
+dir_shorten(
+    const struct dir *d, const char *name, uint64_t length, struct error *err)
+{
+	struct stat st;
+	struct file f;
+
+	if (dir_stat(d, name, &st, err) == -1)
+		return -1;
+	if (!S_ISREG(st.st_mode) || (uint64_t)st.st_size <= length)
+		return 0;
+	if (file_open(&f, d, name, O_WRONLY, err) == -1)
+		return -1;
+	return file_close(&f, file_truncate(&f, length, err), err);
+}
+
+int
 dir_rename(
     const struct dir *d, const char *from, const char *to, struct error *err)
 {

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "news/mem.h"
@@ -54,18 +55,28 @@ file_create(struct file *f, const struct dir *d, const char *name, int flags,
 	return file_open(f, d, name, flags | O_CREAT, err);
 }
 
+void
+file_unique_name(char name[UNIQUE_NAME_SIZE])
+{
+	struct timespec now = { 0 };
+	uint64_t unique;
+
+	(void)clock_gettime(CLOCK_REALTIME, &now); /* only the order needs it */
+	os_random(&unique, sizeof unique);
+	(void)snprintf(name, UNIQUE_NAME_SIZE, "%lld.%06ld.%012" PRIx64,
+	    (long long)now.tv_sec, now.tv_nsec / 1000, unique >> 16);
+}
+
 int
 file_scratch(struct file *f, const struct dir *d, bool small, struct error *err)
 {
-	char name[32];
-	uint64_t unique;
+	char name[1 + UNIQUE_NAME_SIZE] = ".";
 
 	if (small && (f->fd = os_memory_file()) != -1) {
 		f->path = mem_string(slice_of("a scratch file in memory"));
 		return 0;
 	}
-	os_random(&unique, sizeof unique);
-	(void)snprintf(name, sizeof name, ".scratch.%016" PRIx64, unique);
+	file_unique_name(name + 1);
 	if (file_open_mode(f, d, name, O_RDWR | O_CREAT | O_EXCL, 0600, err) ==
 	    -1)
 		return -1;
@@ -100,6 +111,14 @@ file_stat(const struct file *f, struct stat *st, struct error *err)
 	if (fstat(f->fd, st) == -1)
 		return error_sys(err, "examine %s", f->path);
 	return 0;
+}
+
+bool
+file_unchanged(const struct stat *before, const struct stat *now)
+{
+	return before->st_ino == now->st_ino &&
+	    before->st_size == now->st_size &&
+	    os_mtime(before) == os_mtime(now);
 }
 
 int

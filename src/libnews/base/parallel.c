@@ -11,8 +11,8 @@
 
 /* More than this would only queue for the file system's own locks. */
 #define MOST_THREADS 8
-/* A thread costs about as much as this many small system calls. */
-#define JOBS_PER_THREAD 12
+/* A thread pays for itself with about this many files to deal with. */
+#define FILES_PER_THREAD 12
 
 struct work {
 	int (*job)(void *context, size_t i, struct error *err);
@@ -100,15 +100,17 @@ do_jobs(void *argument)
 }
 
 int
-parallel_for(size_t count,
+parallel_for_files(size_t count, size_t files,
     int (*job)(void *context, size_t i, struct error *err), void *context,
     struct error *err)
 {
 	struct work w = { job, context, count, 0, false, err };
 	pthread_t others[MOST_THREADS - 1];
-	size_t wanted = count / JOBS_PER_THREAD, started = 0;
+	size_t wanted = files / FILES_PER_THREAD, started = 0;
 	struct error ignored; /* with fewer threads it only takes longer */
 
+	if (wanted > count)
+		wanted = count;
 	if (wanted > MOST_THREADS)
 		wanted = MOST_THREADS;
 	if (wanted > 1 && wanted > os_cores())
@@ -120,4 +122,12 @@ parallel_for(size_t count,
 	while (started > 0)
 		thread_join(others[--started]);
 	return w.failed ? -1 : 0;
+}
+
+int
+parallel_for(size_t count,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err)
+{
+	return parallel_for_files(count, count, job, context, err);
 }

@@ -120,25 +120,30 @@ stream_line(struct stream *s, struct slice *line, struct error *err)
 }
 
 int
+stream_piece(
+    struct stream *s, uint64_t *most, struct slice *piece, struct error *err)
+{
+	if (*most > 0 && stream_fill(s, 1, err) == -1)
+		return -1;
+	*piece = stream_view(s);
+	if (piece->len > *most)
+		piece->len = (size_t)*most;
+	stream_skip(s, piece->len);
+	*most -= piece->len;
+	return piece->len > 0;
+}
+
+int
 stream_copy(
     struct stream *s, const struct file *to, uint64_t most, struct error *err)
 {
-	while (most > 0) {
-		struct slice piece;
+	struct slice piece;
+	int result;
 
-		if (stream_fill(s, 1, err) == -1)
-			return -1;
-		piece = stream_view(s);
-		if (piece.len == 0)
-			break;
-		if (piece.len > most)
-			piece.len = (size_t)most;
+	while ((result = stream_piece(s, &most, &piece, err)) == 1)
 		if (file_write(to, piece, err) == -1)
 			return -1;
-		stream_skip(s, piece.len);
-		most -= piece.len;
-	}
-	return 0;
+	return result;
 }
 
 int

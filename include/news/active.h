@@ -1,0 +1,84 @@
+/*
+ * active.h - the active file: "name high low flag" for each group.
+ *
+ * It is read once and hashed.  Changes are made in core, and saved in place
+ * where they fit, which needs no free space; otherwise the file is replaced.
+ */
+#ifndef NEWS_ACTIVE_H
+#define NEWS_ACTIVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/barrier.h"
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/file.h"
+#include "news/slice.h"
+
+enum group_flag {
+	GROUP_OPEN = 'y',
+	GROUP_NO_POSTING = 'n',
+	GROUP_MODERATED = 'm',
+	GROUP_EXCLUDED = 'x',
+	GROUP_JUNKED = 'j',
+	GROUP_ALIAS = '='
+};
+
+/* Where a number stands in the file. */
+struct mark_place {
+	uint32_t offset;
+	uint8_t width;
+};
+
+/* Read freely; change only through the functions below. */
+struct group {
+	struct slice name;
+	const char *alias; /* the real group, under GROUP_ALIAS */
+	uint32_t high, low;
+	enum group_flag flag;
+	bool changed, removed;
+	struct mark_place high_place, low_place;
+};
+
+struct active;
+
+/* Takes over text, leaving it empty.  The result cannot be saved. */
+struct active *active_parse(
+    const char *name, struct buf *text, struct error *err);
+struct active *active_load(const struct dir *ctl, struct error *err);
+void active_free(struct active *a);
+/* Has nobody else written the file since we read or saved it? */
+bool active_is_current(const struct active *a);
+
+struct group *active_find(const struct active *a, struct slice name);
+/* The same, following aliases.  NULL too if they lead nowhere, or in a circle.
+ */
+struct group *active_resolve(const struct active *a, struct slice name);
+/* Each group in the file's order: start *cursor at 0; NULL at the end. */
+struct group *active_next(const struct active *a, size_t *cursor);
+
+/* Check the text of a flag: one of y n m x j, or =group. */
+int active_check_flag(struct slice flag, struct error *err);
+/* Add g's line, as the file would have it, to b. */
+void active_format(struct buf *b, const struct group *g);
+
+/* Groups come and go through roster.h, which calls these.  Flags are checked.
+ */
+struct group *active_add(
+    struct active *a, struct slice name, struct slice flag, uint32_t high);
+void active_remove(struct active *a, struct group *g);
+void active_set_flag(struct active *a, struct group *g, struct slice flag);
+
+/* A high mark never falls: a lower value is ignored. */
+void active_raise_high(struct active *a, struct group *g, uint32_t high);
+void active_set_low(struct active *a, struct group *g, uint32_t low);
+
+/* Durably replace the file now, if the changes so far would not fit in place.
+ */
+int active_make_room(struct active *a, struct error *err);
+/* Write the changes.  They are durable after the barrier. */
+int active_save(struct active *a, struct barrier *barrier, struct error *err);
+
+#endif

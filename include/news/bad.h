@@ -1,0 +1,59 @@
+/*
+ * bad.h - in.coming/bad: input that we took but could not file.
+ *
+ * Each part is kept in a form that rnews can be given again, and NAME.why
+ * beside it has the reasons.  When the directory is full, adding fails.
+ */
+#ifndef NEWS_BAD_H
+#define NEWS_BAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/file.h"
+#include "news/site.h"
+#include "news/slice.h"
+#include "news/stream.h"
+
+#define BAD_DIR "in.coming/bad"
+
+/* The directory.  Threads may share it, each with parts of its own. */
+struct bad;
+
+/* Opens nothing until something is kept. */
+struct bad *bad_new(const struct site *site);
+void bad_free(struct bad *bad);
+
+/* One file in it.  Zeroed but for bad, it is ready; it is made on first use. */
+struct bad_part {
+	struct bad *bad;
+	char name[UNIQUE_NAME_SIZE];
+	struct file data, why;
+};
+
+/* Add a line to the reasons.  id may be empty. */
+int bad_explain(
+    struct bad_part *p, struct slice id, const char *reason, struct error *err);
+int bad_write(struct bad_part *p, struct slice data, struct error *err);
+/* Write the next `most' bytes of s, or all that is left. */
+int bad_copy(
+    struct bad_part *p, struct stream *s, uint64_t most, struct error *err);
+/* Keep a refused article, after a count line, with the reason. */
+int bad_keep_article(struct bad_part *p, struct slice text, struct slice id,
+    const char *reason, struct error *err);
+/*
+ * If result is 0, make the part durable.  If not, the sender still has the
+ * input and will try again, so remove it and return -1.  It may then be used
+ * again.
+ */
+int bad_finish(struct bad_part *p, int result, struct error *err);
+
+/* Does text start as a .why file does?  rnews passes those over. */
+bool bad_is_reasons(struct slice text);
+/* Remove the files last written before a time, counting them. */
+int bad_clear(const struct site *site, int64_t before, uint64_t *removed,
+    struct error *err);
+
+#endif

@@ -1,0 +1,60 @@
+/*
+ * commit.h - filing many articles, all or none, with one barrier.
+ *
+ * Within a turn, work is first described, in core.  commit_spill() writes the
+ * article files so far, to free their memory; commit_finish() writes the rest.
+ * Until that returns 0, a crash or a failure undoes it all.
+ */
+#ifndef NEWS_COMMIT_H
+#define NEWS_COMMIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/active.h"
+#include "news/error.h"
+#include "news/histline.h"
+#include "news/names.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+struct commit;
+
+/* out_of_order lets commit_choose() be asked for numbers below a high mark. */
+struct commit *commit_new(
+    struct site *site, struct active *active, bool out_of_order);
+/* If it did not finish, this undoes it, or leaves that to the next turn. */
+void commit_free(struct commit *c);
+
+/* An article's place in one group. */
+struct placing {
+	struct group *group;
+	uint32_t number;
+};
+
+/*
+ * Choose p->number: the one that it holds, if that is not 0 and is free; else
+ * the next above the high mark that is.  An ERROR_DATA means that there is
+ * none.
+ */
+int commit_choose(struct commit *c, struct placing *p, struct error *err);
+
+/*
+ * An article, at the places chosen for it.  overview is its line after the
+ * number.  All is copied but body, which must last until the next spill.
+ */
+void commit_article(struct commit *c, const struct placing *places,
+    size_t count, struct slice head, struct slice body, struct slice overview);
+/* A line for a queue. */
+void commit_enqueue(struct commit *c, const char *queue, struct slice line);
+void commit_remember(struct commit *c, const struct histline *line);
+/* Has this commit been given that ID to remember? */
+bool commit_remembers(const struct commit *c, struct slice id);
+
+/* How much memory it holds that a spill would not free. */
+size_t commit_weight(const struct commit *c);
+int commit_spill(struct commit *c, struct error *err);
+int commit_finish(struct commit *c, struct error *err);
+
+#endif

@@ -1,0 +1,48 @@
+/* conf.h - news.conf: the settings that C News lacked.  See news.conf(5). */
+#ifndef NEWS_CONF_H
+#define NEWS_CONF_H
+
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/file.h"
+#include "news/mem.h"
+#include "news/slice.h"
+
+enum barrier_choice {
+	BARRIER_AUTO,
+	BARRIER_FSYNC
+};
+
+enum cancel_policy {
+	CANCELS_KEY,
+	CANCELS_ALL,
+	CANCELS_NONE
+};
+
+struct conf {
+	const char *path;     /* where helpers are sought */
+	const char *filter;   /* a shell command, or "" */
+	const char *sendmail; /* a shell command */
+	const char *keyring;  /* for gpgv, relative to NEWSCTL */
+	uint64_t max_article, max_header, max_batch, max_bad; /* bytes */
+	int64_t keep_bad;    /* seconds; 0 for ever */
+	int64_t spare;	     /* seconds for which a queued article is spared */
+	int64_t control_age; /* seconds for which a group message is good */
+	unsigned min_free;   /* percent; below it the spool is nearly full */
+	unsigned compact; /* percent of history dead before it is compacted */
+	unsigned timeout; /* seconds for a sender, command or helper */
+	unsigned filter_timeout;
+	unsigned umask;
+	enum barrier_choice barrier;
+	enum cancel_policy cancels;
+	struct arena strings;
+};
+
+/* Set the defaults, then whatever text says.  Free c even after a failure. */
+int conf_parse(
+    struct conf *c, const char *name, struct slice text, struct error *err);
+int conf_load(struct conf *c, const struct dir *ctl, struct error *err);
+void conf_free(struct conf *c);
+
+#endif

@@ -1,0 +1,53 @@
+/*
+ * history.h - the history file: a line (histline.h) for each Message-ID seen.
+ *
+ * This text is the truth; index.h finds lines in it, and rewrite.h replaces it.
+ * Commits append to it and may be undone, so only what lay within its length
+ * during a turn is settled.  While LOCKexpire is held, settled lines stay put.
+ */
+#ifndef NEWS_HISTORY_H
+#define NEWS_HISTORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/barrier.h"
+#include "news/error.h"
+#include "news/histline.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+#define HISTORY_FILE "history"
+
+/* 0 if there is no file. */
+int history_length(
+    const struct site *site, uint64_t *length, struct error *err);
+
+/* A line as it stands, with its newline; it may be garbled. */
+typedef int history_visit(
+    void *context, struct slice line, uint64_t offset, struct error *err);
+/* Visit the lines between two offsets, until a visit fails or a stop signal. */
+int history_each(const struct site *site, uint64_t from, uint64_t to,
+    history_visit *visit, void *context, struct error *err);
+
+/* For commits.  An unfinished last line is first marked as garbled. */
+int history_append(const struct site *site, struct slice lines,
+    struct barrier *barrier, struct error *err);
+
+/*
+ * Durably mark as dead the links that start at these offsets, which this sorts.
+ * Their files must be durably gone.  Needs LOCKexpire, and no free space.
+ */
+int history_mark(const struct site *site, uint64_t *offsets, size_t count,
+    enum link_state state, struct error *err);
+
+/*
+ * The reach: IDs have been dropped of articles dated up to this time, so none
+ * so old may be taken.  INT64_MIN if no ID was ever dropped.
+ */
+int history_reach(const struct site *site, int64_t *reach, struct error *err);
+/* Durably move it forward, before dropping IDs.  Needs LOCKexpire. */
+int history_advance_reach(
+    const struct site *site, int64_t reach, struct error *err);
+
+#endif

@@ -1,0 +1,61 @@
+/*
+ * incoming.h - NEWSARTS/in.coming: input that is safe on disk but not yet
+ * filed.
+ *
+ * A name that starts with a digit is a whole input, ours or C News's.  Ours
+ * start with a line that says when and from whom we took them.  The transport's
+ * group may write here, so nothing in the directory is trusted.  No turn is
+ * needed.
+ */
+#ifndef NEWS_INCOMING_H
+#define NEWS_INCOMING_H
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/file.h"
+#include "news/site.h"
+#include "news/stream.h"
+
+#define INCOMING_DIR "in.coming"
+
+/* Open the directory, making it, for the owner alone, if it is missing. */
+int incoming_open(struct dir *d, const struct dir *arts, struct error *err);
+/* Has the admin paused filing?  Returns 1, 0 or -1. */
+int incoming_stopped(const struct dir *d, struct error *err);
+
+/*
+ * Durably leave header, then all of input, in d under a new name that starts
+ * with the time.  The file is readable by all, since the site's owner must read
+ * it.
+ */
+int incoming_publish(const struct dir *d, struct slice header,
+    struct stream *input, struct error *err);
+/* Publish input for rnews -U.  sender may be NULL. */
+int incoming_queue(const struct dir *d, struct stream *input,
+    const char *sender, struct error *err);
+
+/* The names of the inputs that wait, in the order in which to take them. */
+int incoming_list(const struct dir *d, struct names *names, struct error *err);
+/* Remove what was left half written more than two days ago. */
+int incoming_sweep(const struct dir *d, struct error *err);
+
+struct waiting_input {
+	struct file file; /* locked against other takers; drop it when done */
+	uint64_t start;	  /* of the input itself */
+	int64_t taken;
+	uid_t owner;
+	char sender[64]; /* "" if none was noted */
+};
+
+/*
+ * Returns FILE_ABSENT if another process has it or has had it.  A link, or
+ * anything but a plain file, is an error.
+ */
+int incoming_claim(const struct dir *d, const char *name,
+    struct waiting_input *input, struct error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/*
+ * index.h - finding a Message-ID's line in history.
+ *
+ * The index holds nothing that history does not, and is rebuilt whenever it is
+ * missing, stale, dirty or damaged.  It only proposes lines, and each is
+ * checked against the text, so no hash collision can refuse an article.
+ */
+#ifndef NEWS_INDEX_H
+#define NEWS_INDEX_H
+
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/histline.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+struct index;
+
+/* Opens nothing yet. */
+struct index *index_new(const struct site *site);
+void index_free(struct index *x);
+
+/* Catch up with history.  Call it in each turn, before the functions below. */
+int index_update(struct index *x, struct error *err);
+/* The same, but trusting nothing that is there. */
+int index_rebuild(struct index *x, struct error *err);
+
+struct index_hit {
+	struct slice line; /* good until the next call */
+	struct histline entry;
+	uint64_t offset;
+};
+
+/* Returns 1 if id has a line, 0 if not, or -1: a failed read is not a miss. */
+int index_find(
+    struct index *x, struct slice id, struct index_hit *hit, struct error *err);
+/* The same for the last line of history, if that is not garbled. */
+int index_last(struct index *x, struct index_hit *hit, struct error *err);
+
+#endif

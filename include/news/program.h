@@ -1,0 +1,38 @@
+/*
+ * program.h - how every program starts, complains and ends.
+ *
+ * This is the only part of the library that prints, and it does so only when a
+ * program asks.  What it prints is safe for a terminal, whoever wrote it.
+ */
+#ifndef NEWS_PROGRAM_H
+#define NEWS_PROGRAM_H
+
+#include "news/error.h"
+
+struct site;
+
+/*
+ * Call first.  Secures descriptors 0-2, the umask and the signals, and answers
+ * --help and --version.  help starts with the synopsis, "usage: ...", which
+ * ends at the first empty line.
+ */
+void program_start(
+    const char *name, const char *help, int argc, char *const argv[]);
+/* Print the synopsis and exit with EX_USAGE. */
+_Noreturn void program_usage(void);
+
+/* A line on stdout; the newline is added. */
+void program_print(const char *format, ...) PRINTF_LIKE(1, 2);
+/* A line on stderr, after the program's name. */
+void program_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+/*
+ * Report an error on stderr and, if site is open and ours, in its errlog; site
+ * may be NULL.  Returns the exit code for that kind of error.
+ */
+int program_report(const struct site *site, const struct error *err);
+
+/* Flush stdout.  Returns status, or EX_IOERR if it was 0 and output was lost.
+ */
+int program_finish(int status);
+
+#endif

@@ -1,0 +1,110 @@
+/*
+ * queue.h - lists of work that waits, such as out.going/SITE/togo.
+ *
+ * A queue is named by its live file, relative to NEWSARTS, to which commits
+ * append.  Its one reader holds NAME.lock, renames the live file to NAME.work,
+ * and records in NAME.sent how far it has come; so neither waits for the other,
+ * and no line is ever copied.  What C News left in NAME.1 to NAME.7, NAME.next
+ * and NAME.more is taken first.
+ */
+#ifndef NEWS_QUEUE_H
+#define NEWS_QUEUE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/file.h"
+#include "news/names.h"
+#include "news/site.h"
+#include "news/slice.h"
+#include "news/stream.h"
+
+#define QUEUE_DIR "out.going"
+/* The site's own work: cancels to act on, and group messages for newscontrol.
+ */
+#define QUEUE_CANCELS QUEUE_DIR "/.cancels/todo"
+#define QUEUE_CONTROL QUEUE_DIR "/.control/todo"
+
+/* What a line holds.  The values are the flags of sys. */
+enum queue_form {
+	QUEUE_NAME = 'F',
+	QUEUE_NAME_SIZE = 'f',
+	QUEUE_NAME_ID = 'n',
+	QUEUE_ID = 'I'
+};
+
+/* Add the line for an article to b. */
+void queue_format(struct buf *b, enum queue_form form, struct link link,
+    uint64_t size, struct slice id);
+/* Add the name of the queue that the batcher serves for a site to b. */
+void queue_name_for(struct buf *b, struct slice site);
+
+/* Being the reader. */
+
+struct queue {
+	struct stream lines; /* after queue_claim(): read these */
+
+	struct site *site;
+	char *name;
+	struct dir dir;
+	struct file lock, work, sent;
+	uint64_t synced_at;
+	bool unsynced, took_live;
+};
+
+/* Is there perhaps something in it?  Takes no lock.  Returns 1, 0 or -1. */
+int queue_has_work(
+    const struct site *site, const char *name, struct error *err);
+/* Without wait, may return LOCK_BUSY.  Close q in any case. */
+int queue_open(struct queue *q, struct site *site, const char *name, bool wait,
+    struct error *err);
+/*
+ * Set q->lines to the oldest lines that are not done.  Returns 1, 0 if there
+ * are none, or -1.  Of lines added since queue_open() it may give none, so a
+ * loop over it ends.  It takes a turn, so call it outside one.
+ */
+int queue_claim(struct queue *q, struct error *err);
+/*
+ * All that lies before this offset of q->lines is done.  That survives a kill
+ * at once, and a power cut after at most a second more of work.
+ */
+int queue_advance(struct queue *q, uint64_t offset, struct error *err);
+/* Add lines, durably.  Takes a turn. */
+int queue_add(struct queue *q, struct slice lines, struct error *err);
+/* Make the progress durable, and let go.  result is as for file_close(). */
+int queue_close(struct queue *q, int result, struct error *err);
+
+/* Looking on, with no lock. */
+
+/*
+ * Call visit with each line that is not done, trimmed, until it returns -1.  If
+ * the reader is at work a line may come twice, but none that waits is missed.
+ */
+int queue_each(const struct site *site, const char *name,
+    int (*visit)(void *context, struct slice line, struct error *err),
+    void *context, struct error *err);
+/* How many such lines there are. */
+int queue_length(const struct site *site, const char *name, uint64_t *lines,
+    struct error *err);
+
+struct queue_entry {
+	char *feed; /* the site's name, or "newscontrol" */
+	char *name;
+};
+
+struct queue_list {
+	struct queue_entry *v;
+	size_t count, room;
+};
+
+/*
+ * Every queue of articles that may exist: those that sys names, the togo of any
+ * other directory in out.going, and QUEUE_CONTROL.  Free list in any case.
+ */
+int queue_list(
+    const struct site *site, struct queue_list *list, struct error *err);
+void queue_list_free(struct queue_list *list);
+
+#endif

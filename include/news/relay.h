@@ -1,0 +1,75 @@
+/*
+ * relay.h - taking articles in: refuse or accept, file, and queue for the
+ * feeds.
+ *
+ * The first offer begins a turn, and relay_commit() ends it; so commit before
+ * waiting for anything.  No verdict is final until the commit has returned 0.
+ */
+#ifndef NEWS_RELAY_H
+#define NEWS_RELAY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/article.h"
+#include "news/error.h"
+#include "news/site.h"
+
+struct relay_options {
+	bool import; /* no cutoff, moderation check, feeds or control actions */
+	bool create_groups;
+	bool keep_numbers; /* from Xref */
+};
+
+struct origin {
+	const char *sender; /* as the transport names it, or NULL */
+	int64_t taken; /* when we took the input: dates are judged by this */
+};
+
+enum verdict {
+	VERDICT_FILED,
+	VERDICT_JUNKED, /* filed under junk */
+	VERDICT_DUPLICATE,
+	VERDICT_UNWANTED, /* refused by the site's policy */
+	VERDICT_UNFIT, /* refused and not remembered: the caller must keep it */
+	VERDICT_COUNT
+};
+
+struct relay;
+
+struct relay *relay_open(
+    struct site *site, struct relay_options options, struct error *err);
+/* Undoes what was not committed. */
+void relay_close(struct relay *r);
+
+/*
+ * Judge a well-formed article, whose text must last until the next spill or
+ * commit.  Returns 0, or -1 for local trouble.  With a refusal, err says why.
+ * After any -1, all since the last commit has been undone.
+ */
+int relay_offer(struct relay *r, const struct article *a,
+    const struct origin *origin, enum verdict *verdict, struct error *err);
+/* Log the refusal of an article that was never offered.  a may be malformed. */
+void relay_refuse(struct relay *r, const struct article *a,
+    const struct origin *origin, const char *reason);
+
+/* Log damage to the input itself. */
+void relay_note_damage(
+    struct relay *r, const struct origin *origin, const char *what);
+
+/* Have done with the text of the articles offered so far. */
+int relay_spill(struct relay *r, struct error *err);
+int relay_commit(struct relay *r, struct error *err);
+
+/*
+ * Do what commits leave for later, this run's or a crashed one's: act on
+ * cancels, and run command feeds.  report is called for each failure; none
+ * loses anything.
+ */
+void relay_follow_up(struct relay *r,
+    int (*report)(const struct site *site, const struct error *err));
+
+/* How many links could not have the number that their Xref gave. */
+uint64_t relay_renumbered(const struct relay *r);
+
+#endif

@@ -1,0 +1,34 @@
+/*
+ * route.h - which feeds get an article.
+ *
+ * Patterns are matched once for each group or distribution, on its first use,
+ * and the answer is kept as a bit set with a bit for each feed.
+ */
+#ifndef NEWS_ROUTE_H
+#define NEWS_ROUTE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "news/article.h"
+#include "news/slice.h"
+#include "news/sys.h"
+
+struct router;
+
+/* sys must outlive the router. */
+struct router *router_new(const struct sys *sys);
+void router_free(struct router *r);
+
+/* Does the ME entry accept this group? */
+bool router_accepts(struct router *r, struct slice group);
+
+/*
+ * Set *feeds to the feeds that get a, in the order of sys and with no queue
+ * twice, and return how many.  Good until the next call.  a is as we received
+ * it; moderated says whether any of its groups is.
+ */
+size_t router_route(struct router *r, const struct article *a, bool moderated,
+    const struct feed *const **feeds);
+
+#endif

@@ -1,0 +1,52 @@
+/*
+ * site.h - a site's two directories, its name and its settings.
+ *
+ * To change a site, take a turn at it (turn.h).  Locks are taken in the order
+ * LOCKexpire, a queue's own, LOCK.
+ */
+#ifndef NEWS_SITE_H
+#define NEWS_SITE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/barrier.h"
+#include "news/buf.h"
+#include "news/conf.h"
+#include "news/error.h"
+#include "news/file.h"
+
+struct site {
+	struct dir ctl, arts; /* with absolute paths */
+	char *name;
+	struct conf conf;
+	bool ours; /* we are its owner, and may change it */
+
+	/* These belong to turn.c. */
+	struct file lock;
+	struct active *active;
+	uint64_t serial; /* of the last commit that `active' has seen */
+};
+
+/* From the environment, or else as compiled in. */
+const char *site_ctl_path(void);
+const char *site_arts_path(void);
+/* Would site_open() leave us a mere user of the site? */
+bool site_is_foreign(void);
+
+/*
+ * Root becomes the owner of NEWSCTL, for good.  Sets the umask, and NEWSCTL and
+ * NEWSARTS for our children.  Close the site even after a failure.
+ */
+int site_open(struct site *site, struct error *err);
+/* The same for a program that changes the site, which only its owner may. */
+int site_open_as_owner(struct site *site, struct error *err);
+void site_close(struct site *site);
+
+/* Read a one-word file such as whoami into word.  May return FILE_ABSENT. */
+int site_read_word(const struct site *site, const char *name, struct buf *word,
+    struct error *err);
+/* A barrier of the kind that news.conf asks for. */
+struct barrier *site_barrier(const struct site *site);
+
+#endif

@@ -1,0 +1,44 @@
+/* sys.h - the sys file: what we accept, and which feeds get what. */
+#ifndef NEWS_SYS_H
+#define NEWS_SYS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/mem.h"
+#include "news/queue.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+/* Slices here have a NUL after them. */
+struct feed {
+	struct slice site;
+	struct slice exclusions; /* other names of the site */
+	struct slice groups;
+	struct slice distributions; /* in lower case; by default, groups */
+	bool default_distributions;
+	size_t max_hops;	     /* SIZE_MAX without an L flag */
+	bool moderated, unmoderated; /* which of the two it takes */
+	enum queue_form form;
+	const char *queue;   /* its name, for queue.h */
+	const char *command; /* run for each article; NULL for most feeds */
+	unsigned line;
+};
+
+struct sys {
+	struct slice accepted; /* the patterns of ME */
+	struct feed *feeds;
+	size_t count, room;
+	struct arena strings;
+};
+
+/* whoami is our name.  Free sys even after a failure. */
+int sys_parse(struct sys *sys, const char *name, struct slice text,
+    struct slice whoami, struct error *err);
+/* With no file, we accept all and feed nobody. */
+int sys_load(struct sys *sys, const struct site *site, struct error *err);
+void sys_free(struct sys *sys);
+
+#endif

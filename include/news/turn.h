@@ -1,0 +1,27 @@
+/*
+ * turn.h - a turn at the site: holding LOCK, on a site that is whole.
+ *
+ * Keep turns short, and never wait for input or a child in one.
+ */
+#ifndef NEWS_TURN_H
+#define NEWS_TURN_H
+
+#include "news/active.h"
+#include "news/error.h"
+#include "news/site.h"
+
+/* Wait for LOCK, then undo any commit that a crash left behind. */
+int turn_begin(struct site *site, struct error *err);
+/* Does nothing outside a turn. */
+void turn_end(struct site *site);
+
+/*
+ * The active file, read only if it has changed since our last turn.  It and its
+ * groups are good until the next turn begins.  Outside a turn, it may be stale
+ * and must not be changed.
+ */
+struct active *turn_active(struct site *site, struct error *err);
+/* Throw away changes to active that were not saved. */
+void turn_forget_active(struct site *site);
+
+#endif

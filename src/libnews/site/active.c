@@ -1,0 +1,398 @@
+/* active.c - the active file. */
+#include "news/active.h"
+
+#include <stdlib.h>
+
+#include "news/draft.h"
+#include "news/mem.h"
+#include "news/names.h"
+#include "news/settings.h"
+#include "news/table.h"
+
+#define ACTIVE_FILE "active"
+#define HIGH_WIDTH 10
+#define LOW_WIDTH 5
+#define MOST_WIDTH 32
+#define MOST_ALIASES 100
+
+struct group_list {
+	struct group **v;
+	size_t count, room;
+};
+
+struct active {
+	const struct dir *ctl;
+	struct stat seen; /* the file as we last read or wrote it */
+	struct buf text;  /* as read; names point into it */
+	struct group_list all, changed;
+	struct table by_name;
+	struct arena arena;
+	bool outgrown; /* the changes do not fit in place */
+};
+
+static void
+list_add(struct group_list *list, struct group *g)
+{
+	list->v =
+	    mem_grow(list->v, list->count, &list->room, sizeof(struct group *));
+	list->v[list->count++] = g;
+}
+
+int
+active_check_flag(struct slice flag, struct error *err)
+{
+	if (flag.len == 1 && slice_has(slice_of("ynmxj"), flag.p[0]))
+		return 0;
+	if (slice_starts(flag, "=") && group_name_valid(slice_from(flag, 1)))
+		return 0;
+	return settings_refuse(err,
+	    "bad flag `%.*s'; it must be y, n, m, x, j or =other.group",
+	    SLICE_ARGS(flag));
+}
+
+static void
+store_flag(struct active *a, struct group *g, struct slice flag)
+{
+	g->flag = (enum group_flag)flag.p[0];
+	g->alias = g->flag == GROUP_ALIAS ?
+	    arena_copy(&a->arena, slice_from(flag, 1)).p :
+	    NULL;
+}
+
+static bool
+read_mark(const struct active *a, struct slice word, uint32_t *mark,
+    struct mark_place *place)
+{
+	const uintptr_t offset = (uintptr_t)word.p - (uintptr_t)a->text.p;
+	uint64_t n;
+
+	/* A line joined by a backslash is a copy, with no place in the file. */
+	if (offset >= a->text.len || offset > UINT32_MAX ||
+	    word.len > MOST_WIDTH || !slice_number(word, UINT32_MAX - 1, &n))
+		return false;
+	*mark = (uint32_t)n;
+	*place = (struct mark_place){ (uint32_t)offset, (uint8_t)word.len };
+	return true;
+}
+
+static int
+read_line(void *context, struct slice line, unsigned number, struct error *err)
+{
+	struct active *a = context;
+	struct group *g = arena_alloc(&a->arena, sizeof *g);
+	struct slice flag;
+
+	(void)number;
+	*g = (struct group){ .name = slice_word(&line) };
+	if (!read_mark(a, slice_word(&line), &g->high, &g->high_place) ||
+	    !read_mark(a, slice_word(&line), &g->low, &g->low_place) ||
+	    (flag = slice_word(&line)).len == 0 ||
+	    (line.len > 0 && !slice_starts(slice_trim(line), "#")))
+		return settings_refuse(err,
+		    "write each line as `name high low flag', such as `comp.misc 0000000000 00001 y'");
+	if (!group_name_valid(g->name))
+		return settings_refuse(err,
+		    "`%.*s' cannot be a group's name; correct or remove the line",
+		    SLICE_ARGS(g->name));
+	if (active_check_flag(flag, err) == -1)
+		return -1;
+	if (table_add(&a->by_name, g->name, g) != NULL)
+		return settings_refuse(err,
+		    "%.*s is listed twice; keep the line with the higher number",
+		    SLICE_ARGS(g->name));
+	store_flag(a, g, flag);
+	list_add(&a->all, g);
+	return 0;
+}
+
+struct active *
+active_parse(const char *name, struct buf *text, struct error *err)
+{
+	struct active *a = mem_alloc(1, sizeof *a);
+
+	a->text = *text;
+	*text = (struct buf){ 0 };
+	table_reserve(&a->by_name, slice_count(buf_slice(&a->text), '\n'));
+	if (settings_parse(name, buf_slice(&a->text), read_line, a, err) == 0)
+		return a;
+	active_free(a);
+	return NULL;
+}
+
+struct active *
+active_load(const struct dir *ctl, struct error *err)
+{
+	struct active *a = NULL;
+	struct buf text = { 0 };
+	struct file f;
+	struct stat st;
+
+	if (file_open(&f, ctl, ACTIVE_FILE, O_RDONLY, err) == 0 &&
+	    file_stat(&f, &st, err) == 0 &&
+	    file_read_all(&f, &text, err) == 0 &&
+	    (a = active_parse(f.path, &text, err)) != NULL) {
+		a->ctl = ctl;
+		a->seen = st;
+	}
+	buf_free(&text);
+	file_drop(&f);
+	return a;
+}
+
+void
+active_free(struct active *a)
+{
+	if (a == NULL)
+		return;
+	buf_free(&a->text);
+	free(a->all.v);
+	free(a->changed.v);
+	table_free(&a->by_name);
+	arena_free(&a->arena);
+	free(a);
+}
+
+bool
+active_is_current(const struct active *a)
+{
+	struct error ignored; /* reading it again will say what is wrong */
+	struct stat st;
+
+	return dir_stat(a->ctl, ACTIVE_FILE, &st, &ignored) == 0 &&
+	    file_unchanged(&a->seen, &st);
+}
+
+struct group *
+active_find(const struct active *a, struct slice name)
+{
+	struct group *g = table_get(&a->by_name, name);
+
+	return g != NULL && !g->removed ? g : NULL;
+}
+
+struct group *
+active_resolve(const struct active *a, struct slice name)
+{
+	for (int i = 0; i <= MOST_ALIASES; i++) {
+		struct group *g = active_find(a, name);
+
+		if (g == NULL || g->flag != GROUP_ALIAS)
+			return g;
+		name = slice_of(g->alias);
+	}
+	return NULL;
+}
+
+struct group *
+active_next(const struct active *a, size_t *cursor)
+{
+	while (*cursor < a->all.count) {
+		struct group *g = a->all.v[(*cursor)++];
+
+		if (!g->removed)
+			return g;
+	}
+	return NULL;
+}
+
+struct group *
+active_add(
+    struct active *a, struct slice name, struct slice flag, uint32_t high)
+{
+	struct group *g = table_get(&a->by_name, name);
+
+	if (g == NULL) {
+		g = arena_alloc(&a->arena, sizeof *g);
+		*g = (struct group){ .name = arena_copy(&a->arena, name) };
+		(void)table_add(&a->by_name, g->name, g);
+		list_add(&a->all, g);
+	}
+	g->removed = false;
+	active_raise_high(a, g, high);
+	g->low = g->high + 1;
+	active_set_flag(a, g, flag);
+	return g;
+}
+
+void
+active_remove(struct active *a, struct group *g)
+{
+	g->removed = true;
+	a->outgrown = true;
+}
+
+void
+active_set_flag(struct active *a, struct group *g, struct slice flag)
+{
+	store_flag(a, g, flag);
+	a->outgrown = true;
+}
+
+static size_t
+digits_in(uint32_t n)
+{
+	size_t digits = 1;
+
+	while ((n /= 10) > 0)
+		digits++;
+	return digits;
+}
+
+static void
+note_change(struct active *a, struct group *g)
+{
+	if (digits_in(g->high) > g->high_place.width ||
+	    digits_in(g->low) > g->low_place.width)
+		a->outgrown = true;
+	if (!g->changed)
+		list_add(&a->changed, g);
+	g->changed = true;
+}
+
+void
+active_raise_high(struct active *a, struct group *g, uint32_t high)
+{
+	if (high <= g->high)
+		return;
+	g->high = high;
+	note_change(a, g);
+}
+
+void
+active_set_low(struct active *a, struct group *g, uint32_t low)
+{
+	if (low == g->low)
+		return;
+	g->low = low;
+	note_change(a, g);
+}
+
+static void
+add_mark(struct buf *b, uint32_t mark, size_t width)
+{
+	for (size_t i = digits_in(mark); i < width; i++)
+		buf_add_char(b, '0');
+	buf_add_number(b, mark);
+}
+
+static size_t
+low_width(const struct group *g)
+{
+	/* One that has outgrown the usual width must not do so every night. */
+	return digits_in(g->low) > LOW_WIDTH ? HIGH_WIDTH : LOW_WIDTH;
+}
+
+void
+active_format(struct buf *b, const struct group *g)
+{
+	buf_add(b, g->name);
+	buf_add_char(b, ' ');
+	add_mark(b, g->high, HIGH_WIDTH);
+	buf_add_char(b, ' ');
+	add_mark(b, g->low, low_width(g));
+	buf_add_char(b, ' ');
+	buf_add_char(b, (char)g->flag);
+	if (g->alias != NULL)
+		buf_add_string(b, g->alias);
+	buf_add_char(b, '\n');
+}
+
+static int
+write_all_groups(struct active *a, const struct file *to, struct error *err)
+{
+	struct buf lines = { 0 };
+	size_t cursor = 0, offset = 0;
+	struct group *g;
+	int result = 0;
+
+	while (result == 0 && (g = active_next(a, &cursor)) != NULL) {
+		const uint32_t high_at = (uint32_t)(offset + g->name.len + 1);
+		const size_t before = lines.len;
+
+		g->high_place = (struct mark_place){ high_at, HIGH_WIDTH };
+		g->low_place = (struct mark_place){ high_at + HIGH_WIDTH + 1,
+			(uint8_t)low_width(g) };
+		active_format(&lines, g);
+		offset += lines.len - before;
+		result = file_drain(to, &lines, 256 * KIB, err);
+	}
+	if (result == 0)
+		result = file_drain(to, &lines, 0, err);
+	buf_free(&lines);
+	return result;
+}
+
+/* The file now says what we do. */
+static int
+saved(struct active *a, struct error *err)
+{
+	while (a->changed.count > 0)
+		a->changed.v[--a->changed.count]->changed = false;
+	a->outgrown = false;
+	return dir_stat(a->ctl, ACTIVE_FILE, &a->seen, err) == -1 ? -1 : 0;
+}
+
+/* An editor takes no lock, and writing now would ruin its work. */
+static int
+check_current(const struct active *a, struct error *err)
+{
+	if (active_is_current(a))
+		return 0;
+	return error_set(err, ERROR_SYSTEM,
+	    "%s/%s was changed by a program that did not hold LOCK",
+	    a->ctl->path, ACTIVE_FILE);
+}
+
+int
+active_make_room(struct active *a, struct error *err)
+{
+	struct draft d;
+
+	if (!a->outgrown)
+		return 0;
+	if (check_current(a, err) == -1 ||
+	    draft_begin(&d, a->ctl, ACTIVE_FILE, err) == -1 ||
+	    draft_finish(&d, write_all_groups(a, &d.file, err), err) == -1)
+		return -1;
+	return saved(a, err);
+}
+
+/*
+ * A torn write leaves digits, if the wrong ones.  The journal puts a high mark
+ * right, and the next expire a low one.
+ */
+static int
+write_marks(const struct file *f, const struct group *g, struct buf *b,
+    struct error *err)
+{
+	const uint32_t low_at = g->high_place.offset + g->high_place.width + 1;
+
+	b->len = 0;
+	add_mark(b, g->high, g->high_place.width);
+	/* Blanks between the two may have been typed in any number. */
+	for (uint32_t at = low_at; at <= g->low_place.offset; at++)
+		buf_add_char(b, ' ');
+	add_mark(b, g->low, g->low_place.width);
+	return file_write_at(f, buf_slice(b), g->high_place.offset, err);
+}
+
+int
+active_save(struct active *a, struct barrier *barrier, struct error *err)
+{
+	struct buf marks = { 0 };
+	struct file f;
+	int result;
+
+	if (active_make_room(a, err) == -1)
+		return -1;
+	barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
+	if (a->changed.count == 0)
+		return 0;
+	if (check_current(a, err) == -1)
+		return -1;
+	result = file_open(&f, a->ctl, ACTIVE_FILE, O_WRONLY, err);
+	for (size_t i = 0; i < a->changed.count && result == 0; i++)
+		result = write_marks(&f, a->changed.v[i], &marks, err);
+	buf_free(&marks);
+	return file_close(&f, result, err) == -1 ? -1 : saved(a, err);
+}

@@ -1,0 +1,242 @@
+/* bad.c - input that we took but could not file. */
+#include "news/bad.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "news/batch.h"
+#include "news/incoming.h"
+#include "news/names.h"
+#include "news/parallel.h"
+
+#define WHY_FORMAT "tidings-why 1\n"
+#define WHY_SUFFIX ".why"
+
+struct bad {
+	const struct site *site;
+	pthread_mutex_t mutex; /* guards the rest */
+	struct dir dir;
+	uint64_t used; /* bytes in it */
+};
+
+struct bad *
+bad_new(const struct site *site)
+{
+	struct bad *bad = mem_alloc(1, sizeof *bad);
+
+	*bad = (struct bad){ .site = site, .mutex = PTHREAD_MUTEX_INITIALIZER };
+	return bad;
+}
+
+void
+bad_free(struct bad *bad)
+{
+	if (bad != NULL)
+		dir_close(&bad->dir);
+	free(bad);
+}
+
+static int
+add_size(void *context, const char *entry, struct error *err)
+{
+	struct bad *bad = context;
+	struct stat st;
+
+	if (dir_stat(&bad->dir, entry, &st, err) == -1)
+		return -1;
+	bad->used += (uint64_t)st.st_size;
+	return 0;
+}
+
+/* The transport's group can write to in.coming, and so could plant `bad'. */
+static int
+open_directory(struct bad *bad, struct error *err)
+{
+	struct dir incoming;
+	struct stat st;
+	int result = incoming_open(&incoming, &bad->site->arts, err);
+
+	if (result == 0)
+		result = dir_provide(&bad->dir, &incoming, "bad", 0755, err);
+	dir_close(&incoming);
+	if (result == 0)
+		result = dir_stat(&bad->dir, ".", &st, err);
+	if (result == 0 && st.st_uid != geteuid())
+		result = error_set(err, ERROR_SYSTEM,
+		    "%s is not the site owner's; remove it or chown it",
+		    bad->dir.path);
+	if (result != 0)
+		dir_close(&bad->dir);
+	return result != 0 ? -1 : 0;
+}
+
+/* Get leave to write len more bytes. */
+static int
+reserve(struct bad *bad, size_t len, struct error *err)
+{
+	const uint64_t most = bad->site->conf.max_bad;
+	int result = 0;
+
+	mutex_lock(&bad->mutex);
+	if (bad->dir.path == NULL && (result = open_directory(bad, err)) == 0)
+		result = dir_each(&bad->dir, ".", add_size, bad, err);
+	if (result != -1 && bad->used + len > most)
+		result = error_set(err, ERROR_SYSTEM,
+		    "%s would pass %" PRIu64
+		    " bytes; clear it, or raise max-bad in news.conf",
+		    bad->dir.path, most);
+	if (result != -1)
+		bad->used += len;
+	mutex_unlock(&bad->mutex);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+create_files(struct bad_part *p, struct error *err)
+{
+	const int flags = O_WRONLY | O_CREAT | O_EXCL;
+	char why[sizeof p->name + sizeof WHY_SUFFIX];
+
+	file_unique_name(p->name);
+	(void)snprintf(why, sizeof why, "%s%s", p->name, WHY_SUFFIX);
+	if (file_open(&p->data, &p->bad->dir, p->name, flags, err) == -1 ||
+	    file_open(&p->why, &p->bad->dir, why, flags, err) == -1)
+		return -1;
+	return file_write(&p->why, slice_of(WHY_FORMAT), err);
+}
+
+/* f is one of p's two files. */
+static int
+write_to(struct bad_part *p, const struct file *f, struct slice data,
+    struct error *err)
+{
+	if (reserve(p->bad, data.len, err) == -1 ||
+	    (!file_is_open(&p->data) && create_files(p, err) == -1))
+		return -1;
+	return file_write(f, data, err);
+}
+
+int
+bad_explain(
+    struct bad_part *p, struct slice id, const char *reason, struct error *err)
+{
+	struct buf line = { 0 };
+	int result;
+
+	buf_add_printable(&line, slice_head(id, MSGID_MAX));
+	if (id.len > 0)
+		buf_add_char(&line, ' ');
+	buf_add_printable(&line, slice_of(reason));
+	buf_add_char(&line, '\n');
+	result = write_to(p, &p->why, buf_slice(&line), err);
+	buf_free(&line);
+	return result;
+}
+
+int
+bad_write(struct bad_part *p, struct slice data, struct error *err)
+{
+	return write_to(p, &p->data, data, err);
+}
+
+int
+bad_copy(struct bad_part *p, struct stream *s, uint64_t most, struct error *err)
+{
+	struct slice piece;
+	int result;
+
+	while ((result = stream_piece(s, &most, &piece, err)) == 1)
+		if (bad_write(p, piece, err) == -1)
+			return -1;
+	return result;
+}
+
+int
+bad_keep_article(struct bad_part *p, struct slice text, struct slice id,
+    const char *reason, struct error *err)
+{
+	struct buf count = { 0 };
+	int result = 0;
+
+	batch_add_count(&count, text.len);
+	if (bad_write(p, buf_slice(&count), err) == -1 ||
+	    bad_write(p, text, err) == -1 ||
+	    bad_explain(p, id, reason, err) == -1)
+		result = -1;
+	buf_free(&count);
+	return result;
+}
+
+static void
+discard(const struct file *f)
+{
+	struct error ignored; /* a second copy does no harm */
+
+	if (file_is_open(f))
+		(void)dir_remove(NULL, f->path, &ignored);
+}
+
+int
+bad_finish(struct bad_part *p, int result, struct error *err)
+{
+	struct barrier *barrier;
+
+	if (result != -1 && file_is_open(&p->data)) {
+		barrier = site_barrier(p->bad->site);
+		/* The directories above: a killed run may have made them. */
+		barrier_note(
+		    barrier, &p->bad->site->arts, BAD_DIR "/.", CHANGE_NAME);
+		if (file_sync(&p->data, err) == -1 ||
+		    file_sync(&p->why, err) == -1 ||
+		    barrier_wait(barrier, err) == -1)
+			result = -1;
+		barrier_free(barrier);
+	}
+	if (result == -1) {
+		discard(&p->data);
+		discard(&p->why);
+	}
+	return file_close(&p->why, file_close(&p->data, result, err), err);
+}
+
+bool
+bad_is_reasons(struct slice text)
+{
+	return slice_starts(text, WHY_FORMAT);
+}
+
+struct clearing {
+	struct bad bad;
+	int64_t before;
+	uint64_t removed;
+};
+
+static int
+clear_one(void *context, const char *entry, struct error *err)
+{
+	struct clearing *c = context;
+	struct stat st;
+	int result = dir_stat(&c->bad.dir, entry, &st, err);
+
+	if (result != 0 || !S_ISREG(st.st_mode) || st.st_mtime >= c->before)
+		return result;
+	c->removed++;
+	return dir_remove(&c->bad.dir, entry, err);
+}
+
+int
+bad_clear(const struct site *site, int64_t before, uint64_t *removed,
+    struct error *err)
+{
+	struct clearing c = { .bad.site = site, .before = before };
+	struct stat st;
+	int result = dir_stat(&site->arts, BAD_DIR, &st, err);
+
+	if (result == 0 && (result = open_directory(&c.bad, err)) == 0)
+		result = dir_each(&c.bad.dir, ".", clear_one, &c, err);
+	dir_close(&c.bad.dir);
+	*removed = c.removed;
+	return result == -1 ? -1 : 0;
+}

@@ -1,0 +1,347 @@
+/* commit.c - filing many articles, all or none, with one barrier. */
+#include "news/commit.h"
+
+#include <stdlib.h>
+
+#include "news/history.h"
+#include "news/journal.h"
+#include "news/overview.h"
+#include "news/parallel.h"
+#include "news/spool.h"
+#include "news/table.h"
+#include "news/turn.h"
+
+/* What a table spends on a key, roughly. */
+#define SLOT_WEIGHT 32
+
+/* Lines for the end of an overview or a queue. */
+struct append {
+	const char *name;
+	struct buf lines;
+};
+
+/* An article that is not yet written. */
+struct unwritten {
+	struct unwritten *next;
+	struct slice head, body;
+	size_t count;
+	struct link links[];
+};
+
+/* The work for one group.  A thread takes a whole group, and so a directory. */
+struct share {
+	struct slice group;
+	uint32_t first, last; /* numbers used and not yet noted; 0 if none */
+	struct unwritten *articles, **end; /* whose first link is here */
+	struct append *overview;
+};
+
+struct commit {
+	struct site *site;
+	struct active *active;
+	struct journal journal;
+	struct barrier *barrier;
+	bool finished;
+
+	struct table shares_by_group, appends_by_name, ids;
+	bool out_of_order;
+	struct table unwritten_names; /* kept only if so */
+	struct share **busy;	      /* with work for the next spill */
+	size_t busy_count, busy_room, unwritten_count;
+	struct append **appends;
+	size_t append_count, append_room;
+	struct buf history;
+	size_t appended; /* bytes, in all the appends */
+
+	struct arena lasting, until_spill;
+};
+
+struct commit *
+commit_new(struct site *site, struct active *active, bool out_of_order)
+{
+	struct commit *c = mem_alloc(1, sizeof *c);
+
+	c->site = site;
+	c->active = active;
+	c->out_of_order = out_of_order;
+	c->barrier = site_barrier(site);
+	return c;
+}
+
+void
+commit_free(struct commit *c)
+{
+	struct error ignored; /* the next turn tries again, and reports it */
+
+	if (c == NULL)
+		return;
+	journal_free(&c->journal);
+	if (!c->finished) {
+		turn_forget_active(c->site);
+		(void)journal_recover(c->site, &c->site->serial, &ignored);
+	}
+	for (size_t i = 0; i < c->append_count; i++)
+		buf_free(&c->appends[i]->lines);
+	free(c->appends);
+	free(c->busy);
+	buf_free(&c->history);
+	table_free(&c->shares_by_group);
+	table_free(&c->appends_by_name);
+	table_free(&c->ids);
+	table_free(&c->unwritten_names);
+	arena_free(&c->lasting);
+	arena_free(&c->until_spill);
+	barrier_free(c->barrier);
+	free(c);
+}
+
+/*
+ * Look before we write: the journal must name only files that are ours to
+ * remove, and an article's Xref must have its final numbers.
+ */
+static int
+probe(const struct commit *c, struct link link, enum spool_slot *slot,
+    struct error *err)
+{
+	struct spool_name n;
+
+	if (c->out_of_order &&
+	    table_get(&c->unwritten_names, slice_of(spool_name(&n, link))) !=
+		NULL) {
+		*slot = SLOT_TAKEN;
+		return 0;
+	}
+	if (spool_probe(c->site, link, slot, err) == -1)
+		return -1;
+	if (*slot == SLOT_IMPOSSIBLE)
+		return error_set(err, ERROR_DATA,
+		    "the spool can have no directory for group `%.*s'",
+		    SLICE_ARGS(link.group));
+	return 0;
+}
+
+int
+commit_choose(struct commit *c, struct placing *p, struct error *err)
+{
+	struct link link = { p->group->name, p->number };
+	enum spool_slot slot = SLOT_TAKEN;
+
+	if (link.number != 0 && probe(c, link, &slot, err) == -1)
+		return -1;
+	if (slot != SLOT_FREE)
+		link.number = p->group->high;
+	while (slot != SLOT_FREE) {
+		if (link.number++ >= NUMBER_MAX)
+			return error_set(err, ERROR_DATA,
+			    "no article number is left in group `%.*s'",
+			    SLICE_ARGS(link.group));
+		if (probe(c, link, &slot, err) == -1)
+			return -1;
+	}
+	p->number = link.number;
+	return 0;
+}
+
+static struct append *
+append_to(struct commit *c, const char *name)
+{
+	struct append *a = table_get(&c->appends_by_name, slice_of(name));
+
+	if (a != NULL)
+		return a;
+	a = arena_alloc(&c->lasting, sizeof *a);
+	*a = (struct append){ .name =
+				  arena_copy(&c->lasting, slice_of(name)).p };
+	(void)table_add(&c->appends_by_name, slice_of(a->name), a);
+	c->appends = mem_grow(c->appends, c->append_count, &c->append_room,
+	    sizeof(struct append *));
+	c->appends[c->append_count++] = a;
+	return a;
+}
+
+static struct share *
+share_for(struct commit *c, struct slice group)
+{
+	struct share *b = table_get(&c->shares_by_group, group);
+	struct spool_name n;
+
+	if (b != NULL)
+		return b;
+	b = arena_alloc(&c->lasting, sizeof *b);
+	*b = (struct share){ .group = group,
+		.end = &b->articles,
+		.overview = append_to(c, overview_name(&n, group)) };
+	(void)table_add(&c->shares_by_group, group, b);
+	return b;
+}
+
+/* Spend a number, keeping a run of them as one note for the journal. */
+static void
+use_number(struct commit *c, struct share *b, struct placing p)
+{
+	if (b->first == 0) {
+		c->busy = mem_grow(c->busy, c->busy_count, &c->busy_room,
+		    sizeof(struct share *));
+		c->busy[c->busy_count++] = b;
+		b->first = p.number;
+	} else if (p.number != b->last + 1) {
+		journal_note_links(&c->journal, b->group, b->first, b->last);
+		b->first = p.number;
+	}
+	b->last = p.number;
+
+	if (p.number < p.group->low || p.group->low > p.group->high)
+		active_set_low(c->active, p.group, p.number);
+	active_raise_high(c->active, p.group, p.number);
+}
+
+void
+commit_article(struct commit *c, const struct placing *places, size_t count,
+    struct slice head, struct slice body, struct slice overview)
+{
+	struct unwritten *u = arena_alloc(
+	    &c->until_spill, sizeof *u + count * sizeof(struct link));
+
+	*u = (struct unwritten){ NULL, arena_copy(&c->until_spill, head), body,
+		count };
+	for (size_t i = 0; i < count; i++) {
+		struct share *b = share_for(c, places[i].group->name);
+		struct spool_name n;
+
+		u->links[i] = (struct link){ b->group, places[i].number };
+		use_number(c, b, places[i]);
+		if (c->out_of_order)
+			(void)table_add(&c->unwritten_names,
+			    arena_copy(&c->until_spill,
+				slice_of(spool_name(&n, u->links[i]))),
+			    c);
+		spool_note(c->site, c->barrier, u->links[i], CHANGE_NEW_FILE);
+		buf_add_number(&b->overview->lines, places[i].number);
+		buf_add(&b->overview->lines, overview);
+		c->appended += overview.len;
+		if (i == 0) {
+			*b->end = u;
+			b->end = &u->next;
+			c->unwritten_count++;
+		}
+	}
+}
+
+void
+commit_enqueue(struct commit *c, const char *queue, struct slice line)
+{
+	buf_add(&append_to(c, queue)->lines, line);
+	c->appended += line.len;
+}
+
+void
+commit_remember(struct commit *c, const struct histline *line)
+{
+	char folded[MSGID_MAX];
+
+	(void)table_add(
+	    &c->ids, arena_copy(&c->lasting, msgid_fold(line->id, folded)), c);
+	histline_format(&c->history, line);
+}
+
+bool
+commit_remembers(const struct commit *c, struct slice id)
+{
+	char folded[MSGID_MAX];
+
+	return table_get(&c->ids, msgid_fold(id, folded)) != NULL;
+}
+
+size_t
+commit_weight(const struct commit *c)
+{
+	return c->appended + c->history.len + c->lasting.used +
+	    c->ids.count * SLOT_WEIGHT;
+}
+
+static int
+write_share(void *context, size_t i, struct error *err)
+{
+	const struct commit *c = context;
+
+	for (const struct unwritten *u = c->busy[i]->articles; u != NULL;
+	     u = u->next)
+		if (spool_store(c->site, u->links, u->count, u->head, u->body,
+			err) == -1)
+			return -1;
+	return 0;
+}
+
+int
+commit_spill(struct commit *c, struct error *err)
+{
+	for (size_t i = 0; i < c->busy_count; i++)
+		journal_note_links(&c->journal, c->busy[i]->group,
+		    c->busy[i]->first, c->busy[i]->last);
+	/* Undoing writes the high marks, and must find room for them. */
+	if (active_make_room(c->active, err) == -1 ||
+	    journal_sync(&c->journal, c->site, err) == -1 ||
+	    parallel_for_files(
+		c->busy_count, c->unwritten_count, write_share, c, err) == -1)
+		return -1;
+	while (c->busy_count > 0) {
+		struct share *b = c->busy[--c->busy_count];
+
+		b->first = 0;
+		b->articles = NULL;
+		b->end = &b->articles;
+	}
+	c->unwritten_count = 0;
+	table_free(&c->unwritten_names);
+	arena_free(&c->until_spill);
+	return 0;
+}
+
+static int
+note_lengths(struct commit *c, struct error *err)
+{
+	uint64_t length;
+
+	if (history_length(c->site, &length, err) == -1)
+		return -1;
+	journal_note_history(&c->journal, length);
+	for (size_t i = 0; i < c->append_count; i++) {
+		const char *name = c->appends[i]->name;
+		struct stat st;
+
+		if (dir_stat(&c->site->arts, name, &st, err) == -1)
+			return -1;
+		journal_note_length(&c->journal, name, (uint64_t)st.st_size);
+		barrier_note(c->barrier, &c->site->arts, name, CHANGE_FILE);
+	}
+	return 0;
+}
+
+static int
+write_append(void *context, size_t i, struct error *err)
+{
+	const struct commit *c = context;
+
+	return file_append(&c->site->arts, c->appends[i]->name,
+	    buf_slice(&c->appends[i]->lines), "\n", err);
+}
+
+int
+commit_finish(struct commit *c, struct error *err)
+{
+	/* Articles come first, so that no reader is shown one that is not
+	 * there. */
+	if (c->history.len > 0) {
+		if (note_lengths(c, err) == -1 || commit_spill(c, err) == -1 ||
+		    parallel_for(c->append_count, write_append, c, err) == -1 ||
+		    history_append(c->site, buf_slice(&c->history), c->barrier,
+			err) == -1 ||
+		    active_save(c->active, c->barrier, err) == -1 ||
+		    barrier_wait(c->barrier, err) == -1 ||
+		    journal_retire(&c->journal, err) == -1)
+			return -1;
+		c->site->serial = c->journal.serial;
+	}
+	c->finished = true;
+	return 0;
+}

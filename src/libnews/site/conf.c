@@ -1,0 +1,223 @@
+/* conf.c - news.conf. */
+#include "news/conf.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "config.h"
+#include "news/date.h"
+#include "news/settings.h"
+
+#define GIB (UINT64_C(1) << 30)
+#define FORMAT_VERSION "1"
+
+/* Each reads text into the field, or returns false. */
+typedef bool value_reader(struct conf *c, struct slice text, void *field);
+
+static bool
+read_text(struct conf *c, struct slice text, void *field)
+{
+	/* A whole value in quotes is a habit from other programs' files. */
+	if (text.len > 2 && slice_count(text, '"') == 2 && text.p[0] == '"' &&
+	    slice_ends(text, "\""))
+		text = slice_from(slice_head(text, text.len - 1), 1);
+	*(const char **)field = arena_copy(&c->strings, text).p;
+	return text.len > 0;
+}
+
+static bool
+read_size(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	return settings_size(text, field) && *(uint64_t *)field > 0;
+}
+
+/* For what must fit in memory, with room to spare in 32 bits. */
+static bool
+read_small_size(struct conf *c, struct slice text, void *field)
+{
+	return read_size(c, text, field) && *(uint64_t *)field <= GIB / 2;
+}
+
+static bool
+read_days(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	return settings_days(text, field);
+}
+
+static bool
+read_unsigned(struct slice text, unsigned most, unsigned *field)
+{
+	uint64_t n;
+
+	if (!slice_number(text, most, &n))
+		return false;
+	*field = (unsigned)n;
+	return true;
+}
+
+static bool
+read_percent(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	if (slice_ends(text, "%"))
+		text = slice_trim(slice_head(text, text.len - 1));
+	return read_unsigned(text, 100, field);
+}
+
+static bool
+read_seconds(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	return read_unsigned(text, 1000000, field);
+}
+
+static bool
+read_umask(struct conf *c, struct slice text, void *field)
+{
+	unsigned mask = 0;
+
+	(void)c;
+	for (size_t i = 0; i < text.len; i++) {
+		if (text.p[i] < '0' || text.p[i] > '7' || mask > 077)
+			return false;
+		mask = mask * 8 + (unsigned)(text.p[i] - '0');
+	}
+	*(unsigned *)field = mask;
+	return text.len > 0 && mask <= 077;
+}
+
+static bool
+read_barrier(struct conf *c, struct slice text, void *field)
+{
+	(void)field;
+	c->barrier =
+	    slice_is_nocase(text, "fsync") ? BARRIER_FSYNC : BARRIER_AUTO;
+	return c->barrier == BARRIER_FSYNC || slice_is_nocase(text, "auto");
+}
+
+static bool
+read_cancels(struct conf *c, struct slice text, void *field)
+{
+	(void)field;
+	if (slice_is_nocase(text, "all"))
+		c->cancels = CANCELS_ALL;
+	else if (slice_is_nocase(text, "none"))
+		c->cancels = CANCELS_NONE;
+	else
+		c->cancels = CANCELS_KEY;
+	return c->cancels != CANCELS_KEY || slice_is_nocase(text, "key");
+}
+
+static bool
+read_version(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	(void)field;
+	return slice_is(text, FORMAT_VERSION);
+}
+
+#define AT(field) offsetof(struct conf, field)
+static const struct setting {
+	const char *name;
+	value_reader *read;
+	size_t offset;
+	const char *wanted;
+} settings[] = {
+	{ "version", read_version, 0, FORMAT_VERSION },
+	{ "path", read_text, AT(path), "directories, with colons between" },
+	{ "filter", read_text, AT(filter), "a command" },
+	{ "sendmail", read_text, AT(sendmail), "a command" },
+	{ "keyring", read_text, AT(keyring), "a file name" },
+	{ "max-article", read_small_size, AT(max_article),
+	    "a size up to 512M" },
+	{ "max-header", read_small_size, AT(max_header), "a size up to 512M" },
+	{ "max-batch", read_size, AT(max_batch), "a size, such as 1G" },
+	{ "max-bad", read_size, AT(max_bad), "a size, such as 1G" },
+	{ "bad-days", read_days, AT(keep_bad), "days, such as 7 or 0.5" },
+	{ "spare-days", read_days, AT(spare), "days, such as 30 or 0.5" },
+	{ "control-days", read_days, AT(control_age), "days, such as 14" },
+	{ "min-free", read_percent, AT(min_free), "a percentage, 0 to 100" },
+	{ "compact", read_percent, AT(compact), "a percentage, 0 to 100" },
+	{ "timeout", read_seconds, AT(timeout), "whole seconds" },
+	{ "filter-timeout", read_seconds, AT(filter_timeout), "whole seconds" },
+	{ "umask", read_umask, AT(umask), "an octal mask up to 077" },
+	{ "barrier", read_barrier, 0, "auto or fsync" },
+	{ "cancels", read_cancels, 0, "key, all or none" },
+};
+
+/* "name value", where "name = value" and "name: value" do as well. */
+static int
+read_line(void *context, struct slice line, unsigned number, struct error *err)
+{
+	struct conf *c = context;
+	struct slice name = { line.p, 0 }, value;
+
+	(void)number;
+	while (name.len < line.len &&
+	    !slice_has(slice_of(" \t=:"), line.p[name.len]))
+		name.len++;
+	value = slice_trim(slice_from(line, name.len));
+	if (slice_starts(value, "=") || slice_starts(value, ":"))
+		value = slice_trim(slice_from(value, 1));
+
+	for (size_t i = 0; i < COUNT_OF(settings); i++) {
+		const struct setting *s = &settings[i];
+
+		if (!slice_is_nocase(name, s->name))
+			continue;
+		/* In a command, it is for the shell to say what # means. */
+		if (s->offset != AT(filter))
+			value = settings_uncomment(value);
+		if (s->read(c, value, (char *)c + s->offset))
+			return 0;
+		return settings_refuse(err, "%s is `%.*s'; it must be %s",
+		    s->name, SLICE_ARGS(value), s->wanted);
+	}
+	return settings_refuse(err,
+	    "unknown setting `%.*s'; news.conf(5) lists them",
+	    SLICE_ARGS(name));
+}
+
+int
+conf_parse(
+    struct conf *c, const char *name, struct slice text, struct error *err)
+{
+	*c = (struct conf){ .path = NEWS_HELPER_PATH,
+		.filter = "",
+		.sendmail = "sendmail -oi",
+		.keyring = "keyring.gpg",
+		.max_article = 16 * MIB,
+		.max_header = MIB,
+		.max_batch = GIB,
+		.max_bad = GIB,
+		.spare = 30 * DAY,
+		.control_age = 14 * DAY,
+		.min_free = 2,
+		.compact = 50,
+		.timeout = 600,
+		.filter_timeout = 60,
+		.umask = 022 };
+	return settings_parse(name, text, read_line, c, err);
+}
+
+int
+conf_load(struct conf *c, const struct dir *ctl, struct error *err)
+{
+	char *path = dir_path(ctl, "news.conf");
+	struct buf text = { 0 };
+	int result = file_load(ctl, "news.conf", &text, err);
+
+	if (result != -1)
+		result = conf_parse(c, path, buf_slice(&text), err);
+	buf_free(&text);
+	free(path);
+	return result;
+}
+
+void
+conf_free(struct conf *c)
+{
+	arena_free(&c->strings);
+}

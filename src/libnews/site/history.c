@@ -1,0 +1,149 @@
+/* history.c - the history file. */
+#include "news/history.h"
+
+#include <inttypes.h>
+
+#include "news/draft.h"
+#include "news/mem.h"
+#include "news/stop.h"
+#include "news/stream.h"
+
+#define REACH_FILE "reach"
+#define REACH_FORMAT "tidings-reach 1 "
+
+/* Marks this close share a write: they dirty the same pages in any case. */
+#define MARK_GAP (4 * KIB)
+#define MARK_SPAN (256 * KIB)
+
+int
+history_length(const struct site *site, uint64_t *length, struct error *err)
+{
+	struct stat st;
+
+	if (dir_stat(&site->ctl, HISTORY_FILE, &st, err) == -1)
+		return -1;
+	*length = (uint64_t)st.st_size;
+	return 0;
+}
+
+int
+history_each(const struct site *site, uint64_t from, uint64_t to,
+    history_visit *visit, void *context, struct error *err)
+{
+	struct stream s;
+	struct slice line;
+	struct file f;
+	int result;
+
+	if (from >= to)
+		return 0;
+	result =
+	    file_open_optional(&f, &site->ctl, HISTORY_FILE, O_RDONLY, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	stream_from_range(&s, &f, from, to);
+	while (result != -1 && (result = stream_line(&s, &line, err)) == 1)
+		if ((result = stop_check(err)) == 0)
+			result = visit(context, line, s.offset - line.len, err);
+	stream_free(&s);
+	file_drop(&f);
+	return result;
+}
+
+int
+history_append(const struct site *site, struct slice lines,
+    struct barrier *barrier, struct error *err)
+{
+	barrier_note(barrier, &site->ctl, HISTORY_FILE, CHANGE_FILE);
+	/* A bare newline could make a.b/12 of what was to be a.b/123. */
+	return file_append(&site->ctl, HISTORY_FILE, lines, "\ttorn\n", err);
+}
+
+static int
+compare_offsets(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* However this write tears, each byte is as it was or is a mark. */
+static int
+mark_span(const struct file *f, const uint64_t *offsets, size_t count,
+    enum link_state state, struct buf *span, struct error *err)
+{
+	const size_t len = (size_t)(offsets[count - 1] - offsets[0]) + 1;
+	char *text = buf_reserve(span, len);
+	ssize_t got = file_read_at(f, text, len, offsets[0], err);
+
+	if (got == -1)
+		return -1;
+	if ((size_t)got < len)
+		return error_set(err, ERROR_SYSTEM,
+		    "mark %s: it has been cut short", f->path);
+	for (size_t i = 0; i < count; i++)
+		text[offsets[i] - offsets[0]] = (char)state;
+	return file_write_at(f, (struct slice){ text, len }, offsets[0], err);
+}
+
+int
+history_mark(const struct site *site, uint64_t *offsets, size_t count,
+    enum link_state state, struct error *err)
+{
+	struct buf span = { 0 };
+	struct file f;
+	int result;
+
+	if (count == 0)
+		return 0;
+	mem_sort(offsets, count, sizeof *offsets, compare_offsets);
+	result = file_open(&f, &site->ctl, HISTORY_FILE, O_RDWR, err);
+	for (size_t first = 0, end = 1; first < count && result == 0;
+	     first = end++) {
+		while (end < count &&
+		    offsets[end] - offsets[end - 1] < MARK_GAP &&
+		    offsets[end] - offsets[first] < MARK_SPAN)
+			end++;
+		result = mark_span(
+		    &f, offsets + first, end - first, state, &span, err);
+	}
+	if (result == 0)
+		result = file_sync(&f, err);
+	buf_free(&span);
+	return file_close(&f, result, err);
+}
+
+int
+history_reach(const struct site *site, int64_t *reach, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = file_load(&site->ctl, REACH_FILE, &text, err);
+	struct slice number =
+	    slice_trim(slice_from(buf_slice(&text), sizeof REACH_FORMAT - 1));
+	uint64_t seconds;
+
+	*reach = INT64_MIN;
+	if (result == 0 && slice_starts(buf_slice(&text), REACH_FORMAT) &&
+	    slice_number(number, INT64_MAX, &seconds))
+		*reach = (int64_t)seconds;
+	else if (result == 0)
+		result = error_set(err, ERROR_SETTINGS,
+		    "%s/%s:1: it must read `%sSECONDS'; remove it to take articles of any age",
+		    site->ctl.path, REACH_FILE, REACH_FORMAT);
+	buf_free(&text);
+	return result == -1 ? -1 : 0;
+}
+
+int
+history_advance_reach(const struct site *site, int64_t reach, struct error *err)
+{
+	struct buf text = { 0 };
+	int64_t before;
+	int result = history_reach(site, &before, err);
+
+	if (result == 0 && reach > before) {
+		buf_printf(&text, "%s%" PRId64 "\n", REACH_FORMAT, reach);
+		result =
+		    file_replace(&site->ctl, REACH_FILE, buf_slice(&text), err);
+	}
+	buf_free(&text);
+	return result;
+}

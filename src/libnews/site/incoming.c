@@ -1,0 +1,192 @@
+/* incoming.c - input that is safe on disk but not yet filed. */
+#include "news/incoming.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "news/date.h"
+#include "news/names.h"
+#include "news/os.h"
+
+/* "#! queued 1 TIME [SENDER]" */
+#define HEADER_FORMAT "#! queued 1 "
+#define HEADER_MAX 128
+/* What the name of a file starts with until it is whole. */
+#define UNFINISHED ".part."
+
+int
+incoming_open(struct dir *d, const struct dir *arts, struct error *err)
+{
+	/* It may be the admin's link to another disk. */
+	if (dir_open(d, arts, INCOMING_DIR, err) == 0)
+		return 0;
+	if (err->cause != ENOENT)
+		return -1;
+	/* Sticky, so that a group let in later can touch only its own files. */
+	return dir_provide(d, arts, INCOMING_DIR, 01755, err);
+}
+
+int
+incoming_stopped(const struct dir *d, struct error *err)
+{
+	struct stat st;
+	int result = dir_stat(d, "stop", &st, err);
+
+	return result == -1 ? -1 : result == 0;
+}
+
+static int
+write_input(const struct dir *d, const char *name, struct slice header,
+    struct stream *input, struct error *err)
+{
+	struct file f;
+	int result = 0;
+
+	if (file_open(&f, d, name, O_WRONLY | O_CREAT | O_EXCL, err) == -1)
+		return -1;
+	if (fchmod(f.fd, 0644) == -1)
+		result = error_sys(err, "set the mode of %s", f.path);
+	else if (file_write(&f, header, err) == -1 ||
+	    stream_copy(input, &f, STREAM_NO_END, err) == -1 ||
+	    file_sync(&f, err) == -1)
+		result = -1;
+	return file_close(&f, result, err);
+}
+
+int
+incoming_publish(const struct dir *d, struct slice header, struct stream *input,
+    struct error *err)
+{
+	char unfinished[sizeof UNFINISHED + UNIQUE_NAME_SIZE] = UNFINISHED;
+	char *name = unfinished + sizeof UNFINISHED - 1;
+	struct error ignored; /* incoming_sweep() gets what is left */
+
+	file_unique_name(name);
+	if (write_input(d, unfinished, header, input, err) == 0 &&
+	    dir_rename(d, unfinished, name, err) == 0)
+		return dir_sync(d, err);
+	(void)dir_remove(d, unfinished, &ignored);
+	return -1;
+}
+
+int
+incoming_queue(const struct dir *d, struct stream *input, const char *sender,
+    struct error *err)
+{
+	struct buf header = { 0 };
+	int result;
+
+	buf_printf(&header, "%s%lld", HEADER_FORMAT, (long long)time(NULL));
+	if (sender != NULL)
+		buf_printf(&header, " %.63s",
+		    site_name_valid(slice_of(sender)) ? sender : "?");
+	buf_add_char(&header, '\n');
+	result = incoming_publish(d, buf_slice(&header), input, err);
+	buf_free(&header);
+	return result;
+}
+
+int
+incoming_list(const struct dir *d, struct names *names, struct error *err)
+{
+	size_t kept = 0;
+
+	if (dir_list(d, ".", names, err) == -1)
+		return -1;
+	for (size_t i = 0; i < names->count; i++)
+		if (is_digit(names->v[i][0]))
+			names->v[kept++] = names->v[i];
+		else
+			free(names->v[i]);
+	names->count = kept;
+	return 0;
+}
+
+static int
+sweep_one(void *context, const char *entry, struct error *err)
+{
+	const struct dir *d = context;
+	struct stat st;
+
+	if (!slice_starts(slice_of(entry), UNFINISHED) ||
+	    fstatat(d->fd, entry, &st, AT_SYMLINK_NOFOLLOW) == -1 ||
+	    S_ISDIR(st.st_mode) || st.st_mtime > time(NULL) - 2 * DAY)
+		return 0;
+	return dir_remove(d, entry, err);
+}
+
+int
+incoming_sweep(const struct dir *d, struct error *err)
+{
+	struct dir context = *d;
+
+	return dir_each(d, ".", sweep_one, &context, err) == -1 ? -1 : 0;
+}
+
+static int
+read_header(struct waiting_input *input, struct error *err)
+{
+	char bytes[HEADER_MAX];
+	ssize_t got = file_read_at(&input->file, bytes, sizeof bytes, 0, err);
+	struct slice rest = { bytes, got > 0 ? (size_t)got : 0 }, line;
+	uint64_t taken;
+
+	if (!slice_starts(rest, HEADER_FORMAT) || !slice_has(rest, '\n'))
+		return got == -1 ? -1 : 0;
+	input->start = slice_find(rest, '\n') + 1;
+	line = slice_from(slice_cut(&rest, '\n'), sizeof HEADER_FORMAT - 1);
+	if (slice_number(slice_word(&line), INT64_MAX / 2, &taken))
+		input->taken = (int64_t)taken;
+	line = slice_trim(line);
+	(void)snprintf(
+	    input->sender, sizeof input->sender, "%.*s", SLICE_ARGS(line));
+	return 0;
+}
+
+static int
+refuse_link(const struct dir *d, const char *name, struct error *err)
+{
+	return error_set(err, ERROR_DATA,
+	    "%s/%s is a link or a special file, and is not read; remove it",
+	    d->path, name);
+}
+
+static int
+claim(const struct dir *d, const char *name, struct waiting_input *input,
+    struct error *err)
+{
+	struct stat st;
+	int result = file_open_optional(
+	    &input->file, d, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err);
+
+	if (result != 0)
+		return err->cause == ELOOP ? refuse_link(d, name, err) : result;
+	if (os_lock(input->file.fd, false) == -1)
+		return errno == EWOULDBLOCK ?
+		    FILE_ABSENT :
+		    error_sys(err, "lock %s", input->file.path);
+	if (file_stat(&input->file, &st, err) == -1)
+		return -1;
+	if (st.st_nlink == 0)
+		return FILE_ABSENT;
+	/* A second name may be that of a file which its planter cannot read. */
+	if (!S_ISREG(st.st_mode) || st.st_nlink > 1)
+		return refuse_link(d, name, err);
+	input->taken = st.st_mtime;
+	input->owner = st.st_uid;
+	return read_header(input, err);
+}
+
+int
+incoming_claim(const struct dir *d, const char *name,
+    struct waiting_input *input, struct error *err)
+{
+	int result;
+
+	*input = (struct waiting_input){ 0 };
+	if ((result = claim(d, name, input, err)) != 0)
+		file_drop(&input->file);
+	return result;
+}

@@ -1,0 +1,267 @@
+/*
+ * index.c - finding a Message-ID's line in history.
+ *
+ * The file covers all of history but a short tail, which is read into a table.
+ * So most commits leave the file alone, and need none of its syncs.
+ */
+#include "news/index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "indexfile.h"
+#include "news/history.h"
+#include "news/progress.h"
+
+/* Reading this much takes about as long as one sync. */
+#define TAIL_MAX (256 * KIB)
+/* Enough for nearly any line in one read. */
+#define LINE_GUESS 512
+
+struct index {
+	const struct site *site;
+	struct stamp stamp;
+	struct file history;
+	struct btree *tree; /* NULL if nothing is open */
+
+	struct table tail; /* folded ID to offset, from stamp.covered on */
+	struct arena arena;
+	uint64_t tail_end, last_offset;
+
+	struct buf line;
+};
+
+struct index *
+index_new(const struct site *site)
+{
+	struct index *x = mem_alloc(1, sizeof *x);
+
+	x->site = site;
+	return x;
+}
+
+static void
+close_files(struct index *x)
+{
+	struct error ignored;
+
+	(void)btree_close(x->tree, -1, &ignored);
+	x->tree = NULL;
+	file_drop(&x->history);
+	table_free(&x->tail);
+	arena_free(&x->arena);
+}
+
+void
+index_free(struct index *x)
+{
+	if (x == NULL)
+		return;
+	close_files(x);
+	buf_free(&x->line);
+	free(x);
+}
+
+static int
+add_to_tail(
+    void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct index *x = context;
+	char folded[MSGID_MAX];
+	struct histline entry;
+	uint64_t *place;
+
+	(void)err;
+	if (!slice_ends(line, "\n"))
+		return 0;
+	x->last_offset = offset;
+	x->tail_end = offset + line.len;
+	if (!histline_parse(line, &entry))
+		return 0;
+	place = arena_alloc(&x->arena, sizeof *place);
+	*place = offset;
+	(void)table_add(&x->tail,
+	    arena_copy(&x->arena, msgid_fold(entry.id, folded)), place);
+	return 0;
+}
+
+/* Open what the stamp vouches for, unless we have it open, and read the tail.
+ */
+static int
+open_files(struct index *x, const struct stamp *stamp, uint64_t length,
+    struct error *err)
+{
+	const struct dir *ctl = &x->site->ctl;
+
+	if (x->tree == NULL || length < x->tail_end ||
+	    memcmp(stamp, &x->stamp, sizeof *stamp) != 0) {
+		close_files(x);
+		x->stamp = *stamp;
+		x->tail_end = stamp->covered;
+		x->last_offset = stamp->last_offset;
+		if (file_open(&x->history, ctl, HISTORY_FILE, O_RDONLY, err) ==
+		    -1)
+			return -1;
+		x->tree = btree_open(ctl, INDEX_FILE, BTREE_READ, err);
+		if (x->tree == NULL)
+			return -1;
+	}
+	return history_each(x->site, x->tail_end, length, add_to_tail, x, err);
+}
+
+struct scan {
+	struct gathering keys;
+	uint64_t length;
+};
+
+static int
+gather(void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct scan *scan = context;
+
+	(void)err;
+	progress_show("reading history", offset, scan->length);
+	gathering_add(&scan->keys, line, offset);
+	return 0;
+}
+
+/* Extend the file from a stamp to the end of history, or with NULL make it
+ * anew. */
+static int
+cover(struct index *x, const struct stamp *from, struct error *err)
+{
+	const struct site *site = x->site;
+	struct scan scan;
+	int result = 0;
+
+	close_files(x);
+	gathering_begin(&scan.keys, from);
+	if (history_length(site, &scan.length, err) == -1 ||
+	    history_each(site, scan.keys.stamp.covered, scan.length, gather,
+		&scan, err) == -1 ||
+	    stamp_withdraw(site, err) == -1 ||
+	    gathering_load(&scan.keys, site, INDEX_FILE, err) == -1 ||
+	    /* A run that was killed may have renamed history and not synced. */
+	    (from == NULL && dir_sync(&site->ctl, err) == -1) ||
+	    stamp_write(site, &scan.keys.stamp, err) == -1 ||
+	    open_files(x, &scan.keys.stamp, scan.length, err) == -1)
+		result = -1;
+	gathering_free(&scan.keys);
+	return result;
+}
+
+int
+index_rebuild(struct index *x, struct error *err)
+{
+	struct file history;
+
+	/* The stamp names history by its inode, so it must have one. */
+	if (file_open(&history, &x->site->ctl, HISTORY_FILE, O_RDONLY | O_CREAT,
+		err) == -1)
+		return -1;
+	file_drop(&history);
+	return cover(x, NULL, err);
+}
+
+int
+index_update(struct index *x, struct error *err)
+{
+	struct stamp stamp;
+	uint64_t length;
+	int sound = stamp_read(x->site, &stamp, err);
+
+	if (sound == -1 || history_length(x->site, &length, err) == -1)
+		return -1;
+	if (sound && length - stamp.covered <= TAIL_MAX &&
+	    open_files(x, &stamp, length, err) == 0)
+		return 0;
+	if (sound && length - stamp.covered > TAIL_MAX &&
+	    cover(x, &stamp, err) == 0)
+		return 0;
+	/* Whatever was wrong, a new one cures it or fails for the same reason.
+	 */
+	return index_rebuild(x, err);
+}
+
+/* Read the line at an offset.  Returns 1, 0 if it is garbled, or -1. */
+static int
+read_line(
+    struct index *x, uint64_t offset, struct index_hit *hit, struct error *err)
+{
+	for (size_t want = LINE_GUESS;; want *= 8) {
+		char *text = buf_reserve(&x->line, want);
+		ssize_t got =
+		    file_read_at(&x->history, text, want, offset, err);
+		struct slice all = { text, got > 0 ? (size_t)got : 0 };
+
+		if (got == -1)
+			return -1;
+		hit->line = slice_head(all, slice_find(all, '\n') + 1);
+		hit->offset = offset;
+		if (slice_ends(hit->line, "\n") || all.len < want ||
+		    want > 8 * MIB)
+			return histline_parse(hit->line, &hit->entry);
+	}
+}
+
+static int
+check_line(struct index *x, uint64_t offset, struct slice id,
+    struct index_hit *hit, struct error *err)
+{
+	int result = read_line(x, offset, hit, err);
+
+	return result == 1 ? msgid_equal(hit->entry.id, id) : result;
+}
+
+static int
+search_generation(struct index *x, enum generation generation, uint64_t hash,
+    struct slice id, struct index_hit *hit, struct error *err)
+{
+	for (uint64_t offset = 0;; offset++) {
+		const struct btree_key from =
+		    key_make(generation, hash, offset);
+		struct btree_key key = from;
+		int result = btree_seek(x->tree, &key, err);
+
+		if (result != 1 || !key_same_id(&key, &from))
+			return result == -1 ? -1 : 0;
+		offset = key_offset(&key);
+		if ((result = check_line(x, offset, id, hit, err)) != 0)
+			return result;
+	}
+}
+
+static int
+search(
+    struct index *x, struct slice id, struct index_hit *hit, struct error *err)
+{
+	char folded[MSGID_MAX];
+	const uint64_t *place = table_get(&x->tail, msgid_fold(id, folded));
+	const uint64_t hash = stamp_hash(&x->stamp, id);
+	int result = place != NULL ? check_line(x, *place, id, hit, err) : 0;
+
+	if (result == 0)
+		result =
+		    search_generation(x, GENERATION_ADDED, hash, id, hit, err);
+	if (result == 0)
+		result = search_generation(
+		    x, GENERATION_REBUILT, hash, id, hit, err);
+	return result;
+}
+
+int
+index_find(
+    struct index *x, struct slice id, struct index_hit *hit, struct error *err)
+{
+	int result = search(x, id, hit, err);
+
+	if (result == -1 && index_rebuild(x, err) == 0)
+		result = search(x, id, hit, err);
+	return result;
+}
+
+int
+index_last(struct index *x, struct index_hit *hit, struct error *err)
+{
+	return read_line(x, x->last_offset, hit, err);
+}

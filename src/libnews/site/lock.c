@@ -1,0 +1,55 @@
+/* lock.c - locks. */
+#include "news/lock.h"
+
+#include <errno.h>
+
+#include "news/os.h"
+#include "news/stop.h"
+
+/* Whoever can open a lock can hold it, so only the owner may. */
+static int
+open_lock(
+    struct file *lock, const struct dir *d, const char *name, struct error *err)
+{
+	return file_open_mode(lock, d, name, O_RDWR | O_CREAT, 0600, err);
+}
+
+int
+lock_take(struct file *lock, const struct dir *d, const char *name, bool wait,
+    struct error *err)
+{
+	int result = open_lock(lock, d, name, err);
+
+	/* A stop request ends only a wait: work in hand may need to finish. */
+	for (bool block = false; result == 0 && os_lock(lock->fd, block) == -1;
+	     block = true)
+		if (errno != EWOULDBLOCK && errno != EINTR)
+			result = error_sys(err, "lock %s", lock->path);
+		else
+			result = wait ? stop_check(err) : LOCK_BUSY;
+	if (result != 0)
+		file_drop(lock);
+	return result;
+}
+
+void
+lock_release(struct file *lock)
+{
+	/* Closing would do, but a child that is just starting has a copy. */
+	if (file_is_open(lock))
+		(void)os_unlock(lock->fd);
+	file_drop(lock);
+}
+
+int
+lock_provide(const struct dir *d, const char *name, struct error *err)
+{
+	struct file lock;
+	int result = open_lock(&lock, d, name, err);
+
+	/* C News may have left one that others can open. */
+	if (result == 0 && fchmod(lock.fd, 0600) == -1)
+		result = error_sys(err, "set the mode of %s", lock.path);
+	file_drop(&lock);
+	return result;
+}

@@ -1,0 +1,138 @@
+/* program.c - how every program starts, complains and ends. */
+#include "news/program.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sysexits.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "news/buf.h"
+#include "news/canlock.h"
+#include "news/log.h"
+#include "news/progress.h"
+#include "news/site.h"
+#include "news/stop.h"
+
+static const char *program_name = "tidings";
+static const char *program_help = "";
+
+/* Were stderr closed, our next file would become it, and get our messages. */
+static void
+secure_descriptors(void)
+{
+	for (int fd = 0; fd <= 2; fd++)
+		if (fcntl(fd, F_GETFD) == -1 && open("/dev/null", O_RDWR) != fd)
+			error_fatal("cannot open /dev/null");
+}
+
+static void
+print_version(void)
+{
+	program_print("%s (Tidings) %s", program_name, NEWS_VERSION);
+	program_print("built for NEWSCTL=%s NEWSARTS=%s, %s Cancel-Lock",
+	    NEWS_CTL, NEWS_ARTS, canlock_available() ? "with" : "without");
+}
+
+void
+program_start(const char *name, const char *help, int argc, char *const argv[])
+{
+	struct error err;
+
+	program_name = name;
+	program_help = help;
+	secure_descriptors();
+	(void)umask(022);
+	tzset();
+	if (stop_install(&err) == -1)
+		exit(program_report(NULL, &err));
+	if (argc > 1 && strcmp(argv[1], "--help") == 0)
+		(void)fputs(help, stdout);
+	else if (argc > 1 && strcmp(argv[1], "--version") == 0)
+		print_version();
+	else
+		return;
+	exit(program_finish(EX_OK));
+}
+
+void
+program_usage(void)
+{
+	const char *end = strstr(program_help, "\n\n");
+
+	(void)fprintf(stderr, "%.*s\nSee `%s --help'.\n",
+	    (int)(end != NULL ? (size_t)(end - program_help) :
+				strlen(program_help)),
+	    program_help, program_name);
+	exit(EX_USAGE);
+}
+
+PRINTF_LIKE(2, 0)
+static void
+print_line(FILE *to, const char *format, va_list args)
+{
+	struct buf raw = { 0 }, safe = { 0 };
+
+	if (to == stderr)
+		buf_printf(&raw, "%s: ", program_name);
+	buf_vprintf(&raw, format, args);
+	buf_add_printable(&safe, buf_slice(&raw));
+	buf_add_char(&safe, '\n');
+	progress_clear();
+	(void)fwrite(safe.p, 1, safe.len, to);
+	buf_free(&raw);
+	buf_free(&safe);
+}
+
+void
+program_print(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	print_line(stdout, format, args);
+	va_end(args);
+}
+
+void
+program_warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	print_line(stderr, format, args);
+	va_end(args);
+}
+
+int
+program_report(const struct site *site, const struct error *err)
+{
+	program_warn("%s", err->text);
+	if (site != NULL && site->ours) {
+		struct buf line = { 0 };
+		struct error ignored; /* there is nowhere left to report it */
+
+		buf_printf(&line, "%s: %s", program_name, err->text);
+		(void)log_line(site, LOG_ERRORS, buf_slice(&line), &ignored);
+		buf_free(&line);
+	}
+	if (err->kind == ERROR_SETTINGS)
+		return EX_CONFIG;
+	if (err->kind == ERROR_DATA)
+		return EX_DATAERR;
+	return err->cause == EPERM ? EX_NOPERM : EX_TEMPFAIL;
+}
+
+int
+program_finish(int status)
+{
+	progress_clear();
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return status;
+	if (errno != EPIPE)
+		program_warn("write standard output: %s", strerror(errno));
+	return status == EX_OK ? EX_IOERR : status;
+}

@@ -1,0 +1,347 @@
+/* queue.c - lists of work that waits. */
+#include "news/queue.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/journal.h"
+#include "news/lock.h"
+#include "news/os.h"
+#include "news/spool.h"
+#include "news/turn.h"
+
+#define SENT_FORMAT "tidings-sent 1 "
+#define SYNC_INTERVAL 1000 /* milliseconds */
+
+/* The files that hold lines not yet taken up, oldest first.  The last is live.
+ */
+static const char *const sources[] = { ".1", ".2", ".3", ".4", ".5", ".6", ".7",
+	".next", ".more", "" };
+
+void
+queue_format(struct buf *b, enum queue_form form, struct link link,
+    uint64_t size, struct slice id)
+{
+	struct spool_name n;
+
+	if (form != QUEUE_ID)
+		buf_add_string(b, spool_name(&n, link));
+	if (form == QUEUE_NAME_SIZE || form == QUEUE_NAME_ID)
+		buf_add_char(b, ' ');
+	if (form == QUEUE_NAME_SIZE)
+		buf_add_number(b, size);
+	else if (form != QUEUE_NAME)
+		buf_add(b, id);
+	buf_add_char(b, '\n');
+}
+
+void
+queue_name_for(struct buf *b, struct slice site)
+{
+	buf_printf(b, QUEUE_DIR "/%.*s/togo", SLICE_ARGS(site));
+}
+
+/* The name of one of a queue's files.  The caller frees it. */
+static char *
+file_name(const char *queue, const char *suffix)
+{
+	struct buf name = { 0 };
+
+	buf_printf(&name, "%s%s", queue, suffix);
+	return buf_string(&name);
+}
+
+/* Has this file of a queue anything in it?  Returns 1, 0 or -1. */
+static int
+holds_lines(const struct site *site, const char *queue, const char *suffix,
+    struct error *err)
+{
+	char *name = file_name(queue, suffix);
+	struct stat st;
+	int result = dir_stat(&site->arts, name, &st, err);
+
+	free(name);
+	return result == -1 ? -1 : S_ISREG(st.st_mode) && st.st_size > 0;
+}
+
+static int
+open_file(struct file *f, const struct site *site, const char *queue,
+    const char *suffix, int flags, struct error *err)
+{
+	char *name = file_name(queue, suffix);
+	int result = flags & O_CREAT ?
+	    file_open(f, &site->arts, name, flags, err) :
+	    file_open_optional(f, &site->arts, name, flags, err);
+
+	free(name);
+	return result;
+}
+
+int
+queue_has_work(const struct site *site, const char *name, struct error *err)
+{
+	int result = 0;
+
+	for (size_t i = 0; i < COUNT_OF(sources) && result == 0; i++)
+		result = holds_lines(site, name, sources[i], err);
+	return result != 0 ? result : holds_lines(site, name, ".work", err);
+}
+
+int
+queue_open(struct queue *q, struct site *site, const char *name, bool wait,
+    struct error *err)
+{
+	char *lock = file_name(name, ".lock");
+	char *parent = mem_string(slice_of(name));
+	int result = dir_make_parents(&site->arts, name, err);
+
+	*q = (struct queue){ .site = site, .name = mem_string(slice_of(name)) };
+	strrchr(parent, '/')[1] = '\0';
+	if (result == 0)
+		result = dir_open(&q->dir, &site->arts, parent, err);
+	if (result == 0)
+		result = lock_take(&q->lock, &site->arts, lock, wait, err);
+	if (result == 0)
+		result = open_file(
+		    &q->sent, site, name, ".sent", O_RDWR | O_CREAT, err);
+	free(lock);
+	free(parent);
+	return result;
+}
+
+/* Where the work file's unfinished lines start.  In any doubt, at 0. */
+static int
+read_sent(
+    const struct file *sent, uint64_t size, uint64_t *offset, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = file_is_open(sent) ? file_read_all(sent, &text, err) : 0;
+	struct slice number =
+	    slice_trim(slice_from(buf_slice(&text), sizeof SENT_FORMAT - 1));
+
+	if (!slice_starts(buf_slice(&text), SENT_FORMAT) ||
+	    !slice_number(number, size, offset))
+		*offset = 0;
+	buf_free(&text);
+	return result;
+}
+
+static int
+sync_sent(struct queue *q, struct error *err)
+{
+	q->unsynced = false;
+	q->synced_at = os_millis();
+	return file_sync(&q->sent, err);
+}
+
+static int
+write_sent(struct queue *q, uint64_t offset, struct error *err)
+{
+	struct buf text = { 0 };
+	int result;
+
+	buf_printf(&text, "%s%020" PRIu64 "\n", SENT_FORMAT, offset);
+	result = file_write_at(&q->sent, buf_slice(&text), 0, err);
+	buf_free(&text);
+	q->unsynced = true;
+	return result;
+}
+
+int
+queue_advance(struct queue *q, uint64_t offset, struct error *err)
+{
+	if (write_sent(q, offset, err) == -1)
+		return -1;
+	return os_millis() - q->synced_at < SYNC_INTERVAL ? 0 :
+							    sync_sent(q, err);
+}
+
+/* Point s at what is left of a work file.  Returns 1, 0 if nothing is, or -1.
+ */
+static int
+resume(struct stream *s, const struct file *work, const struct file *sent,
+    struct error *err)
+{
+	uint64_t size, offset;
+
+	if (file_size(work, &size, err) == -1 ||
+	    read_sent(sent, size, &offset, err) == -1)
+		return -1;
+	stream_from_range(s, work, offset, size);
+	return offset < size;
+}
+
+/* Take up the work file, or remove it if it is done.  Returns as resume(). */
+static int
+resume_work(struct queue *q, struct error *err)
+{
+	int result;
+
+	stream_free(&q->lines);
+	file_drop(&q->work);
+	result = open_file(&q->work, q->site, q->name, ".work", O_RDONLY, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	if ((result = resume(&q->lines, &q->work, &q->sent, err)) != 0)
+		return result;
+	if (dir_remove(NULL, q->work.path, err) == -1)
+		return -1;
+	q->unsynced = false;
+	return dir_sync(&q->dir, err);
+}
+
+/* Make one of the sources the work file; there is none now. */
+static int
+take_up(struct queue *q, const char *suffix, struct error *err)
+{
+	const struct site *site = q->site;
+	char *from = file_name(q->name, suffix);
+	char *to = file_name(q->name, ".work");
+	int result = 0;
+
+	/* The old offset must be gone for good, or it would skip new lines. */
+	if (write_sent(q, 0, err) == -1 || sync_sent(q, err) == -1 ||
+	    turn_begin(q->site, err) == -1 ||
+	    journal_set_renaming(site, true, err) == -1 ||
+	    dir_rename(&site->arts, from, to, err) == -1 ||
+	    dir_sync(&q->dir, err) == -1 ||
+	    journal_set_renaming(site, false, err) == -1)
+		result = -1;
+	if (result == 0 && suffix[0] == '\0') {
+		struct error ignored; /* it is only there for people to see */
+		struct file live;
+
+		(void)open_file(
+		    &live, site, q->name, "", O_RDONLY | O_CREAT, &ignored);
+		file_drop(&live);
+		q->took_live = true;
+	}
+	turn_end(q->site);
+	free(from);
+	free(to);
+	return result;
+}
+
+int
+queue_claim(struct queue *q, struct error *err)
+{
+	int result = resume_work(q, err);
+
+	for (size_t i = 0;
+	     i < COUNT_OF(sources) && result == 0 && !q->took_live; i++) {
+		result = holds_lines(q->site, q->name, sources[i], err);
+		if (result == 1 && (result = take_up(q, sources[i], err)) == 0)
+			result = resume_work(q, err);
+	}
+	return result;
+}
+
+int
+queue_add(struct queue *q, struct slice lines, struct error *err)
+{
+	struct barrier *barrier = site_barrier(q->site);
+	int result = 0;
+
+	barrier_note(barrier, &q->site->arts, q->name, CHANGE_FILE);
+	if (turn_begin(q->site, err) == -1 ||
+	    file_append(&q->site->arts, q->name, lines, "\n", err) == -1 ||
+	    barrier_wait(barrier, err) == -1)
+		result = -1;
+	turn_end(q->site);
+	barrier_free(barrier);
+	return result;
+}
+
+int
+queue_close(struct queue *q, int result, struct error *err)
+{
+	struct error second;
+
+	if (q->unsynced && sync_sent(q, result == -1 ? &second : err) == -1)
+		result = -1;
+	result = file_close(&q->sent, result, err);
+	stream_free(&q->lines);
+	file_drop(&q->work);
+	lock_release(&q->lock);
+	dir_close(&q->dir);
+	free(q->name);
+	q->name = NULL;
+	return result;
+}
+
+struct visitor {
+	int (*visit)(void *context, struct slice line, struct error *err);
+	void *context;
+};
+
+static int
+visit_trimmed(void *context, struct slice line, struct error *err)
+{
+	const struct visitor *v = context;
+
+	line = slice_trim(line);
+	return line.len > 0 ? v->visit(v->context, line, err) : 0;
+}
+
+static int
+visit_work(const struct site *site, const char *name, struct visitor *v,
+    struct error *err)
+{
+	struct file work, sent = { 0 };
+	struct stream s = { 0 };
+	struct slice line;
+	/* In this order, the offset is never that of an earlier work file. */
+	int result = open_file(&work, site, name, ".work", O_RDONLY, err);
+
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	result = open_file(&sent, site, name, ".sent", O_RDONLY, err);
+	if (result != -1)
+		result = resume(&s, &work, &sent, err);
+	while (result != -1 && (result = stream_line(&s, &line, err)) == 1)
+		result = visit_trimmed(v, line, err);
+	stream_free(&s);
+	file_drop(&work);
+	file_drop(&sent);
+	return result;
+}
+
+int
+queue_each(const struct site *site, const char *name,
+    int (*visit)(void *context, struct slice line, struct error *err),
+    void *context, struct error *err)
+{
+	struct visitor v = { visit, context };
+
+	/* Lines move only towards the work file, so that is read last. */
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		char *source = file_name(name, sources[i]);
+		int result = holds_lines(site, name, sources[i], err);
+
+		if (result == 1)
+			result = file_each_line(
+			    &site->arts, source, visit_trimmed, &v, err);
+		free(source);
+		if (result == -1)
+			return -1;
+	}
+	return visit_work(site, name, &v, err);
+}
+
+static int
+count_line(void *context, struct slice line, struct error *err)
+{
+	(void)line;
+	(void)err;
+	++*(uint64_t *)context;
+	return 0;
+}
+
+int
+queue_length(const struct site *site, const char *name, uint64_t *lines,
+    struct error *err)
+{
+	*lines = 0;
+	return queue_each(site, name, count_line, lines, err);
+}

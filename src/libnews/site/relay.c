@@ -1,0 +1,224 @@
+/* relay.c - taking articles in, a turn and a commit at a time. */
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "news/commands.h"
+#include "news/explist.h"
+#include "news/history.h"
+#include "news/path.h"
+#include "news/turn.h"
+#include "relaying.h"
+
+/* A commit ends when the lines that it holds in core come to this. */
+#define COMMIT_WEIGHT (16 * MIB)
+/* NNCP knows a sender only by an ID of this length, which tells people nothing.
+ */
+#define NNCP_ID_LENGTH 52
+
+struct relay *
+relay_open(struct site *site, struct relay_options options, struct error *err)
+{
+	struct relay *r = mem_alloc(1, sizeof *r);
+
+	r->site = site;
+	r->options = options;
+	if (sys_load(&r->sys, site, err) == -1 ||
+	    explist_cutoff(site, &r->cutoff, err) == -1) {
+		relay_close(r);
+		return NULL;
+	}
+	r->router = router_new(&r->sys);
+	r->index = index_new(site);
+	r->waiting = waiting_new(site);
+	return r;
+}
+
+/* End the turn, undoing the commit unless it finished.  Returns result. */
+static int
+end_turn(struct relay *r, int result)
+{
+	commit_free(r->commit);
+	roster_close(r->roster);
+	r->commit = NULL;
+	r->roster = NULL;
+	if (result == -1)
+		r->log.lines.len = 0;
+	turn_end(r->site);
+	return result;
+}
+
+void
+relay_close(struct relay *r)
+{
+	if (r == NULL)
+		return;
+	(void)end_turn(r, -1);
+	router_free(r->router);
+	sys_free(&r->sys);
+	index_free(r->index);
+	waiting_free(r->waiting);
+	log_free(&r->log);
+	free(r->places);
+	buf_free(&r->head);
+	buf_free(&r->xref);
+	buf_free(&r->overview);
+	buf_free(&r->line);
+	free(r);
+}
+
+/* A site is still being filled if history is empty, or ends with an import. */
+static int
+check_only_imports(struct relay *r, struct error *err)
+{
+	struct index_hit last = { 0 };
+	int result = index_last(r->index, &last, err);
+
+	r->only_imports = last.line.len == 0 ||
+	    (result == 1 && slice_is(last.entry.note, NOTE_IMPORTED));
+	return result == -1 ? -1 : 0;
+}
+
+static int
+begin_turn(struct relay *r, struct error *err)
+{
+	if (turn_begin(r->site, err) == -1 ||
+	    (r->active = turn_active(r->site, err)) == NULL ||
+	    index_update(r->index, err) == -1 ||
+	    history_reach(r->site, &r->reach, err) == -1 ||
+	    waiting_update(r->waiting, err) == -1 ||
+	    (r->options.keep_numbers && check_only_imports(r, err) == -1))
+		return end_turn(r, -1);
+	r->commit = commit_new(r->site, r->active, r->options.keep_numbers);
+	return 0;
+}
+
+/* The neighbour that an article came from, for the log.  a may be NULL. */
+static struct slice
+neighbour(const struct article *a, const struct origin *origin)
+{
+	struct slice path, site;
+
+	if (origin->sender != NULL && strlen(origin->sender) != NNCP_ID_LENGTH)
+		return slice_of(origin->sender);
+	if (a == NULL || (path = a->value[HEADER_PATH]).len == 0)
+		return slice_of("?");
+	return path_next(&path, &site) ? site : slice_of("(local)");
+}
+
+void
+relay_refuse(struct relay *r, const struct article *a,
+    const struct origin *origin, const char *reason)
+{
+	log_add(&r->log, neighbour(a, origin), LOG_REFUSED,
+	    a->value[HEADER_MESSAGE_ID], slice_of(reason));
+}
+
+void
+relay_note_damage(
+    struct relay *r, const struct origin *origin, const char *what)
+{
+	log_add(&r->log, neighbour(NULL, origin), LOG_BAD_INPUT, slice_of(""),
+	    slice_of(what));
+}
+
+static void
+accept_article(struct relay *r, const struct article *a,
+    const struct origin *origin, enum verdict verdict)
+{
+	const struct slice from = neighbour(a, origin);
+
+	file_article(r, a, from);
+	if (verdict != VERDICT_JUNKED)
+		return;
+	r->line.len = 0;
+	buf_printf(&r->line, "junked due to groups `%.*s'",
+	    SLICE_ARGS(slice_head(a->value[HEADER_NEWSGROUPS], 200)));
+	log_add(&r->log, from, LOG_JUNKED, a->value[HEADER_MESSAGE_ID],
+	    buf_slice(&r->line));
+}
+
+static bool
+is_heavy(const struct relay *r)
+{
+	return r->log.lines.len +
+	    (r->commit != NULL ? commit_weight(r->commit) : 0) >
+	    COMMIT_WEIGHT;
+}
+
+int
+relay_offer(struct relay *r, const struct article *a,
+    const struct origin *origin, enum verdict *verdict, struct error *err)
+{
+	if ((is_heavy(r) && relay_commit(r, err) == -1) ||
+	    (r->commit == NULL && begin_turn(r, err) == -1))
+		return -1;
+	if (judge(r, a, origin, verdict, err) == -1)
+		return end_turn(r, -1);
+	if (*verdict == VERDICT_FILED || *verdict == VERDICT_JUNKED) {
+		accept_article(r, a, origin, *verdict);
+		return 0;
+	}
+	if (r->note != NULL)
+		commit_remember(r->commit,
+		    &(struct histline){ .id = a->value[HEADER_MESSAGE_ID],
+			.arrival = time(NULL),
+			.note = slice_of(r->note) });
+	relay_refuse(r, a, origin, err->text);
+	return 0;
+}
+
+/* Groups are not undone with the commit, and must be there before it. */
+static int
+save_groups(struct relay *r, struct error *err)
+{
+	if (r->roster != NULL && roster_save(r->roster, err) == -1)
+		return -1;
+	roster_close(r->roster);
+	r->roster = NULL;
+	return 0;
+}
+
+int
+relay_spill(struct relay *r, struct error *err)
+{
+	if (r->commit == NULL || is_heavy(r))
+		return relay_commit(r, err);
+	if (save_groups(r, err) == -1 || commit_spill(r->commit, err) == -1)
+		return end_turn(r, -1);
+	return 0;
+}
+
+int
+relay_commit(struct relay *r, struct error *err)
+{
+	if (r->commit == NULL)
+		return log_flush(&r->log, r->site, err);
+	/* The log follows the commit, so that it never tells of what was
+	 * undone. */
+	if (save_groups(r, err) == -1 || commit_finish(r->commit, err) == -1 ||
+	    log_flush(&r->log, r->site, err) == -1 ||
+	    index_update(r->index, err) == -1)
+		return end_turn(r, -1);
+	return end_turn(r, 0);
+}
+
+void
+relay_follow_up(struct relay *r,
+    int (*report)(const struct site *site, const struct error *err))
+{
+	struct error err;
+
+	if (cancel_try_settle(r->site, &err) == -1)
+		(void)report(r->site, &err);
+	for (size_t i = 0; i < r->sys.count; i++)
+		if (r->sys.feeds[i].command != NULL &&
+		    commands_run(r->site, &r->sys.feeds[i], &err) == -1)
+			(void)report(r->site, &err);
+}
+
+uint64_t
+relay_renumbered(const struct relay *r)
+{
+	return r->renumbered;
+}

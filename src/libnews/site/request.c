@@ -1,0 +1,49 @@
+/* request.c - a cancel as a line, and who may cancel what. */
+#include "request.h"
+
+#include "news/canlock.h"
+#include "news/names.h"
+
+#define FORMAT_VERSION "1"
+
+const char *
+cancel_request(struct buf *b, const struct site *site, const struct article *a,
+    struct slice target)
+{
+	const struct slice id = a->value[HEADER_MESSAGE_ID];
+	const enum cancel_policy policy = site->conf.cancels;
+
+	if (!msgid_valid(target) || msgid_equal(target, id))
+		return "it names no other article";
+	if (policy == CANCELS_NONE)
+		return "this site obeys none";
+	if (policy == CANCELS_KEY && !canlock_available())
+		return "this build lacks libcanlock, and can check no Cancel-Key";
+	if (policy == CANCELS_KEY && a->value[HEADER_CANCEL_KEY].len == 0)
+		return "it has no Cancel-Key";
+	buf_printf(b, FORMAT_VERSION " %.*s %.*s ", SLICE_ARGS(target),
+	    SLICE_ARGS(id));
+	canlock_items(b, a->value[HEADER_CANCEL_KEY]);
+	buf_add_char(b, '\n');
+	return NULL;
+}
+
+bool
+request_parse(struct slice line, struct request *r)
+{
+	if (!slice_is(slice_word(&line), FORMAT_VERSION))
+		return false;
+	r->target = slice_word(&line);
+	r->by = slice_word(&line);
+	r->keys = slice_trim(line);
+	return msgid_valid(r->target) && msgid_valid(r->by);
+}
+
+bool
+request_allowed(
+    const struct site *site, const struct request *r, struct slice locks)
+{
+	return site->conf.cancels == CANCELS_ALL ||
+	    (site->conf.cancels == CANCELS_KEY &&
+		canlock_opens(r->keys, locks));
+}

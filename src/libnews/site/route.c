@@ -1,0 +1,259 @@
+/* route.c - which feeds get an article. */
+#include "news/route.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/path.h"
+#include "news/pattern.h"
+#include "news/table.h"
+
+#define WORD_BITS 64
+/* Senders choose the names, so what is remembered of them is bounded. */
+#define CACHE_MAX (2 * MIB)
+
+/* Each set has a bit for each feed, and after those one for ME. */
+struct router {
+	const struct sys *sys;
+	size_t words; /* in a set */
+
+	struct table by_site; /* the feeds that a name in Path rules out */
+	size_t *first_with_queue;
+	struct arena fixed;
+
+	struct table by_group, by_distribution;
+	struct arena cache;
+
+	uint64_t *wanted, *allowed, *queued;
+	const struct feed **chosen;
+	struct buf lower;
+};
+
+static void
+set_bit(uint64_t *set, size_t bit)
+{
+	set[bit / WORD_BITS] |= UINT64_C(1) << bit % WORD_BITS;
+}
+
+static bool
+has_bit(const uint64_t *set, size_t bit)
+{
+	return set[bit / WORD_BITS] >> bit % WORD_BITS & 1;
+}
+
+static uint64_t *
+empty_set(const struct router *r, struct arena *arena)
+{
+	const size_t size = r->words * sizeof(uint64_t);
+
+	return memset(arena_alloc(arena, size), 0, size);
+}
+
+/* Good until the next call. */
+static struct slice
+lower_case(struct router *r, struct slice name)
+{
+	char *to = buf_reserve(&r->lower, name.len);
+
+	for (size_t i = 0; i < name.len; i++)
+		to[i] = to_lower(name.p[i]);
+	return (struct slice){ to, name.len };
+}
+
+static void
+learn_names(struct router *r, size_t feed)
+{
+	struct slice rest = r->sys->feeds[feed].exclusions;
+	struct slice name = r->sys->feeds[feed].site;
+
+	do {
+		struct slice key = lower_case(r, name);
+		uint64_t *set = table_get(&r->by_site, key);
+
+		if (set == NULL) {
+			set = empty_set(r, &r->fixed);
+			(void)table_add(
+			    &r->by_site, arena_copy(&r->fixed, key), set);
+		}
+		set_bit(set, feed);
+	} while (slice_item(&rest, ',', &name));
+}
+
+struct router *
+router_new(const struct sys *sys)
+{
+	struct router *r = mem_alloc(1, sizeof *r);
+	struct table queues = { 0 };
+
+	r->sys = sys;
+	r->words = sys->count / WORD_BITS + 1;
+	r->wanted = empty_set(r, &r->fixed);
+	r->allowed = empty_set(r, &r->fixed);
+	r->queued = empty_set(r, &r->fixed);
+	r->chosen = mem_alloc(sys->count, sizeof(const struct feed *));
+	r->first_with_queue = mem_alloc(sys->count, sizeof(size_t));
+	for (size_t i = 0; i < sys->count; i++) {
+		const struct feed *earlier = table_add(
+		    &queues, slice_of(sys->feeds[i].queue), &sys->feeds[i]);
+
+		r->first_with_queue[i] =
+		    earlier != NULL ? (size_t)(earlier - sys->feeds) : i;
+		learn_names(r, i);
+	}
+	table_free(&queues);
+	return r;
+}
+
+static void
+empty_cache(struct router *r)
+{
+	table_free(&r->by_group);
+	table_free(&r->by_distribution);
+	arena_free(&r->cache);
+}
+
+void
+router_free(struct router *r)
+{
+	if (r == NULL)
+		return;
+	empty_cache(r);
+	table_free(&r->by_site);
+	arena_free(&r->fixed);
+	buf_free(&r->lower);
+	free(r->chosen);
+	free(r->first_with_queue);
+	free(r);
+}
+
+static uint64_t *
+cache_empty_set(struct router *r, struct table *table, struct slice name)
+{
+	uint64_t *set;
+
+	if (r->cache.used > CACHE_MAX)
+		empty_cache(r);
+	set = empty_set(r, &r->cache);
+	(void)table_add(table, arena_copy(&r->cache, name), set);
+	return set;
+}
+
+static const uint64_t *
+group_set(struct router *r, struct slice group)
+{
+	uint64_t *set = table_get(&r->by_group, group);
+
+	if (set != NULL)
+		return set;
+	set = cache_empty_set(r, &r->by_group, group);
+	for (size_t i = 0; i < r->sys->count; i++)
+		if (pattern_match(r->sys->feeds[i].groups, group))
+			set_bit(set, i);
+	if (pattern_match(r->sys->accepted, group))
+		set_bit(set, r->sys->count);
+	return set;
+}
+
+static bool
+takes_distribution(const struct feed *f, struct slice distribution)
+{
+	struct slice rest = f->distributions, name;
+
+	if (slice_is(distribution, "local")) {
+		/* Not even "all" lets it out; nor does a group named local. */
+		while (
+		    !f->default_distributions && slice_item(&rest, ',', &name))
+			if (slice_is(name, "local"))
+				return true;
+		return false;
+	}
+	return (f->default_distributions && slice_is(distribution, "world")) ||
+	    pattern_match(f->distributions, distribution);
+}
+
+static const uint64_t *
+distribution_set(struct router *r, struct slice distribution)
+{
+	struct slice name = lower_case(r, distribution);
+	uint64_t *set = table_get(&r->by_distribution, name);
+
+	if (set != NULL)
+		return set;
+	set = cache_empty_set(r, &r->by_distribution, name);
+	for (size_t i = 0; i < r->sys->count; i++)
+		if (takes_distribution(&r->sys->feeds[i], name))
+			set_bit(set, i);
+	return set;
+}
+
+bool
+router_accepts(struct router *r, struct slice group)
+{
+	return has_bit(group_set(r, group), r->sys->count);
+}
+
+/* Make `to' the union of the sets of a list's names.  False if it has none. */
+static bool
+unite(struct router *r, uint64_t *to, struct slice list,
+    const uint64_t *(*set_of)(struct router *, struct slice))
+{
+	struct slice name;
+	bool any = false;
+
+	memset(to, 0, r->words * sizeof *to);
+	while (group_list_next(&list, &name)) {
+		const uint64_t *set = set_of(r, name);
+
+		for (size_t w = 0; w < r->words; w++)
+			to[w] |= set[w];
+		any = true;
+	}
+	return any;
+}
+
+/* Disallow the feeds that have had the article.  Returns the number of hops. */
+static size_t
+rule_out_path(struct router *r, struct slice path)
+{
+	struct slice site;
+	size_t hops = 0;
+
+	for (; path_next(&path, &site); hops++) {
+		const uint64_t *set =
+		    table_get(&r->by_site, lower_case(r, site));
+
+		for (size_t w = 0; set != NULL && w < r->words; w++)
+			r->allowed[w] &= ~set[w];
+	}
+	return hops;
+}
+
+size_t
+router_route(struct router *r, const struct article *a, bool moderated,
+    const struct feed *const **feeds)
+{
+	size_t count = 0, hops;
+
+	*feeds = r->chosen;
+	if (r->sys->count == 0)
+		return 0;
+	(void)unite(r, r->wanted, a->value[HEADER_NEWSGROUPS], group_set);
+	if (!unite(
+		r, r->allowed, a->value[HEADER_DISTRIBUTION], distribution_set))
+		(void)unite(r, r->allowed, slice_of("world"), distribution_set);
+	hops = rule_out_path(r, a->value[HEADER_PATH]);
+
+	memset(r->queued, 0, r->words * sizeof *r->queued);
+	for (size_t i = 0; i < r->sys->count; i++) {
+		const struct feed *f = &r->sys->feeds[i];
+
+		if (has_bit(r->wanted, i) && has_bit(r->allowed, i) &&
+		    hops <= f->max_hops &&
+		    (moderated ? f->moderated : f->unmoderated) &&
+		    !has_bit(r->queued, r->first_with_queue[i])) {
+			set_bit(r->queued, r->first_with_queue[i]);
+			r->chosen[count++] = f;
+		}
+	}
+	return count;
+}

@@ -1,0 +1,206 @@
+/* sys.c - the sys file: "site/exclusions:groups/distributions:flags:command".
+ */
+#include "news/sys.h"
+
+#include <stdlib.h>
+
+#include "news/pattern.h"
+#include "news/settings.h"
+
+struct reading {
+	struct sys *sys;
+	struct slice whoami;
+	bool seen_us;
+	struct buf text; /* for building strings */
+};
+
+/* Keep r->text, and empty it. */
+static struct slice
+keep_text(struct reading *r)
+{
+	struct slice kept = arena_copy(&r->sys->strings, buf_slice(&r->text));
+
+	r->text.len = 0;
+	return kept;
+}
+
+static int
+read_lists(
+    struct reading *r, struct feed *f, struct slice field, struct error *err)
+{
+	struct slice groups = slice_trim(slice_cut(&field, '/'));
+
+	field = slice_trim(field);
+	if (pattern_check(groups, err) == -1 || pattern_check(field, err) == -1)
+		return -1;
+	f->groups = arena_copy(&r->sys->strings, groups);
+	f->default_distributions = field.len == 0;
+	if (f->default_distributions)
+		field = groups;
+	for (size_t i = 0; i < field.len; i++)
+		buf_add_char(&r->text, to_lower(field.p[i]));
+	f->distributions = keep_text(r);
+	return 0;
+}
+
+/* Leaves f->form 0 if no flag asks for a queue. */
+static int
+read_flags(struct feed *f, struct slice flags, struct error *err)
+{
+	/* When they are combined, the later of these wins. */
+	static const enum queue_form forms[] = { QUEUE_NAME, QUEUE_NAME_SIZE,
+		QUEUE_NAME_ID, QUEUE_ID };
+
+	for (size_t i = 0; i < COUNT_OF(forms); i++)
+		if (slice_has(flags, (char)forms[i]))
+			f->form = forms[i];
+	f->moderated = slice_has(flags, 'm') || !slice_has(flags, 'u');
+	f->unmoderated = slice_has(flags, 'u') || !slice_has(flags, 'm');
+	f->max_hops = SIZE_MAX;
+
+	for (size_t i = 0; i < flags.len; i++)
+		if (flags.p[i] == 'L') {
+			f->max_hops = 0;
+			while (i + 1 < flags.len && is_digit(flags.p[i + 1]) &&
+			    f->max_hops < 10000)
+				f->max_hops = f->max_hops * 10 +
+				    (size_t)(flags.p[++i] - '0');
+		} else if (!slice_has(slice_of("FfnImuBU, \t"), flags.p[i])) {
+			return settings_refuse(err,
+			    "unknown flag `%c'; the flags are F, f, n, I, L, m and u",
+			    flags.p[i]);
+		}
+	return 0;
+}
+
+static int
+set_queue(
+    struct reading *r, struct feed *f, struct slice file, struct error *err)
+{
+	if (slice_has(file, ' ') || slice_has(file, '\t') ||
+	    slice_ends(file, "/"))
+		return settings_refuse(err,
+		    "with flag %c the last field names a file, not `%.*s'; leave it empty, or drop the flag to run a command",
+		    (char)f->form, SLICE_ARGS(file));
+	if (file.len == 0)
+		queue_name_for(&r->text, f->site);
+	else if (file.p[0] != '/')
+		buf_add_string(&r->text, QUEUE_DIR "/");
+	buf_add(&r->text, file);
+	f->queue = keep_text(r).p;
+	return 0;
+}
+
+static void
+set_command(struct reading *r, struct feed *f, struct slice command)
+{
+	size_t earlier = 0;
+
+	if (command.len == 0)
+		buf_printf(&r->text, "uux - -r -z %s!rnews", f->site.p);
+	buf_add(&r->text, command);
+	f->command = keep_text(r).p;
+
+	/* By position, not by text: a command that is mended keeps its queue.
+	 */
+	for (size_t i = 0; i < r->sys->count; i++)
+		earlier += r->sys->feeds[i].command != NULL &&
+		    slice_equal(r->sys->feeds[i].site, f->site);
+	buf_printf(&r->text, QUEUE_DIR "/%s/torun", f->site.p);
+	if (earlier > 0)
+		buf_add_number(&r->text, earlier + 1);
+	f->queue = keep_text(r).p;
+	f->form = QUEUE_NAME_SIZE;
+}
+
+static int
+check_names(const struct feed *f, struct error *err)
+{
+	struct slice rest = f->exclusions, name = f->site;
+
+	do
+		if (!site_name_valid(name))
+			return settings_refuse(err,
+			    "bad site name `%.*s'; write the entry as site:groups:flags:",
+			    SLICE_ARGS(name));
+	while (slice_item(&rest, ',', &name));
+	return 0;
+}
+
+static int
+read_entry(void *context, struct slice line, unsigned number, struct error *err)
+{
+	struct reading *r = context;
+	struct sys *sys = r->sys;
+	struct slice rest = settings_uncomment(line);
+	struct slice names = slice_cut(&rest, ':');
+	struct feed f = { .line = number };
+
+	f.site = arena_copy(&sys->strings, slice_trim(slice_cut(&names, '/')));
+	f.exclusions = arena_copy(&sys->strings, names);
+	if (check_names(&f, err) == -1 ||
+	    read_lists(r, &f, slice_cut(&rest, ':'), err) == -1)
+		return -1;
+	if (slice_is_nocase(f.site, "ME") ||
+	    slice_equal_nocase(f.site, r->whoami)) {
+		if (!r->seen_us && f.groups.len > 0)
+			sys->accepted = f.groups;
+		r->seen_us = true;
+		return 0;
+	}
+	if (f.groups.len == 0)
+		return settings_refuse(err,
+		    "no groups are named for %s; write %s:all:f: to send it everything",
+		    f.site.p, f.site.p);
+	if (read_flags(&f, slice_cut(&rest, ':'), err) == -1)
+		return -1;
+	if (f.form != 0 && set_queue(r, &f, slice_trim(rest), err) == -1)
+		return -1;
+	if (f.form == 0) {
+		/* In a command, it is for the shell to say what # means. */
+		if (rest.len > 0)
+			rest = slice_from(line, (size_t)(rest.p - line.p));
+		set_command(r, &f, slice_trim(rest));
+	}
+	sys->feeds =
+	    mem_grow(sys->feeds, sys->count, &sys->room, sizeof *sys->feeds);
+	sys->feeds[sys->count++] = f;
+	return 0;
+}
+
+int
+sys_parse(struct sys *sys, const char *name, struct slice text,
+    struct slice whoami, struct error *err)
+{
+	struct reading r = { .sys = sys, .whoami = whoami };
+	int result;
+
+	*sys = (struct sys){ .accepted = slice_of("all") };
+	result = settings_parse(name, text, read_entry, &r, err);
+	buf_free(&r.text);
+	return result;
+}
+
+int
+sys_load(struct sys *sys, const struct site *site, struct error *err)
+{
+	char *path = dir_path(&site->ctl, "sys");
+	struct buf text = { 0 };
+	int result = file_load(&site->ctl, "sys", &text, err);
+
+	*sys = (struct sys){ 0 };
+	if (result != -1)
+		result = sys_parse(
+		    sys, path, buf_slice(&text), slice_of(site->name), err);
+	buf_free(&text);
+	free(path);
+	return result;
+}
+
+void
+sys_free(struct sys *sys)
+{
+	free(sys->feeds);
+	arena_free(&sys->strings);
+	*sys = (struct sys){ 0 };
+}

@@ -1,0 +1,148 @@
+/* waiting.c - the cancels that came before their targets. */
+#include <stdlib.h>
+
+#include "news/draft.h"
+#include "news/names.h"
+#include "news/table.h"
+#include "request.h"
+
+#define WAITING_FILE "cancels"
+/* Some 7,000 cancels, which every rnews reads.  At that, the older half goes.
+ */
+#define WAITING_MAX MIB
+
+struct entry {
+	struct request request;
+	struct entry *next; /* with the same target */
+};
+
+struct waiting {
+	const struct site *site;
+	struct stat seen;
+	struct buf text;
+	struct table by_target;
+	struct arena arena;
+};
+
+struct waiting *
+waiting_new(const struct site *site)
+{
+	struct waiting *w = mem_alloc(1, sizeof *w);
+
+	w->site = site;
+	return w;
+}
+
+static void
+forget(struct waiting *w)
+{
+	w->seen = (struct stat){ 0 };
+	buf_free(&w->text);
+	table_free(&w->by_target);
+	arena_free(&w->arena);
+}
+
+void
+waiting_free(struct waiting *w)
+{
+	if (w != NULL)
+		forget(w);
+	free(w);
+}
+
+static void
+add_entry(struct waiting *w, struct request request)
+{
+	struct entry *e = arena_alloc(&w->arena, sizeof *e), *first;
+	char folded[MSGID_MAX];
+
+	*e = (struct entry){ request, NULL };
+	first = table_add(&w->by_target,
+	    arena_copy(&w->arena, msgid_fold(request.target, folded)), e);
+	if (first != NULL) {
+		e->next = first->next;
+		first->next = e;
+	}
+}
+
+int
+waiting_update(struct waiting *w, struct error *err)
+{
+	struct request request;
+	struct stat now;
+
+	if (dir_stat(&w->site->ctl, WAITING_FILE, &now, err) == -1)
+		return -1;
+	if (file_unchanged(&w->seen, &now))
+		return 0;
+	forget(w);
+	if (file_load(&w->site->ctl, WAITING_FILE, &w->text, err) == -1)
+		return -1;
+	for (struct slice rest = buf_slice(&w->text); rest.len > 0;)
+		if (request_parse(slice_cut(&rest, '\n'), &request))
+			add_entry(w, request);
+	w->seen = now;
+	return 0;
+}
+
+static const struct entry *
+entries_for(const struct waiting *w, struct slice id)
+{
+	char folded[MSGID_MAX];
+
+	return table_get(&w->by_target, msgid_fold(id, folded));
+}
+
+bool
+waiting_cancels(const struct waiting *w, const struct article *a)
+{
+	const struct entry *e = entries_for(w, a->value[HEADER_MESSAGE_ID]);
+
+	while (e != NULL &&
+	    !request_allowed(
+		w->site, &e->request, a->value[HEADER_CANCEL_LOCK]))
+		e = e->next;
+	return e != NULL;
+}
+
+bool
+waiting_names(const struct waiting *w, struct slice id)
+{
+	return entries_for(w, id) != NULL;
+}
+
+static int
+drop_older_half(const struct site *site, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = file_load(&site->ctl, WAITING_FILE, &text, err);
+	struct slice newer = buf_slice(&text);
+
+	while (newer.len > WAITING_MAX / 2)
+		(void)slice_cut(&newer, '\n');
+	if (result == 0)
+		result = file_replace(&site->ctl, WAITING_FILE, newer, err);
+	buf_free(&text);
+	return result;
+}
+
+int
+waiting_add(const struct site *site, struct slice lines, struct error *err)
+{
+	struct barrier *barrier;
+	struct stat st;
+	int result;
+
+	if (lines.len == 0)
+		return 0;
+	if (file_append(&site->ctl, WAITING_FILE, lines, "\n", err) == -1 ||
+	    dir_stat(&site->ctl, WAITING_FILE, &st, err) == -1)
+		return -1;
+	if ((uint64_t)st.st_size > WAITING_MAX)
+		return drop_older_half(site, err);
+	barrier = site_barrier(site);
+	barrier_note(barrier, &site->ctl, WAITING_FILE, CHANGE_FILE);
+	result = barrier_wait(barrier, err);
+	barrier_free(barrier);
+	return result;
+}
