@@ -78,8 +78,8 @@ int dir_stat(
 /* Unlink.  May return FILE_ABSENT. */
 int dir_remove(const struct dir *d, const char *name, struct error *err);
 /* Cut a file to this length, if it exists and is longer.  Needs no space. */
-int dir_shorten(const struct dir *d, const char *name, uint64_t length,
-    struct error *err);
+int dir_shorten(
+    const struct dir *d, const char *name, uint64_t length, struct error *err);
 int dir_rename(
     const struct dir *d, const char *from, const char *to, struct error *err);
 

@@ -67,8 +67,8 @@ int stream_line(struct stream *s, struct slice *line, struct error *err);
  * Take whatever is to hand, up to *most bytes, and lower *most by as much.
  * Returns 1, 0 at the end or when *most is 0, or -1.
  */
-int stream_piece(struct stream *s, uint64_t *most, struct slice *piece,
-    struct error *err);
+int stream_piece(
+    struct stream *s, uint64_t *most, struct slice *piece, struct error *err);
 /* Write the next `most' bytes, or all that is left, to a file. */
 int stream_copy(
     struct stream *s, const struct file *to, uint64_t most, struct error *err);

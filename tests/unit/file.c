@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "../lib/unit.h"
+#include "news/os.h"
 
 static void
 absence_is_not_failure(void **state)
@@ -168,6 +169,37 @@ append_mends_an_unfinished_line(void **state)
 }
 
 static void
+shortening_never_lengthens(void **state)
+{
+	struct stat before, now;
+	struct error err;
+
+	put_file("f", "1234");
+	assert_ok(dir_stat(*state, "f", &before, &err), &err);
+	assert_ok(dir_shorten(*state, "f", 9, &err), &err);
+	assert_ok(dir_stat(*state, "f", &now, &err), &err);
+	assert_true(file_unchanged(&before, &now));
+	assert_ok(dir_shorten(*state, "f", 2, &err), &err);
+	assert_file("f", "12");
+	assert_ok(dir_stat(*state, "f", &now, &err), &err);
+	assert_false(file_unchanged(&before, &now));
+	assert_ok(dir_shorten(*state, "none", 0, &err), &err);
+	assert_false(exists("none"));
+}
+
+static void
+unique_names_sort_by_time(void **state)
+{
+	char first[UNIQUE_NAME_SIZE], second[UNIQUE_NAME_SIZE];
+
+	(void)state;
+	file_unique_name(first);
+	os_pause(1000);
+	file_unique_name(second);
+	assert_true(strcmp(first, second) < 0);
+}
+
+static void
 scratch_files_have_no_name(void **state)
 {
 	struct buf data = { 0 }, got = { 0 };
@@ -263,6 +295,8 @@ main(void)
 	ADD_FILE_TEST(writes_land_where_they_should);
 	ADD_FILE_TEST(short_write_is_an_error);
 	ADD_FILE_TEST(append_mends_an_unfinished_line);
+	ADD_FILE_TEST(shortening_never_lengthens);
+	ADD_TEST(unique_names_sort_by_time);
 	ADD_FILE_TEST(scratch_files_have_no_name);
 	ADD_FILE_TEST(provides_a_directory_but_follows_no_link);
 	ADD_FILE_TEST(lists_names_in_order);
