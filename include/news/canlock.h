@@ -10,7 +10,10 @@
 /* False in a build without libcanlock, in which the rest return false too. */
 bool canlock_available(void);
 
-/* Add the items of either header's value to b, with single spaces between. */
+/*
+ * Add the items of either header's value to b, with single spaces between.
+ * Those that are malformed or of an unknown scheme are left out.
+ */
 void canlock_items(struct buf *b, struct slice value);
 /* Does an item of a Cancel-Key value open one of a Cancel-Lock value? */
 bool canlock_opens(struct slice keys, struct slice locks);

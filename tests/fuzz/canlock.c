@@ -1,4 +1,4 @@
-/* Cancel-Key values, tried on a lock whose key they do not know. */
+/* Cancel-Key and Cancel-Lock values.  None opens itself, or an unknown lock. */
 #include "news/canlock.h"
 
 #include "fuzz.h"
@@ -17,6 +17,7 @@ fuzz(struct slice value)
 	canlock_items(&again, buf_slice(&items));
 	REQUIRE(slice_equal(buf_slice(&again), buf_slice(&items)));
 	REQUIRE(!canlock_opens(value, slice_of(LOCK)));
+	REQUIRE(!canlock_opens(value, value));
 	buf_free(&items);
 	buf_free(&again);
 }

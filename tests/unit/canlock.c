@@ -9,16 +9,19 @@
 #define LOCK "E8uw682suSr24C53gNZGdWEA1bwyqzj05nXMR8ny6i4="
 #define SHA1_LOCK "oRVMBmQwh8dMu1A8yfxp+RfAI3M="
 
+#define FOUR(text) text " " text " " text " " text
+
 static const struct list {
 	const char *value, *items;
 } lists[] = {
 	{ "", "" },
-	{ " a:1\r\n\tb:2 ", "a:1 b:2" },
-	{ "(x:0 (nested) \\) y:0)a:1(z)b:2 (open c:3", "a:1 b:2" },
-	{ "word a:\xe9 a:\1 b:2", "b:2" },
+	{ " sha1:a=\r\n\tSHA512:+/ ", "sha1:a= SHA512:+/" },
+	{ "(sha1:x (nested) \\) sha1:y)sha1:a(z)sha1:b (open sha1:c",
+	    "sha1:a sha1:b" },
+	{ "word new:a sha1:\xe9 sha1:\1 sha1:b", "sha1:b" },
+	{ ":A : sha1 sha1: sha1::a sha1:a:b", "" },
 	{ "(\\", "" },
-	{ "a: b: c: d: e: f: g: h: i: j: k: l: m: n: o: p: q:",
-	    "a: b: c: d: e: f: g: h: i: j: k: l: m: n: o: p:" },
+	{ FOUR(FOUR("sha1:a")) " sha1:b", FOUR(FOUR("sha1:a")) },
 };
 
 static void
@@ -46,6 +49,7 @@ static const struct pair {
 	{ "the start of the lock", "sha256:" KEY, "sha256:E8uw", false },
 	{ "an empty lock", "sha256:" KEY, "sha256:", false },
 	{ "an unknown scheme", "new:x", "new:x", false },
+	{ "no scheme", ":A", ":A", false },
 	{ "no key", "", "sha256:" LOCK, false },
 	{ "no lock", "sha256:" KEY, "", false },
 };

@@ -38,13 +38,26 @@ next_item(struct slice *rest, struct slice *item)
 	return item->len > 0;
 }
 
+/*
+ * libcanlock is shown nothing but a scheme that it knows and Base64's
+ * characters: version 3.3.0 reads past the end of an item such as ":A".
+ */
 static bool
 item_usable(struct slice item)
 {
-	for (size_t i = 0; i < item.len; i++)
-		if (item.p[i] <= ' ' || item.p[i] > '~')
+	static const char *const schemes[] = { "sha1", "sha224", "sha256",
+		"sha384", "sha512" };
+	struct slice text = item;
+	const struct slice scheme = slice_cut(&text, ':');
+	bool known = false;
+
+	for (size_t i = 0; i < COUNT_OF(schemes); i++)
+		known |= slice_is_nocase(scheme, schemes[i]);
+	for (size_t i = 0; i < text.len; i++)
+		if (!is_letter(text.p[i]) && !is_digit(text.p[i]) &&
+		    !slice_has(slice_of("+/="), text.p[i]))
 			return false;
-	return item.len <= ITEM_MAX && slice_has(item, ':');
+	return known && text.len > 0 && item.len <= ITEM_MAX;
 }
 
 void
