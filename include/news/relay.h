@@ -60,9 +60,11 @@ void relay_note_damage(
 /* Have done with the text of the articles offered so far. */
 int relay_spill(struct relay *r, struct error *err);
 int relay_commit(struct relay *r, struct error *err);
+/* Undo all since the last commit, and end the turn. */
+void relay_abandon(struct relay *r);
 
 /*
- * Do what commits leave for later, this run's or a crashed one's: act on
+ * Do what is left for later, by this run or a crashed one: undo, act on
  * cancels, and run command feeds.  report is called for each failure; none
  * loses anything.
  */

@@ -6,6 +6,7 @@
 #include "news/commands.h"
 #include "news/explist.h"
 #include "news/history.h"
+#include "news/journal.h"
 #include "news/path.h"
 #include "news/turn.h"
 #include "relaying.h"
@@ -49,11 +50,17 @@ end_turn(struct relay *r, int result)
 }
 
 void
+relay_abandon(struct relay *r)
+{
+	(void)end_turn(r, -1);
+}
+
+void
 relay_close(struct relay *r)
 {
 	if (r == NULL)
 		return;
-	(void)end_turn(r, -1);
+	relay_abandon(r);
 	router_free(r->router);
 	sys_free(&r->sys);
 	index_free(r->index);
@@ -209,6 +216,11 @@ relay_follow_up(struct relay *r,
 {
 	struct error err;
 
+	/* A run that had nothing to file has taken no turn yet. */
+	if (journal_pending(r->site, &err) != 0 &&
+	    turn_begin(r->site, &err) == -1)
+		(void)report(r->site, &err);
+	turn_end(r->site);
 	if (cancel_try_settle(r->site, &err) == -1)
 		(void)report(r->site, &err);
 	for (size_t i = 0; i < r->sys.count; i++)

@@ -1,0 +1,227 @@
+/* decode.c - one layer of compression or coding, undone as a stream. */
+#include "decode.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "news/stop.h"
+
+#define GZIP_ONLY (16 + MAX_WBITS)
+
+/*
+ * A helper's exit status does not tell data that is cut short, which is good as
+ * far as it goes, from data that is corrupt.  Its words do; if they change, we
+ * only trust less.
+ */
+static const struct helper {
+	const char *argv[3];
+	const char *cut_short;
+} helpers[] = {
+	[PACKING_COMPRESS] = { { "gzip", "-dc" }, "unexpected end" },
+	[PACKING_BZIP2] = { { "bzip2", "-dc" }, "ends unexpectedly" },
+	[PACKING_XZ] = { { "xz", "-dc" }, "Unexpected end" },
+	[PACKING_ZSTD] = { { "zstd", "-dc" }, "premature end" },
+};
+
+/* End the stream.  Output is trusted if it was checked, or if `trust' says so.
+ */
+static ssize_t
+damaged(struct decoder *d, bool trust, const char *what, const char *detail)
+{
+	(void)snprintf(d->fault, sizeof d->fault, "%s%.200s", what, detail);
+	if (trust)
+		d->sound = d->produced;
+	return 0;
+}
+
+/* Tapes pad with NULs and editors with newlines; anything else must be gzip. */
+static int
+find_member(struct decoder *d, struct error *err)
+{
+	struct slice view;
+
+	do {
+		if (stream_fill(&d->input, 1, err) == -1)
+			return -1;
+		view = stream_view(&d->input);
+		d->in_member =
+		    view.len > 0 && view.p[0] != '\0' && !is_blank(view.p[0]);
+		stream_skip(&d->input, view.len > 0 && !d->in_member);
+	} while (view.len > 0 && !d->in_member);
+	return 0;
+}
+
+/* Inflate what input there is.  Returns zlib's code. */
+static int
+inflate_some(struct decoder *d)
+{
+	const struct slice view = stream_view(&d->input);
+	const uInt room = d->zlib.avail_out;
+	int code;
+
+	d->zlib.next_in = (Bytef *)view.p;
+	d->zlib.avail_in = (uInt)view.len;
+	code = inflate(&d->zlib, Z_NO_FLUSH);
+	stream_skip(&d->input, view.len - d->zlib.avail_in);
+	d->produced += room - d->zlib.avail_out;
+	if (code == Z_MEM_ERROR)
+		error_fatal("out of memory");
+	if (code != Z_STREAM_END)
+		return code;
+	/* Its CRC was right. */
+	d->sound = d->produced;
+	d->in_member = false;
+	return inflateReset(&d->zlib);
+}
+
+static ssize_t
+read_gzip(struct decoder *d, char *to, size_t room, struct error *err)
+{
+	const uint64_t before = d->produced;
+
+	d->zlib.next_out = (Bytef *)to;
+	d->zlib.avail_out = (uInt)room;
+	while (d->produced == before) {
+		int code;
+
+		if (!d->in_member && find_member(d, err) == -1)
+			return -1;
+		if (!d->in_member)
+			break;
+		if (stream_fill(&d->input, 1, err) == -1)
+			return -1;
+		if ((code = inflate_some(d)) == Z_OK)
+			continue;
+		if (code == Z_BUF_ERROR)
+			(void)damaged(
+			    d, true, "the gzip data is cut short", "");
+		else
+			(void)damaged(d, false, "the gzip data is corrupt: ",
+			    d->zlib.msg != NULL ? d->zlib.msg : "no reason");
+		break;
+	}
+	return (ssize_t)(d->produced - before);
+}
+
+static ssize_t
+read_7bit(struct decoder *d, char *to, size_t room, struct error *err)
+{
+	struct slice piece;
+	bool valid = true;
+	int more = 1;
+
+	while (d->decoded.len == 0 && valid && more == 1) {
+		uint64_t most = room;
+
+		if ((more = stream_piece(&d->input, &most, &piece, err)) == -1)
+			return -1;
+		valid = c7_decode(&d->c7, piece, &d->decoded);
+	}
+	piece = slice_head(buf_slice(&d->decoded), room);
+	if (piece.len > 0) {
+		memcpy(to, piece.p, piece.len);
+		d->decoded.len -= piece.len;
+		memmove(d->decoded.p, piece.p + piece.len, d->decoded.len);
+	}
+	d->sound = d->produced += piece.len;
+	if (!valid)
+		(void)damaged(d, true, "the 7-bit code is broken", "");
+	else if (more == 0 && !d->c7.ended)
+		(void)damaged(d, true, "the 7-bit code is cut short", "");
+	return (ssize_t)piece.len;
+}
+
+static ssize_t
+read_helper(struct decoder *d, char *to, size_t room, struct error *err)
+{
+	struct child *c = &d->helper;
+	ssize_t n = child_read(c, to, room, err);
+
+	if (n != 0) {
+		d->produced += n > 0 ? (uint64_t)n : 0;
+		return n;
+	}
+	if (child_wait(c, err) == 0) {
+		d->sound = d->produced;
+		/* bzip2 drops what follows its data, and still exits 0. */
+		if (strstr(c->said, "trailing garbage") != NULL)
+			return damaged(d, true, "rubbish follows the data", "");
+		return 0;
+	}
+	/* Killed, timed out, or a wrapper that could not find its program. */
+	if (c->exit_code == -1 || c->exit_code >= 126)
+		return -1;
+	return damaged(d,
+	    strstr(c->said, helpers[d->packing].cut_short) != NULL, "",
+	    err->text);
+}
+
+static ssize_t
+read_decoded(struct stream *s, char *to, size_t room, struct error *err)
+{
+	struct decoder *d = s->source;
+	ssize_t n;
+
+	if (room > MIB)
+		room = MIB;
+	if (stop_check(err) == -1)
+		return -1;
+	if (d->fault[0] != '\0')
+		n = 0;
+	else if (d->packing == PACKING_GZIP)
+		n = read_gzip(d, to, room, err);
+	else if (d->packing == PACKING_7BIT)
+		n = read_7bit(d, to, room, err);
+	else
+		n = read_helper(d, to, room, err);
+	if (n == 0 && s->end != STREAM_NO_END)
+		return error_set(err, ERROR_SYSTEM,
+		    "unpacking gave %" PRIu64 " bytes, and before %" PRIu64,
+		    d->produced, s->end);
+	return n;
+}
+
+int
+decoder_open(struct decoder *d, struct stream *output, enum packing packing,
+    const struct file *f, uint64_t offset, const struct conf *conf,
+    struct error *err)
+{
+	/* No options from our caller; and no dictionary as large as a sender
+	 * likes. */
+	static const char *const env[] = { "LC_ALL=C", "GZIP=", "BZIP=",
+		"BZIP2=", "XZ_DEFAULTS=", "XZ_OPT=--memlimit-decompress=160MiB",
+		NULL };
+
+	*d = (struct decoder){ .packing = packing };
+	*output = (struct stream){
+		.read = read_decoded, .source = d, .end = STREAM_NO_END
+	};
+	stream_from_range(&d->input, f, offset, STREAM_NO_END);
+	if (packing == PACKING_GZIP &&
+	    inflateInit2(&d->zlib, GZIP_ONLY) != Z_OK)
+		error_fatal("out of memory");
+	if (packing == PACKING_GZIP || packing == PACKING_7BIT)
+		return 0;
+	if (file_seek(f, offset, err) == -1)
+		return -1;
+	return child_start(&d->helper,
+	    &(struct command){ .argv = helpers[packing].argv,
+		.path = conf->path,
+		.env = env,
+		.timeout = conf->timeout,
+		.in = f,
+		.pipe_out = true },
+	    err);
+}
+
+void
+decoder_close(struct decoder *d)
+{
+	if (d->packing == PACKING_GZIP)
+		(void)inflateEnd(&d->zlib);
+	child_kill(&d->helper);
+	stream_free(&d->input);
+	buf_free(&d->decoded);
+	d->packing = PACKING_NONE;
+}

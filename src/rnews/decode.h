@@ -1,0 +1,46 @@
+/*
+ * decode.h - one layer of compression or coding, undone as a stream.
+ *
+ * Data that is damaged is no error: the stream just ends, and the decoder says
+ * why.  An error is local trouble, such as a helper that is missing.
+ */
+#ifndef DECODE_H
+#define DECODE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <zlib.h>
+
+#include "news/batch.h"
+#include "news/c7.h"
+#include "news/child.h"
+#include "news/conf.h"
+#include "news/error.h"
+#include "news/stream.h"
+
+/* Zeroed, it is closed.  Once open it must not be moved. */
+struct decoder {
+	/* These are final once the stream has ended. */
+	char fault[256]; /* what is wrong with the data, or "" */
+	uint64_t sound;	 /* how much of the output can be trusted */
+
+	enum packing packing;
+	uint64_t produced;
+	struct stream input;
+	z_stream zlib;
+	bool in_member;
+	struct c7 c7;
+	struct buf decoded;
+	struct child helper;
+};
+
+/*
+ * Set *output to decode a regular file from an offset to its end.  If the
+ * caller lowers output->end, data that stops short of it is an error.
+ */
+int decoder_open(struct decoder *d, struct stream *output, enum packing packing,
+    const struct file *f, uint64_t offset, const struct conf *conf,
+    struct error *err);
+void decoder_close(struct decoder *d);
+
+#endif

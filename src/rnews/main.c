@@ -1,0 +1,268 @@
+/* rnews - file batches of news.  See rnews(8), and rnews.h for the way through.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sysexits.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "news/incoming.h"
+#include "news/program.h"
+#include "news/stop.h"
+#include "rnews.h"
+
+/* How many named files root opens before it gives up being root. */
+#define OPENED_EARLY 24
+
+static const char help[] =
+    "usage: rnews [-v] [-i [-c] [-k]] [-U] [-h site] [file ...]\n"
+    "\n"
+    "File the batches or articles in the files, or on stdin; then what waits\n"
+    "in in.coming.\n"
+    "  -v       print a summary, as on a terminal\n"
+    "  -U       file only what waits in in.coming\n"
+    "  -h site  the input comes from this site, as UU_MACHINE would say\n"
+    "  -i       import: no cutoff, feeds, moderation check or control actions\n"
+    "  -c       with -i, make the groups that the articles name\n"
+    "  -k       with -i, keep the article numbers in Xref\n";
+
+struct options {
+	struct relay_options relay;
+	bool verbose, drain_only;
+	const char *sender; /* not NULL under a transport */
+	char **names;
+	size_t count; /* of inputs: the names, or else stdin */
+	struct file *inputs;
+};
+
+static const char *
+transport_sender(void)
+{
+	const char *sender = getenv("UU_MACHINE");
+
+	return sender != NULL ? sender : getenv("NNCP_SENDER");
+}
+
+static void
+read_options(struct options *o, int argc, char **argv)
+{
+	int c;
+
+	while ((c = getopt(argc, argv, "ch:ikUv")) != -1)
+		switch (c) {
+		case 'c':
+			o->relay.create_groups = true;
+			break;
+		case 'h':
+			o->sender = optarg;
+			break;
+		case 'i':
+			o->relay.import = true;
+			break;
+		case 'k':
+			o->relay.keep_numbers = true;
+			break;
+		case 'U':
+			o->drain_only = true;
+			break;
+		case 'v':
+			o->verbose = true;
+			break;
+		default:
+			program_usage();
+		}
+	if ((!o->relay.import &&
+		(o->relay.create_groups || o->relay.keep_numbers)) ||
+	    (o->drain_only && (optind < argc || o->relay.import)))
+		program_usage();
+	o->verbose |= isatty(STDOUT_FILENO) == 1;
+	o->names = optind < argc ? argv + optind : NULL;
+	o->count = o->names != NULL ? (size_t)(argc - optind) : !o->drain_only;
+	o->inputs = mem_alloc(o->count, sizeof *o->inputs);
+}
+
+/* Stdin is used as given: under uuxqt we may have no right to open it again. */
+static int
+open_input(struct options *o, size_t i, struct error *err)
+{
+	struct file *f = &o->inputs[i];
+
+	if (file_is_open(f))
+		return 0;
+	if (o->names != NULL && strcmp(o->names[i], "-") != 0)
+		return file_open(f, NULL, o->names[i], O_RDONLY, err);
+	if ((f->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) == -1)
+		return error_sys(err, "use standard input");
+	f->path = mem_string(slice_of("standard input"));
+	return 0;
+}
+
+static int
+queue_input(struct rnews *r, const struct options *o, const struct file *f,
+    struct error *err)
+{
+	struct stream s;
+	int result;
+
+	if (o->relay.import)
+		return error_set(err, ERROR_SYSTEM,
+		    "an import cannot be queued; run it as the site's owner, with no in.coming/stop");
+	stream_from_pipe(&s, f);
+	result = incoming_queue(&r->incoming, &s, o->sender, err);
+	stream_free(&s);
+	r->queued += result == 0;
+	return result;
+}
+
+/* Without a relay, they are only queued.  Returns the exit code. */
+static int
+take_inputs(struct rnews *r, struct options *o)
+{
+	int status = EX_OK;
+
+	for (size_t i = 0;
+	     i < o->count && !(stop_requested() && status == EX_TEMPFAIL);
+	     i++) {
+		const struct origin origin = { o->sender, time(NULL) };
+		struct error err;
+		int result = open_input(o, i, &err);
+
+		if (result == 0 && r->relay != NULL)
+			result = intake(r, &o->inputs[i], &origin, &err);
+		else if (result == 0)
+			result = queue_input(r, o, &o->inputs[i], &err);
+		file_drop(&o->inputs[i]);
+		if (result == -1) {
+			(void)program_report(&r->site, &err);
+			status = EX_TEMPFAIL;
+		}
+		/* A transport would discard the batch, or retry it for ever. */
+		if (result == INPUT_DAMAGED && o->sender == NULL &&
+		    status == EX_OK)
+			status = EX_DATAERR;
+	}
+	return status;
+}
+
+static int
+local_trouble(const struct rnews *r, const struct error *err)
+{
+	(void)program_report(&r->site, err);
+	return EX_TEMPFAIL;
+}
+
+/* As a user who may write only to in.coming, and perhaps not read the settings.
+ */
+static int
+run_as_stranger(struct rnews *r, struct options *o)
+{
+	struct error err;
+	struct dir arts;
+	int result;
+
+	if (o->drain_only) {
+		error_set(&err, ERROR_SYSTEM,
+		    "only root or the owner of %s may use -U", site_ctl_path());
+		return local_trouble(r, &err);
+	}
+	if ((result = dir_open(&arts, NULL, site_arts_path(), &err)) == 0)
+		result = dir_open(&r->incoming, &arts, INCOMING_DIR, &err);
+	dir_close(&arts);
+	return result == 0 ? take_inputs(r, o) : local_trouble(r, &err);
+}
+
+static int
+run_as_owner(struct rnews *r, struct options *o)
+{
+	struct error err;
+	int stopped, status;
+
+	/* A failure here is met again, and reported, when its turn comes. */
+	for (size_t i = 0; geteuid() == 0 && i < o->count && i < OPENED_EARLY;
+	     i++)
+		(void)open_input(o, i, &err);
+	if (site_open_as_owner(&r->site, &err) == -1 ||
+	    incoming_open(&r->incoming, &r->site.arts, &err) == -1 ||
+	    (stopped = incoming_stopped(&r->incoming, &err)) == -1)
+		return local_trouble(r, &err);
+	if (stopped)
+		return take_inputs(r, o);
+	if ((r->relay = relay_open(&r->site, o->relay, &err)) == NULL)
+		return local_trouble(r, &err);
+	r->bad = bad_new(&r->site);
+
+	if ((status = take_inputs(r, o)) == EX_TEMPFAIL && o->count == 1)
+		return status;
+	if (o->relay.keep_numbers && sort_overviews(&r->site, &err) == -1)
+		return local_trouble(r, &err);
+	if (o->relay.import || stop_requested())
+		return status;
+	/* Trouble with other input is no reason for our caller to send its
+	 * again. */
+	if (!drain(r) && o->drain_only)
+		status = EX_TEMPFAIL;
+	relay_follow_up(r->relay, program_report);
+	return status;
+}
+
+static void
+print_summary(const struct rnews *r)
+{
+	const uint64_t *v = r->verdicts;
+	uint64_t all = 0;
+
+	for (size_t i = 0; i < VERDICT_COUNT; i++)
+		all += v[i];
+	if (all > 0 || r->queued == 0)
+		program_print("%" PRIu64 " article%s: %" PRIu64
+			      " filed, %" PRIu64 " junked, %" PRIu64
+			      " duplicate, %" PRIu64 " unwanted, %" PRIu64
+			      " set aside",
+		    all, all == 1 ? "" : "s", v[VERDICT_FILED],
+		    v[VERDICT_JUNKED], v[VERDICT_DUPLICATE],
+		    v[VERDICT_UNWANTED], v[VERDICT_UNFIT]);
+	if (r->damaged + v[VERDICT_UNFIT] > 0)
+		program_print("what was set aside or damaged is in %s/%s",
+		    r->site.arts.path, BAD_DIR);
+	if (r->queued > 0)
+		program_print("%" PRIu64 " queued in %s for rnews -U",
+		    r->queued, r->incoming.path);
+}
+
+int
+main(int argc, char **argv)
+{
+	struct options o = { .sender = transport_sender() };
+	struct rnews r = { .filter.site = &r.site };
+	int status;
+
+	/* Under a transport, it was the remote site that chose the arguments.
+	 */
+	if (o.sender != NULL)
+		argc = 1;
+	program_start("rnews", help, argc, argv);
+	read_options(&o, argc, argv);
+
+	status =
+	    site_is_foreign() ? run_as_stranger(&r, &o) : run_as_owner(&r, &o);
+	if (o.verbose && status != EX_TEMPFAIL)
+		print_summary(&r);
+	if (r.relay != NULL && relay_renumbered(r.relay) > 0)
+		program_warn(
+		    "%" PRIu64
+		    " article numbers could not be kept: they were taken, or the site is not new",
+		    relay_renumbered(r.relay));
+
+	filter_close(&r.filter);
+	relay_close(r.relay);
+	bad_free(r.bad);
+	dir_close(&r.incoming);
+	site_close(&r.site);
+	for (size_t i = 0; i < o.count; i++)
+		file_drop(&o.inputs[i]);
+	free(o.inputs);
+	/* A summary that nobody reads does not make the input unsafe. */
+	(void)program_finish(status);
+	return status;
+}

@@ -1,0 +1,308 @@
+/* split.c - cutting unpacked input into articles, and setting damage aside. */
+#include "split.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "news/batch.h"
+#include "resync.h"
+
+/* How far past an article we look for the next count line. */
+#define LOOK_AHEAD (16 * KIB)
+/* How much of an oversize article is parsed, to name it in the log. */
+#define GLIMPSE (16 * KIB)
+
+static const struct conf *
+conf_of(const struct splitter *s)
+{
+	return &s->input->site->conf;
+}
+
+static int
+deliver(struct splitter *s, struct slice text, struct error *err)
+{
+	char *copy;
+	struct item *item = conveyor_add(s->conveyor, text, &copy, err);
+	int result;
+
+	if (item == NULL)
+		return -1;
+	text = (struct slice){ copy, article_strip_crs(copy, text.len) };
+	if (article_parse(&item->article, text, (size_t)conf_of(s)->max_header,
+		err) == -1) {
+		conveyor_explain(s->conveyor, ITEM_MALFORMED, err->text);
+		return 0;
+	}
+	if ((result = filter_judge(s->filter, text, err)) == FILTER_REFUSED)
+		conveyor_explain(s->conveyor, ITEM_FILTERED, err->text);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+report_damage(struct splitter *s, const char *what, struct error *err)
+{
+	char *copy;
+
+	if (conveyor_add(s->conveyor, slice_of(""), &copy, err) == NULL)
+		return -1;
+	conveyor_explain(s->conveyor, ITEM_DAMAGE, what);
+	return 0;
+}
+
+/* How much of the text is left, as far as we can know without reading it. */
+static uint64_t
+text_left(const struct stream *text)
+{
+	return text->end - text->offset;
+}
+
+/* Keep the next so many bytes in a part; or pass them, if the whole is kept. */
+static int
+set_aside(struct splitter *s, enum part which, uint64_t bytes, struct slice id,
+    const char *reason, struct error *err)
+{
+	struct bad_part *part = &s->keeping->parts[which];
+	struct stream *text = &s->input->text;
+	struct slice piece;
+	int result;
+
+	if (bytes >= text_left(text))
+		bytes = text_left(text);
+	if (keeping_allows(s->keeping, bytes))
+		return bad_explain(part, id, reason, err) == -1 ?
+		    -1 :
+		    bad_copy(part, text, bytes, err);
+	if (bytes == text_left(text)) {
+		unpack_discard_rest(s->input);
+		return 0;
+	}
+	while ((result = stream_piece(text, &bytes, &piece, err)) == 1)
+		continue;
+	return result;
+}
+
+/* The text is damaged from here to the end, or if `search' to a sound chain. */
+static int
+damage(struct splitter *s, bool search, const char *what, struct error *err)
+{
+	struct unpacking *in = s->input;
+	uint64_t bytes = STREAM_NO_END, resume;
+	enum part part = PART_REST;
+	char reason[200];
+
+	(void)snprintf(reason, sizeof reason, "%s, at byte %" PRIu64, what,
+	    in->text.offset);
+	/* Searching needs the rest on disk, and a bomb must not get there. */
+	if (search && !s->resumed &&
+	    (in->seekable || text_left(&in->text) <= unpack_allowance(in))) {
+		if (unpack_make_seekable(in, err) == -1 ||
+		    resync(in->text.file, in->text.offset, in->text.end,
+			&resume, err) == -1)
+			return -1;
+		s->resumed = true;
+		bytes = resume - in->text.offset;
+		part = PART_DAMAGE;
+	}
+	if (report_damage(s, reason, err) == -1)
+		return -1;
+	return set_aside(s, part, bytes, slice_of(""), reason, err);
+}
+
+/* Pass an article of so many bytes, count line and all, without holding it. */
+static int
+oversize(struct splitter *s, size_t line_len, uint64_t bytes, struct error *err)
+{
+	const struct slice start = slice_head(
+	    slice_from(stream_view(&s->input->text), line_len), GLIMPSE);
+	char reason[80], *copy;
+	struct item *item = conveyor_add(s->conveyor, start, &copy, err);
+
+	if (item == NULL)
+		return -1;
+	(void)article_parse(&item->article, item->article.text, GLIMPSE, err);
+	(void)snprintf(reason, sizeof reason,
+	    "article too large `max-article is %" PRIu64 " bytes'",
+	    conf_of(s)->max_article);
+	conveyor_explain(s->conveyor, ITEM_OVERSIZE, reason);
+	return set_aside(s, PART_OVERSIZE, bytes,
+	    item->article.value[HEADER_MESSAGE_ID], reason, err);
+}
+
+static int
+stump(struct splitter *s, struct error *err)
+{
+	/* Never searched: all that follows may be one article's body. */
+	return damage(
+	    s, false, "the input is cut short within an article", err);
+}
+
+static int
+take_oversize(struct splitter *s, const struct count *count, struct error *err)
+{
+	struct stream *text = &s->input->text;
+	const uint64_t bytes = count->line_len + count->bytes;
+
+	/* On a pipe, only reading it tells whether it is all there. */
+	if (text->end == STREAM_NO_END &&
+	    unpack_make_seekable(s->input, err) == -1)
+		return -1;
+	if (bytes > text_left(text))
+		return stump(s, err);
+	if (stream_fill(text, count->line_len + GLIMPSE, err) == -1)
+		return -1;
+	return oversize(s, count->line_len, bytes, err);
+}
+
+/* An article ends where the next count line starts, or the input ends. */
+static bool
+ends_article(struct slice after)
+{
+	after = slice_head(after, LOOK_AHEAD);
+	return slice_trim(after).len == 0 ||
+	    batch_count_begins(slice_from(after, batch_gap(after)));
+}
+
+/* Fill the stream with what a count covers.  *span is SIZE_MAX if it runs out.
+ */
+static int
+measure(struct splitter *s, const struct count *count, bool without_crs,
+    size_t *span, struct error *err)
+{
+	struct stream *text = &s->input->text;
+	const size_t bytes = (size_t)count->bytes;
+
+	/* Without its CRs, text is at least half as long; mostly 49 fiftieths.
+	 */
+	for (size_t want = bytes;; want += bytes / 16 + 1) {
+		struct slice rest;
+
+		if (stream_fill(
+			text, count->line_len + want + LOOK_AHEAD, err) == -1)
+			return -1;
+		rest = slice_from(stream_view(text), count->line_len);
+		*span = without_crs   ? batch_span_without_crs(rest, bytes) :
+		    bytes <= rest.len ? bytes :
+					SIZE_MAX;
+		if (*span <= want || text->ended)
+			return 0;
+	}
+}
+
+static int
+take_counted(struct splitter *s, const struct count *count, struct error *err)
+{
+	struct stream *text = &s->input->text;
+	bool ran_out = false;
+
+	/* Try the way of counting that worked last, then the other. */
+	for (int tries = 0; tries < 2; tries++) {
+		struct slice rest;
+		size_t span;
+
+		if (measure(s, count, s->without_crs, &span, err) == -1)
+			return -1;
+		rest = slice_from(stream_view(text), count->line_len);
+		if (span != SIZE_MAX && ends_article(slice_from(rest, span))) {
+			stream_skip(text, count->line_len + span);
+			return deliver(s, slice_head(rest, span), err);
+		}
+		ran_out |= span == SIZE_MAX;
+		s->without_crs = !s->without_crs;
+	}
+	if (ran_out)
+		return stump(s, err);
+	return damage(
+	    s, true, "a wrong count: no article ends where it says", err);
+}
+
+/* Pass blank lines, and have the next line in view. */
+static int
+skip_gap(struct stream *text, struct error *err)
+{
+	size_t gap;
+
+	do {
+		if (stream_fill(text, BATCH_LINE_MAX, err) == -1)
+			return -1;
+		gap = batch_gap(stream_view(text));
+		stream_skip(text, gap);
+	} while (gap > 0);
+	return 0;
+}
+
+static bool
+at_end(const struct stream *text)
+{
+	return text->ended && slice_trim(stream_view(text)).len == 0;
+}
+
+static int
+split_batch(struct splitter *s, struct error *err)
+{
+	struct stream *text = &s->input->text;
+	struct count count;
+	int result = 0;
+
+	while (
+	    result == 0 && (result = skip_gap(text, err)) == 0 && !at_end(text))
+		if (text->offset > s->input->limit)
+			result = damage(s, false,
+			    "the batch is larger than the max-batch of news.conf",
+			    err);
+		else if (!batch_count(stream_view(text), &count))
+			result = damage(s, true,
+			    "no `#! rnews' line where an article should start",
+			    err);
+		else if (count.bytes > conf_of(s)->max_article)
+			result = take_oversize(s, &count, err);
+		else
+			result = take_counted(s, &count, err);
+	return result;
+}
+
+static int
+take_single(struct splitter *s, struct error *err)
+{
+	struct stream *text = &s->input->text;
+	const size_t most = (size_t)conf_of(s)->max_article;
+
+	/* With no count, only its envelope can say that it is whole. */
+	if (s->input->fault[0] != '\0')
+		return 0;
+	if (stream_fill(text, most + 1, err) == -1)
+		return -1;
+	if (stream_view(text).len > most)
+		return oversize(s, 0, STREAM_NO_END, err);
+	return deliver(s, stream_view(text), err);
+}
+
+static bool
+starts_with_header(struct slice text)
+{
+	struct field f;
+
+	text = slice_head(text, BATCH_LINE_MAX);
+	if (!header_next(&text, &f) || f.name.len == 0 || f.name.p[0] == '#')
+		return false;
+	for (size_t i = 0; i < f.name.len; i++)
+		if (f.name.p[i] < '!' || f.name.p[i] > '~')
+			return false;
+	return true;
+}
+
+int
+split(struct splitter *s, struct error *err)
+{
+	struct unpacking *in = s->input;
+
+	if (unpack(in, err) == -1 || skip_gap(&in->text, err) == -1)
+		return -1;
+	if (in->fault[0] != '\0') {
+		s->keeping->whole = true;
+		if (report_damage(s, in->fault, err) == -1)
+			return -1;
+	}
+	if (starts_with_header(stream_view(&in->text)))
+		return take_single(s, err);
+	return split_batch(s, err);
+}

@@ -1,0 +1,26 @@
+/* split.h - cutting unpacked input into articles, and setting damage aside. */
+#ifndef SPLIT_H
+#define SPLIT_H
+
+#include <stdbool.h>
+
+#include "conveyor.h"
+#include "keep.h"
+#include "news/error.h"
+#include "news/filter.h"
+#include "unpack.h"
+
+struct splitter {
+	struct unpacking *input;
+	struct keeping *keeping;
+	struct filter *filter;
+	struct conveyor *conveyor;
+
+	bool without_crs; /* the last count left out the CRs */
+	bool resumed;	  /* after damage */
+};
+
+/* Unpack the input, and put all that it holds on the conveyor, parsed. */
+int split(struct splitter *s, struct error *err);
+
+#endif

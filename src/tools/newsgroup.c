@@ -1,0 +1,162 @@
+/* newsgroup - add, change, remove and list groups.  See newsgroup(8). */
+#include <string.h>
+#include <sysexits.h>
+
+#include "news/names.h"
+#include "news/pattern.h"
+#include "news/program.h"
+#include "news/roster.h"
+#include "news/turn.h"
+
+static const char help[] =
+    "usage: newsgroup add name [flag [description]]\n"
+    "       newsgroup set name flag [description]\n"
+    "       newsgroup remove name\n"
+    "       newsgroup list [patterns]\n"
+    "\n"
+    "Manage the groups in active.  The flag is y (the default), m for moderated,\n"
+    "n for no local posting, x to exclude, j to file in junk, or =other.group.\n"
+    "A removed group's articles stay until they expire.\n";
+
+enum verb {
+	VERB_ADD,
+	VERB_SET,
+	VERB_REMOVE,
+	VERB_LIST
+};
+
+static const struct {
+	const char *name;
+	int least, most; /* arguments */
+} verbs[] = {
+	[VERB_ADD] = { "add", 1, 3 },
+	[VERB_SET] = { "set", 2, 3 },
+	[VERB_REMOVE] = { "remove", 1, 1 },
+	[VERB_LIST] = { "list", 0, 1 },
+};
+
+struct request {
+	enum verb verb;
+	struct slice name, flag;
+	const char *description; /* NULL to leave it */
+};
+
+static struct request
+read_request(int argc, char **argv)
+{
+	for (size_t v = 0; argc > 1 && v < COUNT_OF(verbs); v++)
+		if (strcmp(argv[1], verbs[v].name) == 0 &&
+		    argc - 2 >= verbs[v].least && argc - 2 <= verbs[v].most)
+			return (struct request){ (enum verb)v,
+				slice_of(argc > 2 ? argv[2] : "all"),
+				slice_of(argc > 3 ? argv[3] : "y"),
+				argc > 4 ? argv[4] : NULL };
+	program_usage();
+}
+
+static int
+list(struct site *site, struct slice patterns, struct error *err)
+{
+	const struct active *active;
+	const struct group *g;
+	struct buf line = { 0 };
+	size_t cursor = 0;
+
+	if (pattern_check(patterns, err) == -1 ||
+	    (active = turn_active(site, err)) == NULL)
+		return -1;
+	while ((g = active_next(active, &cursor)) != NULL)
+		if (pattern_match(patterns, g->name)) {
+			line.len = 0;
+			active_format(&line, g);
+			program_print("%.*s", (int)line.len - 1, line.p);
+		}
+	buf_free(&line);
+	return 0;
+}
+
+/* g is the group that the request names, if it exists. */
+static int
+check(const struct active *active, const struct request *q,
+    const struct group *g, struct error *err)
+{
+	const char *objection = group_name_objection(q->name);
+	const struct group *real;
+
+	if (g == NULL && q->verb != VERB_ADD)
+		return error_set(err, ERROR_DATA,
+		    "there is no group %s; `newsgroup list' shows those there are",
+		    q->name.p);
+	if (g == NULL && objection != NULL)
+		return error_set(err, ERROR_DATA,
+		    "`%s' cannot be a new group: %s", q->name.p, objection);
+	if (active_check_flag(q->flag, err) == -1) {
+		err->kind = ERROR_DATA; /* it is from no settings file */
+		return -1;
+	}
+	/* Adding what is there already is harmless, so scripts can be rerun. */
+	if (g != NULL && q->verb == VERB_ADD &&
+	    ((char)g->flag != q->flag.p[0] ||
+		(g->alias != NULL && strcmp(g->alias, q->flag.p + 1) != 0)))
+		return error_set(err, ERROR_DATA,
+		    "%s exists with another flag; use `newsgroup set'",
+		    q->name.p);
+	if (q->flag.p[0] != GROUP_ALIAS)
+		return 0;
+	real = active_find(active, slice_from(q->flag, 1));
+	if (real == NULL || real == g || real->flag == GROUP_ALIAS)
+		return error_set(err, ERROR_DATA,
+		    "an alias must name another group that exists and is no alias, and %s does not",
+		    q->flag.p + 1);
+	return 0;
+}
+
+static int
+change(struct site *site, struct roster *roster, const struct request *q,
+    struct error *err)
+{
+	struct active *active = turn_active(site, err);
+	struct group *g = active_find(active, q->name);
+
+	if (check(active, q, g, err) == -1)
+		return -1;
+	if (q->verb == VERB_REMOVE)
+		roster_remove(roster, g);
+	else if (q->verb == VERB_SET)
+		active_set_flag(active, g, q->flag);
+	else if (g == NULL &&
+	    roster_add(roster, q->name, q->flag, slice_of(site->name), err) ==
+		NULL)
+		return -1;
+	if (q->description != NULL)
+		roster_describe(roster, q->name, slice_of(q->description));
+	return roster_save(roster, err);
+}
+
+int
+main(int argc, char **argv)
+{
+	struct roster *roster = NULL;
+	struct request q;
+	struct error err;
+	struct site site;
+	int result = 0, status = EX_OK;
+
+	program_start("newsgroup", help, argc, argv);
+	q = read_request(argc, argv);
+	if (q.verb == VERB_LIST) {
+		if ((result = site_open(&site, &err)) == 0)
+			result = list(&site, q.name, &err);
+	} else if (site_open_as_owner(&site, &err) == -1 ||
+	    turn_begin(&site, &err) == -1 ||
+	    (roster = roster_open(&site, &err)) == NULL ||
+	    change(&site, roster, &q, &err) == -1) {
+		result = -1;
+	}
+	/* Not to errlog: whoever typed the command is there to see it. */
+	if (result == -1)
+		status = program_report(NULL, &err);
+	roster_close(roster);
+	site_close(&site);
+	return program_finish(status);
+}
