@@ -28,7 +28,7 @@ struct victim {
 
 	/* For the caller's own use. */
 	bool urgent;
-	uint32_t size;
+	uint32_t size, column;
 };
 
 struct victim_group {

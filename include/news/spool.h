@@ -49,6 +49,16 @@ int spool_probe(const struct site *site, struct link link,
  */
 int spool_store(const struct site *site, const struct link *links, size_t count,
     struct slice head, struct slice body, struct error *err);
+/* Durably put text under one link, leaving the article's other links alone. */
+int spool_replace(const struct site *site, struct link link, struct slice text,
+    struct error *err);
+/*
+ * Give an article a name outside the spool, without copying it.  Returns 0, or
+ * SPOOL_MUST_COPY where that cannot be done, or -1.
+ */
+#define SPOOL_MUST_COPY 1
+int spool_link_out(const struct site *site, struct link link,
+    const struct dir *d, const char *name, struct error *err);
 /* May return FILE_ABSENT. */
 int spool_remove(const struct site *site, struct link link, struct error *err);
 /* Note that link was stored (CHANGE_NEW_FILE) or removed (CHANGE_NAME). */

@@ -6,6 +6,8 @@
 #ifndef NEWS_TURN_H
 #define NEWS_TURN_H
 
+#include <stdint.h>
+
 #include "news/active.h"
 #include "news/error.h"
 #include "news/site.h"
@@ -14,6 +16,12 @@
 int turn_begin(struct site *site, struct error *err);
 /* Does nothing outside a turn. */
 void turn_end(struct site *site);
+
+/* Take a turn only if that is needed to undo a commit. */
+int turn_finish_pending(struct site *site, struct error *err);
+/* Take a turn only to see how much of history is settled (history.h). */
+int turn_settled_history(
+    struct site *site, uint64_t *length, struct error *err);
 
 /*
  * The active file, read only if it has changed since our last turn.  It and its

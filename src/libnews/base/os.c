@@ -126,6 +126,16 @@ os_become(uid_t uid, gid_t fallback_gid)
 	return setgid(gid) == -1 ? -1 : setuid(uid);
 }
 
+bool
+os_find_group(const char *name, gid_t *gid)
+{
+	const struct group *group = getgrnam(name);
+
+	if (group != NULL)
+		*gid = group->gr_gid;
+	return group != NULL;
+}
+
 void
 os_random(void *to, size_t len)
 {

@@ -6,7 +6,6 @@
 #include "news/commands.h"
 #include "news/explist.h"
 #include "news/history.h"
-#include "news/journal.h"
 #include "news/path.h"
 #include "news/turn.h"
 #include "relaying.h"
@@ -217,10 +216,8 @@ relay_follow_up(struct relay *r,
 	struct error err;
 
 	/* A run that had nothing to file has taken no turn yet. */
-	if (journal_pending(r->site, &err) != 0 &&
-	    turn_begin(r->site, &err) == -1)
+	if (turn_finish_pending(r->site, &err) == -1)
 		(void)report(r->site, &err);
-	turn_end(r->site);
 	if (cancel_try_settle(r->site, &err) == -1)
 		(void)report(r->site, &err);
 	for (size_t i = 0; i < r->sys.count; i++)

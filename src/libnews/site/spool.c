@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "news/draft.h"
 #include "news/mem.h"
 
 /* Write the group's directory to n, and return where it ends. */
@@ -114,24 +115,36 @@ write_article(const struct site *site, const char *name, struct slice head,
 	return file_close(&f, file_write_pair(&f, head, body, err), err);
 }
 
-/* Returns 1 if a copy must be made instead. */
+/* As spool_link_out(), from a name in the spool. */
 static int
-link_article(const struct dir *arts, const char *first, const char *name,
-    struct error *err)
+link_article(const struct site *site, const char *from, const struct dir *d,
+    const char *name, struct error *err)
 {
-	if (linkat(arts->fd, first, arts->fd, name, 0) == 0)
+	/* A C News spool may have symbolic links for cross-posts. */
+	const int flags = AT_SYMLINK_FOLLOW;
+
+	if (linkat(site->arts.fd, from, d->fd, name, flags) == 0)
 		return 0;
 	if (errno == ENOENT) {
-		if (dir_make_parents(arts, name, err) == -1)
+		if (dir_make_parents(d, name, err) == -1)
 			return -1;
-		if (linkat(arts->fd, first, arts->fd, name, 0) == 0)
+		if (linkat(site->arts.fd, from, d->fd, name, flags) == 0)
 			return 0;
 	}
 	/* Not a symbolic link: each name must be free to expire by itself. */
 	if (errno == EXDEV || errno == EMLINK || errno == EPERM ||
 	    errno == ENOTSUP)
-		return 1;
-	return dir_error(err, "link", arts, name);
+		return SPOOL_MUST_COPY;
+	return dir_error(err, "link", d, name);
+}
+
+int
+spool_link_out(const struct site *site, struct link link, const struct dir *d,
+    const char *name, struct error *err)
+{
+	struct spool_name n;
+
+	return link_article(site, spool_name(&n, link), d, name, err);
 }
 
 int
@@ -145,13 +158,22 @@ spool_store(const struct site *site, const struct link *links, size_t count,
 	for (size_t i = 1; i < count && result == 0; i++) {
 		result = link_article(
 		    &site->arts, first.text, spool_name(&other, links[i]), err);
-		if (result == 1) {
+		if (result == SPOOL_MUST_COPY) {
 			result =
 			    write_article(site, other.text, head, body, err);
 			first = other;
 		}
 	}
 	return result;
+}
+
+int
+spool_replace(const struct site *site, struct link link, struct slice text,
+    struct error *err)
+{
+	struct spool_name n;
+
+	return file_replace(&site->arts, spool_name(&n, link), text, err);
 }
 
 int

@@ -1,6 +1,7 @@
 /* turn.c - a turn at the site. */
 #include "news/turn.h"
 
+#include "news/history.h"
 #include "news/journal.h"
 #include "news/lock.h"
 
@@ -28,6 +29,28 @@ void
 turn_end(struct site *site)
 {
 	lock_release(&site->lock);
+}
+
+int
+turn_finish_pending(struct site *site, struct error *err)
+{
+	int result = journal_pending(site, err);
+
+	if (result == 1)
+		result = turn_begin(site, err);
+	turn_end(site);
+	return result;
+}
+
+int
+turn_settled_history(struct site *site, uint64_t *length, struct error *err)
+{
+	int result = turn_begin(site, err);
+
+	if (result == 0)
+		result = history_length(site, length, err);
+	turn_end(site);
+	return result;
 }
 
 struct active *

@@ -1,0 +1,64 @@
+/* batchparms.h - how each site's batches are made and sent.  See batchparms(5).
+ */
+#ifndef NEWS_BATCHPARMS_H
+#define NEWS_BATCHPARMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "news/batch.h"
+#include "news/error.h"
+#include "news/mem.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+#define NO_QUEUE_LIMIT UINT64_MAX
+
+enum builder {
+	BUILDER_BATCH,
+	BUILDER_POST /* each local post alone, as it was before injection */
+};
+
+enum sender {
+	SENDER_UUX,
+	SENDER_NNCP,
+	SENDER_DIR,
+	SENDER_SHELL
+};
+
+struct batchparm {
+	const char *site;     /* or "/default/" */
+	uint64_t size;	      /* of a batch, before compression */
+	uint64_t queue_limit; /* batches that may be waiting to go */
+	enum builder builder;
+	enum packing packing;
+	const char *label; /* the line that goes before packed data, or "" */
+	enum sender sender;
+	/* The directory, the command, or what the far rnews is to unpack with.
+	 */
+	const char *argument;
+	char grade; /* for uux */
+	bool disabled;
+	unsigned line;
+};
+
+struct batchparms {
+	struct batchparm *v;
+	size_t count, room;
+	struct arena strings;
+};
+
+/* Free list even after a failure. */
+int batchparms_parse(struct batchparms *list, const char *name,
+    struct slice text, struct error *err);
+/* With no file, every site gets gzip batches by uux. */
+int batchparms_load(
+    struct batchparms *list, const struct site *site, struct error *err);
+void batchparms_free(struct batchparms *list);
+
+/* The site's last line, or else /default/; NULL if there is neither. */
+const struct batchparm *batchparms_for(
+    const struct batchparms *list, const char *site);
+
+#endif

@@ -1,0 +1,93 @@
+/*
+ * batcher.h - what the parts of batcher share.
+ *
+ * serve.c works through one site's queue.  Its threads take turns at build.c,
+ * which reads articles into a batch, and run pack.c side by side; the main
+ * thread hands the batches to send.c in order, and only then dequeues them.
+ */
+#ifndef BATCHER_H
+#define BATCHER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/batchparms.h"
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/file.h"
+#include "news/queue.h"
+#include "news/site.h"
+
+/* The site being served. */
+struct target {
+	struct site *site; /* ours */
+	const char *name;
+	const struct batchparm *parms;
+	struct queue queue;
+	bool verbose;
+};
+
+struct tally {
+	uint64_t batches, articles;
+	uint64_t bytes, packed; /* before and after compression */
+	uint64_t gone;		/* queued, but no longer in the spool */
+	uint64_t foreign;	/* not ours to post */
+};
+
+struct batch {
+	/* A file, not a pipe: were we killed, uux would queue the half it had.
+	 */
+	struct file file;
+	struct tally tally;
+	uint64_t
+	    queue_end; /* the offset in the queue that sending it reaches */
+};
+
+/* build.c */
+
+/* Zeroed but for target, it is ready. */
+struct building {
+	struct target *target;
+	struct buf text; /* not yet written */
+	/* The article that did not fit in the last batch. */
+	struct file next;
+	uint64_t next_size;
+};
+
+/* Build the next batch, which may have no article.  Returns 1, 0 at the end, or
+ * -1. */
+int build(struct building *b, struct batch *batch, struct error *err);
+void building_free(struct building *b);
+/* An empty file for a batch that will be about so large. */
+int batch_scratch(
+    const struct target *t, struct file *f, uint64_t size, struct error *err);
+
+/* pack.c */
+
+/* Replace batch->file by its packed form.  Safe from several threads. */
+int pack(const struct target *t, struct batch *batch, struct error *err);
+
+/* send.c */
+
+/* How many more batches the queue limit allows. */
+int send_room(const struct target *t, uint64_t *room, struct error *err);
+/* When this returns 0, the batch is the transport's. */
+int send_batch(
+    const struct target *t, const struct batch *batch, struct error *err);
+
+/* serve.c */
+
+/* Send up to `room' batches from the open queue, adding them to *sent. */
+int serve(
+    struct target *t, uint64_t room, struct tally *sent, struct error *err);
+
+/* requeue.c */
+
+/* Empty all of a feed's queues, counting the lines. */
+int drop_queues(
+    struct site *site, const char *feed, uint64_t *lines, struct error *err);
+/* Queue again what came within a span of time and sys would give the feed. */
+int refill_queue(struct site *site, const char *feed, int64_t from,
+    int64_t until, uint64_t *lines, struct error *err);
+
+#endif

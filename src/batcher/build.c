@@ -1,0 +1,179 @@
+/* build.c - reading queued articles into a batch. */
+#include "batcher.h"
+#include "news/article.h"
+#include "news/batch.h"
+#include "news/path.h"
+#include "news/spool.h"
+
+#define WRITE_SIZE (256 * KIB)
+/* A batch up to this size is kept in memory, so a full spool can still drain.
+ */
+#define SMALL (4 * MIB)
+/* The most that a count line adds. */
+#define COUNT_LINE 20
+
+/* What an injecting agent adds, and would refuse to be given (RFC 5537 3.4.2).
+ */
+static const char *const trace_headers[] = { "Path", "Xref", "Injection-Info",
+	"NNTP-Posting-Host", "NNTP-Posting-Date", "X-Trace",
+	"X-Complaints-To" };
+
+int
+batch_scratch(
+    const struct target *t, struct file *f, uint64_t size, struct error *err)
+{
+	return file_scratch(f, &t->queue.dir, size <= SMALL, err);
+}
+
+/* Open the next queued article that is still there.  Returns 1, 0 or -1. */
+static int
+open_next(struct building *b, struct batch *batch, struct error *err)
+{
+	struct queue *q = &b->target->queue;
+	struct slice line;
+	int result;
+
+	while (!file_is_open(&b->next)) {
+		struct slice name;
+
+		batch->queue_end = q->lines.offset;
+		if ((result = stream_line(&q->lines, &line, err)) != 1)
+			return result;
+		if ((name = slice_word(&line)).len == 0)
+			continue;
+		if (name.p[0] == '<')
+			return error_set(err, ERROR_SETTINGS,
+			    "%s lists Message-IDs, not files; use flag f in sys, then batcher -d and -r",
+			    q->work.path);
+		/* The size on the line is only a hint, so ask the file. */
+		result = spool_open(
+		    b->target->site, name, &b->next, &b->next_size, err);
+		if (result == -1)
+			return -1;
+		if (b->next_size == 0)
+			file_drop(&b->next);
+		batch->tally.gone += !file_is_open(&b->next);
+	}
+	return 1;
+}
+
+static int
+copy_article(struct building *b, struct batch *batch, struct error *err)
+{
+	const size_t before = b->text.len;
+
+	batch_add_count(&b->text, b->next_size);
+	batch->tally.bytes += b->text.len - before + b->next_size;
+	batch->tally.articles++;
+	for (uint64_t at = 0; at < b->next_size;) {
+		const size_t want = b->next_size - at < WRITE_SIZE ?
+		    (size_t)(b->next_size - at) :
+		    WRITE_SIZE;
+		ssize_t got = file_read_at(
+		    &b->next, buf_reserve(&b->text, want), want, at, err);
+
+		if (got == -1)
+			return -1;
+		if ((size_t)got < want)
+			return error_set(err, ERROR_SYSTEM,
+			    "read %s: it shrank meanwhile", b->next.path);
+		b->text.len += want;
+		at += want;
+		if (file_drain(&batch->file, &b->text, WRITE_SIZE, err) == -1)
+			return -1;
+	}
+	return 0;
+}
+
+static bool
+is_trace(struct slice name)
+{
+	for (size_t i = 0; i < COUNT_OF(trace_headers); i++)
+		if (slice_is_nocase(name, trace_headers[i]))
+			return true;
+	return false;
+}
+
+/* Its Path names no site but ours. */
+static bool
+posted_here(struct slice article)
+{
+	struct slice path = header_find(article, "Path"), site;
+
+	(void)path_next(&path, &site);
+	return !path_next(&path, &site);
+}
+
+static int
+copy_post(struct building *b, struct batch *batch, struct error *err)
+{
+	struct buf article = { 0 };
+	int result = file_read_all(&b->next, &article, err);
+	struct slice rest = buf_slice(&article);
+	struct field f;
+
+	if (result == 0 && !posted_here(rest)) {
+		batch->tally.foreign++;
+	} else if (result == 0) {
+		while (header_next(&rest, &f))
+			if (!is_trace(f.name))
+				buf_add(&b->text, f.whole);
+		batch->tally.articles++;
+		batch->tally.bytes = b->text.len + rest.len;
+		result = file_write_pair(
+		    &batch->file, buf_slice(&b->text), rest, err);
+		b->text.len = 0;
+	}
+	buf_free(&article);
+	return result;
+}
+
+/* An article that is larger than the limit goes, but alone. */
+static bool
+has_room(const struct building *b, const struct batch *batch)
+{
+	const struct batchparm *parms = b->target->parms;
+
+	return batch->tally.articles == 0 ||
+	    (parms->builder == BUILDER_BATCH &&
+		batch->tally.bytes + COUNT_LINE + b->next_size <= parms->size);
+}
+
+int
+build(struct building *b, struct batch *batch, struct error *err)
+{
+	const struct target *t = b->target;
+	const struct stream *lines = &t->queue.lines;
+	int result;
+
+	*batch = (struct batch){ 0 };
+	if (!file_is_open(&b->next) && lines->offset == lines->end)
+		return 0;
+	while ((result = open_next(b, batch, err)) == 1 && has_room(b, batch)) {
+		if (!file_is_open(&batch->file) &&
+		    batch_scratch(t, &batch->file,
+			b->next_size > t->parms->size ? b->next_size :
+							t->parms->size,
+			err) == -1)
+			return -1;
+		result = t->parms->builder == BUILDER_POST ?
+		    copy_post(b, batch, err) :
+		    copy_article(b, batch, err);
+		file_drop(&b->next);
+		if (result == -1)
+			return -1;
+	}
+	if (result == -1 || file_drain(&batch->file, &b->text, 0, err) == -1)
+		return -1;
+	if (result == 0 && lines->offset < lines->end)
+		return error_set(err, ERROR_SYSTEM,
+		    "read %s: it shrank meanwhile", t->queue.work.path);
+	return 1;
+}
+
+void
+building_free(struct building *b)
+{
+	file_drop(&b->next);
+	buf_free(&b->text);
+}

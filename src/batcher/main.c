@@ -1,0 +1,278 @@
+/* batcher - turn each site's queue into batches, and send them.  See
+ * batcher(8). */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sysexits.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "batcher.h"
+#include "news/date.h"
+#include "news/lock.h"
+#include "news/log.h"
+#include "news/program.h"
+#include "news/stop.h"
+#include "news/sys.h"
+#include "news/turn.h"
+
+static const char help[] =
+    "usage: batcher [-v] [site ...]\n"
+    "       batcher -d site ...\n"
+    "       batcher -r from [-u until] site ...\n"
+    "\n"
+    "Send what is queued for each site, or for all, as batchparms says.\n"
+    "  -v        say what went, how large it was, and what is left\n"
+    "  -d        drop the site's queue instead\n"
+    "  -r from   refill its queue with what has arrived since then instead\n"
+    "  -u until  ... and no later than this\n"
+    "A time is a date, seconds since 1970, or an age such as 36h or 7d.\n";
+
+struct options {
+	bool verbose, drop, refill;
+	int64_t from, until;
+};
+
+static int64_t
+read_time(const char *text)
+{
+	const struct slice all = slice_of(text);
+	const struct slice number = slice_head(all, all.len - 1);
+	uint64_t n;
+	int64_t when;
+
+	if (slice_number(all, INT64_MAX, &n))
+		return (int64_t)n;
+	if (slice_ends(all, "d") && slice_number(number, 100000, &n))
+		return time(NULL) - (int64_t)n * DAY;
+	if (slice_ends(all, "h") && slice_number(number, 100000, &n))
+		return time(NULL) - (int64_t)n * 3600;
+	if (date_parse(all, &when))
+		return when;
+	program_warn("`%s' is not a time; write 2026-01-31, 36h or 7d", text);
+	program_usage();
+}
+
+static struct options
+read_options(int argc, char **argv)
+{
+	struct options o = { .until = INT64_MAX };
+	int c;
+
+	while ((c = getopt(argc, argv, "dr:u:v")) != -1)
+		if (c == 'd') {
+			o.drop = true;
+		} else if (c == 'r') {
+			o.refill = true;
+			o.from = read_time(optarg);
+		} else if (c == 'u') {
+			o.until = read_time(optarg);
+		} else if (c == 'v') {
+			o.verbose = true;
+		} else {
+			program_usage();
+		}
+	if ((o.drop && o.refill) || (o.until != INT64_MAX && !o.refill) ||
+	    ((o.drop || o.refill) && optind == argc))
+		program_usage();
+	for (int i = optind; i < argc; i++)
+		if (!site_name_valid(slice_of(argv[i]))) {
+			program_warn("`%s' is not a site's name", argv[i]);
+			program_usage();
+		}
+	return o;
+}
+
+/* To batchlog, and if asked to stdout.  Frees text. */
+static int
+tell(const struct site *site, bool aloud, struct buf *text, struct error *err)
+{
+	int result = log_line(site, LOG_BATCHES, buf_slice(text), err);
+
+	if (aloud)
+		program_print("%s", buf_string(text));
+	buf_free(text);
+	return result;
+}
+
+static int
+tell_outcome(const struct target *t, const char *queue,
+    const struct tally *sent, const char *why_left, struct error *err)
+{
+	struct buf text = { 0 };
+	uint64_t left;
+
+	if (queue_length(t->site, queue, &left, err) == -1)
+		return -1;
+	buf_printf(&text,
+	    "%s: sent %" PRIu64 " article%s in %" PRIu64 " batch%s, %" PRIu64
+	    " bytes packed to %" PRIu64 "; ",
+	    t->name, sent->articles, sent->articles == 1 ? "" : "s",
+	    sent->batches, sent->batches == 1 ? "" : "es", sent->bytes,
+	    sent->packed);
+	if (sent->gone > 0)
+		buf_printf(&text, "%" PRIu64 " skipped, gone from the spool; ",
+		    sent->gone);
+	if (sent->foreign > 0)
+		buf_printf(&text, "%" PRIu64 " skipped, not posted here; ",
+		    sent->foreign);
+	buf_printf(&text, "%" PRIu64 " left%s", left, left > 0 ? why_left : "");
+	return tell(t->site, t->verbose, &text, err);
+}
+
+static int
+send_queue(struct target *t, const char *queue, struct error *err)
+{
+	struct tally sent = { 0 };
+	struct error second;
+	uint64_t room = 0;
+	int result = queue_open(&t->queue, t->site, queue, false, err);
+
+	if (result == LOCK_BUSY && t->verbose)
+		program_print("%s: another batcher is at it", t->name);
+	if (result == 0 && (result = send_room(t, &room, err)) == 0)
+		result = serve(t, room, &sent, err);
+	if ((result = queue_close(&t->queue, result, err)) == LOCK_BUSY)
+		return 0;
+	if (result == 0)
+		return tell_outcome(t, queue, &sent,
+		    sent.batches == room ? " (at the queue limit)" : "", err);
+	(void)tell_outcome(t, queue, &sent, " (failed; see errlog)", &second);
+	return -1;
+}
+
+static int
+batch_site(struct target *t, struct error *err)
+{
+	struct buf queue = { 0 };
+	int result;
+
+	if (t->parms == NULL)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/batchparms has no line for it; add one, or one for /default/",
+		    t->site->ctl.path);
+	queue_name_for(&queue, slice_of(t->name));
+	result = t->parms->disabled ?
+	    0 :
+	    queue_has_work(t->site, buf_string(&queue), err);
+	if (result == 0 && t->verbose)
+		program_print("%s: %s", t->name,
+		    t->parms->disabled ? "disabled in batchparms" :
+					 "nothing is queued");
+	if (result == 1)
+		result = send_queue(t, queue.p, err);
+	buf_free(&queue);
+	return result;
+}
+
+static int
+requeue_site(struct site *site, const struct options *o, const char *name,
+    struct error *err)
+{
+	struct buf text = { 0 };
+	uint64_t lines = 0;
+
+	if ((o->drop ? drop_queues(site, name, &lines, err) :
+		       refill_queue(
+			   site, name, o->from, o->until, &lines, err)) == -1)
+		return -1;
+	buf_printf(&text, "%s: %s %" PRIu64 " article%s", name,
+	    o->drop ? "dropped" : "refilled with", lines,
+	    lines == 1 ? "" : "s");
+	return tell(site, true, &text, err);
+}
+
+/* A failure stops that site alone.  Returns the exit code. */
+static int
+do_sites(struct site *site, const struct options *o,
+    const struct batchparms *parms, char *const *names, size_t count)
+{
+	int status = EX_OK;
+
+	for (size_t i = 0; i < count && !(status != EX_OK && stop_requested());
+	     i++) {
+		struct target t = { .site = site,
+			.name = names[i],
+			.parms = batchparms_for(parms, names[i]),
+			.verbose = o->verbose };
+		struct error err;
+
+		if ((o->drop || o->refill ?
+			    requeue_site(site, o, names[i], &err) :
+			    batch_site(&t, &err)) == -1) {
+			error_wrap(&err, "%s", names[i]);
+			status = program_report(site, &err);
+		}
+	}
+	return status;
+}
+
+/* Does sys make this site's queue a list of IDs, for some other program? */
+static bool
+lists_ids(const struct sys *sys, const char *name)
+{
+	struct buf queue = { 0 };
+	bool ids = false;
+
+	queue_name_for(&queue, slice_of(name));
+	for (size_t i = 0; i < sys->count; i++)
+		ids |= sys->feeds[i].form == QUEUE_ID &&
+		    slice_is(buf_slice(&queue), sys->feeds[i].queue);
+	buf_free(&queue);
+	return ids;
+}
+
+/* Every site that has a directory in out.going and is ours to serve. */
+static int
+find_sites(const struct site *site, const struct batchparms *parms,
+    struct names *sites, struct error *err)
+{
+	struct error ignored; /* a slip in sys need not keep old news waiting */
+	struct sys sys;
+	size_t kept = 0;
+
+	if (dir_list(&site->arts, QUEUE_DIR, sites, err) == -1)
+		return -1;
+	(void)sys_load(&sys, site, &ignored);
+	for (size_t i = 0; i < sites->count; i++) {
+		char *name = sites->v[i];
+
+		if (site_name_valid(slice_of(name)) &&
+		    batchparms_for(parms, name) != NULL &&
+		    !lists_ids(&sys, name))
+			sites->v[kept++] = name;
+		else
+			free(name);
+	}
+	sites->count = kept;
+	sys_free(&sys);
+	return 0;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct batchparms parms = { 0 };
+	struct names all = { 0 };
+	struct options o;
+	struct error err;
+	struct site site;
+	int status;
+
+	program_start("batcher", help, argc, argv);
+	o = read_options(argc, argv);
+	if (site_open_as_owner(&site, &err) == -1 ||
+	    turn_finish_pending(&site, &err) == -1 ||
+	    (!o.drop && !o.refill &&
+		batchparms_load(&parms, &site, &err) == -1) ||
+	    (optind == argc && find_sites(&site, &parms, &all, &err) == -1))
+		status = program_report(&site, &err);
+	else if (optind == argc)
+		status = do_sites(&site, &o, &parms, all.v, all.count);
+	else
+		status = do_sites(
+		    &site, &o, &parms, argv + optind, (size_t)(argc - optind));
+	names_free(&all);
+	batchparms_free(&parms);
+	site_close(&site);
+	return program_finish(status);
+}

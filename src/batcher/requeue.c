@@ -1,0 +1,195 @@
+/* requeue.c - dropping a feed's queue, and filling it again from history. */
+#include <string.h>
+
+#include "batcher.h"
+#include "news/history.h"
+#include "news/lock.h"
+#include "news/progress.h"
+#include "news/route.h"
+#include "news/spool.h"
+#include "news/turn.h"
+
+/* Enough of nearly any article to have its whole header. */
+#define HEAD_GUESS (16 * KIB)
+/* Lines are added this much at a time, each lot in a turn of its own. */
+#define LOT MIB
+
+static int
+drop_queue(
+    struct site *site, const char *name, uint64_t *lines, struct error *err)
+{
+	struct slice line;
+	struct queue q;
+	int result = queue_open(&q, site, name, true, err);
+
+	while (result == 0 && (result = queue_claim(&q, err)) == 1) {
+		while ((result = stream_line(&q.lines, &line, err)) == 1)
+			++*lines;
+		if (result == 0)
+			result = queue_advance(&q, q.lines.offset, err);
+	}
+	return queue_close(&q, result, err);
+}
+
+int
+drop_queues(
+    struct site *site, const char *feed, uint64_t *lines, struct error *err)
+{
+	struct queue_list queues;
+	int result = queue_list(site, &queues, err);
+	bool known = false;
+
+	for (size_t i = 0; i < queues.count && result != -1; i++) {
+		if (strcmp(queues.v[i].feed, feed) != 0)
+			continue;
+		known = true;
+		if ((result = queue_has_work(site, queues.v[i].name, err)) == 1)
+			result = drop_queue(site, queues.v[i].name, lines, err);
+	}
+	queue_list_free(&queues);
+	if (result != -1 && !known)
+		return error_set(err, ERROR_DATA,
+		    "neither sys nor " QUEUE_DIR " knows of %s", feed);
+	return result;
+}
+
+struct refill {
+	struct site *site;
+	int64_t from, until;
+	uint64_t length, count;
+	struct router *router;
+	struct queue queue;
+	struct buf text, lines;
+};
+
+static bool
+is_moderated(const struct active *active, struct slice groups)
+{
+	struct slice name;
+
+	while (group_list_next(&groups, &name)) {
+		const struct group *g = active_resolve(active, name);
+
+		if (g != NULL && g->flag == GROUP_MODERATED)
+			return true;
+	}
+	return false;
+}
+
+/* Parse an article's header as it was when it came.  Returns 1, 0 or -1. */
+static int
+read_head(
+    struct refill *r, struct link link, struct article *a, struct error *err)
+{
+	struct error malformed; /* what we have filed, we offer */
+	int result = spool_load(r->site, link, HEAD_GUESS, &r->text, err);
+
+	(void)article_parse(a, buf_slice(&r->text), SIZE_MAX, &malformed);
+	if (result == 0 && a->head.len == HEAD_GUESS) {
+		result = spool_load(r->site, link, SIZE_MAX, &r->text, err);
+		(void)article_parse(
+		    a, buf_slice(&r->text), SIZE_MAX, &malformed);
+	}
+	(void)slice_cut(&a->value[HEADER_PATH], '!');
+	return result == -1 ? -1 : result == 0;
+}
+
+static int
+offer(struct refill *r, const struct histline *h, struct link link,
+    struct error *err)
+{
+	const struct active *active = turn_active(r->site, err);
+	const struct feed *const *feeds;
+	struct article a;
+	size_t count;
+	int result = active != NULL ? read_head(r, link, &a, err) : -1;
+
+	if (result != 1)
+		return result;
+	count = router_route(r->router, &a,
+	    is_moderated(active, a.value[HEADER_NEWSGROUPS]), &feeds);
+	for (size_t i = 0; i < count; i++)
+		if (strcmp(feeds[i]->queue, r->queue.name) == 0) {
+			queue_format(
+			    &r->lines, feeds[i]->form, link, h->size, h->id);
+			r->count++;
+		}
+	return 0;
+}
+
+static int
+flush(struct refill *r, struct error *err)
+{
+	const struct slice lines = buf_slice(&r->lines);
+
+	r->lines.len = 0;
+	return lines.len > 0 ? queue_add(&r->queue, lines, err) : 0;
+}
+
+static int
+consider(void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct refill *r = context;
+	struct histline h;
+	struct histlink l;
+
+	progress_show("reading history", offset, r->length);
+	if (!histline_parse(line, &h) || h.arrival < r->from ||
+	    h.arrival > r->until)
+		return 0;
+	for (struct slice rest = h.links; histline_next(&rest, &l);)
+		if (l.state == LINK_LIVE) {
+			if (offer(r, &h, l.link, err) == -1)
+				return -1;
+			break;
+		}
+	return r->lines.len >= LOT ? flush(r, err) : 0;
+}
+
+static int
+scan_history(struct refill *r, const char *queue, struct error *err)
+{
+	struct file lock;
+	int result = lock_take(&lock, &r->site->ctl, LOCK_EXPIRE, true, err);
+
+	if (result == -1)
+		return -1;
+	if (queue_open(&r->queue, r->site, queue, true, err) == -1 ||
+	    turn_settled_history(r->site, &r->length, err) == -1 ||
+	    history_each(r->site, 0, r->length, consider, r, err) == -1 ||
+	    flush(r, err) == -1)
+		result = -1;
+	result = queue_close(&r->queue, result, err);
+	lock_release(&lock);
+	return result;
+}
+
+int
+refill_queue(struct site *site, const char *feed, int64_t from, int64_t until,
+    uint64_t *lines, struct error *err)
+{
+	struct refill r = { .site = site, .from = from, .until = until };
+	struct buf queue = { 0 };
+	struct sys sys;
+	int result = sys_load(&sys, site, err);
+	bool known = false;
+
+	queue_name_for(&queue, slice_of(feed));
+	for (size_t i = 0; i < sys.count; i++)
+		known |= slice_is(buf_slice(&queue), sys.feeds[i].queue);
+	if (result == 0 && !known)
+		result = error_set(err, ERROR_SETTINGS,
+		    "no entry in %s/sys fills %s; add one, such as %s:all:f:",
+		    site->ctl.path, buf_string(&queue), feed);
+	if (result == 0) {
+		r.router = router_new(&sys);
+		result = scan_history(&r, buf_string(&queue), err);
+	}
+	*lines = r.count;
+	router_free(r.router);
+	sys_free(&sys);
+	buf_free(&queue);
+	buf_free(&r.text);
+	buf_free(&r.lines);
+	return result;
+}

@@ -1,0 +1,170 @@
+/* archive.c - copying articles out of the spool before they expire. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include "expire.h"
+#include "news/program.h"
+#include "news/spool.h"
+
+/* One rule's archive. */
+struct archive {
+	const struct site *site;
+	const struct rule *rule;
+	struct dir dir;
+	struct barrier *barrier;
+	struct buf name, article, found;
+};
+
+const char *
+archive_of(const struct expiry *e, const struct rule *rule)
+{
+	if (rule->archiving == ARCHIVE_NONE)
+		return NULL;
+	return rule->archive != NULL ? rule->archive : e->archive;
+}
+
+static int
+write_copy(struct archive *a, int flags, struct error *err)
+{
+	struct error ignored; /* the next run finishes what is left */
+	struct file f;
+
+	if (file_create(&f, &a->dir, a->name.p, O_WRONLY | flags, err) == -1)
+		return -1;
+	if (file_close(&f, file_write(&f, buf_slice(&a->article), err), err) ==
+	    0)
+		return 0;
+	if (flags & O_EXCL)
+		(void)dir_remove(&a->dir, a->name.p, &ignored);
+	return -1;
+}
+
+/* Archive a link under a->name.  Returns 1, 0 if another article has it, or -1.
+ */
+static int
+place(struct archive *a, struct link link, struct error *err)
+{
+	int result = spool_link_out(a->site, link, &a->dir, a->name.p, err);
+	const bool taken = result == -1 && err->cause == EEXIST;
+
+	if (result == 0 || (result == -1 && !taken))
+		return result == 0 ? 1 : -1;
+	a->found.len = 0;
+	if ((result = spool_load(a->site, link, SIZE_MAX, &a->article, err)) !=
+	    0)
+		return result == FILE_ABSENT ? 1 : -1;
+	if ((result = file_load(&a->dir, a->name.p, &a->found, err)) == -1)
+		return -1;
+	/* A crash may have left all of this article there, or the start of it.
+	 */
+	if (!slice_equal(buf_slice(&a->found),
+		slice_head(buf_slice(&a->article), a->found.len)))
+		return 0;
+	/* Even if it is whole: its sync may have failed, and only the cache has
+	 * it. */
+	return write_copy(a, result == FILE_ABSENT ? O_EXCL : 0, err) == -1 ?
+	    -1 :
+	    1;
+}
+
+/* Nothing in an archive is overwritten: a second 7 becomes 7.1. */
+static int
+archive_link(struct archive *a, struct link link, struct error *err)
+{
+	struct spool_name n;
+	struct stat st;
+	int result = spool_stat(a->site, link, &st, err);
+
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	for (unsigned other = 0; result == 0; other++) {
+		a->name.len = 0;
+		if (a->rule->archiving == ARCHIVE_TREE)
+			buf_add_string(&a->name, spool_name(&n, link));
+		else
+			buf_add_number(&a->name, link.number);
+		if (other > 0)
+			buf_printf(&a->name, ".%u", other);
+		(void)buf_string(&a->name);
+		result = place(a, link, err);
+	}
+	if (result == -1)
+		return -1;
+	barrier_note(a->barrier, &a->dir, a->name.p, CHANGE_NEW_FILE);
+	return 0;
+}
+
+static void
+hold(struct victim *v, struct rule_tally *tally)
+{
+	tally->held += !v->spared;
+	v->spared = true;
+}
+
+/* Archive the due links of a rule, or with a NULL archive hold them all back.
+ */
+static int
+each_link(struct expiry *e, const struct rule *rule, struct archive *a,
+    struct error *err)
+{
+	struct rule_tally *tally = &e->tallies[rule - e->rules.rules];
+	int result = 0;
+
+	for (size_t i = 0; i < e->due.group_count; i++) {
+		struct victim_group *g = e->due.groups[i];
+
+		if (rule_of(e, g->name) != rule)
+			continue;
+		for (struct victim *v = g->victims; v < g->victims + g->count;
+		     v++) {
+			struct error later;
+
+			if (v->spared)
+				continue;
+			if (a == NULL ||
+			    archive_link(a, (struct link){ g->name, v->number },
+				result == 0 ? err : &later) == -1) {
+				hold(v, tally);
+				result = -1;
+			}
+		}
+	}
+	return result;
+}
+
+static int
+archive_rule(struct expiry *e, const struct rule *rule, struct error *err)
+{
+	struct archive a = { .site = &e->site,
+		.rule = rule,
+		.barrier = site_barrier(&e->site) };
+	/* Never made: it is missing when its disk is not mounted. */
+	const bool open = dir_open(&a.dir, NULL, archive_of(e, rule), err) == 0;
+	int result = each_link(e, rule, open ? &a : NULL, err);
+
+	if (barrier_wait(a.barrier, err) == -1)
+		result = each_link(e, rule, NULL, err);
+	barrier_free(a.barrier);
+	dir_close(&a.dir);
+	buf_free(&a.name);
+	buf_free(&a.article);
+	buf_free(&a.found);
+	return result;
+}
+
+void
+archive_due(struct expiry *e)
+{
+	for (size_t i = 0; i < e->rules.count; i++) {
+		const struct rule *rule = &e->rules.rules[i];
+		struct error err;
+
+		if (rule->archiving == ARCHIVE_NONE ||
+		    archive_rule(e, rule, &err) == 0)
+			continue;
+		error_wrap(&err,
+		    "%s:%u: %" PRIu64 " kept, for want of an archive copy",
+		    e->rules_path, rule->line, e->tallies[i].held);
+		e->status = program_report(&e->site, &err);
+	}
+}

@@ -1,0 +1,67 @@
+/* compact.c - rewriting history without its dead links and forgotten IDs. */
+#include "expire.h"
+#include "news/date.h"
+#include "news/history.h"
+#include "news/progress.h"
+#include "news/rewrite.h"
+#include "news/turn.h"
+
+struct copying {
+	const struct expiry *e;
+	struct compaction *done;
+	struct rewrite *rewrite;
+	struct buf line;
+	uint64_t end;	/* of the last whole line */
+	int64_t latest; /* arrival of any ID that is forgotten */
+};
+
+static int
+copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct copying *c = context;
+	struct histline h;
+
+	progress_show("compacting history", offset, c->done->before);
+	/* A torn last line is carried over, to stay last until it is mended. */
+	if (!slice_ends(line, "\n") && offset + line.len == c->done->before)
+		return 0;
+	c->end = offset + line.len;
+	if (histline_parse(line, &h)) {
+		if (forgettable(c->e, h.arrival) &&
+		    !histline_has(&h, LINK_LIVE)) {
+			c->done->forgotten++;
+			if (h.arrival > c->latest)
+				c->latest = h.arrival;
+			return 0;
+		}
+		c->line.len = 0;
+		histline_compact(&c->line, &h);
+		line = buf_slice(&c->line);
+	}
+	c->done->after += line.len;
+	return rewrite_add(c->rewrite, line, err);
+}
+
+int
+compact(struct expiry *e, struct compaction *done, struct error *err)
+{
+	struct site *site = &e->site;
+	struct copying c = { .e = e, .done = done };
+	int result = 0;
+
+	*done = (struct compaction){ 0 };
+	if (turn_settled_history(site, &done->before, err) == -1 ||
+	    (c.rewrite = rewrite_begin(site, err)) == NULL ||
+	    history_each(site, 0, done->before, copy_line, &c, err) == -1 ||
+	    rewrite_prepare(c.rewrite, err) == -1 ||
+	    /* An article can be dated up to a day after it came. */
+	    (done->forgotten > 0 &&
+		history_advance_reach(site, c.latest + DAY, err) == -1) ||
+	    turn_begin(site, err) == -1 ||
+	    rewrite_install(c.rewrite, c.end, err) == -1)
+		result = -1;
+	turn_end(site);
+	rewrite_free(c.rewrite);
+	buf_free(&c.line);
+	return result;
+}

@@ -1,0 +1,86 @@
+/*
+ * expire.h - what the parts of expire share.
+ *
+ * scan.c reads history, with no lock but LOCKexpire, and gathers the links that
+ * are due.  For each round of them, spare.c lets off those that a feed still
+ * needs, archive.c copies those that a rule says to, and news/removal.h does
+ * the rest.  Afterwards compact.c rewrites history, if that has become worth
+ * it.
+ */
+#ifndef EXPIRE_H
+#define EXPIRE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/error.h"
+#include "news/explist.h"
+#include "news/queue.h"
+#include "news/removal.h"
+#include "news/site.h"
+#include "news/table.h"
+
+struct rule_tally {
+	uint64_t links, bytes;
+	uint64_t held; /* could not be archived, and so stay */
+};
+
+struct feed_tally {
+	uint64_t spared, lost;
+};
+
+struct expiry {
+	struct site site;
+	struct explist rules;
+	char *rules_path;
+	const char *archive; /* for `@', or NULL */
+	int64_t now;
+	bool dry_run, verbose;
+	int status; /* the exit code, for trouble that has been reported */
+
+	struct table rules_by_group;
+	struct arena arena;
+	struct removal due; /* this round's links */
+
+	bool nearly_full;
+	struct queue_list queues;
+	struct feed_tally *feeds;   /* for each queue */
+	struct rule_tally *tallies; /* for each rule */
+
+	uint64_t length; /* of history, as far as it is settled */
+	uint64_t dead;	 /* how much of that compacting would drop */
+};
+
+/* scan.c */
+
+/* Remove all that is due, and work out e->dead. */
+int scan(struct expiry *e, struct error *err);
+/* The rule for a group that the scan has met. */
+const struct rule *rule_of(const struct expiry *e, struct slice group);
+/* Add "comp/lang/c/7 <id>" to b, for a victim. */
+void describe(struct buf *b, const struct expiry *e,
+    const struct victim_group *g, const struct victim *v);
+/* May an ID that came then be forgotten, once it has no file? */
+bool forgettable(const struct expiry *e, int64_t arrival);
+
+/* spare.c */
+
+int spare_queued(struct expiry *e, struct error *err);
+
+/* archive.c */
+
+/* Where a rule archives to, or NULL if it does not. */
+const char *archive_of(const struct expiry *e, const struct rule *rule);
+/* Spares those that cannot be archived durably, and reports why. */
+void archive_due(struct expiry *e);
+
+/* compact.c */
+
+struct compaction {
+	uint64_t before, after; /* bytes */
+	uint64_t forgotten;	/* IDs */
+};
+
+int compact(struct expiry *e, struct compaction *done, struct error *err);
+
+#endif

@@ -1,0 +1,286 @@
+/* expire - remove and archive old articles.  See expire(8). */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sysexits.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "expire.h"
+#include "news/bad.h"
+#include "news/cancel.h"
+#include "news/lock.h"
+#include "news/log.h"
+#include "news/program.h"
+#include "news/turn.h"
+
+/* The exit code for an ID that history does not have, as from newshist. */
+#define UNKNOWN_ID 1
+
+static const char help[] =
+    "usage: expire [-t] [-c] [-v] [-C] [-a dir] [-n time] [explist]\n"
+    "       expire -x message-id\n"
+    "\n"
+    "Remove and archive old articles, by default by NEWSCTL/explist.\n"
+    "  -t       only list what would go\n"
+    "  -c       only check the rules\n"
+    "  -v       sum up articles and bytes by rule\n"
+    "  -C       compact history, however little of it is dead\n"
+    "  -a dir   the archive for rules that say @\n"
+    "  -n time  pretend that it is this time, in seconds since 1970\n"
+    "  -x id    take down this one article instead\n";
+
+struct options {
+	bool check_only, must_compact;
+	const char *take_down;
+	const char *rules; /* NULL for the site's own */
+};
+
+static struct options
+read_options(struct expiry *e, int argc, char **argv)
+{
+	struct options o = { 0 };
+	uint64_t now;
+	int c;
+
+	while ((c = getopt(argc, argv, "a:cCn:tvx:")) != -1)
+		if (c == 'a')
+			e->archive = optarg;
+		else if (c == 'c')
+			o.check_only = true;
+		else if (c == 'C')
+			o.must_compact = true;
+		else if (c == 'n' &&
+		    slice_number(slice_of(optarg), INT64_MAX / 4, &now))
+			e->now = (int64_t)now;
+		else if (c == 't')
+			e->dry_run = true;
+		else if (c == 'v')
+			e->verbose = true;
+		else if (c == 'x' && o.take_down == NULL)
+			o.take_down = optarg;
+		else
+			program_usage();
+	if (argc - optind > (o.take_down == NULL) ||
+	    (o.take_down != NULL && (e->dry_run || o.check_only)))
+		program_usage();
+	o.rules = optind < argc ? argv[optind] : NULL;
+	return o;
+}
+
+/* A missing archive only holds its own articles back, unless we are checking.
+ */
+static int
+check_archives(const struct expiry *e, bool must_exist, struct error *err)
+{
+	for (size_t i = 0; i < e->rules.count; i++) {
+		const struct rule *rule = &e->rules.rules[i];
+		const char *path = archive_of(e, rule);
+		struct stat st;
+
+		if (rule->archiving != ARCHIVE_NONE && path == NULL)
+			return error_set(err, ERROR_SETTINGS,
+			    "%s:%u: the archive is @, so give one with -a",
+			    e->rules_path, rule->line);
+		if (path != NULL && must_exist &&
+		    (dir_stat(NULL, path, &st, err) != 0 ||
+			!S_ISDIR(st.st_mode)))
+			return error_set(err, ERROR_SETTINGS,
+			    "%s:%u: there is no directory %s; make it",
+			    e->rules_path, rule->line, path);
+	}
+	return 0;
+}
+
+static int
+read_rules(struct expiry *e, const struct options *o, struct error *err)
+{
+	int result;
+
+	e->rules_path = o->rules != NULL ? dir_path(NULL, o->rules) :
+					   dir_path(&e->site.ctl, EXPLIST_FILE);
+	result = explist_load(&e->rules, NULL, e->rules_path, err);
+	if (result == FILE_ABSENT && o->rules != NULL)
+		return error_set(
+		    err, ERROR_SETTINGS, "there is no file %s", o->rules);
+	if (result == FILE_ABSENT && (e->verbose || o->check_only))
+		program_print(
+		    "there is no %s, so everything is kept", e->rules_path);
+	e->tallies = mem_alloc(e->rules.count, sizeof *e->tallies);
+	return result == -1 ? -1 : check_archives(e, o->check_only, err);
+}
+
+static void
+sum_up(const struct expiry *e)
+{
+	const char *gone = e->dry_run ? "would go" : "removed";
+	struct rule_tally all = { 0 };
+
+	for (size_t i = 0; i < e->rules.count; i++) {
+		const struct rule_tally *t = &e->tallies[i];
+
+		program_print("line %u, %s: %" PRIu64 " article%s, %" PRIu64
+			      " bytes",
+		    e->rules.rules[i].line, e->rules.rules[i].patterns.p,
+		    t->links, t->links == 1 ? "" : "s", t->bytes);
+		all.links += t->links;
+		all.bytes += t->bytes;
+	}
+	program_print("%s: %" PRIu64 " article%s, %" PRIu64
+		      " bytes, counting a cross-post in each group",
+	    gone, all.links, all.links == 1 ? "" : "s", all.bytes);
+}
+
+static void
+report_feeds(const struct expiry *e)
+{
+	for (size_t i = 0; e->feeds != NULL && i < e->queues.count; i++) {
+		const struct feed_tally *t = &e->feeds[i];
+		struct error loss;
+
+		if (t->spared > 0 && (e->verbose || e->dry_run))
+			program_print("%" PRIu64 " spared, still queued for %s",
+			    t->spared, e->queues.v[i].feed);
+		if (t->lost == 0 || e->dry_run)
+			continue;
+		error_set(&loss, ERROR_DATA,
+		    "%s lost %" PRIu64 " queued article%s", e->queues.v[i].feed,
+		    t->lost, t->lost == 1 ? "" : "s");
+		(void)program_report(&e->site, &loss);
+	}
+}
+
+static int
+compact_if_due(struct expiry *e, bool asked, struct error *err)
+{
+	struct compaction done;
+
+	if (!asked &&
+	    (e->dead == 0 || e->dead * 100 < e->length * e->site.conf.compact))
+		return 0;
+	if (compact(e, &done, err) == -1) {
+		if (asked || (err->cause != ENOSPC && err->cause != EDQUOT))
+			return -1;
+		program_warn(
+		    "history is left to be compacted when there is room: %s",
+		    err->text);
+	} else if (e->verbose) {
+		program_print("history compacted from %" PRIu64 " to %" PRIu64
+			      " bytes; %" PRIu64 " IDs forgotten",
+		    done.before, done.after, done.forgotten);
+	}
+	return 0;
+}
+
+static int
+clear_bad(const struct expiry *e, struct error *err)
+{
+	uint64_t removed = 0;
+
+	if (e->site.conf.keep_bad > 0 &&
+	    bad_clear(
+		&e->site, e->now - e->site.conf.keep_bad, &removed, err) == -1)
+		return -1;
+	if (e->verbose && removed > 0)
+		program_print(
+		    "%" PRIu64 " files cleared from " BAD_DIR, removed);
+	return 0;
+}
+
+static int
+expire(struct expiry *e, const struct options *o, struct error *err)
+{
+	struct error trouble;
+	int result;
+
+	/* First, since on a full disk it may be what there is to free. */
+	if (!e->dry_run && clear_bad(e, &trouble) == -1)
+		e->status = program_report(&e->site, &trouble);
+	result = scan(e, err);
+	if (e->verbose)
+		sum_up(e);
+	report_feeds(e);
+	if (result == -1 || e->dry_run)
+		return result;
+	return compact_if_due(e, o->must_compact, err);
+}
+
+static int
+take_down(struct expiry *e, const char *given, struct error *err)
+{
+	struct index *index = index_new(&e->site);
+	struct index_hit hit;
+	struct buf id = { 0 };
+	struct log log = { 0 };
+	int found = -1;
+
+	buf_printf(&id, given[0] == '<' ? "%s" : "<%s>", given);
+	if (turn_begin(&e->site, err) == 0 && index_update(index, err) == 0 &&
+	    (found = index_find(index, buf_slice(&id), &hit, err)) == 1)
+		removal_add_article(&e->due, &hit);
+	turn_end(&e->site);
+	if (found == 0) {
+		program_warn("%s is not in history", buf_string(&id));
+		e->status = UNKNOWN_ID;
+	}
+	if (e->due.count > 0)
+		log_add(&log, slice_of(e->site.name), LOG_CONTROL,
+		    buf_slice(&id), slice_of("taken down by the admin"));
+	if (found == 1 &&
+	    (removal_run(&e->due, &e->site, LINK_CANCELLED, err) == -1 ||
+		log_flush(&log, &e->site, err) == -1))
+		found = -1;
+	if (found == 1 && e->verbose)
+		program_print("%s: %zu removed", buf_string(&id), e->due.count);
+	index_free(index);
+	log_free(&log);
+	buf_free(&id);
+	return found == -1 ? -1 : 0;
+}
+
+static int
+run(struct expiry *e, const struct options *o, struct error *err)
+{
+	struct file lock;
+	int result;
+
+	if (o->check_only)
+		return site_open(&e->site, err) == -1 ? -1 :
+							read_rules(e, o, err);
+	if (site_open_as_owner(&e->site, err) == -1 ||
+	    (o->take_down == NULL && read_rules(e, o, err) == -1) ||
+	    lock_take(&lock, &e->site.ctl, LOCK_EXPIRE, true, err) == -1)
+		return -1;
+	result = o->take_down != NULL ? take_down(e, o->take_down, err) :
+					expire(e, o, err);
+	/* Cancels that came while we held the lock have been left to us. */
+	if (result == 0 && !e->dry_run)
+		return cancel_settle(&e->site, &lock, err);
+	lock_release(&lock);
+	return result;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct expiry e = { .now = time(NULL) };
+	struct options o;
+	struct error err;
+
+	program_start("expire", help, argc, argv);
+	o = read_options(&e, argc, argv);
+	if (run(&e, &o, &err) == -1)
+		e.status = program_report(
+		    o.check_only || e.dry_run ? NULL : &e.site, &err);
+
+	removal_free(&e.due);
+	queue_list_free(&e.queues);
+	explist_free(&e.rules);
+	table_free(&e.rules_by_group);
+	arena_free(&e.arena);
+	free(e.feeds);
+	free(e.tallies);
+	free(e.rules_path);
+	site_close(&e.site);
+	return program_finish(e.status);
+}

@@ -1,0 +1,356 @@
+/*
+ * newsinit - make a site.  See newsinit(8).
+ *
+ * No file that exists is touched, and whoami comes last; so a run that was cut
+ * short can be repeated, and one on a finished site does nothing.
+ */
+#include <pwd.h>
+#include <stdio.h>
+#include <sysexits.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "news/active.h"
+#include "news/draft.h"
+#include "news/incoming.h"
+#include "news/lock.h"
+#include "news/os.h"
+#include "news/program.h"
+#include "news/queue.h"
+#include "news/spool.h"
+
+#define NOBODY (-1) /* as chown(2) takes it */
+
+static const char help[] =
+    "usage: newsinit [-a groups] [-d descriptions] [-o owner] [-g group] [name]\n"
+    "\n"
+    "Make a site in NEWSCTL and NEWSARTS, by default named after the host.\n"
+    "  -a file   carry the groups in this active or newsgroups file\n"
+    "  -d file   take descriptions from this newsgroups file\n"
+    "  -o owner  as root, give the site to this user, such as news\n"
+    "  -g group  let this group, such as uucp, queue input for the site\n"
+    "Either file may be compressed with gzip.\n";
+
+struct plan {
+	char name[256];
+	uid_t owner;
+	gid_t owner_group, transport;
+	struct active *active;
+	size_t groups;
+	struct buf descriptions;
+	struct site site; /* only its directories */
+};
+
+/* zlib reads a file that is not compressed just as well. */
+static int
+read_list(const char *name, struct buf *text, struct error *err)
+{
+	const unsigned step = 1U << 16;
+	gzFile in = gzopen(name, "rbe");
+	int n, code;
+
+	if (in == NULL)
+		return error_sys(err, "open %s", name);
+	while ((n = gzread(in, buf_reserve(text, step), step)) > 0)
+		text->len += (size_t)n;
+	error_set(err, ERROR_DATA, "read %s", gzerror(in, &code));
+	(void)gzclose(in);
+	return code == Z_OK ? 0 : -1;
+}
+
+/* A line of an active file, or of a newsgroups file. */
+static int
+add_group(struct plan *p, struct slice line, struct error *err)
+{
+	const struct slice name = slice_word(&line);
+	struct slice rest = line, flag;
+	uint64_t high, low;
+
+	/* They exist elsewhere, so the rules for new names do not apply. */
+	if (!group_name_valid(name))
+		return error_set(err, ERROR_DATA,
+		    "`%.*s' cannot be a group's name; correct or remove the line",
+		    SLICE_ARGS(slice_head(name, 80)));
+	if (active_find(p->active, name) != NULL)
+		return 0;
+	if (slice_number(slice_word(&rest), NUMBER_MAX, &high) &&
+	    slice_number(slice_word(&rest), UINT32_MAX, &low)) {
+		flag = slice_word(&rest);
+	} else {
+		high = 0;
+		line = slice_trim(line);
+		flag = slice_of(slice_ends(line, "(Moderated)") ? "m" : "y");
+		if (line.len > 0)
+			buf_printf(&p->descriptions, "%.*s\t%.*s\n",
+			    SLICE_ARGS(name), SLICE_ARGS(line));
+	}
+	if (active_check_flag(flag, err) == -1)
+		return -1;
+	(void)active_add(p->active, name, flag, (uint32_t)high);
+	p->groups++;
+	return 0;
+}
+
+/* Not settings_parse(): descriptions come in every charset. */
+static int
+read_groups(struct plan *p, const char *name, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = read_list(name, &text, err);
+	struct slice rest = buf_slice(&text);
+
+	if (slice_starts(rest, "\xef\xbb\xbf"))
+		rest = slice_from(rest, 3);
+	for (unsigned number = 1; rest.len > 0 && result == 0; number++) {
+		struct slice line = slice_trim(slice_cut(&rest, '\n'));
+
+		if (line.len > 0 && line.p[0] != '#' &&
+		    add_group(p, line, err) == -1)
+			result = error_wrap(err, "%s:%u", name, number);
+	}
+	buf_free(&text);
+	return result;
+}
+
+static int
+choose_name(struct plan *p, const char *name, struct error *err)
+{
+	if (name == NULL && gethostname(p->name, sizeof p->name - 1) == -1)
+		return error_sys(err, "find the host's name");
+	if (!site_name_valid(slice_of(name != NULL ? name : p->name)))
+		return error_set(err, ERROR_DATA,
+		    "`%s' cannot be a site's name; give one of letters, digits, dots, - and _",
+		    name != NULL ? name : p->name);
+	if (name != NULL)
+		(void)snprintf(p->name, sizeof p->name, "%s", name);
+	return 0;
+}
+
+static int
+choose_owner(struct plan *p, const char *name, struct error *err)
+{
+	const struct passwd *user = getpwnam(name);
+
+	if (user == NULL)
+		return error_set(
+		    err, ERROR_DATA, "this system has no user `%s'", name);
+	p->owner = user->pw_uid;
+	p->owner_group = user->pw_gid;
+	return 0;
+}
+
+static int
+read_options(struct plan *p, int argc, char **argv, struct error *err)
+{
+	const char *descriptions = NULL;
+	int c, result = 0;
+
+	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:")) != -1)
+		if (c == 'a')
+			result = read_groups(p, optarg, err);
+		else if (c == 'd')
+			descriptions = optarg;
+		else if (c == 'o')
+			result = choose_owner(p, optarg, err);
+		else if (c != 'g')
+			program_usage();
+		else if (!os_find_group(optarg, &p->transport))
+			result = error_set(err, ERROR_DATA,
+			    "this system has no group `%s'", optarg);
+	if (result == 0 && argc - optind > 1)
+		program_usage();
+	if (result == 0 && descriptions != NULL) {
+		p->descriptions.len = 0;
+		result = read_list(descriptions, &p->descriptions, err);
+	}
+	return result == -1 ?
+	    -1 :
+	    choose_name(p, optind < argc ? argv[optind] : NULL, err);
+}
+
+static int
+give(const struct dir *d, uid_t owner, gid_t group, struct error *err)
+{
+	if (fchown(d->fd, owner, group) == -1)
+		return error_sys(err, "set the owner of %s", d->path);
+	return 0;
+}
+
+static int
+make_top(struct dir *d, const char *path, struct error *err)
+{
+	struct buf inside = { 0 };
+	struct dir parent;
+	int result;
+
+	buf_printf(&inside, "%s/.", path);
+	result = dir_make_parents(NULL, buf_string(&inside), err);
+	buf_free(&inside);
+	if (result == -1)
+		return error_wrap(err,
+		    "be root, or set NEWSCTL and NEWSARTS to places of your own");
+	if (dir_open(d, NULL, path, err) == -1)
+		return -1;
+	/* The parent need not be ours to read. */
+	if (dir_open(&parent, d, "..", err) == 0)
+		result = dir_sync(&parent, err);
+	dir_close(&parent);
+	return result;
+}
+
+static int
+make_directory(const struct plan *p, const char *name, gid_t group, mode_t mode,
+    struct error *err)
+{
+	struct dir d;
+	int result = dir_provide(&d, &p->site.arts, name, 0755, err);
+
+	if (result == 0)
+		result = give(&d, p->owner, group, err);
+	if (result == 0 && fchmod(d.fd, mode) == -1)
+		result = error_sys(err, "set the mode of %s", d.path);
+	dir_close(&d);
+	return result;
+}
+
+/* All that may need root; then, if we are root, become the owner. */
+static int
+make_directories(struct plan *p, struct error *err)
+{
+	const bool shared = p->transport != (gid_t)NOBODY;
+	struct stat st;
+
+	if (make_top(&p->site.ctl, site_ctl_path(), err) == -1 ||
+	    make_top(&p->site.arts, site_arts_path(), err) == -1 ||
+	    give(&p->site.ctl, p->owner, p->owner_group, err) == -1 ||
+	    dir_stat(&p->site.ctl, ".", &st, err) == -1)
+		return -1;
+	if (geteuid() == 0) {
+		p->owner = st.st_uid;
+		p->owner_group = st.st_gid;
+	}
+	if (give(&p->site.arts, p->owner, p->owner_group, err) == -1 ||
+	    make_directory(p, INCOMING_DIR,
+		shared ? p->transport : p->owner_group, shared ? 01775 : 01755,
+		err) == -1 ||
+	    make_directory(
+		p, INCOMING_DIR "/posts", p->owner_group, 01777, err) == -1 ||
+	    make_directory(p, QUEUE_DIR, p->owner_group, 0755, err) == -1)
+		return -1;
+	if (geteuid() == 0 && st.st_uid != 0 &&
+	    os_become(st.st_uid, st.st_gid) == -1)
+		return error_sys(
+		    err, "become the owner of %s", p->site.ctl.path);
+	return 0;
+}
+
+/* Write text as a file of NEWSCTL, unless there is one, and empty text. */
+static int
+provide(const struct plan *p, const char *name, struct buf *text, mode_t mask,
+    struct error *err)
+{
+	struct stat st;
+	int result = dir_stat(&p->site.ctl, name, &st, err);
+
+	if (result == 0)
+		program_print(
+		    "kept the %s/%s that was there", p->site.ctl.path, name);
+	mask = umask(mask);
+	if (result == FILE_ABSENT)
+		result = file_replace(&p->site.ctl, name, buf_slice(text), err);
+	(void)umask(mask);
+	buf_free(text);
+	return result;
+}
+
+static int
+make_files(struct plan *p, struct error *err)
+{
+	unsigned char secret[32];
+	struct buf text = { 0 };
+	const struct group *g;
+
+	if (lock_provide(&p->site.ctl, LOCK_SITE, err) == -1 ||
+	    lock_provide(&p->site.ctl, LOCK_EXPIRE, err) == -1 ||
+	    provide(p, "newsgroups", &p->descriptions, 022, err) == -1)
+		return -1;
+	os_random(secret, sizeof secret);
+	for (size_t i = 0; i < sizeof secret; i++)
+		buf_printf(&text, "%02x", secret[i]);
+	buf_add_char(&text, '\n');
+	if (provide(p, "secret", &text, 077, err) == -1)
+		return -1;
+
+	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
+		if (g->flag != GROUP_ALIAS &&
+		    spool_make_group(&p->site, g->name, err) == -1)
+			return -1;
+	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
+		active_format(&text, g);
+	if (provide(p, "active", &text, 022, err) == -1)
+		return -1;
+	buf_printf(&text, "%s\n", p->name);
+	return provide(p, "whoami", &text, 022, err);
+}
+
+static bool
+site_exists(void)
+{
+	struct buf path = { 0 };
+	bool exists;
+
+	buf_printf(&path, "%s/whoami", site_ctl_path());
+	exists = access(buf_string(&path), F_OK) == 0;
+	buf_free(&path);
+	return exists;
+}
+
+static void
+print_next_steps(const struct plan *p)
+{
+	const char *ctl = p->site.ctl.path;
+
+	program_print("made the site %s, with %zu group%s, in %s and %s",
+	    p->name, p->groups, p->groups == 1 ? "" : "s", ctl,
+	    p->site.arts.path);
+	program_print("next:");
+	program_print("  carry a group     newsgroup add comp.lang.c");
+	program_print("  take news in      rnews -v BATCH");
+	program_print(
+	    "  feed a neighbour  echo 'oak:all/all:f:' >>%s/sys", ctl);
+	program_print("                    and run batcher; see batchparms(5)");
+	program_print("  expire old news   echo 'all x 30 -' >%s/explist", ctl);
+	program_print("                    and run expire each night");
+	program_print("  check it all      newscheck");
+}
+
+int
+main(int argc, char **argv)
+{
+	struct plan p = { .owner = (uid_t)NOBODY,
+		.owner_group = (gid_t)NOBODY,
+		.transport = (gid_t)NOBODY };
+	struct error err;
+	int status = EX_OK;
+
+	program_start("newsinit", help, argc, argv);
+	p.active = active_parse("", &(struct buf){ 0 }, &err);
+	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1) {
+		status = program_report(NULL, &err);
+	} else if (site_exists()) {
+		program_warn(
+		    "%s is a site already, and is left as it is; set NEWSCTL and NEWSARTS to make another",
+		    site_ctl_path());
+		status = EX_CANTCREAT;
+	} else if (make_directories(&p, &err) == -1 ||
+	    make_files(&p, &err) == -1) {
+		(void)program_report(NULL, &err);
+		status = EX_CANTCREAT;
+	} else {
+		print_next_steps(&p);
+	}
+	active_free(p.active);
+	buf_free(&p.descriptions);
+	site_close(&p.site);
+	return program_finish(status);
+}
