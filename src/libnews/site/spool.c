@@ -156,8 +156,8 @@ spool_store(const struct site *site, const struct link *links, size_t count,
 	    write_article(site, spool_name(&first, links[0]), head, body, err);
 
 	for (size_t i = 1; i < count && result == 0; i++) {
-		result = link_article(
-		    &site->arts, first.text, spool_name(&other, links[i]), err);
+		result = link_article(site, first.text, &site->arts,
+		    spool_name(&other, links[i]), err);
 		if (result == SPOOL_MUST_COPY) {
 			result =
 			    write_article(site, other.text, head, body, err);
