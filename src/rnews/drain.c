@@ -49,5 +49,5 @@ drain(struct rnews *r)
 		}
 	}
 	names_free(&names);
-	return ok;
+	return drain_posts(r) && ok;
 }

@@ -53,4 +53,10 @@ int sort_overviews(struct site *site, struct error *err);
  */
 bool drain(struct rnews *r);
 
+/* posts.c */
+
+/* Inject what waits in in.coming/posts.  Reports and returns as drain() does.
+ */
+bool drain_posts(struct rnews *r);
+
 #endif

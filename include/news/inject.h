@@ -1,0 +1,32 @@
+/*
+ * inject.h - making a proto-article into an article, or into mail for its
+ * moderator: steps 5 to 11 of RFC 5537 section 3.5, and RFC 8315's headers.
+ *
+ * The text must have passed proto_check().  Its body is never changed, nor any
+ * field but Path, Cancel-Lock and Cancel-Key, which are added to.
+ */
+#ifndef NEWS_INJECT_H
+#define NEWS_INJECT_H
+
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/slice.h"
+
+struct injection {
+	struct slice site;
+	struct slice account; /* the poster's: printable ASCII, no " \ or < */
+	struct slice secret;  /* empty for no Cancel-Lock or Cancel-Key */
+	struct slice id;      /* the Message-ID, if the post has none */
+	int64_t written;      /* the Date, if the post has none */
+	int64_t now;
+};
+
+/* Add the article to b.  Its Path starts at .POSTED: filing adds our name. */
+void inject_article(
+    struct buf *b, struct slice proto, const struct injection *how);
+/* Add the mail to b.  It is still a proto-article, and names one recipient. */
+void inject_mail(struct buf *b, struct slice proto, const struct injection *how,
+    struct slice moderator);
+
+#endif

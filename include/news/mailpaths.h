@@ -1,0 +1,19 @@
+/* mailpaths.h - the moderators' addresses.  See mailpaths(5). */
+#ifndef NEWS_MAILPATHS_H
+#define NEWS_MAILPATHS_H
+
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/slice.h"
+
+#define MAILPATHS_FILE "mailpaths"
+
+/*
+ * Set address to that of group's moderator, or to nothing if no line gives one.
+ * It is one word, which a mailer cannot take for an option, a file or a
+ * command.  Every line of text, which came from `name', is checked.
+ */
+int mailpaths_find(const char *name, struct slice text, struct slice group,
+    struct buf *address, struct error *err);
+
+#endif

@@ -1,0 +1,55 @@
+/*
+ * posting.h - the injecting agent of RFC 5537 section 3.5, for inews and for
+ * rnews -U alike.
+ *
+ * Anyone may prepare a post, to learn whether it would be refused.  Only the
+ * site's owner gets its Cancel-Lock, and can deliver it.
+ */
+#ifndef NEWS_POSTING_H
+#define NEWS_POSTING_H
+
+#include <sys/types.h>
+
+#include <stdint.h>
+
+#include "news/article.h"
+#include "news/buf.h"
+#include "news/error.h"
+#include "news/filter.h"
+#include "news/relay.h"
+#include "news/site.h"
+#include "news/slice.h"
+
+/* Returned in place of 0, with the reason in err.  -1 is local trouble. */
+#define POST_REFUSED 1
+
+/* A proto-article, and what we know of it that its text cannot be trusted for.
+ */
+struct post {
+	struct slice text;
+	uid_t poster;
+	int64_t taken;	 /* when it was handed in */
+	struct slice id; /* its Message-ID, if it has none */
+};
+
+struct posting {
+	struct buf text; /* as injected */
+	struct article article;
+	struct buf moderator, mail; /* empty unless it must go to a moderator */
+};
+
+/* Check and inject, in core.  Free p even after a failure. */
+int posting_prepare(struct posting *p, const struct site *site,
+    const struct post *post, struct error *err);
+/*
+ * Ask the filter; then mail it, or file and commit it.  Call it outside a turn.
+ * A refusal is logged.
+ */
+int posting_deliver(struct posting *p, const struct site *site,
+    struct relay *relay, struct filter *filter, struct error *err);
+void posting_free(struct posting *p);
+
+/* Add a user's login name to b, or the number if there is no fit name. */
+void posting_account(struct buf *b, uid_t uid);
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * compose.h - inews as a posting agent: from what a person gave, to a
+ * proto-article.  Nothing here is trusted, since it runs as that person; what
+ * cannot be tidied is left as it is, for proto_check() to name.
+ */
+#ifndef COMPOSE_H
+#define COMPOSE_H
+
+#include <stdbool.h>
+
+#include "news/buf.h"
+#include "news/slice.h"
+
+/* Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
+ */
+void compose_field(struct buf *b, struct slice name, struct slice value);
+
+/* Does input seem to start with a header? */
+bool compose_sees_header(struct slice input);
+
+struct ingredients {
+	struct slice fields; /* from options; they replace those of the input */
+	struct slice input;
+	bool has_header;
+	struct slice signature; /* the whole file, or empty */
+};
+
+void compose(struct buf *b, const struct ingredients *in);
+/* Add a field to what compose() made, unless it has one of that name. */
+void compose_default(struct buf *b, const char *name, struct slice value);
+
+#endif

@@ -1,0 +1,22 @@
+/*
+ * inews.h - what the parts of inews share.
+ *
+ * main.c reads all that is the poster's, and has compose.c make a draft of it.
+ * Only then does submit.c open the site, which costs root its own rights.
+ */
+#ifndef INEWS_H
+#define INEWS_H
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+
+#include "news/buf.h"
+
+/*
+ * Give draft the site's defaults, and post it, or only print it.  Reports any
+ * failure, and returns the exit code.
+ */
+int submit(struct buf *draft, uid_t poster, bool only_print);
+
+#endif

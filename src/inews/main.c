@@ -1,0 +1,268 @@
+/* inews - post an article.  See inews(1), and inews.h for the way through. */
+#include <sys/wait.h>
+
+#include <errno.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sysexits.h>
+#include <unistd.h>
+
+#include "compose.h"
+#include "inews.h"
+#include "news/article.h"
+#include "news/mem.h"
+#include "news/program.h"
+#include "news/stream.h"
+
+/* The most that any site's max-article can be. */
+#define INPUT_MOST (512 * MIB)
+#define SIGNATURE_MOST (64 * KIB)
+#define DEAD "dead.article"
+
+static const char help[] =
+    "usage: inews [-hNS] [-t subject] [-n groups] [header option ...] [file ...]\n"
+    "\n"
+    "Post the article in the files, or on stdin.  If it cannot be posted, it is\n"
+    "saved in ~/" DEAD ".\n"
+    "  -h  the input starts with a header; without -h, inews guesses\n"
+    "  -N  print the article instead of posting it\n"
+    "  -S  do not add ~/.signature\n"
+    "Each of these sets a header:\n"
+    "  -a Approved      -c Control     -d Distribution  -e Expires\n"
+    "  -F References    -f From        -n Newsgroups    -o Organization\n"
+    "  -r Reply-To      -t Subject\n";
+
+static const struct header_option {
+	char letter;
+	const char *name;
+} header_options[] = { { 'f', "From" }, { 'n', "Newsgroups" },
+	{ 't', "Subject" }, { 'a', "Approved" }, { 'c', "Control" },
+	{ 'd', "Distribution" }, { 'e', "Expires" }, { 'F', "References" },
+	{ 'o', "Organization" }, { 'r', "Reply-To" } };
+
+struct options {
+	bool has_header, only_print, no_signature;
+	const char *values[COUNT_OF(header_options)];
+	char **names; /* of the input files, ended by NULL */
+};
+
+static void
+read_options(struct options *o, int argc, char **argv)
+{
+	int c;
+
+	while ((c = getopt(argc, argv, "a:c:d:e:F:f:hNn:o:r:St:")) != -1) {
+		if (c == '?')
+			program_usage();
+		o->has_header |= c == 'h';
+		o->only_print |= c == 'N';
+		o->no_signature |= c == 'S';
+		for (size_t i = 0; i < COUNT_OF(header_options); i++)
+			if (header_options[i].letter == c)
+				o->values[i] = optarg;
+	}
+	o->names = argv + optind;
+}
+
+/* Unfolded first, so that a value cannot bring a header of its own. */
+static void
+add_option_fields(struct buf *fields, const struct options *o)
+{
+	struct buf line = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(header_options); i++) {
+		if (o->values[i] == NULL)
+			continue;
+		line.len = 0;
+		for (const char *c = o->values[i]; *c != '\0'; c++)
+			buf_add_char(&line, (char)(is_blank(*c) ? ' ' : *c));
+		compose_field(
+		    fields, slice_of(header_options[i].name), buf_slice(&line));
+	}
+	buf_free(&line);
+}
+
+static const char *
+home(void)
+{
+	const char *path = getenv("HOME");
+	const struct passwd *user;
+
+	if (path != NULL && path[0] != '\0')
+		return path;
+	user = getpwuid(geteuid());
+	return user != NULL ? user->pw_dir : ".";
+}
+
+/* Add a file or pipe to b, and close it.  Stops once b holds over `most'. */
+static int
+slurp(struct buf *b, struct file *f, size_t most, struct error *err)
+{
+	uint64_t unlimited = STREAM_NO_END;
+	struct slice piece;
+	struct stream s;
+	int result = 0;
+
+	stream_from_pipe(&s, f);
+	while (b->len <= most &&
+	    (result = stream_piece(&s, &unlimited, &piece, err)) == 1)
+		buf_add(b, piece);
+	stream_free(&s);
+	file_drop(f);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+read_one(struct buf *input, const char *name, struct error *err)
+{
+	struct file f = { 0 };
+
+	if (strcmp(name, "-") != 0) {
+		if (file_open(&f, NULL, name, O_RDONLY, err) == -1)
+			return -1;
+	} else if ((f.fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) == -1) {
+		return error_sys(err, "use standard input");
+	} else {
+		f.path = mem_string(slice_of("standard input"));
+	}
+	if (slurp(input, &f, INPUT_MOST, err) == -1)
+		return -1;
+	if (input->len > INPUT_MOST)
+		return error_set(err, ERROR_DATA, "the input is too large");
+	return 0;
+}
+
+static int
+read_input(struct buf *input, char *const *names, struct error *err)
+{
+	if (*names == NULL && read_one(input, "-", err) == -1)
+		return -1;
+	for (; *names != NULL; names++)
+		if (read_one(input, *names, err) == -1)
+			return -1;
+	input->len = article_strip_crs(input->p, input->len);
+	return 0;
+}
+
+/* A post is worth more than its signature, so trouble here is only told of. */
+static void
+read_signature(struct buf *signature)
+{
+	struct buf name = { 0 };
+	struct error err;
+	struct file f;
+	int result;
+
+	buf_printf(&name, "%s/.signature", home());
+	result =
+	    file_open_optional(&f, NULL, buf_string(&name), O_RDONLY, &err);
+	if (result == 0)
+		result = slurp(signature, &f, SIGNATURE_MOST, &err);
+	if (result == -1) {
+		program_warn("no signature: %s", err.text);
+		signature->len = 0;
+	}
+	signature->len = article_strip_crs(signature->p, signature->len);
+	buf_free(&name);
+}
+
+static int
+make_draft(struct buf *draft, const struct options *o, struct error *err)
+{
+	struct buf fields = { 0 }, input = { 0 }, signature = { 0 };
+	const int result = read_input(&input, o->names, err);
+
+	if (result == 0) {
+		add_option_fields(&fields, o);
+		if (!o->no_signature)
+			read_signature(&signature);
+		compose(draft,
+		    &(struct ingredients){ .fields = buf_slice(&fields),
+			.input = buf_slice(&input),
+			.has_header = o->has_header ||
+			    compose_sees_header(buf_slice(&input)),
+			.signature = buf_slice(&signature) });
+	}
+	buf_free(&fields);
+	buf_free(&input);
+	buf_free(&signature);
+	return result;
+}
+
+/* A new file, so that no link is followed and the last one is not lost. */
+static int
+write_dead(const struct dir *d, struct slice draft, struct error *err)
+{
+	struct file f;
+
+	if ((dir_rename(d, DEAD, DEAD ".old", err) == -1 &&
+		err->cause != ENOENT) ||
+	    file_open_mode(
+		&f, d, DEAD, O_WRONLY | O_CREAT | O_EXCL, 0600, err) == -1)
+		return -1;
+	if (file_write(&f, draft, err) == -1 || file_sync(&f, err) == -1)
+		return file_close(&f, -1, err);
+	return file_close(&f, dir_sync(d, err), err);
+}
+
+static void
+save_dead(struct slice draft)
+{
+	struct dir d = { 0 };
+	struct error err;
+
+	if (dir_open(&d, NULL, home(), &err) == 0 &&
+	    write_dead(&d, draft, &err) == 0)
+		program_warn("the article is saved in %s/%s", d.path, DEAD);
+	else
+		program_warn("the article could not be saved: %s", err.text);
+	dir_close(&d);
+}
+
+/* Root stays root here, to be able to save the draft in its own home. */
+static int
+submit_in_child(struct buf *draft)
+{
+	const pid_t pid = fork();
+	struct error err;
+	int status = 0;
+
+	if (pid == 0)
+		_exit(submit(draft, 0, false));
+	while (pid != -1 && waitpid(pid, &status, 0) == -1 && errno == EINTR)
+		(void)kill(pid, SIGTERM); /* only a stop signal interrupts us */
+	if (pid == -1)
+		error_sys(&err, "start a process");
+	else if (WIFEXITED(status))
+		return WEXITSTATUS(status);
+	else
+		error_set(&err, ERROR_SYSTEM,
+		    "killed while posting; the article may have been posted");
+	return program_report(NULL, &err);
+}
+
+int
+main(int argc, char **argv)
+{
+	const uid_t poster = geteuid();
+	struct options o = { 0 };
+	struct buf draft = { 0 };
+	struct error err;
+	int status;
+
+	program_start("inews", help, argc, argv);
+	read_options(&o, argc, argv);
+	if (make_draft(&draft, &o, &err) == -1) {
+		status = program_report(NULL, &err);
+		return err.cause == ENOENT || err.cause == EACCES ? EX_NOINPUT :
+								    status;
+	}
+	status = poster == 0 && !o.only_print ?
+	    submit_in_child(&draft) :
+	    submit(&draft, poster, o.only_print);
+	if (status != EX_OK && !o.only_print)
+		save_dead(buf_slice(&draft));
+	buf_free(&draft);
+	return status;
+}

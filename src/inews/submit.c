@@ -1,0 +1,225 @@
+/* submit.c - handing a draft to the site, by whichever way is open to us. */
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sysexits.h>
+#include <time.h>
+
+#include "compose.h"
+#include "inews.h"
+#include "news/batch.h"
+#include "news/incoming.h"
+#include "news/names.h"
+#include "news/os.h"
+#include "news/posts.h"
+#include "news/program.h"
+
+/* Of a Message-ID's random part: five bits each. */
+#define ID_LETTERS 24
+#define DOMAIN_MOST (MSGID_MAX - ID_LETTERS - 3)
+
+/* The right side of our Message-IDs and of a default From. */
+static int
+read_domain(struct buf *domain, const struct site *site, struct error *err)
+{
+	const int result = site_read_word(site, "mailname", domain, err);
+
+	if (result == -1)
+		return -1;
+	if (result == FILE_ABSENT)
+		buf_printf(domain, "%s%s", site->name,
+		    slice_has(slice_of(site->name), '.') ? "" : ".uucp");
+	if (!site_name_valid(buf_slice(domain)) || domain->len > DOMAIN_MOST)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/mailname must hold a domain name of at most %d bytes",
+		    site->ctl.path, DOMAIN_MOST);
+	return 0;
+}
+
+static void
+make_id(struct buf *id, struct slice domain)
+{
+	static const char letters[] = "0123456789abcdefghijklmnopqrstuv";
+	unsigned char random[ID_LETTERS];
+
+	os_random(random, sizeof random);
+	buf_add_char(id, '<');
+	for (size_t i = 0; i < sizeof random; i++)
+		buf_add_char(id, letters[random[i] % 32]);
+	buf_add_char(id, '@');
+	for (size_t i = 0; i < domain.len; i++)
+		buf_add_char(id, to_lower(domain.p[i]));
+	buf_add_char(id, '>');
+}
+
+static struct slice
+full_name(uid_t poster)
+{
+	const char *name = getenv("NAME");
+	const struct passwd *user;
+	struct slice gecos;
+
+	if (name != NULL)
+		return slice_of(name);
+	user = getpwuid(poster);
+	gecos = slice_of(
+	    user != NULL && user->pw_gecos != NULL ? user->pw_gecos : "");
+	return slice_cut(&gecos, ',');
+}
+
+static void
+default_from(struct buf *draft, uid_t poster, struct slice domain)
+{
+	const struct slice name = slice_trim(full_name(poster));
+	struct buf from = { 0 };
+
+	if (name.len > 0) {
+		buf_add_char(&from, '"');
+		for (size_t i = 0; i < name.len; i++)
+			if (!is_control(name.p[i]) &&
+			    !slice_has(slice_of("\"\\<"), name.p[i]))
+				buf_add_char(&from, name.p[i]);
+		buf_add_string(&from, "\" ");
+	}
+	buf_add_char(&from, '<');
+	posting_account(&from, poster);
+	buf_printf(&from, "@%.*s>", SLICE_ARGS(domain));
+	compose_default(draft, "From", buf_slice(&from));
+	buf_free(&from);
+}
+
+static int
+default_organization(
+    struct buf *draft, const struct site *site, struct error *err)
+{
+	const char *own = getenv("ORGANIZATION");
+	struct buf text = { 0 };
+	struct slice rest;
+	int result = 0;
+
+	if (own != NULL)
+		buf_add_string(&text, own);
+	else
+		result = file_load(&site->ctl, "organization", &text, err);
+	rest = buf_slice(&text);
+	compose_default(draft, "Organization", slice_cut(&rest, '\n'));
+	buf_free(&text);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+leave_for_owner(
+    const struct site *site, const struct post *post, struct error *err)
+{
+	struct dir d;
+	int result = posts_open(&d, site, err);
+
+	if (result == FILE_ABSENT)
+		result = error_set(err, ERROR_SETTINGS,
+		    "only the site's owner can post here, until the owner makes %s/%s with mode 1777 and runs rnews -U from cron",
+		    site->arts.path, POSTS_DIR);
+	else if (result == 0)
+		result = posts_leave(&d, post, err);
+	dir_close(&d);
+	return result;
+}
+
+/* As a batch like any other: it is injected, and rnews will ask the filter. */
+static int
+queue(const struct dir *incoming, const struct posting *p, struct error *err)
+{
+	struct stream batch = { .ended = true };
+	int result;
+
+	batch_add_count(&batch.data, p->text.len);
+	buf_add(&batch.data, buf_slice(&p->text));
+	if ((result = incoming_queue(incoming, &batch, NULL, err)) == 0)
+		program_warn("the site is stopped; the post waits in %s",
+		    incoming->path);
+	stream_free(&batch);
+	return result;
+}
+
+static int
+deliver(struct site *site, struct posting *p, struct error *err)
+{
+	struct relay *relay =
+	    relay_open(site, (struct relay_options){ 0 }, err);
+	struct filter filter = { .site = site };
+	int result;
+
+	if (relay == NULL)
+		return -1;
+	result = posting_deliver(p, site, relay, &filter, err);
+	filter_close(&filter);
+	if (result == 0)
+		relay_follow_up(relay, program_report);
+	relay_close(relay);
+	return result;
+}
+
+static int
+post_as_owner(struct site *site, struct posting *p, struct error *err)
+{
+	struct dir incoming = { 0 };
+	int result = incoming_open(&incoming, &site->arts, err);
+
+	if (result == 0)
+		result = incoming_stopped(&incoming, err);
+	if (result == 1 && p->mail.len == 0)
+		result = queue(&incoming, p, err);
+	else if (result != -1)
+		result = deliver(site, p, err);
+	dir_close(&incoming);
+	return result;
+}
+
+static int
+dispatch(struct site *site, const struct post *post, bool only_print,
+    struct error *err)
+{
+	struct posting p;
+	int result = posting_prepare(&p, site, post, err);
+
+	if (result == 0 && only_print) {
+		const struct buf *text = p.mail.len > 0 ? &p.mail : &p.text;
+
+		(void)fwrite(text->p, 1, text->len, stdout);
+	} else if (result == 0) {
+		result = site->ours ? post_as_owner(site, &p, err) :
+				      leave_for_owner(site, post, err);
+		if (result == 0 && p.mail.len > 0)
+			program_warn("the post goes to the moderator, %s",
+			    buf_string(&p.moderator));
+	}
+	posting_free(&p);
+	return result;
+}
+
+int
+submit(struct buf *draft, uid_t poster, bool only_print)
+{
+	struct buf domain = { 0 }, id = { 0 };
+	struct error err;
+	struct site site;
+	int result = -1, status = EX_OK;
+
+	if (site_open(&site, &err) == 0 &&
+	    read_domain(&domain, &site, &err) == 0 &&
+	    default_organization(draft, &site, &err) == 0) {
+		default_from(draft, poster, buf_slice(&domain));
+		make_id(&id, buf_slice(&domain));
+		result = dispatch(&site,
+		    &(struct post){
+			buf_slice(draft), poster, time(NULL), buf_slice(&id) },
+		    only_print, &err);
+	}
+	/* A poster's mistake is not for the admin's errlog. */
+	if (result != 0)
+		status =
+		    program_report(result == POST_REFUSED ? NULL : &site, &err);
+	site_close(&site);
+	buf_free(&domain);
+	buf_free(&id);
+	return program_finish(status);
+}

@@ -1,0 +1,129 @@
+/* inject.c - making a proto-article into an article, or into mail. */
+#include "news/inject.h"
+
+#include "news/article.h"
+#include "news/canlock.h"
+#include "news/date.h"
+#include "news/proto.h"
+
+static bool
+has(struct slice proto, const char *name)
+{
+	return header_find(proto, name).len > 0;
+}
+
+/* A sendmail that is given -t would deliver to these. */
+static bool
+names_recipient(struct slice name)
+{
+	return slice_is_nocase(name, "To") || slice_is_nocase(name, "Cc") ||
+	    slice_is_nocase(name, "Bcc") ||
+	    slice_is_nocase(name, "Apparently-To") ||
+	    slice_is_nocase(slice_head(name, 7), "Resent-");
+}
+
+/* Add the fields that go out as they came.  Returns the empty line and body. */
+static struct slice
+copy_fields(struct buf *b, struct slice proto, bool for_mail)
+{
+	struct field f;
+
+	while (header_next(&proto, &f))
+		if (!slice_is_nocase(f.name, "Cancel-Lock") &&
+		    !slice_is_nocase(f.name, "Cancel-Key") &&
+		    !(for_mail ? names_recipient(f.name) :
+				 slice_is_nocase(f.name, "Path")))
+			buf_add(b, f.whole);
+	return proto;
+}
+
+static void
+add_date(struct buf *b, const char *name, int64_t when)
+{
+	buf_printf(b, "%s: ", name);
+	date_format(b, when);
+	buf_add_char(b, '\n');
+}
+
+/* Either header may come only once, so our item joins the poster's own. */
+static void
+add_items(
+    struct buf *b, struct slice proto, const char *name, struct slice ours)
+{
+	const struct slice theirs = header_find(proto, name);
+
+	if (theirs.len + ours.len > 0)
+		buf_printf(b, "%s: %.*s%s%.*s\n", name, SLICE_ARGS(theirs),
+		    theirs.len > 0 && ours.len > 0 ? "\n " : "",
+		    SLICE_ARGS(ours));
+}
+
+/*
+ * The key is always the poster's own for the target, so a stranger's cancel
+ * gets one that opens nothing, and we need not know who wrote what.
+ */
+static void
+add_lock_and_key(struct buf *b, struct slice proto, struct slice id,
+    const struct injection *how)
+{
+	const struct slice target = proto_target(proto);
+	struct buf lock = { 0 }, key = { 0 };
+
+	if (how->secret.len > 0)
+		(void)canlock_make_lock(&lock, how->secret, how->account, id);
+	if (how->secret.len > 0 && target.len > 0)
+		(void)canlock_make_key(&key, how->secret, how->account, target);
+	add_items(b, proto, "Cancel-Lock", buf_slice(&lock));
+	add_items(b, proto, "Cancel-Key", buf_slice(&key));
+	buf_free(&lock);
+	buf_free(&key);
+}
+
+/* What both the article and the mail get. */
+static void
+complete(struct buf *b, struct slice proto, const struct injection *how)
+{
+	struct slice id = header_find(proto, "Message-ID");
+
+	if (id.len == 0) {
+		id = how->id;
+		buf_printf(b, "Message-ID: %.*s\n", SLICE_ARGS(id));
+	}
+	if (!has(proto, "Date"))
+		add_date(b, "Date", how->written);
+	add_lock_and_key(b, proto, id, how);
+}
+
+void
+inject_article(struct buf *b, struct slice proto, const struct injection *how)
+{
+	const struct slice path = header_find(proto, "Path");
+	struct slice rest;
+
+	/* Fold before a long one, which our additions would take past 998. */
+	buf_add_string(
+	    b, path.len > 200 ? "Path: .POSTED\n !" : "Path: .POSTED!");
+	buf_add(b, path.len > 0 ? path : slice_of("not-for-mail"));
+	buf_add_char(b, '\n');
+	rest = copy_fields(b, proto, false);
+	complete(b, proto, how);
+	/* With both, it may have been injected elsewhere too, and earlier. */
+	if (!has(proto, "Injection-Date") &&
+	    !(has(proto, "Message-ID") && has(proto, "Date")))
+		add_date(b, "Injection-Date", how->now);
+	buf_printf(b, "Injection-Info: %.*s; posting-account=\"%.*s\"\n",
+	    SLICE_ARGS(how->site), SLICE_ARGS(how->account));
+	buf_add(b, rest);
+}
+
+void
+inject_mail(struct buf *b, struct slice proto, const struct injection *how,
+    struct slice moderator)
+{
+	struct slice rest;
+
+	buf_printf(b, "To: %.*s\n", SLICE_ARGS(moderator));
+	rest = copy_fields(b, proto, true);
+	complete(b, proto, how);
+	buf_add(b, rest);
+}

@@ -1,0 +1,323 @@
+/* proto.c - the checks on a proto-article. */
+#include "news/proto.h"
+
+#include "news/article.h"
+#include "news/date.h"
+#include "news/mem.h"
+#include "news/names.h"
+
+#define LINE_MOST 998
+/* The arguments of a "%.*s" that quotes the poster. */
+#define QUOTE(s) SLICE_ARGS(slice_head(s, 80))
+#define refuse(err, ...) error_set(err, ERROR_DATA, __VA_ARGS__)
+
+/* Is s one or more letters, digits and these other characters? */
+static bool
+made_of(struct slice s, const char *others)
+{
+	for (size_t i = 0; i < s.len; i++)
+		if (!is_letter(s.p[i]) && !is_digit(s.p[i]) &&
+		    !slice_has(slice_of(others), s.p[i]))
+			return false;
+	return s.len > 0;
+}
+
+bool
+proto_id_valid(struct slice id)
+{
+	static const char others[] = "!#$%&'*+-/=?^_`{|}~.[]:";
+	struct slice right, left;
+
+	if (!msgid_valid(id))
+		return false;
+	right = slice_from(slice_head(id, id.len - 1), 1);
+	left = slice_cut(&right, '@');
+	return made_of(left, others) && made_of(right, others);
+}
+
+static bool
+has_address(struct slice value)
+{
+	for (size_t i = 1; i + 1 < value.len; i++)
+		if (value.p[i] == '@' && !is_blank(value.p[i - 1]) &&
+		    value.p[i - 1] != '<' && !is_blank(value.p[i + 1]) &&
+		    value.p[i + 1] != '>')
+			return true;
+	return false;
+}
+
+static bool
+is_name_list(struct slice value)
+{
+	if (slice_ends(value, ","))
+		return false;
+	while (value.len > 0) {
+		const struct slice name = slice_trim(slice_cut(&value, ','));
+
+		if (!made_of(name, ".+-_") || !group_name_valid(name))
+			return false;
+	}
+	return true;
+}
+
+static bool
+is_distribution(struct slice value)
+{
+	struct slice rest = value, name;
+
+	while (group_list_next(&rest, &name))
+		if (slice_is_nocase(name, "all"))
+			return false;
+	return is_name_list(value);
+}
+
+/* In a shape, 9 stands for any digit and a for any letter. */
+static bool
+has_shape(struct slice word, const char *shapes)
+{
+	struct slice rest = slice_of(shapes), shape;
+
+	while ((shape = slice_word(&rest)).len > 0) {
+		size_t i = 0;
+
+		while (i < word.len && i < shape.len &&
+		    (is_digit(word.p[i])	 ? '9' :
+			    is_letter(word.p[i]) ? 'a' :
+						   word.p[i]) == shape.p[i])
+			i++;
+		if (i == word.len && i == shape.len)
+			return true;
+	}
+	return false;
+}
+
+/* RFC 5322's form, and not the many others that date_parse() knows. */
+static bool
+is_date(struct slice value)
+{
+	static const char *const parts[] = { "9 99", "aaa", "9999",
+		"99:99 99:99:99", "+9999 -9999 aa aaa" };
+	struct slice rest = value;
+	int64_t when;
+
+	if (has_shape(slice_head(rest, 4), "aaa,"))
+		rest = slice_from(rest, 4);
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		if (!has_shape(slice_word(&rest), parts[i]))
+			return false;
+	rest = slice_trim(rest);
+	return (rest.len == 0 || rest.p[0] == '(') && date_parse(value, &when);
+}
+
+static bool
+is_unposted_path(struct slice value)
+{
+	if (slice_ends(value, "!"))
+		return false;
+	while (value.len > 0) {
+		struct slice entry = slice_trim(slice_cut(&value, '!'));
+
+		if (slice_is_nocase(slice_head(entry, 7), ".POSTED") ||
+		    (entry.len > 0 && !made_of(entry, ".-_:")))
+			return false;
+	}
+	return true;
+}
+
+static bool
+is_command(struct slice value)
+{
+	const struct slice verb = slice_word(&value);
+
+	return slice_is_nocase(verb, "cancel") ?
+	    msgid_valid(slice_trim(value)) :
+	    made_of(verb, "-");
+}
+
+enum presence {
+	OPTIONAL, /* at most once */
+	REQUIRED,
+	TRACE, /* only a server adds it */
+	OBSOLETE
+};
+
+#define A_DATE "a date such as `Fri, 25 Dec 2026 09:00:00 +0000'"
+#define GROUPS "group names with commas between"
+static const struct rule {
+	const char *name;
+	enum presence presence;
+	bool (*valid)(struct slice value);
+	const char *wanted;
+} rules[] = {
+	{ "From", REQUIRED, has_address, "an address, as in Jo <jo@host>" },
+	{ "Newsgroups", REQUIRED, is_name_list, GROUPS },
+	{ "Subject", REQUIRED, NULL, NULL },
+	{ "Approved", OPTIONAL, NULL, NULL },
+	{ "Archive", OPTIONAL, NULL, NULL },
+	{ "Cancel-Key", OPTIONAL, NULL, NULL },
+	{ "Cancel-Lock", OPTIONAL, NULL, NULL },
+	{ "Control", OPTIONAL, is_command, "a command such as `cancel <id>'" },
+	{ "Date", OPTIONAL, is_date, A_DATE },
+	{ "Distribution", OPTIONAL, is_distribution,
+	    "names other than `all', with commas between" },
+	{ "Expires", OPTIONAL, is_date, A_DATE },
+	{ "Followup-To", OPTIONAL, is_name_list, GROUPS },
+	{ "Injection-Date", OPTIONAL, is_date, A_DATE },
+	{ "Keywords", OPTIONAL, NULL, NULL },
+	{ "Lines", OPTIONAL, NULL, NULL },
+	{ "Message-ID", OPTIONAL, proto_id_valid,
+	    "<unique@host>, in at most 250 bytes" },
+	{ "Organization", OPTIONAL, NULL, NULL },
+	{ "Path", OPTIONAL, is_unposted_path,
+	    "names with ! between, and no .POSTED" },
+	{ "References", OPTIONAL, NULL, NULL },
+	{ "Reply-To", OPTIONAL, NULL, NULL },
+	{ "Sender", OPTIONAL, NULL, NULL },
+	{ "Summary", OPTIONAL, NULL, NULL },
+	{ "Supersedes", OPTIONAL, msgid_valid, "one Message-ID" },
+	{ "User-Agent", OPTIONAL, NULL, NULL },
+	{ "Injection-Info", TRACE, NULL, NULL },
+	{ "NNTP-Posting-Date", TRACE, NULL, NULL },
+	{ "NNTP-Posting-Host", TRACE, NULL, NULL },
+	{ "X-Complaints-To", TRACE, NULL, NULL },
+	{ "X-Trace", TRACE, NULL, NULL },
+	{ "Xref", TRACE, NULL, NULL },
+	{ "Also-Control", OBSOLETE, NULL, NULL },
+	{ "Article-Names", OBSOLETE, NULL, NULL },
+	{ "Article-Updates", OBSOLETE, NULL, NULL },
+	{ "Date-Received", OBSOLETE, NULL, NULL },
+	{ "Posting-Version", OBSOLETE, NULL, NULL },
+	{ "Relay-Version", OBSOLETE, NULL, NULL },
+	{ "See-Also", OBSOLETE, NULL, NULL },
+};
+
+/* What is wrong with one line of a field, or NULL. */
+static const char *
+line_fault(struct slice line)
+{
+	if (line.len > LINE_MOST)
+		return "has a line of over 998 bytes; fold it";
+	if (slice_trim(line).len == 0)
+		return "has a line of nothing but blanks";
+	for (size_t i = 0; i < line.len; i++)
+		if (is_control(line.p[i]) && line.p[i] != '\t')
+			return "has a control character";
+		else if ((unsigned char)line.p[i] > '~')
+			return "is not ASCII; encode it as RFC 2047 says";
+	return NULL;
+}
+
+static int
+check_syntax(const struct field *f, struct error *err)
+{
+	struct slice rest = f->whole;
+	const char *fault = NULL;
+
+	if (f->name.len == 0)
+		return refuse(err,
+		    "`%.*s' is no header; an empty line must come before the body",
+		    QUOTE(slice_cut(&rest, '\n')));
+	if (f->value.len == 0)
+		fault = "is empty";
+	else if (f->whole.p[f->name.len + 1] != ' ')
+		fault = "needs a space after the colon";
+	while (fault == NULL && rest.len > 0)
+		fault = line_fault(slice_cut(&rest, '\n'));
+	if (fault != NULL)
+		return refuse(err, "the %.*s header %s", QUOTE(f->name), fault);
+	return 0;
+}
+
+static int
+apply_rule(const struct rule *rule, const struct field *f, bool *seen,
+    struct error *err)
+{
+	if (rule->presence == TRACE)
+		return refuse(err,
+		    "only a news server may add the %s header; remove it",
+		    rule->name);
+	if (rule->presence == OBSOLETE)
+		return refuse(
+		    err, "the %s header is obsolete; remove it", rule->name);
+	if (*seen)
+		return refuse(err, "repeated %s header", rule->name);
+	*seen = true;
+	if (rule->valid != NULL && !rule->valid(f->value))
+		return refuse(err, "%s is `%.*s'; it must be %s", rule->name,
+		    QUOTE(f->value), rule->wanted);
+	return 0;
+}
+
+/* Leaves *rest at the empty line, or the end. */
+static int
+check_fields(struct slice *rest, struct error *err)
+{
+	bool seen[COUNT_OF(rules)] = { false };
+	struct field f;
+
+	while (header_next(rest, &f)) {
+		if (check_syntax(&f, err) == -1)
+			return -1;
+		for (size_t i = 0; i < COUNT_OF(rules); i++)
+			if (slice_is_nocase(f.name, rules[i].name) &&
+			    apply_rule(&rules[i], &f, &seen[i], err) == -1)
+				return -1;
+	}
+	for (size_t i = 0; i < COUNT_OF(rules); i++)
+		if (rules[i].presence == REQUIRED && !seen[i])
+			return refuse(err, "no %s header", rules[i].name);
+	return 0;
+}
+
+static int
+check_age(struct slice text, int64_t taken, struct error *err)
+{
+	/* Only the last of these that is there says how old the post is. */
+	static const char *const names[] = { "Date", "Injection-Date" };
+	const char *last = NULL;
+	int64_t when = taken;
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (!date_parse(header_find(text, names[i]), &when))
+			continue;
+		last = names[i];
+		if (when > taken + DAY)
+			return refuse(err, "%s is over a day ahead", last);
+	}
+	if (last != NULL && when < taken - PROTO_MOST_DAYS * DAY)
+		return refuse(
+		    err, "%s is over %d days ago", last, PROTO_MOST_DAYS);
+	return 0;
+}
+
+int
+proto_check(struct slice text, int64_t taken, struct error *err)
+{
+	const bool control = header_find(text, "Control").len > 0;
+	struct slice rest = text;
+
+	if (check_fields(&rest, err) == -1)
+		return -1;
+	if (control && header_find(text, "Supersedes").len > 0)
+		return refuse(err, "Control and Supersedes cannot go together");
+	/* Old sites would obey it. */
+	if (!control && slice_starts(header_find(text, "Subject"), "cmsg "))
+		return refuse(err, "a `cmsg' Subject needs a Control header");
+	if (!control && slice_trim(rest).len == 0)
+		return refuse(err, "the body is empty");
+	if (!slice_starts(rest, "\n") || !slice_ends(rest, "\n"))
+		return refuse(err, "the header or the last line is not ended");
+	if (slice_has(rest, '\0'))
+		return refuse(err, "the body has a NUL byte; encode it");
+	return check_age(text, taken, err);
+}
+
+struct slice
+proto_target(struct slice text)
+{
+	struct slice command = header_find(text, "Control");
+
+	if (slice_is_nocase(slice_word(&command), "cancel"))
+		return slice_trim(command);
+	return header_find(text, "Supersedes");
+}

@@ -1,0 +1,293 @@
+/* posting.c - the injecting agent. */
+#include "news/posting.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "news/active.h"
+#include "news/canlock.h"
+#include "news/child.h"
+#include "news/inject.h"
+#include "news/log.h"
+#include "news/mailpaths.h"
+#include "news/names.h"
+#include "news/pattern.h"
+#include "news/proto.h"
+
+#define SECRET_FILE "secret"
+#define SECRET_LEAST 32
+
+#define refuse(err, ...) \
+	((void)error_from_text(err, ERROR_DATA, __VA_ARGS__), POST_REFUSED)
+
+void
+posting_account(struct buf *b, uid_t uid)
+{
+	const struct passwd *user = getpwuid(uid);
+	const struct slice name = slice_of(user != NULL ? user->pw_name : "");
+	bool fit = name.len > 0 && !is_digit(name.p[0]);
+
+	for (size_t i = 0; i < name.len; i++)
+		fit &= is_letter(name.p[i]) || is_digit(name.p[i]) ||
+		    slice_has(slice_of("._-$"), name.p[i]);
+	if (fit)
+		buf_add(b, name);
+	else
+		buf_add_number(b, uid);
+}
+
+/* RFC 5536 section 3.1.4.  A site may carry example.* and to.* on purpose. */
+static bool
+is_reserved(struct slice name, bool carried)
+{
+	struct slice rest = name, word;
+
+	while (slice_item(&rest, '.', &word))
+		if (slice_is(word, "all") || slice_is(word, "ctl"))
+			return true;
+	return slice_is(name, "poster") || slice_is(name, "junk") ||
+	    pattern_match(
+		slice_of(carried ? "control" : "control,example,to"), name);
+}
+
+static int
+find_moderator(struct buf *address, const struct site *site, struct slice group,
+    struct error *err)
+{
+	char *path = dir_path(&site->ctl, MAILPATHS_FILE);
+	struct buf text = { 0 };
+	int result = file_load(&site->ctl, MAILPATHS_FILE, &text, err);
+
+	if (result != -1)
+		result =
+		    mailpaths_find(path, buf_slice(&text), group, address, err);
+	if (result == 0 && address->len == 0)
+		result = refuse(err,
+		    "%.*s is moderated, and %s gives no address for it",
+		    SLICE_ARGS(group), path);
+	buf_free(&text);
+	free(path);
+	return result;
+}
+
+/* Steps 4 and 7.  A newgroup names a group that is not there yet. */
+static int
+check_groups(struct posting *p, const struct site *site,
+    const struct active *active, struct slice text, bool need_known,
+    struct error *err)
+{
+	const struct slice groups = header_find(text, "Newsgroups");
+	const struct group *moderated = NULL;
+	struct slice rest = groups, name;
+	bool known = false;
+
+	while (group_list_next(&rest, &name)) {
+		const struct group *g = active_resolve(active, name);
+
+		if (is_reserved(name, g != NULL))
+			return refuse(err, "the group name %.*s is reserved",
+			    SLICE_ARGS(name));
+		if (g == NULL)
+			continue;
+		if (g->flag == GROUP_NO_POSTING || g->flag == GROUP_EXCLUDED)
+			return refuse(err,
+			    "this site allows no posting to %.*s",
+			    SLICE_ARGS(name));
+		if (g->flag == GROUP_MODERATED && moderated == NULL)
+			moderated = g;
+		known = true;
+	}
+	if (need_known && !known)
+		return refuse(err, "this site has none of the groups `%.*s'",
+		    SLICE_ARGS(slice_head(groups, 200)));
+	if (moderated == NULL || header_find(text, "Approved").len > 0)
+		return 0;
+	return find_moderator(&p->moderator, site, moderated->name, err);
+}
+
+static int
+check_policy(struct posting *p, const struct site *site,
+    const struct post *post, struct error *err)
+{
+	const bool administrative =
+	    header_find(post->text, "Control").len > 0 &&
+	    proto_target(post->text).len == 0;
+	struct active *active;
+	struct stat ctl;
+	int result;
+
+	if (dir_stat(&site->ctl, ".", &ctl, err) == -1)
+		return -1;
+	if (administrative && post->poster != 0 && post->poster != ctl.st_uid)
+		return refuse(err,
+		    "only the site's owner may post a control message other than cancel");
+	if ((active = active_load(&site->ctl, err)) == NULL)
+		return -1;
+	result =
+	    check_groups(p, site, active, post->text, !administrative, err);
+	active_free(active);
+	return result;
+}
+
+/* Whoever can read or guess it can cancel all that was ever posted here. */
+static int
+load_secret(struct buf *secret, const struct site *site, struct error *err)
+{
+	struct stat st;
+	int result;
+
+	if (!site->ours || !canlock_available())
+		return 0;
+	if ((result = dir_stat(&site->ctl, SECRET_FILE, &st, err)) == 0)
+		result = file_load(&site->ctl, SECRET_FILE, secret, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	if ((st.st_mode & (S_IRWXG | S_IRWXO)) != 0)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/%s is open to others; chmod it to 600", site->ctl.path,
+		    SECRET_FILE);
+	if (slice_trim(buf_slice(secret)).len < SECRET_LEAST)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/%s must hold at least %d random characters",
+		    site->ctl.path, SECRET_FILE, SECRET_LEAST);
+	return 0;
+}
+
+static int
+inject(struct posting *p, const struct site *site, const struct post *post,
+    struct error *err)
+{
+	struct buf account = { 0 }, secret = { 0 };
+	int result = load_secret(&secret, site, err);
+
+	posting_account(&account, post->poster);
+	if (result == 0) {
+		const struct injection how = { .site = slice_of(site->name),
+			.account = buf_slice(&account),
+			.secret = slice_trim(buf_slice(&secret)),
+			.id = post->id,
+			.written = post->taken,
+			.now = time(NULL) };
+
+		inject_article(&p->text, post->text, &how);
+		if (p->moderator.len > 0)
+			inject_mail(&p->mail, post->text, &how,
+			    buf_slice(&p->moderator));
+	}
+	buf_free(&account);
+	buf_free(&secret);
+	return result;
+}
+
+int
+posting_prepare(struct posting *p, const struct site *site,
+    const struct post *post, struct error *err)
+{
+	int result;
+
+	*p = (struct posting){ 0 };
+	if (proto_check(post->text, post->taken, err) == -1)
+		return POST_REFUSED;
+	if ((result = check_policy(p, site, post, err)) != 0 ||
+	    (result = inject(p, site, post, err)) != 0)
+		return result;
+	if (p->text.len > site->conf.max_article)
+		return refuse(err,
+		    "article too large `max-article is %zu bytes'",
+		    (size_t)site->conf.max_article);
+	if (article_parse(&p->article, buf_slice(&p->text),
+		(size_t)site->conf.max_header, err) == -1)
+		return POST_REFUSED;
+	return 0;
+}
+
+/*
+ * The address goes by the environment, so the shell never parses it.  The mail
+ * goes by a file: if we died while feeding a pipe, half of it would be sent.
+ */
+static int
+send_mail(const struct posting *p, const struct site *site, struct error *err)
+{
+	struct buf script = { 0 }, variable = { 0 };
+	struct file mail = { 0 };
+	int result = 0;
+
+	buf_printf(&script, "%s \"$NEWSMODERATOR\"", site->conf.sendmail);
+	buf_printf(&variable, "NEWSMODERATOR=%.*s",
+	    SLICE_ARGS(buf_slice(&p->moderator)));
+	if (file_scratch(&mail, &site->ctl, true, err) == -1 ||
+	    file_write(&mail, buf_slice(&p->mail), err) == -1 ||
+	    file_seek(&mail, 0, err) == -1 ||
+	    child_run(
+		&(struct command){ .shell = buf_string(&script),
+		    .cwd = site->ctl.path,
+		    .path = site->conf.path,
+		    .env = (const char *[]){ buf_string(&variable), NULL },
+		    .timeout = site->conf.timeout,
+		    .in = &mail },
+		NULL, err) == -1)
+		result = error_wrap(
+		    err, "mail to %.*s", SLICE_ARGS(buf_slice(&p->moderator)));
+	file_drop(&mail);
+	buf_free(&script);
+	buf_free(&variable);
+	return result;
+}
+
+static void
+log_mailed(const struct posting *p, const struct site *site)
+{
+	struct buf text = { 0 };
+	struct log log = { 0 };
+	struct error ignored; /* to fail now would have it mailed twice */
+
+	buf_printf(&text, "mailed to the moderator `%.*s'",
+	    SLICE_ARGS(buf_slice(&p->moderator)));
+	log_add(&log, slice_of("(local)"), LOG_REFUSED,
+	    p->article.value[HEADER_MESSAGE_ID], buf_slice(&text));
+	(void)log_flush(&log, site, &ignored);
+	log_free(&log);
+	buf_free(&text);
+}
+
+int
+posting_deliver(struct posting *p, const struct site *site, struct relay *relay,
+    struct filter *filter, struct error *err)
+{
+	const struct origin origin = { NULL, time(NULL) };
+	enum verdict verdict = VERDICT_UNWANTED;
+	struct error refusal;
+	const int judged = filter_judge(filter, p->article.text, err);
+
+	if (judged == -1)
+		return -1;
+	if (judged == 0 && p->mail.len > 0) {
+		if (send_mail(p, site, err) == -1)
+			return -1;
+		log_mailed(p, site);
+		return 0;
+	}
+	if (judged == FILTER_REFUSED)
+		relay_refuse(relay, &p->article, &origin, err->text);
+	else if (relay_offer(relay, &p->article, &origin, &verdict, err) == -1)
+		return -1;
+	if (verdict == VERDICT_FILED || verdict == VERDICT_JUNKED)
+		return relay_commit(relay, err);
+	refusal = *err;
+	if (relay_commit(relay, err) == -1)
+		return -1;
+	if (verdict == VERDICT_DUPLICATE)
+		return refuse(err, "duplicate: this site already has %.*s",
+		    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]));
+	return refuse(err, "%s", refusal.text);
+}
+
+void
+posting_free(struct posting *p)
+{
+	buf_free(&p->text);
+	buf_free(&p->moderator);
+	buf_free(&p->mail);
+}
