@@ -38,4 +38,13 @@ int index_find(
 /* The same for the last line of history, if that is not garbled. */
 int index_last(struct index *x, struct index_hit *hit, struct error *err);
 
+/*
+ * A look that changes nothing, in place of index_update().  Returns 1 if the
+ * index claims to be sound, up to offset *covered of history; 0; or -1.
+ */
+int index_inspect(struct index *x, uint64_t *covered, struct error *err);
+/* After that, index_find() within what is covered, and with no rebuilding. */
+int index_peek(
+    struct index *x, struct slice id, struct index_hit *hit, struct error *err);
+
 #endif

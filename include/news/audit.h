@@ -1,0 +1,65 @@
+/*
+ * audit.h - checking spool, history, overview and active against each other,
+ * and making them agree.
+ *
+ * The caller holds LOCKexpire and LOCK throughout, and no commit is pending.
+ * Memory is 11 bytes for each line of history and 8 for each file, with 12 more
+ * for each file that history does not list.
+ */
+#ifndef NEWS_AUDIT_H
+#define NEWS_AUDIT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/active.h"
+#include "news/error.h"
+#include "news/site.h"
+
+/* In NEWSCTL: the lines that repairs have taken out of history. */
+#define AUDIT_REJECTS "history.rejects"
+
+enum damage {
+	DAMAGE_GARBLED_LINE,
+	DAMAGE_REPEATED_ID,
+	DAMAGE_MISSING_FILE,
+	DAMAGE_WRONG_FILE, /* it holds another article */
+	DAMAGE_REPEATED_LINK,
+	DAMAGE_RUINED_FILE, /* empty, cut off, or no article */
+	DAMAGE_WRONG_SIZE,  /* longer than history says */
+	DAMAGE_STRAY_FILE,  /* no live link names it */
+	DAMAGE_CANCELLED_FILE,
+	DAMAGE_OVERVIEW,
+	DAMAGE_HIGH_MARK,
+	DAMAGE_LOW_MARK,
+	DAMAGE_COUNT
+};
+
+struct audit_tally {
+	uint64_t lines, files;
+	uint64_t damage[DAMAGE_COUNT];
+	/* What audit_repair() did. */
+	uint64_t lines_written, forgotten, restored, set_aside, overviews;
+};
+
+/* text starts with the file, and the line if there is one. */
+typedef void audit_report(void *context, enum damage kind, const char *text);
+
+struct audit;
+
+/* Look at everything, and change nothing.  report may be NULL. */
+struct audit *audit_run(const struct site *site, struct active *active,
+    audit_report *report, void *context, struct error *err);
+const struct audit_tally *audit_tally(const struct audit *a);
+bool audit_found_damage(const struct audit *a);
+
+/*
+ * Put right what was found, once, within a turn.  With `anew', history, its
+ * index and every overview are written again even if they were sound.  No
+ * article's text is lost: what leaves the spool goes to in.coming/bad.  After a
+ * crash or a failure, another audit and repair reach the same end.
+ */
+int audit_repair(struct audit *a, bool anew, struct error *err);
+void audit_free(struct audit *a);
+
+#endif

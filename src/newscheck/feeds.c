@@ -1,0 +1,131 @@
+/* feeds.c - checking sys, batchparms and the queues. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "news/pattern.h"
+#include "news/queue.h"
+#include "news/spool.h"
+#include "news/stop.h"
+#include "news/sys.h"
+#include "newscheck.h"
+
+static bool
+takes_some_group(const struct feed *f, const struct active *active)
+{
+	const struct group *g;
+	size_t cursor = 0;
+
+	while ((g = active_next(active, &cursor)) != NULL)
+		if (g->flag != GROUP_EXCLUDED &&
+		    (g->flag == GROUP_MODERATED ? f->moderated :
+						  f->unmoderated) &&
+		    pattern_match(f->groups, g->name))
+			return true;
+	return false;
+}
+
+/* If any name matches a list, then one of the list's own patterns does. */
+static bool
+can_match(struct slice patterns)
+{
+	struct slice rest = patterns, pattern;
+
+	while (slice_item(&rest, ',', &pattern))
+		if (!slice_starts(pattern, "!") &&
+		    pattern_match(patterns, pattern))
+			return true;
+	return false;
+}
+
+static void
+check_reachable(
+    struct check *c, const struct feed *f, const struct active *active)
+{
+	const char *why = NULL;
+
+	if (!can_match(f->groups))
+		why = "its patterns exclude every group; name some without `!'";
+	else if (!can_match(f->distributions))
+		why =
+		    "its patterns exclude every distribution; put `all' after the slash";
+	else if (active != NULL && !takes_some_group(f, active))
+		why =
+		    "its patterns and flags match no group in active; correct them, or add the groups";
+	if (why != NULL)
+		found_warning(c, "%s/sys:%u: %s can never get anything: %s",
+		    c->site.ctl.path, f->line, f->site.p, why);
+}
+
+int
+check_feeds(struct check *c, const struct active *active, struct error *err)
+{
+	struct sys sys;
+	const int sound = settings_sound(c, sys_load(&sys, &c->site, err), err);
+
+	for (size_t i = 0; sound == 1 && i < sys.count; i++)
+		check_reachable(c, &sys.feeds[i], active);
+	sys_free(&sys);
+	return sound == -1 ? -1 : 0;
+}
+
+struct backlog {
+	const struct site *site;
+	uint64_t gone;
+	struct buf first; /* of those */
+};
+
+static int
+check_queued(void *context, struct slice line, struct error *err)
+{
+	struct backlog *b = context;
+	const struct slice name = slice_word(&line);
+	struct spool_name n;
+	struct link link;
+	struct stat st;
+	int result = FILE_ABSENT;
+
+	if (name.len == 0 || slice_starts(name, "<"))
+		return 0;
+	if (spool_parse_name(b->site, name, &n, &link))
+		result = spool_stat(b->site, link, &st, err);
+	if (result == -1 && err->cause != ENAMETOOLONG)
+		return -1;
+	if (result != 0 && b->gone++ == 0)
+		buf_add(&b->first, slice_head(name, MSGID_MAX));
+	return stop_check(err);
+}
+
+static int
+check_queue(struct check *c, const char *name, struct error *err)
+{
+	struct backlog b = { .site = &c->site };
+	int result = queue_each(&c->site, name, check_queued, &b, err);
+
+	if (result != -1 && b.gone > 0) {
+		char *path = dir_path(&c->site.arts, name);
+
+		found_warning(c,
+		    "%s: %.*s is queued but has gone (%" PRIu64
+		    " in all); such lines are passed over, so nothing need be done",
+		    path, SLICE_ARGS(buf_slice(&b.first)), b.gone);
+		free(path);
+	}
+	buf_free(&b.first);
+	return result == -1 ? -1 : 0;
+}
+
+int
+check_queues(struct check *c, struct error *err)
+{
+	struct queue_list list;
+	int result = queue_list(&c->site, &list, err);
+
+	/* A fault in sys has been reported; the queues before it are listed. */
+	if (result == -1 && err->kind == ERROR_SETTINGS)
+		result = 0;
+	for (size_t i = 0; i < list.count && result == 0; i++)
+		result = check_queue(c, list.v[i].name, err);
+	queue_list_free(&list);
+	return result;
+}

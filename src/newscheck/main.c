@@ -1,0 +1,137 @@
+/* main.c - newscheck: check a site, and repair it. */
+#include <errno.h>
+#include <inttypes.h>
+#include <sysexits.h>
+#include <unistd.h>
+
+#include "news/cancel.h"
+#include "news/journal.h"
+#include "news/lock.h"
+#include "news/program.h"
+#include "news/turn.h"
+#include "newscheck.h"
+
+#define EXIT_DAMAGE 1
+
+static const char help[] =
+    "usage: newscheck [-rv]\n"
+    "\n"
+    "Check the site's settings, and its spool, history, index, overview, active\n"
+    "file and queues against each other.  Exits 1 if there is damage; warnings\n"
+    "alone give 0.\n"
+    "\n"
+    "  -r  repair what can be repaired; no readable article is deleted\n"
+    "  -v  list every finding, however many are alike, and sum up\n";
+
+/* Damage to the store is judged only when no commit is half done. */
+static int
+check_all(struct check *c, bool whole, struct error *err)
+{
+	struct active *active = active_load(&c->site.ctl, err);
+	int result = 0;
+
+	if (active == NULL && err->cause == ENOENT)
+		found_damage(c,
+		    "%s/active: it is missing; restore it, or make an empty one and add the groups with newsgroup",
+		    c->site.ctl.path);
+	else if (active == NULL)
+		result = settings_sound(c, -1, err);
+	if (result == -1 || check_settings(c, active, err) == -1 ||
+	    check_feeds(c, active, err) == -1 || check_debris(c, err) == -1)
+		result = -1;
+	else if (whole && active != NULL &&
+	    (check_store(c, active, err) == -1 || check_index(c, err) == -1 ||
+		check_queues(c, err) == -1))
+		result = -1;
+	active_free(active);
+	return result;
+}
+
+/* Where no lock exists or can be written, no writer is at work: make none. */
+static int
+lock_gently(struct file *lock, const struct dir *ctl, const char *name,
+    struct error *err)
+{
+	struct stat st;
+	int result = dir_stat(ctl, name, &st, err);
+
+	if (result == 0)
+		result = lock_take(lock, ctl, name, true, err);
+	return result == -1 && err->cause != EROFS ? -1 : 0;
+}
+
+static int
+look(struct check *c, struct error *err)
+{
+	const struct dir *ctl = &c->site.ctl;
+	struct file expire_lock = { 0 }, site_lock = { 0 };
+	int pending = -1, result = -1;
+
+	if (lock_gently(&expire_lock, ctl, LOCK_EXPIRE, err) == 0 &&
+	    lock_gently(&site_lock, ctl, LOCK_SITE, err) == 0)
+		pending = journal_pending(&c->site, err);
+	if (pending == 1)
+		found_warning(c,
+		    "%s/journal: a commit did not finish, so the articles were not checked; the next program that writes will undo it, as will newscheck -r",
+		    ctl->path);
+	if (pending != -1)
+		result = check_all(c, pending == 0, err);
+	lock_release(&site_lock);
+	lock_release(&expire_lock);
+	return result;
+}
+
+static int
+repair(struct check *c, struct error *err)
+{
+	struct file lock;
+	int result;
+
+	if (lock_take(&lock, &c->site.ctl, LOCK_EXPIRE, true, err) == -1)
+		return -1;
+	if ((result = turn_begin(&c->site, err)) == 0)
+		result = check_all(c, true, err);
+	turn_end(&c->site);
+	if (result == 0 && c->damaged == 0)
+		return cancel_settle(&c->site, &lock, err);
+	lock_release(&lock);
+	return result;
+}
+
+static int
+run(struct check *c)
+{
+	struct error err;
+	int result = site_open_as_owner(&c->site, &err);
+
+	if (result == 0)
+		result = c->repair ? repair(c, &err) : look(c, &err);
+	if (settings_sound(c, result, &err) == -1)
+		return program_report(c->repair ? &c->site : NULL, &err);
+	if (c->verbose || c->damaged > 0 || c->repaired > 0)
+		program_print("in all: %" PRIu64 " damaged, %" PRIu64
+			      " repaired, %" PRIu64 " to note",
+		    c->damaged + c->repaired, c->repaired, c->warnings);
+	return c->damaged > 0 ? EXIT_DAMAGE : EX_OK;
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct check c = { 0 };
+	int option, status;
+
+	program_start("newscheck", help, argc, argv);
+	while ((option = getopt(argc, argv, "rv")) != -1)
+		if (option == 'r')
+			c.repair = true;
+		else if (option == 'v')
+			c.verbose = true;
+		else
+			program_usage();
+	if (optind < argc)
+		program_usage();
+	status = run(&c);
+	site_close(&c.site);
+	return program_finish(status);
+}

@@ -1,0 +1,48 @@
+/*
+ * newscheck.h - what the parts of newscheck share.
+ *
+ * A check prints what it finds and returns 0.  It returns -1 only if it could
+ * not look.
+ */
+#ifndef NEWSCHECK_H
+#define NEWSCHECK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/active.h"
+#include "news/error.h"
+#include "news/site.h"
+
+struct check {
+	struct site site;
+	bool repair, verbose;
+	uint64_t damaged; /* findings that stand unrepaired */
+	uint64_t repaired, warnings;
+};
+
+/* findings.c: each prints a line, which starts with the file. */
+
+void found_damage(struct check *c, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Harmless debris, or advice. */
+void found_warning(struct check *c, const char *format, ...) PRINTF_LIKE(2, 3);
+/*
+ * Take the result of reading a settings file.  A fault in the file is damage,
+ * and gives 0; a sound or absent file gives 1; any other failure, -1.
+ */
+int settings_sound(struct check *c, int result, const struct error *err);
+
+/* settings.c.  active is NULL if it could not be read. */
+int check_settings(
+    struct check *c, const struct active *active, struct error *err);
+/* feeds.c */
+int check_feeds(
+    struct check *c, const struct active *active, struct error *err);
+int check_queues(struct check *c, struct error *err);
+/* debris.c */
+int check_debris(struct check *c, struct error *err);
+/* store.c: spool, history, overview and marks; then the index. */
+int check_store(struct check *c, struct active *active, struct error *err);
+int check_index(struct check *c, struct error *err);
+
+#endif

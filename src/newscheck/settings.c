@@ -1,0 +1,112 @@
+/* settings.c - checking the files that the admin writes, feeds aside. */
+#include <inttypes.h>
+#include <time.h>
+
+#include "news/canlock.h"
+#include "news/controlperm.h"
+#include "news/date.h"
+#include "news/explist.h"
+#include "news/history.h"
+#include "newscheck.h"
+
+#define SECRET_FILE "secret"
+
+static void
+check_aliases(struct check *c, const struct active *active)
+{
+	const struct group *g;
+	size_t cursor = 0;
+
+	while ((g = active_next(active, &cursor)) != NULL)
+		if (g->flag == GROUP_ALIAS &&
+		    active_resolve(active, g->name) == NULL)
+			found_warning(c,
+			    "%s/active: %.*s is an alias for %s, which leads to no group, so its articles go to junk; add that group, or change the flag with newsgroup set",
+			    c->site.ctl.path, SLICE_ARGS(g->name), g->alias);
+}
+
+static void
+check_coverage(
+    struct check *c, const struct explist *list, const struct active *active)
+{
+	const struct group *g, *first = NULL;
+	size_t cursor = 0, count = 0;
+
+	while ((g = active_next(active, &cursor)) != NULL)
+		if (explist_rule(list, g->name, g->flag == GROUP_MODERATED) ==
+			NULL &&
+		    count++ == 0)
+			first = g;
+	if (first != NULL)
+		found_warning(c,
+		    "%s/%s: no rule covers %.*s (%zu in all), so nothing there expires; end the file with a rule for `all'",
+		    c->site.ctl.path, EXPLIST_FILE, SLICE_ARGS(first->name),
+		    count);
+}
+
+static void
+check_cutoff(struct check *c, int64_t cutoff, int64_t reach)
+{
+	const int64_t now = time(NULL);
+	struct buf date = { 0 };
+
+	if (reach == INT64_MIN || (cutoff != NEVER && now - reach >= cutoff))
+		return;
+	date_format(&date, reach);
+	found_warning(c,
+	    "%s/%s: history does not cover the cutoff: it has dropped IDs up to %s, so older articles are refused all the same; load those with rnews -i, or set /expired/ to %" PRId64
+	    " days",
+	    c->site.ctl.path, EXPLIST_FILE, buf_string(&date),
+	    now > reach ? (now - reach) / DAY : 0);
+	buf_free(&date);
+}
+
+static int
+check_expiry(struct check *c, const struct active *active, struct error *err)
+{
+	struct explist list;
+	const int loaded = explist_load(&list, &c->site.ctl, EXPLIST_FILE, err);
+	const int sound = settings_sound(c, loaded, err);
+	int64_t reach;
+	int result = sound;
+
+	if (loaded == 0 && active != NULL)
+		check_coverage(c, &list, active);
+	if (sound != -1)
+		result = settings_sound(
+		    c, history_reach(&c->site, &reach, err), err);
+	if (sound == 1 && result == 1)
+		check_cutoff(c, loaded == 0 ? list.cutoff : NEVER, reach);
+	explist_free(&list);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+check_cancels(struct check *c, struct error *err)
+{
+	const char *ctl = c->site.ctl.path;
+	struct stat st;
+
+	if (c->site.conf.cancels == CANCELS_KEY && !canlock_available())
+		found_warning(c,
+		    "%s/news.conf: cancels is `key', but this build lacks libcanlock and so obeys none; build with it, or set cancels to none",
+		    ctl);
+	if (dir_stat(&c->site.ctl, SECRET_FILE, &st, err) == -1)
+		return -1;
+	if (st.st_mode & (S_IRGRP | S_IROTH))
+		found_warning(c,
+		    "%s/%s: others can read it, and so cancel what is posted here; chmod it to 600",
+		    ctl, SECRET_FILE);
+	return 0;
+}
+
+int
+check_settings(struct check *c, const struct active *active, struct error *err)
+{
+	if (active != NULL)
+		check_aliases(c, active);
+	if (check_expiry(c, active, err) == -1 ||
+	    settings_sound(c, controlperm_check(&c->site, err), err) == -1)
+		return -1;
+	return check_cancels(c, err);
+}

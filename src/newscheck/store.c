@@ -1,0 +1,158 @@
+/* store.c - reporting and repairing damage to the articles and their records.
+ */
+#include <inttypes.h>
+
+#include "news/audit.h"
+#include "news/history.h"
+#include "news/index.h"
+#include "news/program.h"
+#include "news/progress.h"
+#include "newscheck.h"
+
+/* Without -v, no more than this many findings of one kind are listed. */
+#define MOST_LISTED 20
+
+/* Each completes "newscheck -r ...". */
+static const char *const remedies[DAMAGE_COUNT] = {
+	[DAMAGE_GARBLED_LINE] = "moves it to " AUDIT_REJECTS,
+	[DAMAGE_REPEATED_ID] = "merges the two",
+	[DAMAGE_MISSING_FILE] = "marks the link as expired",
+	[DAMAGE_WRONG_FILE] = "marks the link as expired",
+	[DAMAGE_REPEATED_LINK] = "lists it once",
+	[DAMAGE_RUINED_FILE] =
+	    "restores it from another link, or else forgets it so that it can come again",
+	[DAMAGE_WRONG_SIZE] = "records its size",
+	[DAMAGE_STRAY_FILE] = "adopts the file",
+	[DAMAGE_CANCELLED_FILE] = "moves the file to in.coming/bad",
+	[DAMAGE_OVERVIEW] = "rebuilds this overview",
+	[DAMAGE_HIGH_MARK] = "raises the mark",
+	[DAMAGE_LOW_MARK] = "lowers the mark",
+};
+
+struct listing {
+	struct check *check;
+	uint64_t seen[DAMAGE_COUNT];
+	uint64_t unlisted;
+};
+
+static void
+list_damage(void *context, enum damage kind, const char *text)
+{
+	struct listing *l = context;
+
+	if (l->seen[kind]++ < MOST_LISTED || l->check->verbose)
+		found_damage(
+		    l->check, "%s; newscheck -r %s", text, remedies[kind]);
+	else
+		l->unlisted++;
+}
+
+static struct audit *
+audit_aloud(struct check *c, struct active *active, struct error *err)
+{
+	struct listing l = { .check = c };
+	struct audit *a = audit_run(&c->site, active, list_damage, &l, err);
+
+	c->damaged += l.unlisted;
+	if (l.unlisted > 0)
+		program_print("and %" PRIu64
+			      " more like these; newscheck -v lists all",
+		    l.unlisted);
+	return a;
+}
+
+int
+check_store(struct check *c, struct active *active, struct error *err)
+{
+	const uint64_t before = c->damaged;
+	struct audit *a = audit_aloud(c, active, err);
+	int result;
+
+	if (a == NULL)
+		return -1;
+	if (c->verbose)
+		program_print("checked %" PRIu64 " history lines and %" PRIu64
+			      " files",
+		    audit_tally(a)->lines, audit_tally(a)->files);
+	if (!c->repair || !audit_found_damage(a)) {
+		audit_free(a);
+		return 0;
+	}
+	result = audit_repair(a, false, err);
+	audit_free(a);
+	if (result == -1)
+		return -1;
+	/* The exit status rests on a second look, not on the repair's word. */
+	c->repaired += c->damaged - before;
+	c->damaged = before;
+	a = audit_aloud(c, active, err);
+	result = a != NULL ? 0 : -1;
+	audit_free(a);
+	return result;
+}
+
+struct probing {
+	struct index *index;
+	uint64_t covered, line;
+	uint64_t missed, first_missed;
+};
+
+static int
+probe_line(void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct probing *p = context;
+	struct index_hit hit;
+	struct histline h;
+
+	p->line++;
+	progress_show("checking the index", offset, p->covered);
+	if (histline_parse(line, &h) &&
+	    index_peek(p->index, h.id, &hit, err) != 1 && p->missed++ == 0)
+		p->first_missed = p->line;
+	return 0;
+}
+
+/* Returns 1 if the index should be rebuilt, 0 if not, or -1. */
+static int
+probe_index(struct check *c, struct index *index, struct error *err)
+{
+	const char *ctl = c->site.ctl.path;
+	struct probing p = { .index = index };
+	uint64_t length;
+	int sound;
+
+	if (history_length(&c->site, &length, err) == -1 ||
+	    (sound = index_inspect(index, &p.covered, err)) == -1)
+		return -1;
+	if (!sound && length > 0)
+		found_warning(c,
+		    "%s/history.db: the index is missing, stale or dirty; the next program that needs it rebuilds it, as does newscheck -r",
+		    ctl);
+	if (!sound)
+		return length > 0;
+	if (history_each(&c->site, 0, p.covered, probe_line, &p, err) == -1)
+		return -1;
+	if (p.missed > 0)
+		found_damage(c,
+		    "%s/history:%" PRIu64
+		    ": the index does not find this line (%" PRIu64
+		    " in all); newscheck -r rebuilds the index",
+		    ctl, p.first_missed, p.missed);
+	return p.missed > 0;
+}
+
+int
+check_index(struct check *c, struct error *err)
+{
+	const uint64_t before = c->damaged;
+	struct index *index = index_new(&c->site);
+	int result = probe_index(c, index, err);
+
+	if (result == 1 && c->repair &&
+	    (result = index_rebuild(index, err)) == 0) {
+		c->repaired += c->damaged - before;
+		c->damaged = before;
+	}
+	index_free(index);
+	return result == -1 ? -1 : 0;
+}

@@ -1,0 +1,117 @@
+/* mkhistory.c - rebuild history, its index and overview from the spool. */
+#include <inttypes.h>
+#include <sysexits.h>
+#include <unistd.h>
+
+#include "news/audit.h"
+#include "news/cancel.h"
+#include "news/index.h"
+#include "news/lock.h"
+#include "news/program.h"
+#include "news/turn.h"
+
+static const char help[] =
+    "usage: mkhistory [-iv]\n"
+    "\n"
+    "Rebuild history, its index and every overview from the spool, keeping\n"
+    "what the old history knew.\n"
+    "\n"
+    "  -i  rebuild the index alone, from history as it is\n"
+    "  -v  sum up what was done\n";
+
+static void
+print_count(uint64_t count, const char *what)
+{
+	if (count > 0)
+		program_print("%s: %" PRIu64, what, count);
+}
+
+static void
+sum_up(const struct audit_tally *t)
+{
+	program_print("files read: %" PRIu64, t->files);
+	program_print("history lines: %" PRIu64 " (before: %" PRIu64 ")",
+	    t->lines_written, t->lines);
+	program_print("overviews written: %" PRIu64, t->overviews);
+	print_count(t->damage[DAMAGE_STRAY_FILE], "files adopted");
+	print_count(
+	    t->damage[DAMAGE_MISSING_FILE] + t->damage[DAMAGE_WRONG_FILE],
+	    "links marked expired");
+	print_count(t->restored, "files restored from another link");
+	print_count(t->set_aside, "files kept in in.coming/bad");
+	print_count(t->forgotten, "articles forgotten");
+	print_count(t->damage[DAMAGE_GARBLED_LINE] +
+		t->damage[DAMAGE_REPEATED_ID] + t->forgotten,
+	    "lines moved to " AUDIT_REJECTS);
+	print_count(t->damage[DAMAGE_HIGH_MARK], "high marks raised");
+}
+
+static int
+rebuild_all(struct site *site, bool verbose, struct error *err)
+{
+	struct active *active = turn_active(site, err);
+	struct audit *audit =
+	    active != NULL ? audit_run(site, active, NULL, NULL, err) : NULL;
+	int result = audit != NULL ? audit_repair(audit, true, err) : -1;
+
+	if (result == 0 && verbose)
+		sum_up(audit_tally(audit));
+	audit_free(audit);
+	return result;
+}
+
+static int
+rebuild_index(const struct site *site, bool verbose, struct error *err)
+{
+	struct index *index = index_new(site);
+	int result = index_rebuild(index, err);
+
+	index_free(index);
+	if (result == 0 && verbose)
+		program_print("index rebuilt");
+	return result;
+}
+
+static int
+rebuild(struct site *site, bool index_only, bool verbose, struct error *err)
+{
+	struct file lock;
+	int result;
+
+	if (lock_take(&lock, &site->ctl, LOCK_EXPIRE, true, err) == -1)
+		return -1;
+	if ((result = turn_begin(site, err)) == 0)
+		result = index_only ? rebuild_index(site, verbose, err) :
+				      rebuild_all(site, verbose, err);
+	turn_end(site);
+	if (result == 0)
+		return cancel_settle(site, &lock, err);
+	lock_release(&lock);
+	return -1;
+}
+
+int
+main(int argc, char *argv[])
+{
+	bool index_only = false, verbose = false;
+	int option, status = EX_OK;
+	struct error err;
+	struct site site;
+
+	program_start("mkhistory", help, argc, argv);
+	while ((option = getopt(argc, argv, "iv")) != -1)
+		if (option == 'i')
+			index_only = true;
+		else if (option == 'v')
+			verbose = true;
+		else
+			program_usage();
+	if (optind < argc)
+		program_usage();
+
+	if (site_open_as_owner(&site, &err) == -1 ||
+	    rebuild(&site, index_only, verbose, &err) == -1)
+		status = program_report(&site, &err);
+	site_close(&site);
+	return program_finish(status);
+}
