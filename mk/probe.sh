@@ -1,0 +1,70 @@
+# Finding libraries, for mk/configure and mk/deps.  The caller sets CC,
+# CPPFLAGS, CFLAGS and LDFLAGS, and $probes to a folder for scratch files.
+# shellcheck disable=SC2034,SC2154
+
+# Where the BSDs and Homebrew keep libraries that are not part of the system.
+: "${LOCAL_PREFIXES=/usr/local /usr/pkg /opt/homebrew}"
+
+# links HEADER EXPRESSION FLAGS...
+links() {
+	printf '#include <%s>\nint main(void) { return %s; }\n' "$1" "$2" \
+	    >"$probes/probe.c"
+	shift 2
+	$CC $CPPFLAGS $CFLAGS "$probes/probe.c" $LDFLAGS "$@" \
+	    -o "$probes/probe" >>"$probes/probe.log" 2>&1
+}
+
+# Set LOCAL_CFLAGS and LOCAL_LIBS to reach a cmocka or libcanlock there.  The
+# system's headers still come first.
+find_local() {
+	LOCAL_CFLAGS='' LOCAL_LIBS=''
+	for p in $LOCAL_PREFIXES; do
+		[ -f "$p/include/cmocka.h" ] || [ -d "$p/include/libcanlock-3" ] ||
+			continue
+		LOCAL_CFLAGS="$LOCAL_CFLAGS -idirafter $p/include"
+		LOCAL_LIBS="$LOCAL_LIBS -L$p/lib -Wl,-rpath,$p/lib"
+	done
+}
+
+# Set DB_CFLAGS and DB_LIBS.  On the BSDs and macOS, plain <db.h> is the 1.85
+# interface, which will not do.  The places are FreeBSD's (two), pkgsrc's,
+# Homebrew's and OpenBSD's.
+find_db() {
+	call='db_create(0, 0, 0) + DB_CHKSUM'
+	DB_CFLAGS='' DB_LIBS=-ldb
+	links db.h "$call" -ldb && return
+	for p in $LOCAL_PREFIXES; do
+		for place in \
+		    "$p/include/db5 $p/lib db-5.3" \
+		    "$p/include/db5 $p/lib/db5 db" \
+		    "$p/include/db5 $p/lib db5" \
+		    "$p/opt/berkeley-db@5/include $p/opt/berkeley-db@5/lib db" \
+		    "$p/include/db4 $p/lib/db4 db"; do
+			set -- $place
+			[ -f "$1/db.h" ] || continue
+			DB_CFLAGS="-isystem $1" DB_LIBS="-L$2 -Wl,-rpath,$2 -l$3"
+			links db.h "$call" $DB_CFLAGS $DB_LIBS && return
+		done
+	done
+	return 1
+}
+
+find_compiler() {
+	links stdio.h 0
+}
+
+find_zlib() {
+	links zlib.h '!zlibVersion()' -lz
+}
+
+# These two follow find_local.
+find_canlock() {
+	links libcanlock-3/canlock.h 'cl_verify_multi(0, "", "")' \
+	    $LOCAL_CFLAGS $LOCAL_LIBS -lcanlock
+}
+
+find_cmocka() {
+	links cmocka.h '(cmocka_set_test_filter(""), 0)' -include setjmp.h \
+	    -include stdarg.h -include stddef.h -include stdint.h \
+	    $LOCAL_CFLAGS $LOCAL_LIBS -lcmocka
+}
