@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "news/batchparms.h"
 #include "news/pattern.h"
 #include "news/queue.h"
 #include "news/spool.h"
@@ -57,16 +58,51 @@ check_reachable(
 		    c->site.ctl.path, f->line, f->site.p, why);
 }
 
-int
-check_feeds(struct check *c, const struct active *active, struct error *err)
+/* A queue of another name is for some other program to read. */
+static void
+check_served(
+    struct check *c, const struct feed *f, const struct batchparms *parms)
+{
+	struct slice rest = slice_of(f->queue);
+	const bool ours = slice_is(slice_cut(&rest, '/'), QUEUE_DIR);
+	char *name = mem_string(slice_cut(&rest, '/'));
+
+	if (ours && slice_is(rest, "togo") &&
+	    batchparms_for(parms, name) == NULL)
+		found_warning(c,
+		    "%s/sys:%u: no line of batchparms serves %s, so it only grows; add one for %s or for /default/",
+		    c->site.ctl.path, f->line, f->queue, name);
+	free(name);
+}
+
+static int
+check_entries(struct check *c, const struct active *active,
+    const struct batchparms *parms, struct error *err)
 {
 	struct sys sys;
 	const int sound = settings_sound(c, sys_load(&sys, &c->site, err), err);
 
-	for (size_t i = 0; sound == 1 && i < sys.count; i++)
+	for (size_t i = 0; sound == 1 && i < sys.count; i++) {
 		check_reachable(c, &sys.feeds[i], active);
+		if (parms != NULL)
+			check_served(c, &sys.feeds[i], parms);
+	}
 	sys_free(&sys);
 	return sound == -1 ? -1 : 0;
+}
+
+int
+check_feeds(struct check *c, const struct active *active, struct error *err)
+{
+	struct batchparms parms;
+	int result =
+	    settings_sound(c, batchparms_load(&parms, &c->site, err), err);
+
+	if (result != -1)
+		result =
+		    check_entries(c, active, result == 1 ? &parms : NULL, err);
+	batchparms_free(&parms);
+	return result;
 }
 
 struct backlog {

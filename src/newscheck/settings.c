@@ -1,5 +1,6 @@
 /* settings.c - checking the files that the admin writes, feeds aside. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "news/canlock.h"
@@ -7,6 +8,7 @@
 #include "news/date.h"
 #include "news/explist.h"
 #include "news/history.h"
+#include "news/mailpaths.h"
 #include "newscheck.h"
 
 #define SECRET_FILE "secret"
@@ -100,13 +102,42 @@ check_cancels(struct check *c, struct error *err)
 	return 0;
 }
 
+/* Looking up any one group checks every line. */
+static int
+check_mailpaths(const struct site *site, struct error *err)
+{
+	char *path = dir_path(&site->ctl, MAILPATHS_FILE);
+	struct buf text = { 0 }, address = { 0 };
+	int result = file_load(&site->ctl, MAILPATHS_FILE, &text, err);
+
+	if (result == 0)
+		result = mailpaths_find(
+		    path, buf_slice(&text), slice_of("junk"), &address, err);
+	buf_free(&text);
+	buf_free(&address);
+	free(path);
+	return result;
+}
+
+static int
+check_mailname(const struct site *site, struct error *err)
+{
+	struct buf word = { 0 };
+	int result = site_read_word(site, "mailname", &word, err);
+
+	buf_free(&word);
+	return result;
+}
+
 int
 check_settings(struct check *c, const struct active *active, struct error *err)
 {
 	if (active != NULL)
 		check_aliases(c, active);
 	if (check_expiry(c, active, err) == -1 ||
-	    settings_sound(c, controlperm_check(&c->site, err), err) == -1)
+	    settings_sound(c, controlperm_check(&c->site, err), err) == -1 ||
+	    settings_sound(c, check_mailpaths(&c->site, err), err) == -1 ||
+	    settings_sound(c, check_mailname(&c->site, err), err) == -1)
 		return -1;
 	return check_cancels(c, err);
 }

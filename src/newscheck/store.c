@@ -14,7 +14,7 @@
 
 /* Each completes "newscheck -r ...". */
 static const char *const remedies[DAMAGE_COUNT] = {
-	[DAMAGE_GARBLED_LINE] = "moves it to " AUDIT_REJECTS,
+	[DAMAGE_GARBLED_LINE] = ("moves it to " AUDIT_REJECTS),
 	[DAMAGE_REPEATED_ID] = "merges the two",
 	[DAMAGE_MISSING_FILE] = "marks the link as expired",
 	[DAMAGE_WRONG_FILE] = "marks the link as expired",

@@ -9,8 +9,8 @@ filled_site() {
 		articles 3 news.misc
 		article x news.misc,news.test 'Expires: 1 Jan 2040 00:00:00 GMT' |
 		    framed
-	} >batch
-	rnews <batch
+	} >input
+	rnews <input
 	H=$NEWSCTL/history M=$NEWSARTS/news/misc
 	cp "$M/.overview" overview.sound
 }
@@ -47,7 +47,7 @@ test_all_is_rebuilt_from_the_spool_alone() {
 	has "^<x@test>	1000000000~2208988800~$(($(wc -c <"$M/4")))	[^ ]+ [^ ]+$" "$H"
 	cmp "$M/.overview" overview.sound
 	is_sound
-	rnews <batch
+	rnews <input
 	article new news.misc | rnews
 	same "$(links)" 6
 	has '<new@test>' "$M/5"
@@ -110,6 +110,38 @@ test_a_failure_midway_is_finished_by_the_next_run() {
 	lacks '<x@' "$H"
 	has '<x@test>' "$NEWSARTS"/in.coming/bad/*
 	is_sound
+}
+
+# Each link of x is cut off, a1 is missing, a2 has no line, and history is torn.
+damaged_site() {
+	rm -rf here
+	filled_site
+	head -c 230 "$M/4" >stump
+	cat stump >"$M/4"
+	rm "$M/1"
+	grep -v '^<a2@' "$H" >old
+	printf '<torn' | cat old - >"$H"
+}
+
+test_a_kill_at_any_step_is_finished_by_the_next_run() {
+	need strace
+	strace -o /dev/null true || skip 'strace cannot trace here'
+	for call in 'rename.*' unlinkat 'f.*sync' 'p?write.*'; do
+		nth=1
+		while damaged_site && ! strace -o trace -e trace="/^$call\$" \
+		    -e inject="/^$call\$:signal=KILL:when=$nth" mkhistory; do
+			has 'killed by SIGKILL' trace
+			mkhistory
+			is_sound
+			same "$(cut -f1,3 "$H" | sort | xargs)" \
+			    '<a1@test> #ews.misc/1 <a2@test> news.misc/2 <a3@test> news.misc/3'
+			same "$(links)" 2
+			has '<x@test>' "$NEWSARTS"/in.coming/bad/*
+			has '^<torn' "$H.rejects"
+			nth=$((nth + 1))
+		done
+		[ $nth -gt 1 ] || fail "no kill at $call"
+	done
 }
 
 test_it_waits_for_expire() {

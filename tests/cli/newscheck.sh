@@ -9,8 +9,8 @@ filled_site() {
 	{
 		articles 3 news.misc
 		article x news.misc,news.test | framed
-	} >batch
-	rnews <batch
+	} >input
+	rnews <input
 	H=$NEWSCTL/history M=$NEWSARTS/news/misc O=$NEWSARTS/news/misc/.overview
 	BAD=$NEWSARTS/in.coming/bad
 	cp "$H" history.sound
@@ -88,7 +88,7 @@ test_a_missing_file_is_marked_expired() {
 	has '^<x@test>.*#ews.misc/4 news.test/1$' "$H"
 	same "$(cut -f1 "$O" | xargs)" '2 3'
 	same "$(marks news.misc)" '4 2'
-	rnews <batch
+	rnews <input
 	same "$(links)" 3
 }
 
@@ -106,7 +106,7 @@ test_orphans_are_adopted() {
 	same "$(lines "$H")" 4
 	has '^<x@test>.*news.misc/4' "$H"
 	has '^<x@test>.*news.test/1' "$H"
-	rnews <batch
+	rnews <input
 	same "$(links)" 5
 }
 
@@ -132,7 +132,7 @@ test_an_empty_file_can_come_again() {
 	repairs 'history:2: .* is empty'
 	absent "$M/2"
 	lacks '<a2@' "$H" "$O"
-	rnews <batch
+	rnews <input
 	has '<a2@test>' "$M/5"
 	checks 0
 }
@@ -144,7 +144,7 @@ test_a_cut_off_file_is_kept_and_can_come_again() {
 	absent "$M/4" "$NEWSARTS/news/test/1"
 	has '<x@test>' "$BAD"/*
 	has 'news.misc/4 is cut off' "$BAD"/*.why
-	rnews <batch
+	rnews <input
 	has '^The text of x.$' "$M/5"
 }
 
@@ -328,9 +328,10 @@ test_article_text_cannot_reach_the_terminal() {
 
 test_bad_settings_name_file_and_line() {
 	filled_site
-	for file in sys explist news.conf active whoami controlperm; do
+	for file in sys explist news.conf active whoami controlperm batchparms \
+	    mailpaths mailname; do
 		[ ! -f "$NEWSCTL/$file" ] || mv "$NEWSCTL/$file" kept
-		printf '# a remark\nnot a*setting\n' >"$NEWSCTL/$file"
+		printf '# a remark\nnot* a* setting\n' >"$NEWSCTL/$file"
 		checks 1 "^damage: .*/$file:2: "
 		exits 1 newscheck -r
 		rm "$NEWSCTL/$file"
@@ -347,6 +348,14 @@ test_feeds_that_get_nothing() {
 	checks 0 'sys:2: elm can never' 'sys:3: ash can never' \
 	    'sys:4: fir can never' 'sys:5: yew can never .* distribution'
 	lacks 'oak can never' out
+}
+
+test_a_queue_that_no_batchparms_line_serves() {
+	filled_site
+	printf '%s\n' 'oak:all:f:' 'elm:all:f:' 'ash:all::true' >"$NEWSCTL/sys"
+	echo 'oak 1000 - batcher gzip viauux' >"$NEWSCTL/batchparms"
+	warns 'sys:2: no line of batchparms serves out.going/elm/togo'
+	lacks 'oak|ash' out
 }
 
 test_queue_lines_for_articles_that_have_gone() {
