@@ -84,17 +84,44 @@ serial_compare(struct slice a, struct slice b)
 	return a.len != b.len ? COMPARE(a.len, b.len) : slice_compare(a, b);
 }
 
-/* From "address (Name)" or "Name <address>". */
+/* How long the comment or quoted string that starts text is; else 0. */
+static size_t
+aside_length(struct slice text)
+{
+	const bool quoted = text.p[0] == '"';
+	size_t depth = 1, i = 1;
+
+	if (!quoted && text.p[0] != '(')
+		return 0;
+	for (; i < text.len && depth > 0; i++)
+		if (text.p[i] == '\\')
+			i++;
+		else if (text.p[i] == (quoted ? '"' : ')'))
+			depth--;
+		else if (text.p[i] == '(' && !quoted)
+			depth++;
+	return i;
+}
+
+/* From "Name <address>" or "address (Name)". */
 static struct slice
 address_in(struct slice from)
 {
-	size_t start = from.len;
+	struct slice first_word = { 0 };
 
-	if (!slice_ends(from, ">"))
-		return slice_trim(slice_cut(&from, '('));
-	while (start > 0 && from.p[start - 1] != '<')
-		start--;
-	return slice_from(slice_head(from, from.len - 1), start);
+	while (from.len > 0) {
+		const size_t aside = aside_length(from);
+		struct slice rest = from;
+
+		if (from.p[0] == '<') {
+			rest = slice_from(from, 1);
+			return slice_cut(&rest, '>');
+		}
+		if (aside == 0 && first_word.p == NULL && !is_blank(from.p[0]))
+			first_word = slice_word(&rest);
+		from = slice_from(from, aside > 0 ? aside : 1);
+	}
+	return slice_cut(&first_word, '(');
 }
 
 static void
