@@ -1,9 +1,9 @@
 /*
  * commit.h - filing many articles, all or none, with one barrier.
  *
- * Within a turn, work is first described, in core.  commit_spill() writes the
- * article files so far, to free their memory; commit_finish() writes the rest.
- * Until that returns 0, a crash or a failure undoes it all.
+ * Within a turn, work is first described, in core.  commit_spill() sets about
+ * writing the article files so far, to free their memory; commit_finish()
+ * writes the rest.  Until that returns 0, a crash or a failure undoes it all.
  */
 #ifndef NEWS_COMMIT_H
 #define NEWS_COMMIT_H
@@ -42,7 +42,7 @@ int commit_choose(struct commit *c, struct placing *p, struct error *err);
 
 /*
  * An article, at the places chosen for it.  overview is its line after the
- * number.  All is copied but body, which must last until the next spill.
+ * number.  All is copied but body, which must last through two spills.
  */
 void commit_article(struct commit *c, const struct placing *places,
     size_t count, struct slice head, struct slice body, struct slice overview);

@@ -43,7 +43,7 @@ struct relay *relay_open(
 void relay_close(struct relay *r);
 
 /*
- * Judge a well-formed article, whose text must last until the next spill or
+ * Judge a well-formed article, whose text must last through two spills or one
  * commit.  Returns 0, or -1 for local trouble.  With a refusal, err says why.
  * After any -1, all since the last commit has been undone.
  */
@@ -57,7 +57,7 @@ void relay_refuse(struct relay *r, const struct article *a,
 void relay_note_damage(
     struct relay *r, const struct origin *origin, const char *what);
 
-/* Have done with the text of the articles offered so far. */
+/* Begin to write the articles so far, and have done with the spill before. */
 int relay_spill(struct relay *r, struct error *err);
 int relay_commit(struct relay *r, struct error *err);
 /* Undo all since the last commit, and end the turn. */

@@ -5,7 +5,8 @@
 #include "news/child.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
-#define GZIP_LEVEL 6
+/* On news, half as fast again as gzip(1) with its 6, and under 1% larger. */
+#define GZIP_LEVEL 5
 #define OUTPUT_SIZE (128 * KIB)
 
 /* compress(1) fails when it saves nothing, unless forced. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TRAY_BYTES (6 * MIB)
+#define TRAY_BYTES (4 * MIB)
 #define TRAY_ITEMS 4096
 
 void
@@ -101,36 +101,38 @@ conveyor_take(struct conveyor *c)
 	struct tray *t = NULL;
 
 	mutex_lock(&c->mutex);
-	while (c->given == c->returned && !c->closed)
+	while (c->given == c->taken && !c->closed)
 		cond_wait(&c->moved, &c->mutex);
-	if (c->given > c->returned)
-		t = &c->trays[c->returned % TRAYS];
+	if (c->given > c->taken)
+		t = &c->trays[c->taken++ % TRAYS];
 	mutex_unlock(&c->mutex);
 	return t;
 }
 
-bool
-conveyor_has_more(struct conveyor *c)
+enum outlook
+conveyor_outlook(struct conveyor *c)
 {
-	bool more;
+	enum outlook outlook = OUTLOOK_READY;
 
 	mutex_lock(&c->mutex);
-	more = c->given - c->returned > 1;
+	if (c->given == c->taken)
+		outlook = c->closed ? OUTLOOK_END : OUTLOOK_WAIT;
 	mutex_unlock(&c->mutex);
-	return more;
+	return outlook;
 }
 
 void
-conveyor_return(struct conveyor *c)
+conveyor_return(struct conveyor *c, size_t keep)
 {
-	struct tray *t = &c->trays[c->returned % TRAYS];
-
-	if (t->text.len > TRAY_BYTES)
-		buf_free(&t->text);
-	t->text.len = t->count = 0;
-	arena_free(&t->reasons);
 	mutex_lock(&c->mutex);
-	c->returned++;
+	while (c->taken - c->returned > keep) {
+		struct tray *t = &c->trays[c->returned++ % TRAYS];
+
+		if (t->text.len > TRAY_BYTES)
+			buf_free(&t->text);
+		t->text.len = t->count = 0;
+		arena_free(&t->reasons);
+	}
 	cond_wake(&c->moved);
 	mutex_unlock(&c->mutex);
 }

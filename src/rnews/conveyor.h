@@ -17,7 +17,7 @@
 #include "news/mem.h"
 #include "news/parallel.h"
 
-#define TRAYS 3
+#define TRAYS 4
 
 enum item_kind {
 	ITEM_ARTICLE,
@@ -45,9 +45,9 @@ struct conveyor {
 	atomic_bool
 	    abandoned; /* the taker has gone, and the giver should too */
 
-	pthread_mutex_t mutex; /* guards the three counts below */
+	pthread_mutex_t mutex; /* guards the counts, and `closed' */
 	pthread_cond_t moved;
-	size_t given, returned;
+	size_t given, taken, returned;
 	bool closed;
 	struct tray trays[TRAYS];
 };
@@ -73,9 +73,16 @@ void conveyor_close(struct conveyor *c);
 
 /* Wait for the next tray.  NULL when there are no more. */
 struct tray *conveyor_take(struct conveyor *c);
-/* Is there another after the one that has been taken, without waiting? */
-bool conveyor_has_more(struct conveyor *c);
-void conveyor_return(struct conveyor *c);
+
+enum outlook {
+	OUTLOOK_READY, /* the next take will not wait */
+	OUTLOOK_WAIT,
+	OUTLOOK_END
+};
+
+enum outlook conveyor_outlook(struct conveyor *c);
+/* Give back the trays that were taken, but for the latest `keep' of them. */
+void conveyor_return(struct conveyor *c, size_t keep);
 void conveyor_abandon(struct conveyor *c);
 
 #endif

@@ -92,31 +92,44 @@ take_item(struct intake *in, const struct item *item, struct error *err)
 	return keep_unfit(in, a, refusal.text, err);
 }
 
+/* Get a tray's articles on their way, and give back the trays that are done. */
+static int
+pass_on(struct intake *in, struct error *err)
+{
+	struct relay *relay = in->rnews->relay;
+	struct conveyor *conveyor = &in->conveyor;
+
+	if (conveyor_outlook(conveyor) != OUTLOOK_END) {
+		if (relay_spill(relay, err) == -1)
+			return -1;
+		conveyor_return(conveyor, 1);
+	}
+	/* Stay in the commit only if that means no waiting for input. */
+	if (conveyor_outlook(conveyor) == OUTLOOK_READY && !stop_requested())
+		return 0;
+	if (relay_commit(relay, err) == -1)
+		return -1;
+	conveyor_return(conveyor, 0);
+	return conveyor_outlook(conveyor) == OUTLOOK_END ? 0 : stop_check(err);
+}
+
 static int
 take_trays(struct intake *in, struct error *err)
 {
-	struct relay *relay = in->rnews->relay;
 	const struct tray *tray;
 
-	while (in->unkept < MOST_UNKEPT &&
-	    (tray = conveyor_take(&in->conveyor)) != NULL) {
-		for (size_t i = 0; i < tray->count && in->unkept < MOST_UNKEPT;
-		     i++)
+	while ((tray = conveyor_take(&in->conveyor)) != NULL) {
+		for (size_t i = 0; i < tray->count; i++) {
 			if (take_item(in, &tray->items[i], err) == -1)
 				return -1;
-		/* Stay in the commit only if that means no waiting for input.
-		 */
-		if (conveyor_has_more(&in->conveyor) ?
-			relay_spill(relay, err) == -1 :
-			relay_commit(relay, err) == -1)
+			if (in->unkept == MOST_UNKEPT)
+				return relay_commit(in->rnews->relay, err);
+		}
+		if (pass_on(in, err) == -1)
 			return -1;
-		conveyor_return(&in->conveyor);
 		progress_show("articles", in->articles, 0);
-		if (stop_requested())
-			return relay_commit(relay, err) == -1 ? -1 :
-								stop_check(err);
 	}
-	return relay_commit(relay, err);
+	return 0;
 }
 
 static int

@@ -10,6 +10,7 @@
 #include "news/spool.h"
 #include "news/table.h"
 #include "news/turn.h"
+#include "spill.h"
 
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
@@ -20,20 +21,13 @@ struct append {
 	struct buf lines;
 };
 
-/* An article that is not yet written. */
-struct unwritten {
-	struct unwritten *next;
-	struct slice head, body;
-	size_t count;
-	struct link links[];
-};
-
-/* The work for one group.  A thread takes a whole group, and so a directory. */
+/* The work for one group. */
 struct share {
 	struct slice group;
-	uint32_t first, last; /* numbers used and not yet noted; 0 if none */
-	struct unwritten *articles, **end; /* whose first link is here */
 	struct append *overview;
+	/* Since the last spill: */
+	uint32_t first, last; /* numbers used and not yet noted; 0 if none */
+	struct chain *articles;
 };
 
 struct commit {
@@ -45,15 +39,16 @@ struct commit {
 
 	struct table shares_by_group, appends_by_name, ids;
 	bool out_of_order;
-	struct table unwritten_names; /* kept only if so */
-	struct share **busy;	      /* with work for the next spill */
-	size_t busy_count, busy_room, unwritten_count;
+	struct table names_used; /* kept only if so */
+	struct share **busy;	 /* with work for the next spill */
+	size_t busy_count, busy_room;
+	struct spill spills[2], *filling, *writing;
 	struct append **appends;
 	size_t append_count, append_room;
 	struct buf history;
 	size_t appended; /* bytes, in all the appends */
 
-	struct arena lasting, until_spill;
+	struct arena lasting;
 };
 
 struct commit *
@@ -65,6 +60,9 @@ commit_new(struct site *site, struct active *active, bool out_of_order)
 	c->active = active;
 	c->out_of_order = out_of_order;
 	c->barrier = site_barrier(site);
+	c->spills[0].site = c->spills[1].site = site;
+	c->filling = &c->spills[0];
+	c->writing = &c->spills[1];
 	return c;
 }
 
@@ -75,6 +73,8 @@ commit_free(struct commit *c)
 
 	if (c == NULL)
 		return;
+	spill_free(c->writing);
+	spill_free(c->filling);
 	journal_free(&c->journal);
 	if (!c->finished) {
 		turn_forget_active(c->site);
@@ -88,9 +88,8 @@ commit_free(struct commit *c)
 	table_free(&c->shares_by_group);
 	table_free(&c->appends_by_name);
 	table_free(&c->ids);
-	table_free(&c->unwritten_names);
+	table_free(&c->names_used);
 	arena_free(&c->lasting);
-	arena_free(&c->until_spill);
 	barrier_free(c->barrier);
 	free(c);
 }
@@ -106,8 +105,7 @@ probe(const struct commit *c, struct link link, enum spool_slot *slot,
 	struct spool_name n;
 
 	if (c->out_of_order &&
-	    table_get(&c->unwritten_names, slice_of(spool_name(&n, link))) !=
-		NULL) {
+	    table_get(&c->names_used, slice_of(spool_name(&n, link))) != NULL) {
 		*slot = SLOT_TAKEN;
 		return 0;
 	}
@@ -162,33 +160,32 @@ append_to(struct commit *c, const char *name)
 static struct share *
 share_for(struct commit *c, struct slice group)
 {
-	struct share *b = table_get(&c->shares_by_group, group);
+	struct share *s = table_get(&c->shares_by_group, group);
 	struct spool_name n;
 
-	if (b != NULL)
-		return b;
-	b = arena_alloc(&c->lasting, sizeof *b);
-	*b = (struct share){ .group = group,
-		.end = &b->articles,
+	if (s != NULL)
+		return s;
+	s = arena_alloc(&c->lasting, sizeof *s);
+	*s = (struct share){ .group = group,
 		.overview = append_to(c, overview_name(&n, group)) };
-	(void)table_add(&c->shares_by_group, group, b);
-	return b;
+	(void)table_add(&c->shares_by_group, group, s);
+	return s;
 }
 
 /* Spend a number, keeping a run of them as one note for the journal. */
 static void
-use_number(struct commit *c, struct share *b, struct placing p)
+use_number(struct commit *c, struct share *s, struct placing p)
 {
-	if (b->first == 0) {
+	if (s->first == 0) {
 		c->busy = mem_grow(c->busy, c->busy_count, &c->busy_room,
 		    sizeof(struct share *));
-		c->busy[c->busy_count++] = b;
-		b->first = p.number;
-	} else if (p.number != b->last + 1) {
-		journal_note_links(&c->journal, b->group, b->first, b->last);
-		b->first = p.number;
+		c->busy[c->busy_count++] = s;
+		s->first = p.number;
+	} else if (p.number != s->last + 1) {
+		journal_note_links(&c->journal, s->group, s->first, s->last);
+		s->first = p.number;
 	}
-	b->last = p.number;
+	s->last = p.number;
 
 	if (p.number < p.group->low || p.group->low > p.group->high)
 		active_set_low(c->active, p.group, p.number);
@@ -199,31 +196,24 @@ void
 commit_article(struct commit *c, const struct placing *places, size_t count,
     struct slice head, struct slice body, struct slice overview)
 {
-	struct unwritten *u = arena_alloc(
-	    &c->until_spill, sizeof *u + count * sizeof(struct link));
+	struct link *links = spill_add(c->filling,
+	    &share_for(c, places[0].group->name)->articles, count, head, body);
 
-	*u = (struct unwritten){ NULL, arena_copy(&c->until_spill, head), body,
-		count };
 	for (size_t i = 0; i < count; i++) {
-		struct share *b = share_for(c, places[i].group->name);
+		struct share *s = share_for(c, places[i].group->name);
 		struct spool_name n;
 
-		u->links[i] = (struct link){ b->group, places[i].number };
-		use_number(c, b, places[i]);
-		if (c->out_of_order)
-			(void)table_add(&c->unwritten_names,
-			    arena_copy(&c->until_spill,
-				slice_of(spool_name(&n, u->links[i]))),
-			    c);
-		spool_note(c->site, c->barrier, u->links[i], CHANGE_NEW_FILE);
-		buf_add_number(&b->overview->lines, places[i].number);
-		buf_add(&b->overview->lines, overview);
+		links[i] = (struct link){ s->group, places[i].number };
+		use_number(c, s, places[i]);
+		spool_note(c->site, c->barrier, links[i], CHANGE_NEW_FILE);
+		buf_add_number(&s->overview->lines, places[i].number);
+		buf_add(&s->overview->lines, overview);
 		c->appended += overview.len;
-		if (i == 0) {
-			*b->end = u;
-			b->end = &u->next;
-			c->unwritten_count++;
-		}
+		if (c->out_of_order)
+			(void)table_add(&c->names_used,
+			    arena_copy(&c->lasting,
+				slice_of(spool_name(&n, links[i]))),
+			    c);
 	}
 }
 
@@ -259,42 +249,35 @@ commit_weight(const struct commit *c)
 	    c->ids.count * SLOT_WEIGHT;
 }
 
+/* Make the notes durable, and see the last spill out: then more can be written.
+ */
 static int
-write_share(void *context, size_t i, struct error *err)
+clear_the_way(struct commit *c, struct error *err)
 {
-	const struct commit *c = context;
+	while (c->busy_count > 0) {
+		struct share *s = c->busy[--c->busy_count];
 
-	for (const struct unwritten *u = c->busy[i]->articles; u != NULL;
-	     u = u->next)
-		if (spool_store(c->site, u->links, u->count, u->head, u->body,
-			err) == -1)
-			return -1;
-	return 0;
+		journal_note_links(&c->journal, s->group, s->first, s->last);
+		s->first = 0;
+		s->articles = NULL;
+	}
+	/* Undoing writes the high marks, and must find room for them. */
+	if (active_make_room(c->active, err) == -1 ||
+	    journal_sync(&c->journal, c->site, err) == -1)
+		return -1;
+	return spill_finish(c->writing, err);
 }
 
 int
 commit_spill(struct commit *c, struct error *err)
 {
-	for (size_t i = 0; i < c->busy_count; i++)
-		journal_note_links(&c->journal, c->busy[i]->group,
-		    c->busy[i]->first, c->busy[i]->last);
-	/* Undoing writes the high marks, and must find room for them. */
-	if (active_make_room(c->active, err) == -1 ||
-	    journal_sync(&c->journal, c->site, err) == -1 ||
-	    parallel_for_files(
-		c->busy_count, c->unwritten_count, write_share, c, err) == -1)
-		return -1;
-	while (c->busy_count > 0) {
-		struct share *b = c->busy[--c->busy_count];
+	struct spill *full = c->filling;
 
-		b->first = 0;
-		b->articles = NULL;
-		b->end = &b->articles;
-	}
-	c->unwritten_count = 0;
-	table_free(&c->unwritten_names);
-	arena_free(&c->until_spill);
-	return 0;
+	if (clear_the_way(c, err) == -1)
+		return -1;
+	c->filling = c->writing;
+	c->writing = full;
+	return spill_start(full, err);
 }
 
 static int
@@ -332,7 +315,8 @@ commit_finish(struct commit *c, struct error *err)
 	/* Articles come first, so that no reader is shown one that is not
 	 * there. */
 	if (c->history.len > 0) {
-		if (note_lengths(c, err) == -1 || commit_spill(c, err) == -1 ||
+		if (note_lengths(c, err) == -1 || clear_the_way(c, err) == -1 ||
+		    spill_finish(c->filling, err) == -1 ||
 		    parallel_for(c->append_count, write_append, c, err) == -1 ||
 		    history_append(c->site, buf_slice(&c->history), c->barrier,
 			err) == -1 ||

@@ -15,8 +15,8 @@
 
 /* Reading this much takes about as long as one sync. */
 #define TAIL_MAX (256 * KIB)
-/* Enough for nearly any line in one read. */
-#define LINE_GUESS 512
+/* Enough for nearly any line in one read, and for the few dozen after it. */
+#define LINE_GUESS (4 * KIB)
 
 struct index {
 	const struct site *site;
@@ -29,6 +29,8 @@ struct index {
 	uint64_t tail_end, last_offset;
 
 	struct buf line;
+	struct slice ahead; /* what was read beyond the last line found */
+	uint64_t ahead_offset;
 };
 
 struct index *
@@ -47,6 +49,7 @@ close_files(struct index *x)
 
 	(void)btree_close(x->tree, -1, &ignored);
 	x->tree = NULL;
+	x->ahead.len = 0;
 	file_drop(&x->history);
 	table_free(&x->tail);
 	arena_free(&x->arena);
@@ -93,6 +96,7 @@ open_files(struct index *x, const struct stamp *stamp, uint64_t length,
 {
 	const struct dir *ctl = &x->site->ctl;
 
+	x->ahead.len = 0;
 	if (x->tree == NULL || length < x->tail_end ||
 	    memcmp(stamp, &x->stamp, sizeof *stamp) != 0) {
 		close_files(x);
@@ -183,6 +187,18 @@ index_update(struct index *x, struct error *err)
 	return index_rebuild(x, err);
 }
 
+/* Take the line that starts x->ahead.  False if it is garbled or not all there.
+ */
+static bool
+take_line(struct index *x, struct index_hit *hit)
+{
+	hit->line = slice_head(x->ahead, slice_find(x->ahead, '\n') + 1);
+	hit->offset = x->ahead_offset;
+	x->ahead = slice_from(x->ahead, hit->line.len);
+	x->ahead_offset += hit->line.len;
+	return histline_parse(hit->line, &hit->entry);
+}
+
 /* Read the line at an offset.  Returns 1, 0 if it is garbled, or -1. */
 static int
 read_line(
@@ -192,15 +208,14 @@ read_line(
 		char *text = buf_reserve(&x->line, want);
 		ssize_t got =
 		    file_read_at(&x->history, text, want, offset, err);
-		struct slice all = { text, got > 0 ? (size_t)got : 0 };
 
+		x->ahead = (struct slice){ text, got > 0 ? (size_t)got : 0 };
+		x->ahead_offset = offset;
 		if (got == -1)
 			return -1;
-		hit->line = slice_head(all, slice_find(all, '\n') + 1);
-		hit->offset = offset;
-		if (slice_ends(hit->line, "\n") || all.len < want ||
+		if (slice_has(x->ahead, '\n') || x->ahead.len < want ||
 		    want > 8 * MIB)
-			return histline_parse(hit->line, &hit->entry);
+			return take_line(x, hit);
 	}
 }
 
@@ -253,8 +268,14 @@ int
 index_find(
     struct index *x, struct slice id, struct index_hit *hit, struct error *err)
 {
-	int result = search(x, id, hit, err);
+	int result;
 
+	/* Duplicates come in runs, mostly in the order in which we first had
+	 * them. */
+	if (slice_equal(slice_head(x->ahead, id.len), id) &&
+	    take_line(x, hit) && hit->entry.id.len == id.len)
+		return 1;
+	result = search(x, id, hit, err);
 	if (result == -1 && index_rebuild(x, err) == 0)
 		result = search(x, id, hit, err);
 	return result;
