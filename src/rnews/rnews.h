@@ -55,8 +55,7 @@ bool drain(struct rnews *r);
 
 /* posts.c */
 
-/* Inject what waits in in.coming/posts.  Reports and returns as drain() does.
- */
+/* The same for the posts that wait in in.coming/posts. */
 bool drain_posts(struct rnews *r);
 
 #endif

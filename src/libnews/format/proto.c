@@ -216,7 +216,7 @@ check_syntax(const struct field *f, struct error *err)
 	if (f->name.len == 0)
 		return refuse(err,
 		    "`%.*s' is no header; an empty line must come before the body",
-		    QUOTE(slice_cut(&rest, '\n')));
+		    QUOTE(slice_head(rest, slice_find(rest, '\n'))));
 	if (f->value.len == 0)
 		fault = "is empty";
 	else if (f->whole.p[f->name.len + 1] != ' ')

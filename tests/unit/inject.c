@@ -1,0 +1,105 @@
+/* What injection adds to a proto-article, and what it leaves alone. */
+#include "news/inject.h"
+
+#include "../lib/unit.h"
+#include "news/article.h"
+#include "news/canlock.h"
+
+#define PATH "Path: .POSTED!not-for-mail\n"
+#define ID "Message-ID: <new@elm>\n"
+#define DATE "Date: Thu, 01 Jan 1970 00:00:01 +0000\n"
+#define INJECTED "Injection-Date: Thu, 01 Jan 1970 00:00:02 +0000\n"
+#define INFO "Injection-Info: elm; posting-account=\"jo\"\n"
+#define BODY "\nPath: in the body\n"
+
+static const struct injection plain = { .site = LITERAL("elm"),
+	.account = LITERAL("jo"),
+	.id = LITERAL("<new@elm>"),
+	.written = 1,
+	.now = 2 };
+
+static const struct row {
+	const char *name, *proto, *article;
+} rows[] = {
+	{ "neither ID nor Date", "X:  a\n\tb\n" BODY,
+	    PATH "X:  a\n\tb\n" ID DATE INJECTED INFO BODY },
+	{ "an ID", "Message-ID: <A@B>\n" BODY,
+	    PATH "Message-ID: <A@B>\n" DATE INJECTED INFO BODY },
+	{ "a Date", "Date: d\n" BODY, PATH "Date: d\n" ID INJECTED INFO BODY },
+	{ "both", "Date: d\nMessage-ID: <A@B>\n" BODY,
+	    PATH "Date: d\nMessage-ID: <A@B>\n" INFO BODY },
+	{ "an Injection-Date", "Injection-Date: d\n" BODY,
+	    PATH "Injection-Date: d\n" ID DATE INFO BODY },
+	{ "a Path", "path: a!b\n" BODY,
+	    "Path: .POSTED!a!b\n" ID DATE INJECTED INFO BODY },
+	{ "a lock", "Cancel-Lock: sha1:x\n" BODY,
+	    PATH ID DATE "Cancel-Lock: sha1:x\n" INJECTED INFO BODY },
+};
+
+static void
+is_injected(void **state)
+{
+	const struct row *r = *state;
+	struct buf b = { 0 };
+
+	inject_article(&b, slice_of(r->proto), &plain);
+	assert_buf(&b, r->article);
+	buf_free(&b);
+}
+
+static void
+mail_has_one_recipient_and_is_not_injected(void **state)
+{
+	struct buf b = { 0 };
+
+	(void)state;
+	inject_mail(&b, S("to: a\nCc: b\nPath: p\nBCC: c\nResent-To: d\n" BODY),
+	    &plain, S("mod@x"));
+	assert_buf(&b, "To: mod@x\nPath: p\n" ID DATE BODY);
+	buf_free(&b);
+}
+
+static bool
+can_cancel(const char *account, const char *secret, struct slice locks)
+{
+	struct injection how = plain;
+	struct buf b = { 0 };
+	bool opens;
+
+	how.account = slice_of(account);
+	how.secret = slice_of(secret);
+	how.id = S("<cancel@elm>");
+	inject_article(&b, S("Control: cancel <new@elm>\n\n"), &how);
+	opens = canlock_opens(header_find(buf_slice(&b), "Cancel-Key"), locks);
+	buf_free(&b);
+	return opens;
+}
+
+static void
+our_lock_joins_the_posters_and_opens_for_them_alone(void **state)
+{
+	struct injection how = plain;
+	struct buf b = { 0 };
+	struct slice locks;
+
+	(void)state;
+	if (!canlock_available())
+		skip();
+	how.secret = S("secret");
+	inject_article(&b, S("Cancel-Lock: sha1:eA==\n" BODY), &how);
+	locks = header_find(buf_slice(&b), "Cancel-Lock");
+	assert_true(slice_starts(locks, "sha1:eA==\n sha256:"));
+	assert_true(can_cancel("jo", "secret", locks));
+	assert_false(can_cancel("al", "secret", locks));
+	assert_false(can_cancel("jo", "another", locks));
+	buf_free(&b);
+}
+
+int
+main(void)
+{
+	ADD_ROWS(is_injected, rows);
+	ADD_TEST(mail_has_one_recipient_and_is_not_injected);
+	ADD_TEST(our_lock_joins_the_posters_and_opens_for_them_alone);
+	return run_added_tests();
+}
