@@ -8,6 +8,7 @@
 #ifndef NEWS_INDEX_H
 #define NEWS_INDEX_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "news/error.h"
@@ -38,13 +39,14 @@ int index_find(
 /* The same for the last line of history, if that is not garbled. */
 int index_last(struct index *x, struct index_hit *hit, struct error *err);
 
-/*
- * A look that changes nothing, in place of index_update().  Returns 1 if the
- * index claims to be sound, up to offset *covered of history; 0; or -1.
- */
-int index_inspect(struct index *x, uint64_t *covered, struct error *err);
-/* After that, index_find() within what is covered, and with no rebuilding. */
-int index_peek(
-    struct index *x, struct slice id, struct index_hit *hit, struct error *err);
+struct index_verdict {
+	bool trusted; /* it would be used as it is, and not rebuilt */
+	/* Of the lines that it claims to cover, those that it cannot find. */
+	uint64_t missed, first_missed; /* how many, and the least offset */
+};
+
+/* Check the index, changing nothing.  Takes 12 bytes for each line. */
+int index_verify(
+    const struct site *site, struct index_verdict *v, struct error *err);
 
 #endif

@@ -22,6 +22,9 @@ const char *overview_name(struct spool_name *n, struct slice group);
 /* Durably make it anew from the group's articles.  In a turn. */
 int overview_rebuild(
     const struct site *site, struct slice group, struct error *err);
+/* The same, but only as far as a closed draft, to be synced and renamed. */
+int overview_draft(const struct site *site, struct slice group, struct draft *d,
+    struct error *err);
 /* Are its numbers in rising order?  Returns 1, 0 or -1. */
 int overview_in_order(
     const struct site *site, struct slice group, struct error *err);

@@ -23,7 +23,21 @@ static const char help[] =
     "  -r  repair what can be repaired; no readable article is deleted\n"
     "  -v  list every finding, however many are alike, and sum up\n";
 
-/* Damage to the store is judged only when no commit is half done. */
+static int
+check_parts(
+    struct check *c, struct active *active, bool whole, struct error *err)
+{
+	if (check_settings(c, active, err) == -1 ||
+	    check_feeds(c, active, err) == -1 || check_debris(c, err) == -1)
+		return -1;
+	if (!whole || active == NULL)
+		return 0;
+	if (check_store(c, active, err) == -1 || check_index(c, err) == -1)
+		return -1;
+	return check_queues(c, err);
+}
+
+/* whole says that no commit is half done, so the articles can be judged. */
 static int
 check_all(struct check *c, bool whole, struct error *err)
 {
@@ -36,13 +50,8 @@ check_all(struct check *c, bool whole, struct error *err)
 		    c->site.ctl.path);
 	else if (active == NULL)
 		result = settings_sound(c, -1, err);
-	if (result == -1 || check_settings(c, active, err) == -1 ||
-	    check_feeds(c, active, err) == -1 || check_debris(c, err) == -1)
-		result = -1;
-	else if (whole && active != NULL &&
-	    (check_store(c, active, err) == -1 || check_index(c, err) == -1 ||
-		check_queues(c, err) == -1))
-		result = -1;
+	if (result != -1)
+		result = check_parts(c, active, whole, err);
 	active_free(active);
 	return result;
 }

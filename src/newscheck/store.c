@@ -6,7 +6,6 @@
 #include "news/history.h"
 #include "news/index.h"
 #include "news/program.h"
-#include "news/progress.h"
 #include "newscheck.h"
 
 /* Without -v, no more than this many findings of one kind are listed. */
@@ -91,54 +90,44 @@ check_store(struct check *c, struct active *active, struct error *err)
 	return result;
 }
 
-struct probing {
-	struct index *index;
-	uint64_t covered, line;
-	uint64_t missed, first_missed;
-};
-
 static int
-probe_line(void *context, struct slice line, uint64_t offset, struct error *err)
+count_line(void *context, struct slice line, uint64_t offset, struct error *err)
 {
-	struct probing *p = context;
-	struct index_hit hit;
-	struct histline h;
-
-	p->line++;
-	progress_show("checking the index", offset, p->covered);
-	if (histline_parse(line, &h) &&
-	    index_peek(p->index, h.id, &hit, err) != 1 && p->missed++ == 0)
-		p->first_missed = p->line;
+	(void)line;
+	(void)offset;
+	(void)err;
+	++*(uint64_t *)context;
 	return 0;
 }
 
 /* Returns 1 if the index should be rebuilt, 0 if not, or -1. */
 static int
-probe_index(struct check *c, struct index *index, struct error *err)
+judge_index(struct check *c, struct error *err)
 {
 	const char *ctl = c->site.ctl.path;
-	struct probing p = { .index = index };
-	uint64_t length;
-	int sound;
+	struct index_verdict v;
+	uint64_t length, line = 1;
 
 	if (history_length(&c->site, &length, err) == -1 ||
-	    (sound = index_inspect(index, &p.covered, err)) == -1)
+	    index_verify(&c->site, &v, err) == -1)
 		return -1;
-	if (!sound && length > 0)
+	if (!v.trusted && length > 0) {
 		found_warning(c,
 		    "%s/history.db: the index is missing, stale or dirty; the next program that needs it rebuilds it, as does newscheck -r",
 		    ctl);
-	if (!sound)
-		return length > 0;
-	if (history_each(&c->site, 0, p.covered, probe_line, &p, err) == -1)
+		return 1;
+	}
+	if (v.missed == 0)
+		return 0;
+	if (history_each(&c->site, 0, v.first_missed, count_line, &line, err) ==
+	    -1)
 		return -1;
-	if (p.missed > 0)
-		found_damage(c,
-		    "%s/history:%" PRIu64
-		    ": the index does not find this line (%" PRIu64
-		    " in all); newscheck -r rebuilds the index",
-		    ctl, p.first_missed, p.missed);
-	return p.missed > 0;
+	found_damage(c,
+	    "%s/history:%" PRIu64
+	    ": the index does not find this line (%" PRIu64
+	    " in all); newscheck -r rebuilds the index",
+	    ctl, line, v.missed);
+	return 1;
 }
 
 int
@@ -146,7 +135,7 @@ check_index(struct check *c, struct error *err)
 {
 	const uint64_t before = c->damaged;
 	struct index *index = index_new(&c->site);
-	int result = probe_index(c, index, err);
+	int result = judge_index(c, err);
 
 	if (result == 1 && c->repair &&
 	    (result = index_rebuild(index, err)) == 0) {

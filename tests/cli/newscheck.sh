@@ -293,10 +293,20 @@ test_an_index_in_doubt_only_warns() {
 
 test_an_index_that_lies() {
 	new_site here news.misc
-	printf '<one@test>\t1~-~\n<two@test>\t1~-~\n' >"$NEWSCTL/history"
+	printf '<%s@test>\t1~-~\n' zero one two >"$NEWSCTL/history"
 	mkhistory -i
 	edit "$NEWSCTL/history" 's/<one@/<eno@/'
-	repairs 'history:1: the index does not find'
+	repairs 'history:2: the index does not find this line .1 in all'
+}
+
+test_an_index_that_has_been_added_to_is_sound() {
+	filled_site
+	awk 'BEGIN { for (i = 0; i < 30000; i++) print "<" i "@old>\t1~-~" }' >>"$H"
+	article new news.misc | rnews
+	checks 0
+	same "$(cat out)" ''
+	edit "$H" 's/<77@old/<77@new/'
+	checks 1 'history:82: the index does not find'
 }
 
 test_a_pending_commit_is_left_to_the_next_writer() {

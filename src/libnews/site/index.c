@@ -286,25 +286,3 @@ index_last(struct index *x, struct index_hit *hit, struct error *err)
 {
 	return read_line(x, x->last_offset, hit, err);
 }
-
-int
-index_inspect(struct index *x, uint64_t *covered, struct error *err)
-{
-	struct stamp stamp;
-	int sound = stamp_read(x->site, &stamp, err);
-
-	close_files(x);
-	if (sound != 1)
-		return sound;
-	*covered = stamp.covered;
-	/* One that will not open is rebuilt on its first use, as a dirty one
-	 * is. */
-	return open_files(x, &stamp, stamp.covered, err) == 0;
-}
-
-int
-index_peek(
-    struct index *x, struct slice id, struct index_hit *hit, struct error *err)
-{
-	return search(x, id, hit, err);
-}

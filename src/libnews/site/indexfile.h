@@ -1,6 +1,6 @@
 /*
  * indexfile.h - the index on disk: history.db, and history.stamp that vouches
- * for it.  For index.c and rewrite.c alone.
+ * for it.  For the index's own files and rewrite.c alone.
  *
  * A key is a generation, a keyed hash of the Message-ID, and its line's offset.
  * Keys added after the last rebuild are of a later generation, so they lie

@@ -64,20 +64,44 @@ write_lines(const struct site *site, struct slice group,
 	return result;
 }
 
-int
-overview_rebuild(const struct site *site, struct slice group, struct error *err)
+/* After a failure, d is to be discarded. */
+static int
+write_draft(const struct site *site, struct slice group, struct draft *d,
+    struct error *err)
 {
 	struct numbers numbers = { 0 };
 	struct spool_name n;
-	struct draft d;
 	int result = -1;
 
+	*d = (struct draft){ 0 };
 	if (spool_numbers(site, group, &numbers, err) == 0 &&
-	    draft_begin(&d, &site->arts, overview_name(&n, group), err) == 0)
-		result = draft_finish(
-		    &d, write_lines(site, group, &numbers, &d.file, err), err);
+	    draft_begin(d, &site->arts, overview_name(&n, group), err) == 0)
+		result = write_lines(site, group, &numbers, &d->file, err);
 	free(numbers.v);
 	return result;
+}
+
+int
+overview_rebuild(const struct site *site, struct slice group, struct error *err)
+{
+	struct draft d;
+
+	if (write_draft(site, group, &d, err) == 0)
+		return draft_finish(&d, 0, err);
+	draft_discard(&d);
+	return -1;
+}
+
+int
+overview_draft(const struct site *site, struct slice group, struct draft *d,
+    struct error *err)
+{
+	const int result = write_draft(site, group, d, err);
+
+	if (file_close(&d->file, result, err) == 0)
+		return 0;
+	draft_discard(d);
+	return -1;
 }
 
 struct order {

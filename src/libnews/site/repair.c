@@ -11,10 +11,15 @@
 #include "news/batch.h"
 #include "news/journal.h"
 #include "news/overview.h"
+#include "news/parallel.h"
 #include "news/progress.h"
 #include "news/spool.h"
 #include "news/stop.h"
 #include "news/stream.h"
+
+/* These bound the room that drafts of overview take at once. */
+#define ROUND_GROUPS 512
+#define ROUND_FILES 100000
 
 /* The count line has the proper size, so rnews would know a stump for one. */
 static int
@@ -100,8 +105,70 @@ replace_ruins(struct audit *a, struct error *err)
 	return result;
 }
 
+/* Overviews that are written together, and share their barriers. */
+struct round {
+	const struct site *site;
+	struct slice groups[ROUND_GROUPS];
+	struct draft drafts[ROUND_GROUPS];
+	size_t count, files;
+};
+
 static int
-rebuild_overviews(struct audit *a, bool anew, struct error *err)
+draft_overview(void *context, size_t i, struct error *err)
+{
+	struct round *r = context;
+
+	return overview_draft(r->site, r->groups[i], &r->drafts[i], err);
+}
+
+static int
+install_round(struct round *r, struct barrier *barrier, struct error *err)
+{
+	const struct dir *arts = &r->site->arts;
+
+	if (parallel_for_files(r->count, r->files, draft_overview, r, err) ==
+	    -1)
+		return -1;
+	for (size_t i = 0; i < r->count; i++)
+		barrier_note(
+		    barrier, arts, r->drafts[i].temporary, CHANGE_NEW_FILE);
+	if (barrier_wait(barrier, err) == -1)
+		return -1;
+	for (size_t i = 0; i < r->count; i++) {
+		barrier_note(barrier, arts, r->drafts[i].name, CHANGE_NAME);
+		if (draft_rename(&r->drafts[i], err) == -1)
+			return -1;
+	}
+	return barrier_wait(barrier, err);
+}
+
+/* Rebuild a round of the stale overviews, from shelf *next on. */
+static int
+rebuild_round(
+    struct audit *a, size_t *next, struct barrier *barrier, struct error *err)
+{
+	struct round r = { .site = a->site };
+	int result;
+
+	progress_show("writing overview", *next, a->shelf_count);
+	while (*next < a->shelf_count && r.count < ROUND_GROUPS &&
+	    r.files < ROUND_FILES) {
+		const struct shelf *s = a->shelves[(*next)++];
+
+		if (s->stale) {
+			r.groups[r.count++] = s->name;
+			r.files += s->count;
+		}
+	}
+	result = install_round(&r, barrier, err);
+	for (size_t i = 0; i < r.count; i++)
+		draft_discard(&r.drafts[i]);
+	return result;
+}
+
+static int
+rebuild_overviews(
+    struct audit *a, bool anew, struct barrier *barrier, struct error *err)
 {
 	for (size_t i = 0; i < a->shelf_count; i++) {
 		struct shelf *s = a->shelves[i];
@@ -114,12 +181,9 @@ rebuild_overviews(struct audit *a, bool anew, struct error *err)
 		return 0;
 	if (journal_set_renaming(a->site, true, err) == -1)
 		return -1;
-	for (size_t i = 0; i < a->shelf_count; i++) {
-		progress_show("writing overview", i, a->shelf_count);
-		if (a->shelves[i]->stale &&
-		    overview_rebuild(a->site, a->shelves[i]->name, err) == -1)
+	for (size_t next = 0; next < a->shelf_count;)
+		if (rebuild_round(a, &next, barrier, err) == -1)
 			return -1;
-	}
 	return journal_set_renaming(a->site, false, err);
 }
 
@@ -190,7 +254,7 @@ audit_repair(struct audit *a, bool anew, struct error *err)
 
 	note_spool(a, barrier);
 	if (replace_ruins(a, err) == -1 || set_marks(a, barrier, err) == -1 ||
-	    rebuild_overviews(a, anew, err) == -1 ||
+	    rebuild_overviews(a, anew, barrier, err) == -1 ||
 	    ((anew || history_is_wrong(a)) && repair_history(a, err) == -1) ||
 	    remove_ruins(a, barrier, err) == -1)
 		result = -1;
