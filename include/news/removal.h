@@ -57,7 +57,8 @@ struct victim *removal_find(struct removal *r, struct link link);
 
 /*
  * Remove those not spared, and mark them with state.  Trouble in one group does
- * not stop the others; the first error is returned.
+ * not stop the others; the first error is returned, and those whose files stay
+ * are left spared.
  */
 int removal_run(struct removal *r, struct site *site, enum link_state state,
     struct error *err);

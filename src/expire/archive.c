@@ -4,7 +4,9 @@
 
 #include "expire.h"
 #include "news/program.h"
+#include "news/progress.h"
 #include "news/spool.h"
+#include "news/stop.h"
 
 /* One rule's archive. */
 struct archive {
@@ -13,15 +15,8 @@ struct archive {
 	struct dir dir;
 	struct barrier *barrier;
 	struct buf name, article, found;
+	uint64_t done;
 };
-
-const char *
-archive_of(const struct expiry *e, const struct rule *rule)
-{
-	if (rule->archiving == ARCHIVE_NONE)
-		return NULL;
-	return rule->archive != NULL ? rule->archive : e->archive;
-}
 
 static int
 write_copy(struct archive *a, int flags, struct error *err)
@@ -39,16 +34,20 @@ write_copy(struct archive *a, int flags, struct error *err)
 	return -1;
 }
 
-/* Archive a link under a->name.  Returns 1, 0 if another article has it, or -1.
- */
+/* Archive a link as a->name.  Returns 1, 0 if that name is another's, or -1. */
 static int
-place(struct archive *a, struct link link, struct error *err)
+place(struct archive *a, struct link link, off_t size, struct error *err)
 {
 	int result = spool_link_out(a->site, link, &a->dir, a->name.p, err);
 	const bool taken = result == -1 && err->cause == EEXIST;
+	struct stat st;
 
 	if (result == 0 || (result == -1 && !taken))
 		return result == 0 ? 1 : -1;
+	if (taken && dir_stat(&a->dir, a->name.p, &st, err) == -1)
+		return -1;
+	if (taken && (!S_ISREG(st.st_mode) || st.st_size > size))
+		return 0;
 	a->found.len = 0;
 	if ((result = spool_load(a->site, link, SIZE_MAX, &a->article, err)) !=
 	    0)
@@ -73,9 +72,11 @@ archive_link(struct archive *a, struct link link, struct error *err)
 {
 	struct spool_name n;
 	struct stat st;
-	int result = spool_stat(a->site, link, &st, err);
+	int result;
 
-	if (result != 0)
+	progress_show("archiving", a->done++, 0);
+	if ((result = stop_check(err)) != 0 ||
+	    (result = spool_stat(a->site, link, &st, err)) != 0)
 		return result == -1 ? -1 : 0;
 	for (unsigned other = 0; result == 0; other++) {
 		a->name.len = 0;
@@ -86,7 +87,7 @@ archive_link(struct archive *a, struct link link, struct error *err)
 		if (other > 0)
 			buf_printf(&a->name, ".%u", other);
 		(void)buf_string(&a->name);
-		result = place(a, link, err);
+		result = place(a, link, st.st_size, err);
 	}
 	if (result == -1)
 		return -1;

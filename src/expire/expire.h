@@ -43,6 +43,7 @@ struct expiry {
 	struct removal due; /* this round's links */
 
 	bool nearly_full;
+	bool queues_unknown; /* one could not be read, as has been reported */
 	struct queue_list queues;
 	struct feed_tally *feeds;   /* for each queue */
 	struct rule_tally *tallies; /* for each rule */
@@ -50,6 +51,14 @@ struct expiry {
 	uint64_t length; /* of history, as far as it is settled */
 	uint64_t dead;	 /* how much of that compacting would drop */
 };
+
+/* rules.c */
+
+/* From path, or with NULL the site's own.  `checking' is stricter, for -c. */
+int read_rules(
+    struct expiry *e, const char *path, bool checking, struct error *err);
+/* Where a rule archives to, or NULL if it does not. */
+const char *archive_of(const struct expiry *e, const struct rule *rule);
 
 /* scan.c */
 
@@ -65,12 +74,13 @@ bool forgettable(const struct expiry *e, int64_t arrival);
 
 /* spare.c */
 
-int spare_queued(struct expiry *e, struct error *err);
+/* Spare what is queued, if it can wait.  Are some that cannot still due? */
+bool spare_queued(struct expiry *e);
+/* Say which queued links are to go, once nothing else can spare them. */
+void tell_losses(struct expiry *e);
 
 /* archive.c */
 
-/* Where a rule archives to, or NULL if it does not. */
-const char *archive_of(const struct expiry *e, const struct rule *rule);
 /* Spares those that cannot be archived durably, and reports why. */
 void archive_due(struct expiry *e);
 

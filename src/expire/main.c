@@ -68,48 +68,6 @@ read_options(struct expiry *e, int argc, char **argv)
 	return o;
 }
 
-/* A missing archive only holds its own articles back, unless we are checking.
- */
-static int
-check_archives(const struct expiry *e, bool must_exist, struct error *err)
-{
-	for (size_t i = 0; i < e->rules.count; i++) {
-		const struct rule *rule = &e->rules.rules[i];
-		const char *path = archive_of(e, rule);
-		struct stat st;
-
-		if (rule->archiving != ARCHIVE_NONE && path == NULL)
-			return error_set(err, ERROR_SETTINGS,
-			    "%s:%u: the archive is @, so give one with -a",
-			    e->rules_path, rule->line);
-		if (path != NULL && must_exist &&
-		    (dir_stat(NULL, path, &st, err) != 0 ||
-			!S_ISDIR(st.st_mode)))
-			return error_set(err, ERROR_SETTINGS,
-			    "%s:%u: there is no directory %s; make it",
-			    e->rules_path, rule->line, path);
-	}
-	return 0;
-}
-
-static int
-read_rules(struct expiry *e, const struct options *o, struct error *err)
-{
-	int result;
-
-	e->rules_path = o->rules != NULL ? dir_path(NULL, o->rules) :
-					   dir_path(&e->site.ctl, EXPLIST_FILE);
-	result = explist_load(&e->rules, NULL, e->rules_path, err);
-	if (result == FILE_ABSENT && o->rules != NULL)
-		return error_set(
-		    err, ERROR_SETTINGS, "there is no file %s", o->rules);
-	if (result == FILE_ABSENT && (e->verbose || o->check_only))
-		program_print(
-		    "there is no %s, so everything is kept", e->rules_path);
-	e->tallies = mem_alloc(e->rules.count, sizeof *e->tallies);
-	return result == -1 ? -1 : check_archives(e, o->check_only, err);
-}
-
 static void
 sum_up(const struct expiry *e)
 {
@@ -166,8 +124,9 @@ compact_if_due(struct expiry *e, bool asked, struct error *err)
 		    err->text);
 	} else if (e->verbose) {
 		program_print("history compacted from %" PRIu64 " to %" PRIu64
-			      " bytes; %" PRIu64 " IDs forgotten",
-		    done.before, done.after, done.forgotten);
+			      " bytes; %" PRIu64 " ID%s forgotten",
+		    done.before, done.after, done.forgotten,
+		    done.forgotten == 1 ? "" : "s");
 	}
 	return 0;
 }
@@ -245,10 +204,12 @@ run(struct expiry *e, const struct options *o, struct error *err)
 	int result;
 
 	if (o->check_only)
-		return site_open(&e->site, err) == -1 ? -1 :
-							read_rules(e, o, err);
+		return site_open(&e->site, err) == -1 ?
+		    -1 :
+		    read_rules(e, o->rules, true, err);
 	if (site_open_as_owner(&e->site, err) == -1 ||
-	    (o->take_down == NULL && read_rules(e, o, err) == -1) ||
+	    (o->take_down == NULL &&
+		read_rules(e, o->rules, false, err) == -1) ||
 	    lock_take(&lock, &e->site.ctl, LOCK_EXPIRE, true, err) == -1)
 		return -1;
 	result = o->take_down != NULL ? take_down(e, o->take_down, err) :

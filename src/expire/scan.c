@@ -129,28 +129,28 @@ count_removed(struct expiry *e)
 	return removed;
 }
 
-static int
-finish_round(struct scan *s, struct error *err)
+static void
+finish_round(struct scan *s)
 {
 	struct expiry *e = s->e;
+	struct error err;
+	bool losing;
 
 	if (e->due.count == 0)
-		return 0;
-	if (spare_queued(e, err) == -1)
-		return -1;
-	if (e->dry_run) {
-		list_due(e);
-	} else {
+		return;
+	losing = spare_queued(e);
+	if (!e->dry_run)
 		archive_due(e);
-		/* Go on: the next round may free the space that this one
-		 * lacked. */
-		if (removal_run(&e->due, &e->site, LINK_EXPIRED, err) == -1)
-			e->status = program_report(&e->site, err);
-	}
+	if (losing)
+		tell_losses(e);
+	/* After trouble, go on: the next round may free the space we lacked. */
+	if (e->dry_run)
+		list_due(e);
+	else if (removal_run(&e->due, &e->site, LINK_EXPIRED, &err) == -1)
+		e->status = program_report(&e->site, &err);
 	e->dead += s->dying * count_removed(e) / e->due.count;
 	s->dying = 0;
 	removal_free(&e->due);
-	return 0;
 }
 
 /* The line being judged. */
@@ -244,7 +244,9 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 		return 0;
 	if (judge_links(s, &line, may_be_due, err) == -1)
 		return -1;
-	return s->e->due.count >= ROUND ? finish_round(s, err) : 0;
+	if (s->e->due.count >= ROUND)
+		finish_round(s);
+	return 0;
 }
 
 static int64_t
@@ -267,9 +269,9 @@ scan(struct expiry *e, struct error *err)
 			    least(s.shortest.purge, life->purge) };
 	}
 	if (turn_settled_history(&e->site, &e->length, err) == -1 ||
-	    history_each(&e->site, 0, e->length, judge_line, &s, err) == -1 ||
-	    finish_round(&s, err) == -1)
+	    history_each(&e->site, 0, e->length, judge_line, &s, err) == -1)
 		return -1;
+	finish_round(&s);
 	if (s.garbled > MOST_COMPLAINTS)
 		program_warn("%" PRIu64 " garbled lines in all", s.garbled);
 	if (s.uncovered > MOST_COMPLAINTS)

@@ -9,6 +9,7 @@
 struct look {
 	struct expiry *e;
 	size_t queue;
+	bool losing;
 };
 
 static void
@@ -24,42 +25,113 @@ tell_loss(const struct look *look, struct link link, const struct victim *v)
 	buf_free(&article);
 }
 
-static int
-look_at_line(void *context, struct slice line, struct error *err)
+/* The due link that a queue's line names, or NULL.  *link points to n. */
+static struct victim *
+victim_of(struct expiry *e, struct slice line, struct spool_name *n,
+    struct link *link)
 {
-	const struct look *look = context;
-	struct expiry *e = look->e;
-	struct feed_tally *tally = &e->feeds[look->queue];
+	return spool_parse_name(&e->site, slice_word(&line), n, link) ?
+	    removal_find(&e->due, *link) :
+	    NULL;
+}
+
+static bool
+can_wait(const struct expiry *e, const struct victim *v)
+{
+	return !v->urgent && !e->nearly_full;
+}
+
+static int
+spare_line(void *context, struct slice line, struct error *err)
+{
+	struct look *look = context;
 	struct spool_name n;
 	struct link link;
-	struct victim *v;
+	struct victim *v = victim_of(look->e, line, &n, &link);
 
 	(void)err;
-	if (!spool_parse_name(&e->site, slice_word(&line), &n, &link) ||
-	    (v = removal_find(&e->due, link)) == NULL)
-		return 0;
-	if (!v->urgent && !e->nearly_full) {
+	if (v != NULL && can_wait(look->e, v)) {
 		v->spared = true;
-		tally->spared++;
-	} else if (tally->lost++ < MOST_LISTED || e->verbose) {
-		tell_loss(look, link, v);
+		look->e->feeds[look->queue].spared++;
+	} else if (v != NULL) {
+		look->losing = true;
 	}
 	return 0;
 }
 
-int
-spare_queued(struct expiry *e, struct error *err)
+static int
+lose_line(void *context, struct slice line, struct error *err)
 {
+	const struct look *look = context;
+	struct expiry *e = look->e;
+	struct spool_name n;
+	struct link link;
+	const struct victim *v = victim_of(e, line, &n, &link);
+
+	(void)err;
+	if (v != NULL && !v->spared &&
+	    (e->feeds[look->queue].lost++ < MOST_LISTED || e->verbose))
+		tell_loss(look, link, v);
+	return 0;
+}
+
+/* A slip in sys must not keep us from freeing a full disk, so we go on. */
+static void
+cannot_know(struct expiry *e, struct error *err)
+{
+	if (e->queues_unknown)
+		return;
+	e->queues_unknown = true;
+	error_wrap(err, "taking every article to be queued");
+	e->status = program_report(e->dry_run ? NULL : &e->site, err);
+}
+
+static void
+read_queues(struct look *look,
+    int (*visit)(void *context, struct slice line, struct error *err))
+{
+	struct expiry *e = look->e;
+	struct error err;
+
+	for (look->queue = 0; look->queue < e->queues.count; look->queue++)
+		if (queue_each(&e->site, e->queues.v[look->queue].name, visit,
+			look, &err) == -1)
+			cannot_know(e, &err);
+}
+
+static void
+spare_all(struct expiry *e)
+{
+	for (size_t i = 0; i < e->due.group_count; i++) {
+		struct victim_group *g = e->due.groups[i];
+
+		for (size_t k = 0; k < g->count; k++)
+			if (can_wait(e, &g->victims[k]))
+				g->victims[k].spared = true;
+	}
+}
+
+bool
+spare_queued(struct expiry *e)
+{
+	struct look look = { .e = e };
+	struct error err;
+
 	if (e->feeds == NULL) {
-		if (queue_list(&e->site, &e->queues, err) == -1)
-			return -1;
+		if (queue_list(&e->site, &e->queues, &err) == -1)
+			cannot_know(e, &err);
 		e->feeds = mem_alloc(e->queues.count, sizeof *e->feeds);
 	}
-	if (spool_nearly_full(&e->site, &e->nearly_full, err) == -1)
-		return -1;
-	for (size_t i = 0; i < e->queues.count; i++)
-		if (queue_each(&e->site, e->queues.v[i].name, look_at_line,
-			&(struct look){ e, i }, err) == -1)
-			return -1;
-	return 0;
+	if (spool_nearly_full(&e->site, &e->nearly_full, &err) == -1)
+		e->status = program_report(e->dry_run ? NULL : &e->site, &err);
+	read_queues(&look, spare_line);
+	if (e->queues_unknown)
+		spare_all(e);
+	return look.losing;
+}
+
+void
+tell_losses(struct expiry *e)
+{
+	read_queues(&(struct look){ .e = e }, lose_line);
 }

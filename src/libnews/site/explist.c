@@ -10,6 +10,7 @@ struct reading {
 	struct explist *list;
 	struct lifetime bounds; /* from the last /bounds/ line */
 	bool cutoff_only;
+	unsigned cutoff_line; /* 0 until there is one */
 };
 
 static bool
@@ -96,6 +97,11 @@ read_rule(void *context, struct slice line, unsigned number, struct error *err)
 		return -1;
 
 	if (is_cutoff) {
+		if (r->cutoff_line != 0 && list->cutoff != rule.lifetime.usual)
+			return settings_refuse(err,
+			    "line %u gives /expired/ another time; keep one of the two",
+			    r->cutoff_line);
+		r->cutoff_line = number;
 		list->cutoff = rule.lifetime.usual;
 	} else if (slice_is(patterns, "/bounds/")) {
 		r->bounds = rule.lifetime;
@@ -114,7 +120,7 @@ static int
 parse(struct explist *list, const char *name, struct slice text,
     bool cutoff_only, struct error *err)
 {
-	struct reading r = { list, { 0, 0, NEVER }, cutoff_only };
+	struct reading r = { list, { 0, 0, NEVER }, cutoff_only, 0 };
 
 	*list = (struct explist){ .cutoff = NEVER };
 	return settings_parse(name, text, read_rule, &r, err);

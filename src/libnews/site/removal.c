@@ -1,6 +1,7 @@
 /* removal.c - taking articles off the site. */
 #include "news/removal.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "news/history.h"
@@ -135,6 +136,13 @@ has_doomed(const struct victim_group *g)
 }
 
 static void
+spare_all(struct victim_group *g)
+{
+	for (size_t i = 0; i < g->count; i++)
+		g->victims[i].spared = true;
+}
+
+static void
 give_up(struct job *job, const struct error *err)
 {
 	if (job->fault != NULL)
@@ -158,7 +166,12 @@ begin_jobs(struct work *w, struct error *err)
 		const struct group *g = active_find(active, job->group->name);
 
 		job->low = g != NULL ? g->high + 1 : 1;
-		if (pruning_begin(w->site, &job->pruning, err) == -1)
+		if (pruning_begin(w->site, &job->pruning, err) == 0)
+			continue;
+		/* A group that can have no directory has nothing to remove. */
+		if (err->cause == ENAMETOOLONG)
+			job->done = true;
+		else
 			give_up(job, err);
 	}
 	turn_end(w->site);
@@ -175,7 +188,7 @@ empty_group(void *context, size_t index, struct error *err)
 	struct victim_group *g = job->group;
 	struct numbers left = { 0 };
 
-	if (job->fault != NULL)
+	if (job->fault != NULL || job->done)
 		return 0;
 	for (size_t i = 0; i < g->count; i++) {
 		struct victim *v = &g->victims[i];
@@ -265,6 +278,10 @@ do_jobs(
 	    parallel_for_files(w->count, victims, empty_group, w, err) == -1)
 		return -1;
 	for (size_t i = 0; i < w->count; i++) {
+		/* One that we could not enter would fail the barrier for all.
+		 */
+		if (!w->jobs[i].emptied)
+			continue;
 		spool_note(w->site, w->barrier,
 		    (struct link){ w->jobs[i].group->name, 1 }, CHANGE_NAME);
 		pruning_note(w->site, &w->jobs[i].pruning, w->barrier);
@@ -310,6 +327,8 @@ removal_run(struct removal *r, struct site *site, enum link_state state,
 			*err = *w.jobs[i].fault;
 			result = -1;
 		}
+		if (!w.jobs[i].emptied && !w.jobs[i].done)
+			spare_all(w.jobs[i].group);
 		pruning_abandon(&w.jobs[i].pruning);
 		free(w.jobs[i].fault);
 	}
