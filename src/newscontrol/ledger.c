@@ -24,12 +24,13 @@ optional_word(struct slice *line)
 static bool
 deed_parse(struct slice line, struct deed *d)
 {
+	const bool has_nul = slice_has(line, '\0');
 	const struct slice kind = slice_word(&line);
 	uint64_t date;
 
 	*d = (struct deed){ .is_scope = slice_is(kind, "scope") };
 	d->name = slice_word(&line);
-	if (!slice_number(slice_word(&line), INT64_MAX, &date))
+	if (has_nul || !slice_number(slice_word(&line), INT64_MAX, &date))
 		return false;
 	d->date = (int64_t)date;
 	d->signer = optional_word(&line);

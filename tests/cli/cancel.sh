@@ -208,8 +208,8 @@ test_same_batch_in_either_order() {
 		cancel c2 early "$KEY" | framed
 		cancel c3 safe "$OTHER_KEY" | framed
 		target safe "$LOCK" | framed
-	} >batch
-	exits 0 rnews <batch
+	} >input
+	exits 0 rnews <input
 	gone late
 	gone early
 	stands safe
@@ -227,8 +227,8 @@ test_waiting_cancels_are_bounded() {
 				a = a "\n <" pad "." i * 32 + j "@test>"
 			printf "#! rnews %d\n%s\n\n", length(a) + 2, a
 		}
-	}' >batch
-	exits 0 rnews <batch
+	}' >input
+	exits 0 rnews <input
 	[ "$(($(wc -c <"$NEWSCTL/cancels")))" -le 1048576 ] || fail 'over 1 MB'
 	target "$pad.1" | rnews
 	target "$pad.6400" | rnews
@@ -292,8 +292,8 @@ test_import_does_not_act() {
 		article new a.b 'Supersedes: <t@test>' | framed
 		cancel early later | framed
 		article n a.b 'Control: newgroup a.c' 'Approved: x' | framed
-	} >batch
-	exits 0 rnews -i <batch
+	} >input
+	exits 0 rnews -i <input
 	target later | rnews
 	stands t
 	stands later

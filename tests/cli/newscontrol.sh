@@ -278,6 +278,8 @@ test_killed_at_any_write() {
 	on 10 message 1 'newgroup a.new' "a.new${TAB}New." | sign boss | rnews
 	on 11 message 2 'rmgroup a.old' | sign boss | rnews
 	mv here start
+	# The leak checker of a sanitized build cannot work under strace.
+	export ASAN_OPTIONS=detect_leaks=0
 	kills=0
 	for call in write pwrite64 renameat fdatasync fsync; do
 		n=0
@@ -319,6 +321,9 @@ test_bad_files_keep_the_message() {
 	echo '#tidings-obeyed 2' >"$NEWSCTL/control.obeyed"
 	exits 78 newscontrol
 	has 'control.obeyed:1: ' err
+	printf '#tidings-obeyed 1\ngroup a 4 AB \0 <1@b>\n' >"$NEWSCTL/control.obeyed"
+	exits 78 newscontrol
+	has 'control.obeyed:2: garbled' err
 	rm "$NEWSCTL/control.obeyed"
 	exits 0 newscontrol
 	groups_are a.new:y
@@ -518,7 +523,7 @@ corpus_site() {
 }
 
 test_real_signed_newgroup() {
-	corpus_site then
+	corpus_site past
 	deliver -n 1637900000 <"$real/signed-newgroup-2021"
 	groups_are comp.infosystems.gemini:y
 	has "gemini${TAB}Internet Hypertext" "$NEWSCTL/newsgroups"

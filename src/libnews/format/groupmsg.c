@@ -117,7 +117,7 @@ address_in(struct slice from)
 			rest = slice_from(from, 1);
 			return slice_cut(&rest, '>');
 		}
-		if (aside == 0 && first_word.p == NULL && !is_blank(from.p[0]))
+		if (aside == 0 && first_word.len == 0 && !is_blank(from.p[0]))
 			first_word = slice_word(&rest);
 		from = slice_from(from, aside > 0 ? aside : 1);
 	}
