@@ -15,12 +15,19 @@ CFLAGS =	-O2 -g
 PORTABLE =	no
 CANLOCK =	auto
 
+# These come from the command line alone, never from the environment.
+BATCH =
+KEEP =
+TESTS =
+CASES =
+
 SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		CC='$(CC)' AR='$(AR)' CFLAGS='$(CFLAGS)' CPPFLAGS='$(CPPFLAGS)' \
 		LDFLAGS='$(LDFLAGS)' PORTABLE='$(PORTABLE)' CANLOCK='$(CANLOCK)' \
 		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
 		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
 RUN =		env $(SETTINGS) sh
+DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh mk/deps
 
 all:
 	@$(RUN) mk/configure
@@ -30,25 +37,34 @@ test-programs bench-programs: all
 	@$(MAKE) -s -f '$(B)/rules.mk' $@
 
 deps:
-	@CC='$(CC)' sh mk/deps build
+	@$(DEPS) build
 
 demo: all
-	@$(RUN) demo/run '$(BATCH)'
+	@KEEP='$(KEEP)' $(RUN) demo/run '$(BATCH)'
 
 test: test-programs
 	@$(RUN) tests/run $(TESTS)
 
 lint: all
+	@$(DEPS) lint
 	@$(RUN) mk/lint
 
 bench: bench-programs
+	@$(DEPS) bench
 	@$(RUN) bench/run $(CASES)
 
 interop faults readers: test-programs
 	@$(RUN) tests/$@/run $(TESTS)
 
-fuzz portability:
-	@$(RUN) tests/$@/run $(TESTS)
+fuzz:
+	@$(RUN) tests/fuzz/run $(TESTS)
+
+portability: all
+	@$(RUN) tests/portability/run $(TESTS)
+
+install-test:
+	@$(DEPS) install
+	@$(RUN) tests/install/run $(TESTS)
 
 install: all
 	@$(RUN) mk/install install
@@ -56,8 +72,11 @@ install: all
 uninstall:
 	@$(RUN) mk/install uninstall
 
-dist deb:
-	@$(RUN) mk/$@
+dist:
+	@$(RUN) mk/dist
+
+deb:
+	@MAKE='$(MAKE)' $(RUN) mk/deb
 
 clean:
 	rm -rf '$(B)'
@@ -66,4 +85,5 @@ clean:
 # the compiler through rules.mk.
 .NOTPARALLEL:
 .PHONY: all test-programs bench-programs deps demo test lint bench interop \
-	faults readers fuzz portability install uninstall dist deb clean
+	faults readers fuzz portability install-test install uninstall dist \
+	deb clean
