@@ -15,7 +15,8 @@
 /*
  * Add all that follows the number, from its tab to the newline; that much is
  * the same in each group.  size is the article's as stored, and xref the value
- * of its Xref.  Long fields are cut to keep the line under 16 KB, for slrn.
+ * of its Xref.  Long fields are cut to keep the line under 16 KB, for slrn;
+ * and further for a cross-post to 500 groups or more.
  */
 void overline_format(
     struct buf *b, const struct article *a, uint64_t size, struct slice xref);

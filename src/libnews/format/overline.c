@@ -11,6 +11,12 @@
 #define FROM_MAX 1000
 #define DATE_MAX 200
 #define XREF_MAX 8000
+/*
+ * The line is written once for each group, so it must shrink as they grow in
+ * number, or a small article could cost hundreds of megabytes.
+ */
+#define GROUPS_AT_FULL_SIZE 500
+#define MOST_SHRINKING 25
 
 /* Whole words from the start of s, in at most `most' bytes. */
 static struct slice
@@ -34,6 +40,14 @@ last_words(struct slice s, size_t most)
 	return slice_trim(slice_from(s, s.len - most));
 }
 
+static size_t
+shrinking(struct slice xref)
+{
+	const size_t by = 1 + slice_count(xref, ':') / GROUPS_AT_FULL_SIZE;
+
+	return by < MOST_SHRINKING ? by : MOST_SHRINKING;
+}
+
 static void
 add_field(struct buf *b, struct slice value)
 {
@@ -50,12 +64,13 @@ overline_format(
 	struct slice date = slice_head(a->value[HEADER_DATE], DATE_MAX);
 	struct slice id = slice_head(a->value[HEADER_MESSAGE_ID], MSGID_MAX);
 	struct slice references = a->value[HEADER_REFERENCES];
-	const size_t room = TEXT_MAX - date.len - id.len;
+	const size_t by = shrinking(xref);
+	const size_t room = (TEXT_MAX - date.len - id.len) / by;
 
 	if (subject.len + from.len + references.len + xref.len > room) {
-		subject = slice_head(subject, SUBJECT_MAX);
-		from = slice_head(from, FROM_MAX);
-		xref = first_words(xref, XREF_MAX);
+		subject = slice_head(subject, SUBJECT_MAX / by);
+		from = slice_head(from, FROM_MAX / by);
+		xref = first_words(xref, XREF_MAX / by);
 		references = last_words(
 		    references, room - subject.len - from.len - xref.len);
 	}
