@@ -73,12 +73,22 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 	return 0;
 }
 
+/* An entry may end in more colons than it has fields. */
+static struct slice
+without_last_colons(struct slice field)
+{
+	while (slice_ends(field, ":"))
+		field = slice_trim(slice_head(field, field.len - 1));
+	return field;
+}
+
 static int
 set_queue(
     struct reading *r, struct feed *f, struct slice file, struct error *err)
 {
-	if (slice_has(file, ' ') || slice_has(file, '\t') ||
-	    slice_ends(file, "/"))
+	file = without_last_colons(file);
+	if (slice_has(file, ':') || slice_has(file, ' ') ||
+	    slice_has(file, '\t') || slice_ends(file, "/"))
 		return settings_refuse(err,
 		    "with flag %c the last field names a file, not `%.*s'; leave it empty, or drop the flag to run a command",
 		    (char)f->form, SLICE_ARGS(file));
@@ -96,6 +106,8 @@ set_command(struct reading *r, struct feed *f, struct slice command)
 {
 	size_t earlier = 0;
 
+	/* The shell would take a colon for a command, and drop the news. */
+	command = without_last_colons(command);
 	if (command.len == 0)
 		buf_printf(&r->text, "uux - -r -z %s!rnews", f->site.p);
 	buf_add(&r->text, command);
