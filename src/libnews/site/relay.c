@@ -80,8 +80,10 @@ check_only_imports(struct relay *r, struct error *err)
 	struct index_hit last = { 0 };
 	int result = index_last(r->index, &last, err);
 
-	r->only_imports = last.line.len == 0 ||
-	    (result == 1 && slice_is(last.entry.note, NOTE_IMPORTED));
+	/* Once IDs have been dropped, history no longer shows what came. */
+	r->only_imports = r->reach == INT64_MIN &&
+	    (last.line.len == 0 ||
+		(result == 1 && slice_is(last.entry.note, NOTE_IMPORTED)));
 	return result == -1 ? -1 : 0;
 }
 
@@ -165,7 +167,8 @@ relay_offer(struct relay *r, const struct article *a,
 		accept_article(r, a, origin, *verdict);
 		return 0;
 	}
-	if (r->note != NULL)
+	/* An import may be run again, once sys or active has been mended. */
+	if (r->note != NULL && !r->options.import)
 		commit_remember(r->commit,
 		    &(struct histline){ .id = a->value[HEADER_MESSAGE_ID],
 			.arrival = time(NULL),
