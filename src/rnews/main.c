@@ -12,8 +12,8 @@
 #include "news/stop.h"
 #include "rnews.h"
 
-/* How many named files root opens before it gives up being root. */
-#define OPENED_EARLY 24
+/* How many descriptors are left for filing when inputs are opened early. */
+#define SPARE_DESCRIPTORS 40
 
 static const char help[] =
     "usage: rnews [-v] [-i [-c] [-k]] [-U] [-h site] [file ...]\n"
@@ -172,16 +172,25 @@ run_as_stranger(struct rnews *r, struct options *o)
 	return result == 0 ? take_inputs(r, o) : local_trouble(r, &err);
 }
 
+/* While we are root: the site's owner may have no right to read them. */
+static void
+open_early(struct options *o)
+{
+	const long most = sysconf(_SC_OPEN_MAX) - SPARE_DESCRIPTORS;
+	struct error ignored; /* it is met again, and reported, in its turn */
+
+	for (size_t i = 0; i < o->count && (long)i < most; i++)
+		(void)open_input(o, i, &ignored);
+}
+
 static int
 run_as_owner(struct rnews *r, struct options *o)
 {
 	struct error err;
 	int stopped, status;
 
-	/* A failure here is met again, and reported, when its turn comes. */
-	for (size_t i = 0; geteuid() == 0 && i < o->count && i < OPENED_EARLY;
-	     i++)
-		(void)open_input(o, i, &err);
+	if (geteuid() == 0)
+		open_early(o);
 	if (site_open_as_owner(&r->site, &err) == -1 ||
 	    incoming_open(&r->incoming, &r->site.arts, &err) == -1 ||
 	    (stopped = incoming_stopped(&r->incoming, &err)) == -1)

@@ -46,6 +46,23 @@ read_from(
 	u->seekable = true;
 }
 
+/* Past what could be filed and set aside, a pipe would only fill the disk. */
+static int
+copy_rest(struct unpacking *u, const struct file *to, struct error *err)
+{
+	const uint64_t most = u->limit == UINT64_MAX ?
+	    STREAM_NO_END :
+	    u->limit + u->site->conf.max_bad;
+
+	if (stream_copy(&u->text, to, most, err) == -1 ||
+	    stream_fill(&u->text, 1, err) == -1)
+		return -1;
+	if (stream_view(&u->text).len == 0)
+		return 0;
+	return error_set(err, ERROR_SYSTEM,
+	    "the input is too large to file or to keep; raise max-batch or max-bad in news.conf");
+}
+
 int
 unpack_make_seekable(struct unpacking *u, struct error *err)
 {
@@ -58,7 +75,7 @@ unpack_make_seekable(struct unpacking *u, struct error *err)
 	    open_scratch(u, &copy,
 		u->text.ended && stream_view(&u->text).len <= SMALL,
 		err) == -1 ||
-	    stream_copy(&u->text, &copy, STREAM_NO_END, err) == -1) {
+	    copy_rest(u, &copy, err) == -1) {
 		file_drop(&copy);
 		return -1;
 	}

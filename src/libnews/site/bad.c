@@ -170,12 +170,18 @@ bad_keep_article(struct bad_part *p, struct slice text, struct slice id,
 }
 
 static void
-discard(const struct file *f)
+discard(struct bad *bad, const struct file *f)
 {
 	struct error ignored; /* a second copy does no harm */
+	uint64_t size;
 
-	if (file_is_open(f))
-		(void)dir_remove(NULL, f->path, &ignored);
+	if (!file_is_open(f) || dir_remove(NULL, f->path, &ignored) != 0 ||
+	    file_size(f, &size, &ignored) == -1)
+		return;
+	/* One input that did not fit must not use up the room for the next. */
+	mutex_lock(&bad->mutex);
+	bad->used -= size < bad->used ? size : bad->used;
+	mutex_unlock(&bad->mutex);
 }
 
 int
@@ -195,8 +201,8 @@ bad_finish(struct bad_part *p, int result, struct error *err)
 		barrier_free(barrier);
 	}
 	if (result == -1) {
-		discard(&p->data);
-		discard(&p->why);
+		discard(p->bad, &p->data);
+		discard(p->bad, &p->why);
 	}
 	return file_close(&p->why, file_close(&p->data, result, err), err);
 }
