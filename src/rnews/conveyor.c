@@ -85,6 +85,12 @@ conveyor_explain(struct conveyor *c, enum item_kind kind, const char *reason)
 }
 
 void
+conveyor_withdraw(struct conveyor *c)
+{
+	filling(c)->count--;
+}
+
+void
 conveyor_close(struct conveyor *c)
 {
 	mutex_lock(&c->mutex);

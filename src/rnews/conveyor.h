@@ -66,6 +66,8 @@ struct item *conveyor_add(
 /* Give the latest item its kind and reason. */
 void conveyor_explain(
     struct conveyor *c, enum item_kind kind, const char *reason);
+/* Take the latest item back, just before closing. */
+void conveyor_withdraw(struct conveyor *c);
 /* Send the last tray. */
 void conveyor_close(struct conveyor *c);
 

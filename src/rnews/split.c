@@ -35,6 +35,8 @@ deliver(struct splitter *s, struct slice text, struct error *err)
 	}
 	if ((result = filter_judge(s->filter, text, err)) == FILTER_REFUSED)
 		conveyor_explain(s->conveyor, ITEM_FILTERED, err->text);
+	else if (result == -1)
+		conveyor_withdraw(s->conveyor); /* or it is filed unjudged */
 	return result == -1 ? -1 : 0;
 }
 
@@ -188,6 +190,21 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 	}
 }
 
+/*
+ * A count that leaves out the CRs seems to fit with them too, if the article
+ * ends in enough blank lines.  Those are the article's if it then fits exactly.
+ */
+static size_t
+with_last_blanks(struct slice rest, size_t span, size_t bytes)
+{
+	size_t end = span;
+
+	while (end < rest.len && is_blank(rest.p[end]))
+		end++;
+	return end > span && batch_span_without_crs(rest, bytes) == end ? end :
+									  span;
+}
+
 static int
 take_counted(struct splitter *s, const struct count *count, struct error *err)
 {
@@ -203,6 +220,8 @@ take_counted(struct splitter *s, const struct count *count, struct error *err)
 			return -1;
 		rest = slice_from(stream_view(text), count->line_len);
 		if (span != SIZE_MAX && ends_article(slice_from(rest, span))) {
+			span =
+			    with_last_blanks(rest, span, (size_t)count->bytes);
 			stream_skip(text, count->line_len + span);
 			return deliver(s, slice_head(rest, span), err);
 		}
