@@ -34,6 +34,12 @@ struct placing {
 };
 
 /*
+ * Group alt.2600 and article 2600 of alt want one name.  Call this for all of
+ * an article's groups before choosing its numbers; it fails, with an
+ * ERROR_DATA, if this commit has given such a name to an article.
+ */
+int commit_make_way(struct commit *c, struct slice group, struct error *err);
+/*
  * Choose p->number: the one that it holds, if that is not 0 and is free; else
  * the next above the high mark that is.  An ERROR_DATA means that there is
  * none.

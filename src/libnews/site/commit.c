@@ -25,6 +25,7 @@ struct append {
 struct share {
 	struct slice group;
 	struct append *overview;
+	uint32_t start; /* the first number that it was given */
 	/* Since the last spill: */
 	uint32_t first, last; /* numbers used and not yet noted; 0 if none */
 	struct chain *articles;
@@ -94,6 +95,14 @@ commit_free(struct commit *c)
 	free(c);
 }
 
+static int
+no_directory(struct slice group, struct error *err)
+{
+	return error_set(err, ERROR_DATA,
+	    "the spool can have no directory for group `%.*s'",
+	    SLICE_ARGS(group));
+}
+
 /*
  * Look before we write: the journal must name only files that are ours to
  * remove, and an article's Xref must have its final numbers.
@@ -112,9 +121,46 @@ probe(const struct commit *c, struct link link, enum spool_slot *slot,
 	if (spool_probe(c->site, link, slot, err) == -1)
 		return -1;
 	if (*slot == SLOT_IMPOSSIBLE)
-		return error_set(err, ERROR_DATA,
-		    "the spool can have no directory for group `%.*s'",
-		    SLICE_ARGS(link.group));
+		return no_directory(link.group, err);
+	return 0;
+}
+
+/* Have we given this name to an article?  It may not be written yet. */
+static bool
+is_given(const struct commit *c, struct link link)
+{
+	const struct share *s = table_get(&c->shares_by_group, link.group);
+	struct spool_name n;
+
+	if (c->out_of_order)
+		return table_get(&c->names_used,
+			   slice_of(spool_name(&n, link))) != NULL;
+	return s != NULL && link.number >= s->start && link.number <= s->last;
+}
+
+int
+commit_make_way(struct commit *c, struct slice group, struct error *err)
+{
+	struct error ignored; /* choosing or storing will meet it again */
+	struct slice rest = group;
+	struct link link = { slice_cut(&rest, '.'), 0 };
+	bool numbered = false;
+
+	while (rest.len > 0) {
+		const struct slice word = slice_cut(&rest, '.');
+		uint64_t number;
+
+		if (is_digit(word.p[0]) &&
+		    slice_number(word, NUMBER_MAX, &number)) {
+			numbered = true;
+			link.number = (uint32_t)number;
+			if (word.p[0] != '0' && is_given(c, link))
+				return no_directory(group, err);
+		}
+		link.group.len += 1 + word.len;
+	}
+	if (numbered)
+		(void)spool_make_group(c->site, group, &ignored);
 	return 0;
 }
 
@@ -186,6 +232,8 @@ use_number(struct commit *c, struct share *s, struct placing p)
 		s->first = p.number;
 	}
 	s->last = p.number;
+	if (s->start == 0)
+		s->start = p.number;
 
 	if (p.number < p.group->low || p.group->low > p.group->high)
 		active_set_low(c->active, p.group, p.number);

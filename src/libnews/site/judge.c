@@ -160,6 +160,12 @@ choose_numbers(struct relay *r, const struct article *a, enum verdict *verdict,
     struct error *err)
 {
 	drop_repeats(r);
+	for (size_t i = 0; i < r->place_count; i++)
+		if (commit_make_way(r->commit, r->places[i].group->name, err) ==
+		    -1) {
+			*verdict = VERDICT_UNFIT;
+			return 0;
+		}
 	if (r->options.keep_numbers)
 		ask_for_old_numbers(r, a->value[HEADER_XREF]);
 	for (size_t i = 0; i < r->place_count; i++) {
