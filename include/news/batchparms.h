@@ -1,5 +1,4 @@
-/* batchparms.h - how each site's batches are made and sent.  See batchparms(5).
- */
+/* batchparms.h - how batches are made and sent.  See batchparms(5). */
 #ifndef NEWS_BATCHPARMS_H
 #define NEWS_BATCHPARMS_H
 
@@ -35,8 +34,7 @@ struct batchparm {
 	enum packing packing;
 	const char *label; /* the line that goes before packed data, or "" */
 	enum sender sender;
-	/* The directory, the command, or what the far rnews is to unpack with.
-	 */
+	/* The directory, the command, or what the far rnews unpacks with. */
 	const char *argument;
 	char grade; /* for uux */
 	bool disabled;

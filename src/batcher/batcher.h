@@ -35,12 +35,10 @@ struct tally {
 };
 
 struct batch {
-	/* A file, not a pipe: were we killed, uux would queue the half it had.
-	 */
+	/* Not a pipe: were we killed, uux would queue the half that it had. */
 	struct file file;
 	struct tally tally;
-	uint64_t
-	    queue_end; /* the offset in the queue that sending it reaches */
+	uint64_t queue_end; /* the offset that sending it reaches */
 };
 
 /* build.c */
@@ -54,8 +52,9 @@ struct building {
 	uint64_t next_size;
 };
 
-/* Build the next batch, which may have no article.  Returns 1, 0 at the end, or
- * -1. */
+/* Refuse a queue that is another program's, before a claim takes it away. */
+int build_check(const struct target *t, struct error *err);
+/* Build the next batch, which may be empty.  Returns 1, 0 at the end, or -1. */
 int build(struct building *b, struct batch *batch, struct error *err);
 void building_free(struct building *b);
 /* An empty file for a batch that will be about so large. */

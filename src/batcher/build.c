@@ -6,14 +6,10 @@
 #include "news/spool.h"
 
 #define WRITE_SIZE (256 * KIB)
-/* A batch up to this size is kept in memory, so a full spool can still drain.
- */
+/* A batch up to this size is kept in memory, so that a full spool drains. */
 #define SMALL (4 * MIB)
-/* The most that a count line adds. */
-#define COUNT_LINE 20
 
-/* What an injecting agent adds, and would refuse to be given (RFC 5537 3.4.2).
- */
+/* What an injecting agent adds, and would not be given (RFC 5537 3.4.2). */
 static const char *const trace_headers[] = { "Path", "Xref", "Injection-Info",
 	"NNTP-Posting-Host", "NNTP-Posting-Date", "X-Trace",
 	"X-Complaints-To" };
@@ -23,6 +19,22 @@ batch_scratch(
     const struct target *t, struct file *f, uint64_t size, struct error *err)
 {
 	return file_scratch(f, &t->queue.dir, size <= SMALL, err);
+}
+
+static int
+check_line(void *context, struct slice line, struct error *err)
+{
+	(void)context;
+	if (!slice_starts(line, "<"))
+		return 0;
+	return error_set(err, ERROR_SETTINGS,
+	    "its queue lists Message-IDs, not files; use flag f in sys, then batcher -d and -r");
+}
+
+int
+build_check(const struct target *t, struct error *err)
+{
+	return queue_each(t->site, t->queue.name, check_line, NULL, err);
 }
 
 /* Open the next queued article that is still there.  Returns 1, 0 or -1. */
@@ -41,10 +53,8 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 			return result;
 		if ((name = slice_word(&line)).len == 0)
 			continue;
-		if (name.p[0] == '<')
-			return error_set(err, ERROR_SETTINGS,
-			    "%s lists Message-IDs, not files; use flag f in sys, then batcher -d and -r",
-			    q->work.path);
+		if (check_line(NULL, name, err) == -1)
+			return -1;
 		/* The size on the line is only a hint, so ask the file. */
 		result = spool_open(
 		    b->target->site, name, &b->next, &b->next_size, err);
@@ -57,13 +67,22 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 	return 1;
 }
 
+/* What an article of this size adds to a batch. */
+static uint64_t
+with_count_line(uint64_t size)
+{
+	uint64_t line = sizeof "#! rnews 0\n" - 1;
+
+	for (uint64_t rest = size; rest >= 10; rest /= 10)
+		line++;
+	return line + size;
+}
+
 static int
 copy_article(struct building *b, struct batch *batch, struct error *err)
 {
-	const size_t before = b->text.len;
-
 	batch_add_count(&b->text, b->next_size);
-	batch->tally.bytes += b->text.len - before + b->next_size;
+	batch->tally.bytes += with_count_line(b->next_size);
 	batch->tally.articles++;
 	for (uint64_t at = 0; at < b->next_size;) {
 		const size_t want = b->next_size - at < WRITE_SIZE ?
@@ -136,7 +155,8 @@ has_room(const struct building *b, const struct batch *batch)
 
 	return batch->tally.articles == 0 ||
 	    (parms->builder == BUILDER_BATCH &&
-		batch->tally.bytes + COUNT_LINE + b->next_size <= parms->size);
+		batch->tally.bytes + with_count_line(b->next_size) <=
+		    parms->size);
 }
 
 int

@@ -1,5 +1,4 @@
-/* batcher - turn each site's queue into batches, and send them.  See
- * batcher(8). */
+/* batcher - send each site's queue as batches.  See batcher(8). */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sysexits.h>
@@ -74,6 +73,10 @@ read_options(int argc, char **argv)
 	if ((o.drop && o.refill) || (o.until != INT64_MAX && !o.refill) ||
 	    ((o.drop || o.refill) && optind == argc))
 		program_usage();
+	if (o.from > o.until) {
+		program_warn("the time after -u is earlier than that after -r");
+		program_usage();
+	}
 	for (int i = optind; i < argc; i++)
 		if (!site_name_valid(slice_of(argv[i]))) {
 			program_warn("`%s' is not a site's name", argv[i]);

@@ -97,8 +97,7 @@ write_copy(const struct dir *d, const char *name, const struct file *batch,
 	struct file f;
 	int result = 0;
 
-	/* Others may write here, so what we find under the name is not opened.
-	 */
+	/* Others may write here, so what has the name is never opened. */
 	if (dir_remove(d, name, err) == -1 ||
 	    file_open(&f, d, name, O_WRONLY | O_CREAT | O_EXCL, err) == -1)
 		return -1;

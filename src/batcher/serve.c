@@ -174,10 +174,9 @@ serve_claim(
 int
 serve(struct target *t, uint64_t room, struct tally *sent, struct error *err)
 {
-	int result = 0;
+	int result = build_check(t, err);
 
-	/* At the limit too, claim once more: that clears a finished work file.
-	 */
+	/* At the limit too, claim once more, to clear a finished work file. */
 	while (result == 0 && (result = queue_claim(&t->queue, err)) == 1 &&
 	    sent->batches < room)
 		result = serve_claim(t, room - sent->batches, sent, err);

@@ -93,8 +93,7 @@ read_uux_options(struct batchparms *list, struct batchparm *p,
 			p->grade = value.p[0];
 		} else if (slice_starts(option, "-d") &&
 		    site_name_valid(value)) {
-			/* A C News that is told how to unpack knows no label.
-			 */
+			/* C News, told how to unpack, wants no label. */
 			p->argument = arena_copy(&list->strings, value).p;
 			p->label = "";
 		} else {
@@ -139,7 +138,7 @@ static int
 read_pipeline(struct batchparms *list, struct batchparm *p, struct slice text,
     struct error *err)
 {
-	const size_t bars = slice_count(text, '|');
+	const size_t bars = slice_count(settings_uncomment(text), '|');
 
 	if (bars < 1 || bars > 2)
 		return settings_refuse(err,
@@ -168,7 +167,9 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
     struct error *err)
 {
 	struct slice size = slice_word(&rest);
-	const bool has_class = size.len > 0 && !is_digit(size.p[0]);
+	const bool has_class =
+	    size.len > 0 && (is_letter(size.p[0]) || size.p[0] == '!');
+	struct slice builder, compressor;
 
 	if (has_class) {
 		p->disabled = slice_has(size, '!');
@@ -178,8 +179,13 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 		return -1;
 	if (has_class)
 		return p->disabled ? 0 : read_pipeline(list, p, rest, err);
-	if (read_builder(p, slice_word(&rest), err) == -1 ||
-	    read_compressor(p, slice_word(&rest), err) == -1)
+	builder = slice_word(&rest);
+	compressor = slice_word(&rest);
+	if (slice_has(builder, '|') || slice_has(compressor, '|'))
+		return settings_refuse(err,
+		    "a pipeline needs a class, such as u, before the size; or leave out the bars");
+	if (read_builder(p, builder, err) == -1 ||
+	    read_compressor(p, compressor, err) == -1)
 		return -1;
 	return read_sender(list, p, slice_trim(rest), err);
 }
