@@ -1,0 +1,203 @@
+# Check the order of syncs in a trace from faulty.
+#
+# ext4 saves more than it is asked to, and so hides a missing sync.  Here a
+# file's contents are safe only after its own sync, a name only after its
+# directory's, and either after a sync of the file system, which is a path's
+# first component.  Each rule says what must be safe before a step is taken.
+
+BEGIN {
+	# What may be lost without harm: logs, locks, and drafts.
+	EXPENDABLE = "/(log|errlog|batchlog|LOCK[a-z]*|history\\.stamp)$|" \
+	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
+	ARTICLE = "/arts/.*/[0-9]+$"
+	SPOOL = ARTICLE "|/\\.overview$"
+	COMMITTED = SPOOL "|/(togo|todo|torun|history|active)$"
+	INDEX = "/history\\.db$"
+}
+
+function parent(path) {
+	sub(/\/[^\/]*$/, "", path)
+	return path
+}
+
+function offset_of(work) {
+	sub(/work$/, "sent", work)
+	return work
+}
+
+function complain(what, step) {
+	if (!((what, step) in told))
+		print what " is not safe before " step " (line " NR " of the trace)"
+	told[what, step] = failed = 1
+}
+
+# All that matches must be safe, with the directories that lead to it.
+function need(pattern, step,    path) {
+	for (path in data)
+		if (path ~ pattern && path !~ EXPENDABLE)
+			complain("the text of " path, step)
+	for (path in name)
+		if (path ~ pattern && path !~ EXPENDABLE)
+			complain("the name " path, step)
+	for (path in relied_on)
+		if (path ~ pattern)
+			need_parents(path, step)
+}
+
+function need_parents(path, step) {
+	while (path ~ /\// && (path = parent(path)) != "")
+		if (path in new_directory)
+			complain("the directory " path, step)
+}
+
+function forget(set, pattern,    path) {
+	for (path in set)
+		if (path ~ pattern)
+			delete set[path]
+}
+
+function forget_entries(set, directory,    path) {
+	for (path in set)
+		if (parent(path) == directory)
+			delete set[path]
+}
+
+function synced(pattern) {
+	forget(data, pattern)
+	forget(name, pattern)
+	forget(new_directory, pattern)
+}
+
+function journal_state(state) {
+	if (state == "R")
+		need(COMMITTED, "the commit point")
+	else if (state == "I" && last_state == "N")
+		need("/(\\.overview|[a-z]*\\.work)$", "the next commit")
+	else if (state == "I")
+		need("/journal$", "it is taken on trust")
+	last_state = state
+}
+
+function check_write(path, text) {
+	if (path ~ /\/journal$/ && length(text) == 1)
+		journal_state(text)
+	else if (path ~ /\/history\.stamp$/ && text !~ /dirty/)
+		need(INDEX "|/history$", "the stamp vouches for it")
+	else if (path ~ /\/history$/ && $2 == "pwrite")
+		need(SPOOL, "history is marked")
+	else if (path ~ /\.sent$/ && text ~ /_0+_$/)
+		need("\\.work$", "the offset is reset")
+	else if (path ~ /\.sent$/)
+		need("/stick/|/ctl/(history|active|cancels)$", "the queue moves on")
+	if (path ~ /\/history\.stamp$/)
+		withdrawn = text ~ /dirty/ ? path : ""
+}
+
+function check_rename(path, source) {
+	if (source in data)
+		complain("the text of " source, "it is renamed")
+	if (path ~ /\.work$/ && offset_of(path) in data)
+		complain("the offset 0", "there is a new " path)
+	if (path ~ /\/ctl\/(active|history|whoami)$/)
+		need("/ctl/(reach|active\\.[a-z]*|newsgroups|secret|history\\.rejected)$",
+		    path " is replaced")
+}
+
+$2 == "exit" {
+	status = $3
+	# A run that failed made no claim for what it was setting aside.
+	if (status != 0)
+		synced("/in\\.coming/bad/")
+	next
+}
+
+$2 ~ /^!/ || $2 == "chmod" || $2 == "chown" || $3 ~ /\(deleted\)$/ {
+	next
+}
+
+$2 == "fsync" {
+	delete data[$3]
+	forget_entries(name, $3)
+	forget_entries(new_directory, $3)
+	next
+}
+
+$2 == "syncfs" || $2 == "sync" {
+	synced($2 == "sync" ? "" : "^" substr($3, 1, 1))
+	next
+}
+
+$3 ~ INDEX && (withdrawn == "" || withdrawn in data) {
+	complain("the stamp's withdrawal", "the index is changed")
+}
+
+$2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" {
+	need("/journal$", "what it would undo is done")
+}
+
+$2 == "remove" && $3 ~ ARTICLE {
+	need("/archive/", "articles are removed")
+}
+
+$2 == "remove" && $3 ~ /\/in\.coming\/(posts\/)?[0-9][^\/]*$/ {
+	need(COMMITTED "|/journal$|/bad/", "the input is removed")
+}
+
+$2 ~ /write$/ {
+	check_write($3, $4)
+	if ($3 ~ /\/journal$/ && length($4) > 1)
+		last_state = "L"
+	# These two states need only outlive a kill.
+	if ($3 !~ /\/journal$/ || $4 !~ /^[IN]$/)
+		data[$3] = relied_on[$3] = 1
+}
+
+$2 == "truncate" {
+	data[$3] = 1
+}
+
+$2 == "mkdir" {
+	new_directory[$3] = 1
+}
+
+# An empty queue is only for show; a lost offset is 0; no history is an empty one.
+$2 == "create" && $3 ~ /\/(togo|todo|torun|history)$|\.sent$/ {
+	unused[$3] = 1
+	next
+}
+
+$2 ~ /write$/ && $3 in unused && $3 !~ /\.sent$/ {
+	delete unused[$3]
+	name[$3] = 1
+}
+
+$2 == "create" || $2 == "link" {
+	name[$3] = relied_on[$3] = 1
+}
+
+$2 == "rename" {
+	check_rename($3, $4)
+	delete data[$3]
+	delete data[$4]
+	delete name[$4]
+	delete relied_on[$4]
+	delete unused[$3]
+	name[$3] = relied_on[$3] = 1
+}
+
+$2 == "remove" {
+	delete data[$3]
+	delete relied_on[$3]
+	name[$3] = 1
+	if ($3 ~ /\.work$/)
+		delete data[offset_of($3)]
+	# Should the rest come back, they are duplicates, or an empty group.
+	else if ($3 !~ ARTICLE && $3 !~ /\/posts\/|\/ctl\//)
+		delete name[$3]
+}
+
+END {
+	if (status == 0)
+		need(".", "exit 0")
+	exit failed
+}
