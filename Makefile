@@ -11,6 +11,9 @@ HELPER_PATH =	/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/usr/pkg/bi
 
 B =		build
 CFLAGS =	-O2 -g
+# Given DESTDIR, some BSD makes would otherwise seek the system's headers there.
+CPPFLAGS =
+LDFLAGS =
 # PORTABLE=yes makes no Linux-only call; CANLOCK=no leaves libcanlock out.
 PORTABLE =	no
 CANLOCK =	auto

@@ -6,7 +6,7 @@ test_staged_install_with_bmake() {
 	[ -e "$TOP/.git" ] || skip 'not a git checkout'
 	git clone -q --depth 1 "file://$TOP" clone
 	cd clone || exit
-	bmake -j 2 CFLAGS=-O0 PREFIX="$T/opt" DESTDIR="$T/stage" install
+	bmake -j 2 CFLAGS=-O0 PREFIX="$T/opt" DESTDIR="$T/stage" install >/dev/null
 	absent "$T/opt"
 	same "$(git status --porcelain)" '' 'changes to the clone'
 	cd "$T" || exit

@@ -3,7 +3,7 @@
 
 # A user's shell has none of our build's programs, and none of make's variables.
 PATH=${PATH#"$B/bin:$B/tools:"}
-unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES DESTDIR CPPFLAGS LDFLAGS
+unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES DESTDIR
 
 # unpack_tarball FOLDER: make the tarball, and go into its sources.
 unpack_tarball() {

@@ -6,7 +6,7 @@ test_install_use_and_uninstall() {
 	absent .git build
 	prefix="$T/my programs"
 	set -- CFLAGS=-O0 PREFIX="$prefix" SITE_CTL="$T/ctl" SITE_ARTS="$T/arts"
-	(umask 077 && make -j 2 "$@" install)
+	(umask 077 && make -j 2 "$@" install >/dev/null)
 	make "$@" demo >"$T/demo"
 	has 'both sites sound' "$T/demo"
 	make dist

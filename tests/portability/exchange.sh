@@ -32,13 +32,13 @@ hand_over() {
 	same "$(cat "$NEWSCTL"/history.* | cksum)" "$(cat before)" 'the index'
 
 	# Enough history that the reader must add to the writer's index.
-	articles 5000 a.one more >more.batch
+	articles 8000 a.one more >more.batch
 	on "$2" rnews more.batch
 	on "$2" rnews old.batch
 	[ "$(cat "$NEWSCTL"/history.* | cksum)" != "$(cat before)" ] ||
 		fail 'the index was not extended'
 	exits 0 on "$1" rnews -v old.batch new.batch more.batch
-	has ' 0 filed.* 5500 duplicate' out err
+	has ' 0 filed.* 8500 duplicate' out err
 	on "$1" newscheck
 	on "$2" batcher
 	on "$2" expire -n $(($(date +%s) + 3 * 86400))
@@ -47,7 +47,7 @@ hand_over() {
 
 	new_site elm a.one a.two
 	on "$1" rnews stick/*
-	same "$(links)" 5800 'files at the neighbour'
+	same "$(links)" 8800 'files at the neighbour'
 }
 
 test_from_here_to_32_bits() {
