@@ -500,10 +500,11 @@ test_a_million_lines_take_little_memory() {
 	! grep -q __asan_init "$B/bin/batcher" || skip 'the sanitizer takes memory'
 	feeding_site
 	take 1
-	awk 'BEGIN { for (i = 0; i < 1000000; i++) print "misc/test/1 200" }' >"$TOGO"
+	awk 'BEGIN { for (i = 0; i < 1000000; i++) print i % 5 ? "gone" : "misc/test/1", 200 }' \
+	    >"$TOGO"
 	parms "oak 4000000 - batcher nocomp cat /proc/\$PPID/status >$T/status"
 	exits 0 batcher -v
-	has '^oak: sent 1000000 articles.* 0 left$' out
+	has '^oak: sent 200000 articles.* 800000 skipped.* 0 left$' out
 	peak=$(awk '$1 == "VmHWM:" { print $2 }' status)
 	[ "$peak" -lt 32768 ] || fail "it took $peak KB"
 }
@@ -676,7 +677,7 @@ test_refill_keeps_to_its_span() {
 	cat aged >"$NEWSCTL/history"
 	batcher -r 1577923200 -u 1578009600 oak
 	batcher -r 7d oak
-	batcher -r 2020-01-04 oak
+	TZ=EST5 batcher -r 2020-01-04 oak
 	batcher -r 0 -u '1 Jan 2020 12:00 GMT' oak
 	batcher
 	same "$(sent)" 'a2 a3 a4 a1'
@@ -690,6 +691,17 @@ test_bad_usage() {
 		# shellcheck disable=SC2086
 		exits 64 batcher $words
 	done
+	same "$(lines "$TOGO")" 1
+}
+
+test_a_stranger_may_not_run_it() {
+	need_root
+	need setpriv
+	feeding_site
+	take 1
+	# The build folder may be closed to others.
+	cp "$B/bin/batcher" .
+	exits 77 setpriv --reuid 65534 --regid 65534 --clear-groups ./batcher
 	same "$(lines "$TOGO")" 1
 }
 

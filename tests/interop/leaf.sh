@@ -1,0 +1,103 @@
+#!/bin/sh
+# The leaf of doc/links.md, reading from and posting to a real INN.
+. tests/lib/test.sh
+. tests/lib/hosts.sh
+
+leaf() {
+	need suck rpost
+	new_host elm oak
+	inn_fetch || skip 'INN cannot be fetched'
+	OAK=$T/oak
+	echo 'misc.test 0 1 y' >active
+	inn_configure "$OAK" oak active
+	cat >"$OAK/etc/readers.conf" <<-'EOF'
+		auth local {
+		    hosts: "127.0.0.1"
+		    default: "<leaf>"
+		}
+		access local {
+		    users: "<leaf>"
+		    newsgroups: "*"
+		}
+	EOF
+	at_exit "inn_stop $OAK"
+	inn_start "$OAK"
+	echo "ME=elm PEER=oak HOST=127.0.0.1:$(inn_run "$OAK" innconfval port)" >elm/names
+	step site elm
+	step feed elm
+	step leaf-link elm
+}
+
+# upstream PREFIX: three more articles reach the server.
+upstream() {
+	{
+		articles 2 misc.test "$1"
+		ARTICLE_BODY=$(printf '.\n..two\nend') article "$1" misc.test | framed
+	} | inn_run "$OAK" rnews -N
+}
+
+# fetches STEP: it gets what is new, and misses nothing while rnews fails.
+fetches() {
+	upstream a
+	step "$1" elm runuser -u news --
+	same "$(held elm)" 3
+	same "$(sed '1,/^$/d' "$(grep -l '<a@test>' elm/var/spool/news/misc/test/*)")" \
+	    "$(printf '.\n..two\nend')" body
+	step "$1" elm runuser -u news --
+
+	upstream b
+	echo 'no-such-setting 1' >elm/etc/news/news.conf
+	exits 75 step "$1" elm runuser -u news --
+	rm elm/etc/news/news.conf
+	step "$1" elm runuser -u news --
+	same "$(held elm)" 6
+	lacks ' - <' elm/etc/news/log
+}
+
+test_suck_fetches() {
+	leaf
+	fetches leaf-fetch
+}
+
+test_pullnews_fetches() {
+	perl -MNet::NNTP -e 1 2>/dev/null || skip 'pullnews needs Perl'
+	leaf
+	sed '/^use.*INN::Config/d' "$inn_lib/bin/pullnews" >elm/usr/local/bin/pullnews
+	chmod +x elm/usr/local/bin/pullnews
+	fetches pullnews-fetch
+}
+
+# post GROUP
+post() {
+	printf '.\n..two\nend\n' | on elm inews -n "$1" -t Dots -f jo@example.org
+}
+
+test_the_server_takes_our_posts_and_nothing_else() {
+	leaf
+	take elm 1
+	step try elm
+	post misc.test
+	on elm batcher
+	inn_flush "$OAK"
+	same "$(lines "$OAK/db/history")" 2 'articles at the server'
+	id=$(sed -n 's/^Message-ID: //p' elm/var/spool/news/misc/test/3)
+	inn_run "$OAK" sh -c 'sm "$(grephistory "$1")"' sh "$id" >theirs
+	same "$(sed '1,/^$/d' theirs)" "$(printf '.\n..two\nend')" body
+
+	# As after a kill: what is sent twice must not block the queue.
+	on elm batcher -r 1h oak
+	on elm batcher
+	step leaf-fetch elm runuser -u news --
+	same "$(held elm)" 3 'articles, once the posts have come back'
+}
+
+test_a_post_that_the_server_refuses_is_kept() {
+	leaf
+	on elm newsgroup add misc.unknown
+	post misc.unknown
+	exits 75 on elm batcher -v
+	has ' 1 left' out
+	has '441' elm/etc/news/errlog
+}
+
+run_cases
