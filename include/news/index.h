@@ -36,8 +36,6 @@ struct index_hit {
 /* Returns 1 if id has a line, 0 if not, or -1: a failed read is not a miss. */
 int index_find(
     struct index *x, struct slice id, struct index_hit *hit, struct error *err);
-/* The same for the last line of history, if that is not garbled. */
-int index_last(struct index *x, struct index_hit *hit, struct error *err);
 
 struct index_verdict {
 	bool trusted; /* it would be used as it is, and not rebuilt */

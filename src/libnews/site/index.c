@@ -26,7 +26,7 @@ struct index {
 
 	struct table tail; /* folded ID to offset, from stamp.covered on */
 	struct arena arena;
-	uint64_t tail_end, last_offset;
+	uint64_t tail_end;
 
 	struct buf line;
 	struct slice ahead; /* what was read beyond the last line found */
@@ -77,7 +77,6 @@ add_to_tail(
 	(void)err;
 	if (!slice_ends(line, "\n"))
 		return 0;
-	x->last_offset = offset;
 	x->tail_end = offset + line.len;
 	if (!histline_parse(line, &entry))
 		return 0;
@@ -102,7 +101,6 @@ open_files(struct index *x, const struct stamp *stamp, uint64_t length,
 		close_files(x);
 		x->stamp = *stamp;
 		x->tail_end = stamp->covered;
-		x->last_offset = stamp->last_offset;
 		if (file_open(&x->history, ctl, HISTORY_FILE, O_RDONLY, err) ==
 		    -1)
 			return -1;
@@ -279,10 +277,4 @@ index_find(
 	if (result == -1 && index_rebuild(x, err) == 0)
 		result = search(x, id, hit, err);
 	return result;
-}
-
-int
-index_last(struct index *x, struct index_hit *hit, struct error *err)
-{
-	return read_line(x, x->last_offset, hit, err);
 }

@@ -147,8 +147,7 @@ ask_for_old_numbers(struct relay *r, struct slice xref)
 			continue;
 		p = bsearch(&key, r->places, r->place_count, sizeof key,
 		    compare_places);
-		if (p != NULL &&
-		    (r->only_imports || old.number > p->group->high))
+		if (p != NULL && (!r->used || old.number > p->group->high))
 			p->number = old.number;
 		else if (p != NULL)
 			r->renumbered++;

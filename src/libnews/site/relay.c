@@ -73,18 +73,34 @@ relay_close(struct relay *r)
 	free(r);
 }
 
-/* A site is still being filled if history is empty, or ends with an import. */
 static int
-check_only_imports(struct relay *r, struct error *err)
+note_use(void *context, struct slice line, uint64_t offset, struct error *err)
 {
-	struct index_hit last = { 0 };
-	int result = index_last(r->index, &last, err);
+	struct relay *r = context;
+	struct histline h;
+
+	(void)offset;
+	(void)err;
+	r->used |=
+	    !histline_parse(line, &h) || !slice_is(h.note, NOTE_IMPORTED);
+	return 0;
+}
+
+/* Has the site had anything but imports?  Reads what history has gained. */
+static int
+check_use(struct relay *r, struct error *err)
+{
+	uint64_t from = r->use_checked;
 
 	/* Once IDs have been dropped, history no longer shows what came. */
-	r->only_imports = r->reach == INT64_MIN &&
-	    (last.line.len == 0 ||
-		(result == 1 && slice_is(last.entry.note, NOTE_IMPORTED)));
-	return result == -1 ? -1 : 0;
+	r->used |= r->reach != INT64_MIN;
+	if (r->used)
+		return 0;
+	if (history_length(r->site, &r->use_checked, err) == -1)
+		return -1;
+	if (from > r->use_checked) /* it has been compacted */
+		from = 0;
+	return history_each(r->site, from, r->use_checked, note_use, r, err);
 }
 
 static int
@@ -95,7 +111,7 @@ begin_turn(struct relay *r, struct error *err)
 	    index_update(r->index, err) == -1 ||
 	    history_reach(r->site, &r->reach, err) == -1 ||
 	    waiting_update(r->waiting, err) == -1 ||
-	    (r->options.keep_numbers && check_only_imports(r, err) == -1))
+	    (r->options.keep_numbers && check_use(r, err) == -1))
 		return end_turn(r, -1);
 	r->commit = commit_new(r->site, r->active, r->options.keep_numbers);
 	return 0;

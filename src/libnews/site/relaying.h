@@ -28,13 +28,14 @@ struct relay {
 	int64_t cutoff;
 	struct log log;
 	uint64_t renumbered;
+	bool used; /* the site has had more than imports; known only under -k */
+	uint64_t use_checked; /* up to this offset of history */
 
 	/* For one turn. */
 	struct commit *commit; /* NULL between turns */
 	struct active *active;
 	struct roster *roster; /* NULL until a group is made */
 	int64_t reach;
-	bool only_imports; /* history has nothing else */
 
 	/* For one article: what judge() found, and room to work in. */
 	struct placing *places;
