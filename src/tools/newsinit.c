@@ -17,6 +17,7 @@
 #include "news/os.h"
 #include "news/program.h"
 #include "news/queue.h"
+#include "news/settings.h"
 #include "news/spool.h"
 
 #define NOBODY (-1) /* as chown(2) takes it */
@@ -63,7 +64,7 @@ static int
 add_group(struct plan *p, struct slice line, struct error *err)
 {
 	const struct slice name = slice_word(&line);
-	struct slice rest = line, flag;
+	struct slice rest = settings_uncomment(line), flag;
 	uint64_t high, low;
 
 	/* They exist elsewhere, so the rules for new names do not apply. */
@@ -73,10 +74,10 @@ add_group(struct plan *p, struct slice line, struct error *err)
 		    SLICE_ARGS(slice_head(name, 80)));
 	if (active_find(p->active, name) != NULL)
 		return 0;
-	if (slice_number(slice_word(&rest), NUMBER_MAX, &high) &&
-	    slice_number(slice_word(&rest), UINT32_MAX, &low)) {
-		flag = slice_word(&rest);
-	} else {
+	/* A description may start with numbers too, but it goes on. */
+	if (!slice_number(slice_word(&rest), NUMBER_MAX, &high) ||
+	    !slice_number(slice_word(&rest), UINT32_MAX, &low) ||
+	    (flag = slice_word(&rest)).len == 0 || slice_trim(rest).len > 0) {
 		high = 0;
 		line = slice_trim(line);
 		flag = slice_of(slice_ends(line, "(Moderated)") ? "m" : "y");
@@ -87,7 +88,6 @@ add_group(struct plan *p, struct slice line, struct error *err)
 	if (active_check_flag(flag, err) == -1)
 		return -1;
 	(void)active_add(p->active, name, flag, (uint32_t)high);
-	p->groups++;
 	return 0;
 }
 
@@ -263,6 +263,20 @@ provide(const struct plan *p, const char *name, struct buf *text, mode_t mask,
 	return result;
 }
 
+/* From the file, which may be one that was there already. */
+static int
+count_groups(struct plan *p, struct error *err)
+{
+	struct active *active = active_load(&p->site.ctl, err);
+
+	if (active == NULL)
+		return -1;
+	for (size_t at = 0; active_next(active, &at) != NULL;)
+		p->groups++;
+	active_free(active);
+	return 0;
+}
+
 static int
 make_files(struct plan *p, struct error *err)
 {
@@ -287,7 +301,8 @@ make_files(struct plan *p, struct error *err)
 			return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);
-	if (provide(p, "active", &text, 022, err) == -1)
+	if (provide(p, "active", &text, 022, err) == -1 ||
+	    count_groups(p, err) == -1)
 		return -1;
 	buf_printf(&text, "%s\n", p->name);
 	return provide(p, "whoami", &text, 022, err);

@@ -109,10 +109,10 @@ read_old_high(void *context, struct slice line, struct error *err)
 	return 0;
 }
 
-/* The highest number that a group of this name is known to have used. */
+/* The marks that a group of this name has, by the numbers that it once used. */
 static int
-highest_used(
-    struct roster *r, struct slice name, uint32_t *high, struct error *err)
+old_marks(struct roster *r, struct slice name, uint32_t *high, uint32_t *low,
+    struct error *err)
 {
 	struct numbers files = { 0 };
 	const uint64_t *old;
@@ -128,6 +128,7 @@ highest_used(
 	result = spool_numbers(r->site, name, &files, err);
 	if (files.count > 0 && files.v[files.count - 1] > *high)
 		*high = files.v[files.count - 1];
+	*low = files.count > 0 ? files.v[0] : *high + 1;
 	free(files.v);
 	return result;
 }
@@ -136,10 +137,11 @@ struct group *
 roster_add(struct roster *r, struct slice name, struct slice flag,
     struct slice creator, struct error *err)
 {
-	uint32_t high;
+	struct group *g;
+	uint32_t high, low;
 
 	/* slrn will not start if a group that it reads has no directory. */
-	if (highest_used(r, name, &high, err) == -1 ||
+	if (old_marks(r, name, &high, &low, err) == -1 ||
 	    spool_make_group(r->site, name, err) == -1)
 		return NULL;
 	if (creator.len > 0) {
@@ -149,7 +151,9 @@ roster_add(struct roster *r, struct slice name, struct slice flag,
 		edit(r, &r->times, name);
 	}
 	r->unsaved = true;
-	return active_add(r->active, name, flag, high);
+	g = active_add(r->active, name, flag, high);
+	active_set_low(r->active, g, low);
+	return g;
 }
 
 void
