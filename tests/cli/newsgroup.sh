@@ -1,0 +1,111 @@
+# newsgroup: adding, changing, removing and listing groups.
+. tests/lib/test.sh
+. tests/lib/rnews.sh
+
+test_add_and_list() {
+	new_site here
+	exits 0 newsgroup add a.b
+	exits 0 newsgroup add a.c++ m 'Two
+lines.'
+	exits 0 newsgroup add z.old =a.b
+	exits 0 newsgroup list
+	same "$(cat out)" 'a.b 0000000000 00001 y
+a.c++ 0000000000 00001 m
+z.old 0000000000 00001 =a.b'
+	cmp out "$NEWSCTL/active"
+	same "$(cat "$NEWSCTL/newsgroups")" 'a.c++	Two lines.'
+	has '^a.b [0-9]{10} here$' "$NEWSCTL/active.times"
+	present "$NEWSARTS/a/b"
+	exits 0 newsgroup list 'all,!a'
+	same "$(cut -d ' ' -f 1 out)" z.old
+	sound
+}
+
+test_adding_again_is_harmless_but_changes_no_flag() {
+	new_site here a.b
+	articles 2 a.b | exits 0 rnews
+	exits 0 newsgroup add a.b
+	exits 65 newsgroup add a.b m
+	same "$(cat "$NEWSCTL/active")" 'a.b 0000000002 00001 y'
+}
+
+test_set() {
+	new_site here a.b c.d
+	articles 2 a.b | exits 0 rnews
+	exits 0 newsgroup set a.b m Old.
+	exits 0 newsgroup set a.b n New.
+	exits 0 newsgroup set c.d =a.b
+	same "$(cat "$NEWSCTL/active" "$NEWSCTL/newsgroups")" 'a.b 0000000002 00001 n
+c.d 0000000000 00001 =a.b
+a.b	New.'
+}
+
+test_what_is_refused_changes_nothing() {
+	new_site here a.b c.d:=a.b
+	cp "$NEWSCTL/active" before
+	for name in alt.2600 ../a a..b a. '' 'a b' a/b a.all "$(repeated 256 x)"; do
+		exits 65 newsgroup add "$name"
+	done
+	for flag in q yy '' = =none =c.d =a.b; do
+		exits 65 newsgroup set a.b "$flag"
+	done
+	exits 65 newsgroup set none y
+	exits 65 newsgroup remove none
+	exits 64 newsgroup
+	exits 64 newsgroup set a.b
+	exits 64 newsgroup rename a.b
+	cmp before "$NEWSCTL/active"
+}
+
+test_a_removed_group_keeps_its_articles_and_never_reuses_a_number() {
+	new_site here
+	exits 0 newsgroup add a.b y Talk.
+	articles 2 a.b | exits 0 rnews
+	exits 0 newsgroup remove a.b
+	lacks a.b "$NEWSCTL/active" "$NEWSCTL/newsgroups" "$NEWSCTL/active.times"
+	present "$NEWSARTS/a/b/2"
+	articles 1 a.b between | exits 0 rnews
+	rm "$NEWSARTS"/a/b/[12]
+	exits 0 newsgroup add a.b
+	articles 1 a.b after | exits 0 rnews
+	same "$(links_of between1) $(links_of after1)" 'junk/1 a.b/3'
+}
+
+test_a_group_that_comes_back_shows_the_articles_that_stayed() {
+	new_site here a.b
+	articles 2 a.b | exits 0 rnews
+	exits 0 newsgroup remove a.b
+	exits 0 newsgroup add a.b
+	same "$(marks a.b)" '2 1'
+	sound
+}
+
+test_an_empty_group_leaves_no_directory() {
+	new_site here
+	exits 0 newsgroup add a.b
+	exits 0 newsgroup remove a.b
+	absent "$NEWSARTS/a/b"
+}
+
+test_beside_rnews() {
+	new_site here a.b
+	pids=
+	for n in 1 2 3 4; do
+		newsgroup add "g.n$n" &
+		pids="$pids $!"
+		articles 5 a.b "in$n-" | rnews &
+		pids="$pids $!"
+	done
+	for pid in $pids; do wait "$pid"; done
+	same "$(lines "$NEWSCTL/active") $(marks a.b)" '5 20 1'
+}
+
+test_others_may_only_list() {
+	need_users nobody
+	new_site here a.b
+	exits 0 as nobody newsgroup list
+	has '^a.b ' out
+	exits 77 as nobody newsgroup add c.d
+}
+
+run_cases

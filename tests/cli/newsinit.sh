@@ -1,0 +1,115 @@
+# newsinit: making a site.
+. tests/lib/test.sh
+. tests/lib/rnews.sh
+
+test_a_new_site_takes_news() {
+	use_site deep/down
+	(umask 077 && exits 0 newsinit here)
+	has 'newsgroup add' out
+	same "$(cat "$NEWSCTL/whoami")" here
+	same "$(mode "$NEWSCTL/active") $(mode "$NEWSCTL/secret")" '-rw-r--r-- -rw-------'
+	same "$(mode "$NEWSARTS/in.coming") $(mode "$NEWSARTS/in.coming/posts")" \
+	    'drwxr-xr-t drwxrwxrwt'
+	sound
+	exits 0 newsgroup add a.b
+	articles 1 a.b | exits 0 rnews
+	same "$(links_of a1)" a.b/1
+}
+
+test_the_default_name_is_the_hosts() {
+	uname -n | grep -Eq '^[A-Za-z0-9][A-Za-z0-9._-]*$' || skip 'an odd host name'
+	use_site here
+	exits 0 newsinit
+	same "$(cat "$NEWSCTL/whoami")" "$(uname -n)"
+}
+
+test_each_site_has_its_own_secret() {
+	for site in oak elm; do
+		use_site $site
+		exits 0 newsinit $site
+		has '^[0-9a-f]{64}$' "$NEWSCTL/secret"
+	done
+	! cmp -s oak/ctl/secret elm/ctl/secret || fail 'they are the same'
+}
+
+test_a_site_is_never_overwritten() {
+	new_site here a.b
+	exits 73 newsinit other
+	has 'a site already' err
+	same "$(cat "$NEWSCTL/whoami") $(echo here/*/*)" \
+	    'here here/ctl/active here/ctl/whoami'
+}
+
+test_a_run_that_was_cut_short_can_be_repeated() {
+	new_site here a.b
+	rm "$NEWSCTL/whoami"
+	printf 'c.d\ne.f\n' >groups
+	exits 0 newsinit -a groups here
+	has 'kept the .*/active' out
+	lacks 'with 2 groups' out
+	same "$(cat "$NEWSCTL/active")" 'a.b 0000000000 00001 y'
+}
+
+test_groups_from_an_active_file() {
+	need gzip
+	use_site here
+	printf '\357\273\277a.b 0000000042 7 m\r\n\r\n# old\nalt.2600\t0 1 y\nc.d 0 1 =a.b' |
+	    gzip >groups
+	printf 'a.b\tCaf\351\n' >descriptions
+	exits 0 newsinit -a groups -d descriptions here
+	has 'with 3 groups' out
+	same "$(cat "$NEWSCTL/active")" 'a.b 0000000042 00043 m
+alt.2600 0000000000 00001 y
+c.d 0000000000 00001 =a.b'
+	cmp descriptions "$NEWSCTL/newsgroups"
+	present "$NEWSARTS/alt/2600"
+	sound
+}
+
+test_groups_from_a_newsgroups_file() {
+	use_site here
+	printf 'a.b\t\tTalk.\nc.d  News. (Moderated)\ne.f\na.b Again.\ng.h 1990 2000 and after.\n' >groups
+	exits 0 newsinit -a groups here
+	same "$(cut -d ' ' -f 1,4 "$NEWSCTL/active" | xargs)" 'a.b y c.d m e.f y g.h y'
+	same "$(cat "$NEWSCTL/newsgroups")" 'a.b	Talk.
+c.d	News. (Moderated)
+g.h	1990 2000 and after.'
+}
+
+test_bad_arguments_make_nothing() {
+	need gzip
+	use_site here
+	exits 65 newsinit 'a b'
+	exits 65 newsinit -o no-such-user here
+	exits 65 newsinit -g no-such-group here
+	exits 64 newsinit one two
+	printf 'a.b\n../c\n' >groups
+	exits 65 newsinit -a groups here
+	has 'groups:2: ' err
+	seq -f 'g.n%g' 1000 | gzip | head -c 500 >groups
+	exits 65 newsinit -a groups here
+	absent here
+}
+
+test_without_root() {
+	need_users nobody
+	mkdir home
+	chown nobody home
+	use_site closed
+	exits 73 as nobody newsinit here
+	has 'set NEWSCTL and NEWSARTS' err
+	use_site home
+	exits 0 as nobody newsinit here
+	articles 1 a.b | exits 0 as nobody rnews
+	same "$(filed)" a1
+}
+
+test_root_gives_the_site_away() {
+	need_users daemon bin
+	use_site here
+	exits 0 newsinit -o daemon -g "$(id -gn bin)" here
+	same "$(find here/* ! -user daemon)" ''
+	same "$(find here -group "$(id -gn bin)" -perm -020)" here/arts/in.coming
+}
+
+run_cases
