@@ -1,0 +1,269 @@
+/* screen.c - the report as pairs of panels, within 80 columns. */
+#include <inttypes.h>
+#include <time.h>
+
+#include "news/program.h"
+#include "newsstat.h"
+
+/* A panel is a buf of ASCII lines, none wider than its side of the screen. */
+#define LEFT 38
+#define RIGHT 38
+#define GAP 3
+#define NUMBER 7 /* with the space before it */
+#define BAR 23
+
+/* Fill exactly `width' columns.  Other than ASCII, we cannot tell a width. */
+static void
+add_name(struct buf *b, const char *name, size_t width)
+{
+	const struct slice s = slice_of(name);
+
+	for (size_t i = 0; i < width; i++)
+		if (i >= s.len)
+			buf_add_char(b, ' ');
+		else if (i == width - 1 && s.len > width)
+			buf_add_char(b, '>');
+		else if (is_control(s.p[i]) || (unsigned char)s.p[i] > 0x7f)
+			buf_add_char(b, '?');
+		else
+			buf_add_char(b, s.p[i]);
+}
+
+/* In NUMBER columns; from `limit' on, in thousands, millions and so on. */
+static void
+add_scaled(struct buf *b, uint64_t n, uint64_t limit)
+{
+	const char *unit = " kMGTPE";
+
+	for (; n >= limit; limit = 10000, unit++)
+		n /= 1000;
+	if (*unit == ' ')
+		buf_printf(b, "%*" PRIu64, NUMBER, n);
+	else
+		buf_printf(b, "%*" PRIu64 "%c", NUMBER - 1, n, *unit);
+}
+
+static void
+add_count(struct buf *b, uint64_t n)
+{
+	add_scaled(b, n, 1000000);
+}
+
+static void
+add_neighbour(struct buf *b, const char *name, const struct counts *c)
+{
+	add_name(b, name, LEFT - 3 * NUMBER);
+	add_count(b, c->of[EVENT_FILED]);
+	add_count(b, c->of[EVENT_DUPLICATE]);
+	add_count(b, c->of[EVENT_REFUSED]);
+	buf_add_char(b, '\n');
+}
+
+static void
+add_counted(struct buf *b, const char *name, uint64_t n)
+{
+	add_name(b, name, RIGHT - NUMBER);
+	add_count(b, n);
+	buf_add_char(b, '\n');
+}
+
+static void
+add_reason(struct buf *b, const char *name, const struct counts *c)
+{
+	add_counted(b, name, counts_declined(c));
+}
+
+/* If they do not all fit, the last row sums up the rest. */
+static void
+add_rows(struct buf *b, const struct tally *t, size_t rows,
+    void (*add)(struct buf *b, const char *name, const struct counts *c))
+{
+	const size_t named = t->count <= rows ? t->count : rows - 1;
+	struct counts rest = t->others;
+
+	for (size_t i = 0; i < t->count; i++)
+		if (i < named)
+			add(b, t->rows[i]->name, &t->rows[i]->counts);
+		else
+			counts_add(&rest, &t->rows[i]->counts);
+	if (named < t->count)
+		add(b, "(all others)", &rest);
+	if (t->count == 0)
+		buf_add_string(b, "none\n");
+}
+
+/* The rest of a row: how many, their size, and an age. */
+static void
+add_pile(struct buf *b, const struct pile *p, int64_t age)
+{
+	struct buf text = { 0 };
+
+	if (p->hidden) {
+		buf_printf(b, "%*s\n", 3 * NUMBER, "(not readable)");
+		return;
+	}
+	add_count(b, p->count);
+	if (p->count > 0) {
+		add_scaled(b, p->bytes, 10000);
+		add_age(&text, age);
+		buf_printf(b, "%*s%c", NUMBER, buf_string(&text),
+		    p->needs_attention ? '!' : ' ');
+	}
+	buf_add_char(b, '\n');
+	buf_free(&text);
+}
+
+static void
+add_backlogs(struct buf *b, const struct report *r)
+{
+	const size_t named =
+	    r->backlog_count <= r->rows ? r->backlog_count : r->rows - 1;
+	struct pile rest = { 0 };
+
+	buf_printf(b, "BACKLOG%*s\n", LEFT - 7, "queued  bytes oldest");
+	for (size_t i = 0; i < r->backlog_count; i++) {
+		const struct pile *p = &r->backlogs[i].pile;
+
+		if (i < named) {
+			add_name(b, r->backlogs[i].feed, LEFT - 3 * NUMBER);
+			add_pile(b, p, r->now - p->oldest);
+		} else if (i == named) {
+			rest = *p;
+		} else {
+			rest.count += p->count;
+			rest.bytes += p->bytes;
+		}
+	}
+	if (named < r->backlog_count) {
+		add_name(b, "(all others)", LEFT - 3 * NUMBER);
+		add_pile(b, &rest, r->now - rest.oldest);
+	}
+	if (r->backlog_count == 0)
+		buf_add_string(b, "no feeds\n");
+}
+
+static void
+add_groups(struct buf *b, const struct report *r)
+{
+	buf_printf(b, "LARGEST GROUPS%*s\n", RIGHT - 14, "articles");
+	for (size_t i = 0; i < r->largest_count; i++)
+		add_counted(b, r->largest[i].name, r->largest[i].articles);
+	if (r->largest_count == 0)
+		buf_add_string(b, "none\n");
+}
+
+static void
+add_days(struct buf *b, const struct traffic *t)
+{
+	uint64_t most = 1;
+
+	buf_add_string(b, "DAY      filed\n");
+	for (size_t i = 0; i < t->day_count; i++)
+		if (t->days[i].counts.of[EVENT_FILED] > most)
+			most = t->days[i].counts.of[EVENT_FILED];
+	for (size_t i = 0; i < t->day_count; i++) {
+		const struct day *d = &t->days[i];
+		const uint64_t filed = d->counts.of[EVENT_FILED];
+		const struct tm tm = { .tm_mon = d->month, .tm_mday = d->day };
+		char date[16];
+
+		buf_add(b,
+		    (struct slice){
+			date, strftime(date, sizeof date, "%b %e ", &tm) });
+		add_count(b, filed);
+		buf_add_char(b, ' ');
+		/* Rounded up, so that a thin day does not pass for a dead one.
+		 */
+		for (uint64_t n = (filed * BAR + most - 1) / most; n > 0; n--)
+			buf_add_char(b, '#');
+		buf_add_char(b, '\n');
+	}
+	if (t->day_count == 0)
+		buf_add_string(b, "none\n");
+}
+
+static void
+add_waiting(struct buf *b, const struct report *r)
+{
+	const size_t width = RIGHT - 3 * NUMBER;
+
+	buf_printf(b, "WAITING%*s\n", RIGHT - 7, "files  bytes oldest");
+	add_name(b, r->paused ? "input (paused)" : "input", width);
+	add_pile(b, &r->input, r->now - r->input.oldest);
+	add_name(b, "users' posts", width);
+	add_pile(b, &r->posts, r->now - r->posts.oldest);
+	buf_printf(b, "\nTROUBLE%*s\n", RIGHT - 7, "files  bytes newest");
+	add_name(b, "in.coming/bad", width);
+	add_pile(b, &r->bad, r->now - r->bad.newest);
+	add_name(b, "errlog", width);
+	add_pile(b, &r->errlog, r->now - r->errlog.newest);
+	if (r->nearly_full)
+		buf_add_string(b, "the spool is nearly full!\n");
+	if (r->attention.len > 0)
+		buf_add_string(b, "! needs attention; see newsstat -m\n");
+}
+
+/* Print two panels side by side, and empty them. */
+static void
+print_panels(struct buf *left, struct buf *right)
+{
+	struct slice l = buf_slice(left), r = buf_slice(right);
+	struct buf line = { 0 };
+
+	while (l.len > 0 || r.len > 0) {
+		line.len = 0;
+		buf_add(&line, slice_cut(&l, '\n'));
+		while (line.len < LEFT + GAP)
+			buf_add_char(&line, ' ');
+		buf_add(&line, slice_cut(&r, '\n'));
+		while (slice_ends(buf_slice(&line), " "))
+			line.len--;
+		program_print("%s", buf_string(&line));
+	}
+	left->len = right->len = 0;
+	buf_free(&line);
+}
+
+static void
+print_title(const struct report *r)
+{
+	const struct traffic *t = &r->traffic;
+	struct buf line = { 0 };
+
+	buf_printf(&line, "%.24s", r->site.name);
+	if (t->since[0] == '\0')
+		buf_add_string(&line, ": nothing is logged");
+	else
+		buf_printf(&line,
+		    " since %s: %" PRIu64 " filed (%" PRIu64
+		    " as junk), %" PRIu64 " refused",
+		    t->since, t->all.of[EVENT_FILED], t->all.of[EVENT_JUNKED],
+		    counts_declined(&t->all));
+	program_print("%.80s", buf_string(&line));
+	buf_free(&line);
+}
+
+void
+print_screen(const struct report *r)
+{
+	struct buf left = { 0 }, right = { 0 };
+
+	print_title(r);
+	buf_printf(&left, "FROM%*s\n", LEFT - 4, "filed   dups  other");
+	add_rows(&left, &r->traffic.neighbours, r->rows, add_neighbour);
+	buf_printf(&right, "REFUSED%*s\n", RIGHT - 7, "articles");
+	add_rows(&right, &r->traffic.reasons, r->rows, add_reason);
+	print_panels(&left, &right);
+
+	program_print("%s", "");
+	add_backlogs(&left, r);
+	add_groups(&right, r);
+	print_panels(&left, &right);
+
+	program_print("%s", "");
+	add_days(&left, &r->traffic);
+	add_waiting(&right, r);
+	print_panels(&left, &right);
+	buf_free(&left);
+	buf_free(&right);
+}
