@@ -40,6 +40,7 @@ static struct options
 read_options(struct expiry *e, int argc, char **argv)
 {
 	struct options o = { 0 };
+	unsigned take_downs = 0;
 	uint64_t now;
 	int c;
 
@@ -57,7 +58,7 @@ read_options(struct expiry *e, int argc, char **argv)
 			e->dry_run = true;
 		else if (c == 'v')
 			e->verbose = true;
-		else if (c == 'x' && o.take_down == NULL)
+		else if (c == 'x' && take_downs++ == 0)
 			o.take_down = optarg;
 		else
 			program_usage();

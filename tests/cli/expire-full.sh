@@ -20,13 +20,13 @@ test_filled_by_rnews_in_mid_commit() {
 	new_site fir a b
 	rules 'a x 0 -' 'all x 9 -'
 	articles 300 a | rnews
-	articles 300 b new >batch
-	exits 75 rnews <batch
+	articles 300 b new >input
+	exits 75 rnews <input
 	fill fir
 	exits 0 expire
 	same "$(spool)" ''
 	rm fir/filler
-	rnews <batch
+	rnews <input
 	same "$(links), $(lines "$NEWSARTS/b/.overview")" '300, 300'
 	exits 0 newscheck
 }
@@ -42,14 +42,14 @@ test_filled_after_rnews_was_killed_in_mid_commit() {
 	new_site fir a b
 	rules 'a x 0 -' 'all x 9 -'
 	articles 20 a | rnews
-	articles 20 b new >batch
+	articles 20 b new >input
 	strace -f -o /dev/null -P "$NEWSCTL/history" -e trace=write,writev \
-	    -e inject=write,writev:signal=KILL rnews <batch || :
+	    -e inject=write,writev:signal=KILL rnews <input || :
 	commit_is_pending || fail 'rnews was not stopped within its commit'
 	fill fir
 	exits 0 expire
 	same "$(spool)" ''
-	rnews <batch
+	rnews <input
 	same "$(links)" 20
 	exits 0 newscheck
 }
