@@ -58,29 +58,61 @@ text_left(const struct stream *text)
 	return text->end - text->offset;
 }
 
+/* How many CRLFs start within the first len bytes of text. */
+static size_t
+count_crlfs(struct slice text, size_t len)
+{
+	size_t count = 0;
+
+	for (size_t at = slice_find(text, '\r'); at < len;
+	     at += 1 + slice_find(slice_from(text, at + 1), '\r'))
+		count += slice_starts(slice_from(text, at), "\r\n");
+	return count;
+}
+
+/* Move so many bytes to a part, unless the whole is kept; set s->crlfs. */
+static int
+pass(struct splitter *s, enum part which, uint64_t bytes, struct error *err)
+{
+	struct stream *text = &s->input->text;
+
+	for (s->crlfs = 0; bytes > 0;) {
+		struct slice piece;
+
+		if (stream_fill(text, 2, err) == -1)
+			return -1;
+		if ((piece = stream_view(text)).len == 0)
+			break;
+		piece.len -= !text->ended; /* a CR may have its LF to come */
+		if (piece.len > bytes)
+			piece.len = (size_t)bytes;
+		if (!s->keeping->whole &&
+		    bad_write(&s->keeping->parts[which], piece, err) == -1)
+			return -1;
+		s->crlfs += count_crlfs(stream_view(text), piece.len);
+		stream_skip(text, piece.len);
+		bytes -= piece.len;
+	}
+	return 0;
+}
+
 /* Keep the next so many bytes in a part; or pass them, if the whole is kept. */
 static int
 set_aside(struct splitter *s, enum part which, uint64_t bytes, struct slice id,
     const char *reason, struct error *err)
 {
-	struct bad_part *part = &s->keeping->parts[which];
-	struct stream *text = &s->input->text;
-	struct slice piece;
-	int result;
+	const uint64_t left = text_left(&s->input->text);
 
-	if (bytes >= text_left(text))
-		bytes = text_left(text);
-	if (keeping_allows(s->keeping, bytes))
-		return bad_explain(part, id, reason, err) == -1 ?
-		    -1 :
-		    bad_copy(part, text, bytes, err);
-	if (bytes == text_left(text)) {
+	if (bytes > left)
+		bytes = left;
+	if (keeping_allows(s->keeping, bytes)) {
+		if (bad_explain(&s->keeping->parts[which], id, reason, err) ==
+		    -1)
+			return -1;
+	} else if (bytes == left) {
 		unpack_discard_rest(s->input);
-		return 0;
 	}
-	while ((result = stream_piece(text, &bytes, &piece, err)) == 1)
-		continue;
-	return result;
+	return pass(s, which, bytes, err);
 }
 
 /* The text is damaged from here to the end, or if `search' to a sound chain. */
@@ -138,6 +170,36 @@ stump(struct splitter *s, struct error *err)
 	    s, false, "the input is cut short within an article", err);
 }
 
+/* An article ends where the next count line starts, or the input ends. */
+static bool
+ends_article(struct slice after)
+{
+	after = slice_head(after, LOOK_AHEAD);
+	return slice_trim(after).len == 0 ||
+	    batch_count_begins(slice_from(after, batch_gap(after)));
+}
+
+/* The count has been passed.  If it left out the CRs, so much more is to come.
+ */
+static int
+finish_oversize(
+    struct splitter *s, const struct count *count, struct error *err)
+{
+	struct stream *text = &s->input->text;
+
+	if (stream_fill(text, LOOK_AHEAD, err) == -1)
+		return -1;
+	if (!s->without_crs && ends_article(stream_view(text)))
+		return 0;
+	s->crlfs -= s->crlfs > 0 && count->crlf;
+	while (s->crlfs > 0) {
+		(void)keeping_allows(s->keeping, s->crlfs);
+		if (pass(s, PART_OVERSIZE, s->crlfs, err) == -1)
+			return -1;
+	}
+	return 0;
+}
+
 static int
 take_oversize(struct splitter *s, const struct count *count, struct error *err)
 {
@@ -150,18 +212,10 @@ take_oversize(struct splitter *s, const struct count *count, struct error *err)
 		return -1;
 	if (bytes > text_left(text))
 		return stump(s, err);
-	if (stream_fill(text, count->line_len + GLIMPSE, err) == -1)
+	if (stream_fill(text, count->line_len + GLIMPSE, err) == -1 ||
+	    oversize(s, count->line_len, bytes, err) == -1)
 		return -1;
-	return oversize(s, count->line_len, bytes, err);
-}
-
-/* An article ends where the next count line starts, or the input ends. */
-static bool
-ends_article(struct slice after)
-{
-	after = slice_head(after, LOOK_AHEAD);
-	return slice_trim(after).len == 0 ||
-	    batch_count_begins(slice_from(after, batch_gap(after)));
+	return finish_oversize(s, count, err);
 }
 
 /* Fill the stream with what a count covers.  *span is SIZE_MAX if it runs out.

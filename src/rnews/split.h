@@ -18,6 +18,7 @@ struct splitter {
 
 	bool without_crs; /* the last count left out the CRs */
 	bool resumed;	  /* after damage */
+	uint64_t crlfs;	  /* in what was last set aside */
 };
 
 /* Unpack the input, and put all that it holds on the conveyor, parsed. */

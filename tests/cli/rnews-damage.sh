@@ -122,6 +122,19 @@ test_an_oversize_article_is_skipped_by_its_count() {
 	same "$(filed)" 'a1 z1 outer'
 }
 
+test_an_oversize_article_among_crlf() {
+	{ article big a.b; seq 40000; } >text
+	crlf <text | framed >with
+	framed <text | crlf >without
+	for big in with without; do
+		fresh_site a.b
+		echo 'max-article 1K' >"$NEWSCTL/news.conf"
+		{ cat $big; articles 1 a.b | crlf; } | exits 0 rnews
+		same "$(filed)" a1
+		kept_is $big
+	done
+}
+
 test_an_oversize_article_alone() {
 	new_site here a.b
 	echo 'max-article 1K' >"$NEWSCTL/news.conf"
