@@ -57,6 +57,8 @@ cron_commands() {
 # cron mails whatever a command prints.
 test_crontab_is_quiet_on_a_sound_site() {
 	example_site
+	# A build without libcanlock is right to warn of the default.
+	echo 'cancels none' >>"$NEWSCTL/news.conf"
 	articles 3 comp.lang.c | rnews
 	cron_commands >commands
 	has '^expire$' commands
