@@ -48,8 +48,9 @@ demo: all
 test: test-programs
 	@$(RUN) tests/run $(TESTS)
 
-lint: all
-	@$(DEPS) lint
+lint:
+	@$(DEPS) build lint
+	@$(RUN) mk/configure
 	@$(RUN) mk/lint
 
 bench: bench-programs
