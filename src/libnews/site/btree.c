@@ -9,6 +9,7 @@
 #include <db.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "news/mem.h"
 
@@ -25,6 +26,19 @@ struct btree {
 	 */
 	struct file file;
 };
+
+/*
+ * A page of zeros passes for an empty one, check sum or not, and a search that
+ * meets it finds no more keys.  So every tree ends with this key.
+ */
+static struct btree_key
+last_key(void)
+{
+	struct btree_key key;
+
+	memset(key.bytes, 0xff, sizeof key.bytes);
+	return key;
+}
 
 static void
 keep_quiet(const DB_ENV *env, const char *prefix, const char *message)
@@ -92,15 +106,25 @@ btree_open(const struct dir *d, const char *name, enum btree_mode mode,
 int
 btree_close(struct btree *t, int result, struct error *err)
 {
+	const struct btree_key last = last_key();
 	int code;
 
 	if (t == NULL)
 		return result;
+	if (result != -1 && t->mode == BTREE_CREATE)
+		result = btree_put(t, &last, err);
+	/* A bad checksum makes it panic, and then it would free nothing. */
+	if (t->db != NULL && result == -1) {
+		DB_ENV *env = t->db->get_env(t->db);
+
+		(void)env->set_flags(env, DB_NOPANIC, 1);
+	}
 	/* This closes the cursor too. */
 	code = t->db == NULL ?
 	    0 :
 	    t->db->close(t->db, result == -1 ? DB_NOSYNC : 0);
-	if (result != -1 && code != 0)
+	/* A reader loses nothing: it is only told again of a damaged page. */
+	if (result != -1 && code != 0 && t->mode != BTREE_READ)
 		result = failed(t, "write", code, err);
 	if (result != -1 && t->mode != BTREE_READ)
 		result = file_sync(&t->file, err);
@@ -127,9 +151,10 @@ btree_seek(struct btree *t, struct btree_key *key, struct error *err)
 		.ulen = BTREE_KEY_SIZE,
 		.flags = DB_DBT_USERMEM };
 	DBT nothing = { .flags = DB_DBT_USERMEM };
+	const struct btree_key last = last_key();
 	int code = t->cursor->get(t->cursor, &k, &nothing, DB_SET_RANGE);
 
-	if (code == DB_NOTFOUND)
-		return 0;
-	return code != 0 ? failed(t, "search", code, err) : 1;
+	if (code != 0)
+		return failed(t, "search", code, err);
+	return memcmp(key, &last, sizeof last) != 0;
 }
