@@ -37,9 +37,9 @@ test_a_bomb_past_max_batch() {
 
 test_a_bomb_within_the_limit_is_kept_as_it_came() {
 	need gzip
-	for start in rubbish '#! rnews 90000000' '#! rnews 104857600' 'Path: x'; do
+	for start in rubbish '#! rnews 30000000' '#! rnews 41943040' 'Path: x'; do
 		fresh_site a.b
-		{ echo "$start" | gzip; bomb 100 x; } >input
+		{ echo "$start" | gzip; bomb 40 x; } >input
 		exits 0 rnews -h up input
 		kept_is input
 		spool_within 1000
@@ -154,6 +154,11 @@ test_10000_groups_that_we_do_not_carry() {
 }
 
 test_10000_groups_that_we_carry() {
+	# So many directories are slow to make, sync and remove on a disk.
+	if quick=$(mktemp -d /dev/shm/tidings.XXXXXX 2>/dev/null); then
+		at_exit "rm -rf $quick"
+		ln -s "$quick" here
+	fi
 	new_site here
 	seq -f 'g.n%g 0000000000 00001 y' 10000 >"$NEWSCTL/active"
 	article wide "$(seq -f 'g.n%g' 10000 | paste -s -d , -)" \
@@ -207,8 +212,8 @@ test_text_cannot_add_lines_fields_or_escapes() {
 	exits 0 rnews -v -h "$evil" input
 	exits 65 rnews -v input
 	same "$(awk -F '\t' '{ print NF }' "$NEWSCTL/history" | xargs)" '3 3 3 3'
-	same "$(find here -name .overview -exec awk -F '\t' '{ print NF }' {} + |
-	    xargs)" '9 9 9 9'
+	same "$(cd "$NEWSARTS" && awk -F '\t' '{ print NF }' a/b/.overview \
+	    junk/.overview control/.overview | xargs)" '9 9 9 9'
 	same "$(awk '{ print NF }' "$NEWSARTS/out.going/oak/togo" | xargs)" '2 2 2 2'
 	lacks '[^ -~]' out err "$NEWSCTL/log" "$NEWSCTL/errlog" \
 	    "$NEWSARTS"/in.coming/bad/*.why

@@ -174,9 +174,9 @@ test_no_final_newline_and_no_body() {
 test_batches_of_suck_and_pullnews() {
 	new_site here a.b
 	ARTICLE_BODY=$(printf '.\n..two\nend') \
-	    article one a.b 'Xref: upstream a.b:9000' | framed >batch
-	articles 1 a.b >batch1
-	exits 0 rnews batch batch1
+	    article one a.b 'Xref: upstream a.b:9000' | framed >sucked
+	articles 1 a.b >sucked1
+	exits 0 rnews sucked sucked1
 	same "$(grep Xref "$NEWSARTS/a/b/1")" 'Xref: here a.b:1'
 	same "$(tail -n 3 "$NEWSARTS/a/b/1" | xargs)" '. ..two end'
 	same "$(filed)" 'one a1'

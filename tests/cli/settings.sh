@@ -12,14 +12,14 @@ clean_site() {
 	oak:all/all:L2I:oak/ids
 	EOF
 	printf 'max-article 1K\numask 027\n' >"$NEWSCTL/news.conf"
-	[ -f batch ] || {
+	[ -f input ] || {
 		article one a.old | framed
 		article big a.b "X-Long: $(repeated 2000 x)" | framed
 		article two a.m 'Approved: me' | framed
 		article three z.z | framed
 		ARTICLE_PATH='old!jo' article four a.b | framed
 		article five a.b 'Distribution: campus' | framed
-	} >batch
+	} >input
 }
 
 right_result() {
@@ -46,7 +46,7 @@ reads_the_same() {
 	for file in whoami active sys news.conf; do
 		rewrite "$NEWSCTL/$file" "$@"
 	done
-	exits 0 rnews batch
+	exits 0 rnews input
 	right_result "$*"
 }
 
@@ -56,7 +56,7 @@ refused() {
 	refused_file=$1 refused_pattern=$2
 	shift 2
 	rewrite "$NEWSCTL/$refused_file" "$@"
-	exits 75 rnews batch
+	exits 75 rnews input
 	has "ctl/$refused_file:[0-9]+: .*$refused_pattern" err
 	same "$(links)" 0
 }
@@ -107,20 +107,20 @@ test_what_would_be_misread_is_refused() {
 
 test_a_batch_saved_with_crlf() {
 	clean_site
-	crlf <batch | exits 0 rnews
+	crlf <input | exits 0 rnews
 	right_result crlf
 }
 
 test_a_batch_saved_with_a_byte_order_mark_loses_no_article() {
 	clean_site
-	with_bom <batch | exits 65 rnews
+	with_bom <input | exits 65 rnews
 	has 'at byte 0' err
 	right_result 'a byte-order mark'
 }
 
 test_a_batch_whose_text_was_edited_is_kept_whole() {
 	clean_site
-	sed 's/$/ /' batch >edited
+	sed 's/$/ /' input >edited
 	exits 65 rnews edited
 	has 'wrong count' err
 	kept_is edited
