@@ -259,16 +259,48 @@ with_last_blanks(struct slice rest, size_t span, size_t bytes)
 									  span;
 }
 
+/*
+ * Until a batch has shown how it counts, a count may fit both ways; and then
+ * the text between the two ends is either the next article, or one that this
+ * article quotes.  Set *span to the further end if so, else to 0.
+ */
+static int
+find_ambiguity(struct splitter *s, const struct count *count, size_t *span,
+    struct error *err)
+{
+	const size_t bytes = (size_t)count->bytes;
+	struct slice rest;
+
+	if (measure(s, count, true, span, err) == -1)
+		return -1;
+	rest = slice_from(stream_view(&s->input->text), count->line_len);
+	if (*span == SIZE_MAX ||
+	    slice_trim(slice_from(slice_head(rest, *span), bytes)).len == 0 ||
+	    !ends_article(slice_from(rest, bytes)) ||
+	    !ends_article(slice_from(rest, *span)))
+		*span = 0;
+	return 0;
+}
+
 static int
 take_counted(struct splitter *s, const struct count *count, struct error *err)
 {
 	struct stream *text = &s->input->text;
+	const char *const doubt = "a count fits both with the CRs and without";
 	bool ran_out = false;
+	size_t span = 0;
 
+	if (!s->counted && find_ambiguity(s, count, &span, err) == -1)
+		return -1;
+	if (span > 0)
+		return report_damage(s, doubt, err) == -1 ?
+		    -1 :
+		    set_aside(s, PART_DAMAGE, count->line_len + span,
+			slice_of(""), doubt, err);
+	s->counted = true;
 	/* Try the way of counting that worked last, then the other. */
 	for (int tries = 0; tries < 2; tries++) {
 		struct slice rest;
-		size_t span;
 
 		if (measure(s, count, s->without_crs, &span, err) == -1)
 			return -1;

@@ -16,6 +16,7 @@ struct splitter {
 	struct filter *filter;
 	struct conveyor *conveyor;
 
+	bool counted;	  /* an article has been taken by its count */
 	bool without_crs; /* the last count left out the CRs */
 	bool resumed;	  /* after damage */
 	uint64_t crlfs;	  /* in what was last set aside */

@@ -63,6 +63,22 @@ test_a_wrong_count_costs_one_article() {
 	done
 }
 
+# Without its CRs, the count of the outer article ends where the quoted one does;
+# with them, where the quoted one starts.
+test_a_count_that_fits_both_ways_smuggles_nothing() {
+	new_site here a.b
+	article quoted a.b | framed >inner
+	{
+		article outer a.b
+		yes x | head -n $(($(size inner) - 8))
+		cat inner
+	} | framed | crlf >doubtful
+	{ cat doubtful; articles 2 a.b | crlf; } | exits 65 rnews
+	same "$(filed)" 'a1 a2'
+	kept_is doubtful
+	kept_because 'fits both'
+}
+
 test_a_wrong_count_among_crlf() {
 	article wrong a.b | miscounted -30 | crlf >damaged
 	{ articles 1 a.b | crlf; cat damaged; articles 2 a.b z | crlf; } >input

@@ -11,7 +11,7 @@
 #include "relaying.h"
 
 /* A commit ends when the lines that it holds in core come to this. */
-#define COMMIT_WEIGHT (16 * MIB)
+#define COMMIT_WEIGHT (14 * MIB)
 /* NNCP knows a sender only by an ID of this length, which tells people nothing.
  */
 #define NNCP_ID_LENGTH 52
