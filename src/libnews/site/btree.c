@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "news/mem.h"
 
@@ -28,16 +29,20 @@ struct btree {
 };
 
 /*
- * A page of zeros passes for an empty one, check sum or not, and a search that
- * meets it finds no more keys.  So every tree ends with this key.
+ * Berkeley DB takes a page that starts with zeros for a hole, and does not
+ * check its sum; a search then misses keys, or never ends.  We leave no holes,
+ * so make such a page one that is checked, and fails.
  */
-static struct btree_key
-last_key(void)
+static ssize_t
+read_page(int fd, void *page, size_t len, off_t offset)
 {
-	struct btree_key key;
+	static const char blank[12] = { 0 }; /* log position, page number */
+	const ssize_t got = pread(fd, page, len, offset);
 
-	memset(key.bytes, 0xff, sizeof key.bytes);
-	return key;
+	if (got >= (ssize_t)sizeof blank &&
+	    memcmp(page, blank, sizeof blank) == 0)
+		*(char *)page = 1;
+	return got;
 }
 
 static void
@@ -65,9 +70,9 @@ open_database(struct btree *t)
 	static const u_int32_t flags[] = { [BTREE_READ] = DB_RDONLY,
 		[BTREE_UPDATE] = 0,
 		[BTREE_CREATE] = DB_CREATE };
-	int code = db_create(&t->db, NULL, 0);
+	int code = db_env_set_func_pread(read_page);
 
-	if (code != 0)
+	if (code != 0 || (code = db_create(&t->db, NULL, 0)) != 0)
 		return code;
 	t->db->set_errcall(t->db, keep_quiet);
 	code = t->db->set_cachesize(t->db, 0, CACHE_BYTES, 1);
@@ -106,15 +111,12 @@ btree_open(const struct dir *d, const char *name, enum btree_mode mode,
 int
 btree_close(struct btree *t, int result, struct error *err)
 {
-	const struct btree_key last = last_key();
 	int code;
 
 	if (t == NULL)
 		return result;
-	if (result != -1 && t->mode == BTREE_CREATE)
-		result = btree_put(t, &last, err);
 	/* A bad checksum makes it panic, and then it would free nothing. */
-	if (t->db != NULL && result == -1) {
+	if (t->db != NULL && (result == -1 || t->mode == BTREE_READ)) {
 		DB_ENV *env = t->db->get_env(t->db);
 
 		(void)env->set_flags(env, DB_NOPANIC, 1);
@@ -151,10 +153,9 @@ btree_seek(struct btree *t, struct btree_key *key, struct error *err)
 		.ulen = BTREE_KEY_SIZE,
 		.flags = DB_DBT_USERMEM };
 	DBT nothing = { .flags = DB_DBT_USERMEM };
-	const struct btree_key last = last_key();
 	int code = t->cursor->get(t->cursor, &k, &nothing, DB_SET_RANGE);
 
-	if (code != 0)
-		return failed(t, "search", code, err);
-	return memcmp(key, &last, sizeof last) != 0;
+	if (code == DB_NOTFOUND)
+		return 0;
+	return code != 0 ? failed(t, "search", code, err) : 1;
 }
