@@ -258,6 +258,8 @@ provide(const struct plan *p, const char *name, struct buf *text, mode_t mask,
 	mask = umask(mask);
 	if (result == FILE_ABSENT)
 		result = file_replace(&p->site.ctl, name, buf_slice(text), err);
+	else if (result == 0) /* a killed run may have renamed, not synced */
+		result = dir_sync(&p->site.ctl, err);
 	(void)umask(mask);
 	buf_free(text);
 	return result;

@@ -143,6 +143,9 @@ history_advance_reach(const struct site *site, int64_t reach, struct error *err)
 		buf_printf(&text, "%s%" PRId64 "\n", REACH_FORMAT, reach);
 		result =
 		    file_replace(&site->ctl, REACH_FILE, buf_slice(&text), err);
+	} else if (result == 0) {
+		/* A killed run may have renamed it, and not synced. */
+		result = dir_sync(&site->ctl, err);
 	}
 	buf_free(&text);
 	return result;

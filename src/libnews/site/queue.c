@@ -200,9 +200,13 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	char *to = file_name(q->name, ".work");
 	int result = 0;
 
-	/* The old offset must be gone for good, or it would skip new lines. */
-	if (write_sent(q, 0, err) == -1 || sync_sent(q, err) == -1 ||
-	    turn_begin(q->site, err) == -1 ||
+	/*
+	 * The old work file must be gone for good, even if a killed run removed
+	 * it, or it would be done again; then its offset, or that would skip
+	 * new lines.
+	 */
+	if (dir_sync(&q->dir, err) == -1 || write_sent(q, 0, err) == -1 ||
+	    sync_sent(q, err) == -1 || turn_begin(q->site, err) == -1 ||
 	    journal_set_renaming(site, true, err) == -1 ||
 	    dir_rename(&site->arts, from, to, err) == -1 ||
 	    dir_sync(&q->dir, err) == -1 ||

@@ -209,6 +209,8 @@ apply_edits(const struct site *site, struct edits *e, struct error *err)
 	if (result != -1 && !slice_equal(buf_slice(&old), buf_slice(&text)))
 		result =
 		    file_replace(&site->ctl, e->file, buf_slice(&text), err);
+	else if (result == 0) /* a killed run may have renamed, not synced */
+		result = dir_sync(&site->ctl, err);
 	buf_free(&old);
 	buf_free(&text);
 	return result == -1 ? -1 : 0;
