@@ -157,6 +157,7 @@ test_each_descriptor_limit() {
 			refused=$((refused + 1))
 			$job <"$T/batch"
 		done
+		rnews -U
 		judge 2
 	done
 	[ $refused -gt 4 ] || fail 'descriptors were never short'
@@ -190,12 +191,13 @@ test_read_only_control_directory() {
 	read_only ctl
 }
 
-# An index of many pages, and the batch that it must refuse.
+# An index of many pages, and the batch that it must refuse: in reverse, or rnews
+# would follow history and not ask.
 indexed_site() {
 	lay_out
 	old_site
-	articles 600 a.b more >"$T/more"
-	rnews <"$T/more"
+	articles 600 a.b more | rnews
+	articles 600 a.b more | tac -b -s '#! rnews' >"$T/more"
 	mkhistory -i
 	cp "$NEWSCTL/history" "$T/history"
 	INDEX=$NEWSCTL/history.db
@@ -206,7 +208,8 @@ spoil_index() {
 	touch -r "$INDEX" "$T/time"
 	"$@" 2>/dev/null
 	touch -r "$T/time" "$INDEX"
-	timeout 60 rnews "$T/old" "$T/more"
+	timeout -s KILL 20 newscheck >"$T/out" || same $? 1 "newscheck after $*"
+	timeout -s KILL 20 rnews "$T/old" "$T/more"
 	cmp "$T/history" "$NEWSCTL/history" || fail "after $*"
 	newscheck
 	mkhistory -i
@@ -229,6 +232,8 @@ test_index_full_of_rubbish() {
 		for page in $(seq 0 $((pages - 1))); do
 			spoil_index dd if="$rubbish" of="$INDEX" bs=2048 count=1 \
 			    seek="$page" conv=notrunc
+			spoil_index dd if="$rubbish" of="$INDEX" bs=512 count=1 \
+			    seek=$((page * 4)) conv=notrunc
 		done
 	done
 	spoil_index cp "$T/rubbish" "$NEWSCTL/history.stamp"

@@ -78,6 +78,36 @@ function journal_state(state) {
 	last_state = state
 }
 
+# Would the journal on disk undo a change to this file?
+function is_noted(path,    word, n, i) {
+	if (journal in name)
+		return 0
+	sub(/^.\/(arts|ctl)\//, "", path)
+	n = split(safe_notes, word, "_")
+	for (i = 1; i <= n; i++) {
+		if (word[i] == "history" && path == "history")
+			return 1
+		if (word[i] == "length" && word[i + 2] == path)
+			return 1
+		if (word[i] == "links" && path ~ "^" word[i + 1] "/[0-9]+$" &&
+		    between(substr(path, length(word[i + 1]) + 2), word[i + 2], word[i + 3]))
+			return 1
+	}
+	return 0
+}
+
+function between(n, least, most) {
+	return n + 0 >= least + 0 && n + 0 <= most + 0
+}
+
+function take_notes(path, text) {
+	if (text ~ /^tidings-journal/)
+		notes = safe_notes = ""
+	journal = path
+	notes = notes text
+	last_state = "L"
+}
+
 function check_write(path, text) {
 	if (path ~ /\/journal$/ && length(text) == 1)
 		journal_state(text)
@@ -101,6 +131,10 @@ function check_rename(path, source) {
 	if (path ~ /\/ctl\/(active|history|whoami)$/)
 		need("/ctl/(reach|active\\.[a-z]*|newsgroups|secret|history\\.rejected)$",
 		    path " is replaced")
+}
+
+!(journal in data) {
+	safe_notes = notes
 }
 
 $2 == "exit" {
@@ -131,8 +165,9 @@ $3 ~ INDEX && (withdrawn == "" || withdrawn in data) {
 	complain("the stamp's withdrawal", "the index is changed")
 }
 
-$2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" {
-	need("/journal$", "what it would undo is done")
+$2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" &&
+    ($2 != "create" || $3 ~ ARTICLE) && !is_noted($3) {
+	complain("the journal's note", $3 " is changed")
 }
 
 $2 == "remove" && $3 ~ ARTICLE {
@@ -146,7 +181,7 @@ $2 == "remove" && $3 ~ /\/in\.coming\/(posts\/)?[0-9][^\/]*$/ {
 $2 ~ /write$/ {
 	check_write($3, $4)
 	if ($3 ~ /\/journal$/ && length($4) > 1)
-		last_state = "L"
+		take_notes($3, $4)
 	# These two states need only outlive a kill.
 	if ($3 !~ /\/journal$/ || $4 !~ /^[IN]$/)
 		data[$3] = relied_on[$3] = 1
@@ -182,6 +217,7 @@ $2 == "rename" {
 	delete name[$4]
 	delete relied_on[$4]
 	delete unused[$3]
+	delete finished[$3]
 	name[$3] = relied_on[$3] = 1
 }
 
@@ -189,14 +225,20 @@ $2 == "remove" {
 	delete data[$3]
 	delete relied_on[$3]
 	name[$3] = 1
-	if ($3 ~ /\.work$/)
+	if ($3 ~ /\.work$/) {
+		# With its offset safe, it could come back only as finished.
+		finished[$3] = !(offset_of($3) in data)
 		delete data[offset_of($3)]
-	# Should the rest come back, they are duplicates, or an empty group.
-	else if ($3 !~ ARTICLE && $3 !~ /\/posts\/|\/ctl\//)
+	} else if ($3 !~ ARTICLE && $3 !~ /\/posts\/|\/ctl\//) {
+		# It would come back as duplicates, or as an empty group.
 		delete name[$3]
+	}
 }
 
 END {
+	for (work in finished)
+		if (finished[work])
+			delete name[work]
 	if (status == 0)
 		need(".", "exit 0")
 	exit failed

@@ -286,14 +286,37 @@ scenario_repair() {
 	job='newscheck -r' fails='1 75' ready=: shows='rename .*/history '
 }
 
-scenario_inews() {
+# A site, and a post of its own.
+posting() {
 	old_site
 	printf '%s\n' 'Newsgroups: a.b,c.d' 'Subject: Mine' 'From: jo@example.org' \
 	    'Message-ID: <mine@test>' '' 'My own text.' >"$T/sent/mine"
 	want posted mine a.b,c.d $FEEDS
 	by_uucp
 	export HOME="$T"
+}
+
+scenario_inews() {
+	posting
 	job='inews -h -S' input=$T/sent/mine again=65 shows='link .*/c/d/'
+}
+
+# An ordinary user's inews only leaves the post, for rnews -U.
+scenario_leaving_a_post() {
+	need_root
+	posting
+	chmod 755 "$T"
+	mkdir -m 1777 "$NEWSARTS/in.coming/posts"
+	# The build folder may be closed to the user.
+	cp "$B/bin/inews" "$T"
+	job="setpriv --reuid=65534 --regid=65534 --clear-groups $T/inews -h -S"
+	input=$T/sent/mine before=: after=drain shows='rename .*/posts/'
+}
+
+scenario_taking_a_post() {
+	scenario_leaving_a_post
+	$job <"$input"
+	job='rnews -U' input=/dev/null before=late_batch shows='remove .*/posts/'
 }
 
 scenario_newscontrol() {

@@ -42,6 +42,7 @@ mount_all() {
 clean_up() {
 	cd /
 	unmount_all 2>/dev/null
+	[ ! -f "$T/.skipped" ] || echo "ok - $scenario: $kind # SKIP $(cat "$T/.skipped")"
 	if [ -n "${KEEP-}" ]; then echo "# kept $T"; else rm -rf "$T"; fi
 }
 
@@ -129,7 +130,7 @@ check_status() {
 	is_among $status "0 $KILLED" || [ -s "$T/said" ] || fail 'it failed in silence'
 	is_among "$1" 'term int' && [ -s "$NEWSCTL/journal" ] || return 0
 	read -r _ _ state _ <"$NEWSCTL/journal"
-	[ "$state" = I ] || fail "it stopped in mid-commit, in state $state"
+	is_among "$state" 'I N' || fail "it stopped in mid-commit, in state $state"
 }
 
 # Each trial runs in a subshell, and exits 0, 1 or $NOT_FIRED.
@@ -310,10 +311,7 @@ trap clean_up EXIT
 trap 'exit 1' INT TERM
 cd "$T" || exit 1
 SEED=$(echo "${SEED:-1} $*" | cksum | cut -c 1-8)
-if [ "$kind" != faults ] && ! can_mount; then
-	echo "ok - $scenario: $kind # SKIP needs root and loop devices"
-	exit
-fi
+[ "$kind" = faults ] || can_mount || skip 'needs root and loop devices'
 
 set -e
 case $kind in faults) prepare plain ;; *) prepare ext4 ;; esac >&2

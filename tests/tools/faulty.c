@@ -56,7 +56,7 @@ enum {
 #include "news/mem.h"
 
 #define PATIENCE 120000 /* milliseconds with no call, before it has hung */
-#define SHOWN 40	/* bytes of a write that go in the trace */
+#define SHOWN 2048	/* bytes of a write that go in the trace */
 #define NONE (-1)
 
 enum kind {
