@@ -3,6 +3,7 @@
 # All lies in $T.  What a fault can reach is below disk/: c/ holds NEWSCTL, an
 # archive and oak's stick, and the spool too unless that is on a/.  far/ stands
 # for other machines.  sent/ and want are for judge.awk.
+# shellcheck disable=SC2034
 . tests/lib/test.sh
 
 NOW=$(date +%s)

@@ -216,8 +216,7 @@ static void
 peek(const struct call *c, uint64_t address, size_t len, struct buf *b)
 {
 	const struct iovec to = { buf_reserve(b, len), len };
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): it is not ours to follow
-	 */
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	const struct iovec from = { (void *)(uintptr_t)address, len };
 	ssize_t got =
 	    process_vm_readv((pid_t)c->request.pid, &to, 1, &from, 1, 0);
