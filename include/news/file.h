@@ -75,6 +75,9 @@ void names_free(struct names *names);
 /* Follows links.  May return FILE_ABSENT, with *st zeroed. */
 int dir_stat(
     const struct dir *d, const char *name, struct stat *st, struct error *err);
+/* The size of a file, which is 0 if it is missing. */
+int dir_size(
+    const struct dir *d, const char *name, uint64_t *size, struct error *err);
 /* Unlink.  May return FILE_ABSENT. */
 int dir_remove(const struct dir *d, const char *name, struct error *err);
 /* Cut a file to this length, if it exists and is longer.  Needs no space. */

@@ -7,6 +7,8 @@
 #ifndef NEWS_PROGRAM_H
 #define NEWS_PROGRAM_H
 
+#include <stdint.h>
+
 #include "news/error.h"
 
 struct site;
@@ -20,6 +22,13 @@ void program_start(
     const char *name, const char *help, int argc, char *const argv[]);
 /* Print the synopsis and exit with EX_USAGE. */
 _Noreturn void program_usage(void);
+
+/* The ending of a regular noun of which there are so many. */
+static inline const char *
+plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
 
 /* A line on stdout; the newline is added. */
 void program_print(const char *format, ...) PRINTF_LIKE(1, 2);

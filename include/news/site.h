@@ -48,5 +48,8 @@ int site_read_word(const struct site *site, const char *name, struct buf *word,
     struct error *err);
 /* A barrier of the kind that news.conf asks for. */
 struct barrier *site_barrier(const struct site *site);
+/* Make one change durable, by a barrier of its own.  See barrier_note(). */
+int site_sync(const struct site *site, const struct dir *d, const char *name,
+    enum change change, struct error *err);
 
 #endif

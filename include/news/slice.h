@@ -121,6 +121,8 @@ bool slice_is_nocase(struct slice s, const char *string);
 int slice_compare(struct slice a, struct slice b);
 /* How many times c occurs. */
 size_t slice_count(struct slice s, char c);
+/* Is s one or more letters, digits and these other characters? */
+bool slice_made_of(struct slice s, const char *others);
 
 /* s without the blanks at either end. */
 struct slice slice_trim(struct slice s);

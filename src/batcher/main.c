@@ -109,9 +109,8 @@ tell_outcome(const struct target *t, const char *queue,
 	buf_printf(&text,
 	    "%s: sent %" PRIu64 " article%s in %" PRIu64 " batch%s, %" PRIu64
 	    " bytes packed to %" PRIu64 "; ",
-	    t->name, sent->articles, sent->articles == 1 ? "" : "s",
-	    sent->batches, sent->batches == 1 ? "" : "es", sent->bytes,
-	    sent->packed);
+	    t->name, sent->articles, plural(sent->articles), sent->batches,
+	    sent->batches == 1 ? "" : "es", sent->bytes, sent->packed);
 	if (sent->gone > 0)
 		buf_printf(&text, "%" PRIu64 " skipped, gone from the spool; ",
 		    sent->gone);
@@ -179,8 +178,7 @@ requeue_site(struct site *site, const struct options *o, const char *name,
 			   site, name, o->from, o->until, &lines, err)) == -1)
 		return -1;
 	buf_printf(&text, "%s: %s %" PRIu64 " article%s", name,
-	    o->drop ? "dropped" : "refilled with", lines,
-	    lines == 1 ? "" : "s");
+	    o->drop ? "dropped" : "refilled with", lines, plural(lines));
 	return tell(site, true, &text, err);
 }
 

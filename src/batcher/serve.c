@@ -100,7 +100,7 @@ deliver(struct target *t, const struct batch *batch, struct tally *sent,
 		program_print("%s: batch %" PRIu64 ": %" PRIu64
 			      " article%s, %" PRIu64 " bytes",
 		    t->name, sent->batches, tally->articles,
-		    tally->articles == 1 ? "" : "s", tally->packed);
+		    plural(tally->articles), tally->packed);
 	/* A kill before this sends the one batch again, which does no harm. */
 	return queue_advance(&t->queue, batch->queue_end, err);
 }

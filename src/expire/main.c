@@ -81,13 +81,13 @@ sum_up(const struct expiry *e)
 		program_print("line %u, %s: %" PRIu64 " article%s, %" PRIu64
 			      " bytes",
 		    e->rules.rules[i].line, e->rules.rules[i].patterns.p,
-		    t->links, t->links == 1 ? "" : "s", t->bytes);
+		    t->links, plural(t->links), t->bytes);
 		all.links += t->links;
 		all.bytes += t->bytes;
 	}
 	program_print("%s: %" PRIu64 " article%s, %" PRIu64
 		      " bytes, counting a cross-post in each group",
-	    gone, all.links, all.links == 1 ? "" : "s", all.bytes);
+	    gone, all.links, plural(all.links), all.bytes);
 }
 
 static void
@@ -104,7 +104,7 @@ report_feeds(const struct expiry *e)
 			continue;
 		error_set(&loss, ERROR_DATA,
 		    "%s lost %" PRIu64 " queued article%s", e->queues.v[i].feed,
-		    t->lost, t->lost == 1 ? "" : "s");
+		    t->lost, plural(t->lost));
 		(void)program_report(&e->site, &loss);
 	}
 }
@@ -127,7 +127,7 @@ compact_if_due(struct expiry *e, bool asked, struct error *err)
 		program_print("history compacted from %" PRIu64 " to %" PRIu64
 			      " bytes; %" PRIu64 " ID%s forgotten",
 		    done.before, done.after, done.forgotten,
-		    done.forgotten == 1 ? "" : "s");
+		    plural(done.forgotten));
 	}
 	return 0;
 }

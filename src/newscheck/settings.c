@@ -9,6 +9,7 @@
 #include "news/explist.h"
 #include "news/history.h"
 #include "news/mailpaths.h"
+#include "news/settingsfile.h"
 #include "newscheck.h"
 
 #define SECRET_FILE "secret"
@@ -106,16 +107,15 @@ check_cancels(struct check *c, struct error *err)
 static int
 check_mailpaths(const struct site *site, struct error *err)
 {
-	char *path = dir_path(&site->ctl, MAILPATHS_FILE);
-	struct buf text = { 0 }, address = { 0 };
-	int result = file_load(&site->ctl, MAILPATHS_FILE, &text, err);
+	struct settings_file f;
+	struct buf address = { 0 };
+	int result = settings_file_load(&f, &site->ctl, MAILPATHS_FILE, err);
 
 	if (result == 0)
-		result = mailpaths_find(
-		    path, buf_slice(&text), slice_of("junk"), &address, err);
-	buf_free(&text);
+		result = mailpaths_find(f.path, buf_slice(&f.text),
+		    slice_of("junk"), &address, err);
+	settings_file_free(&f);
 	buf_free(&address);
-	free(path);
 	return result;
 }
 

@@ -7,6 +7,7 @@
 #include "news/draft.h"
 #include "news/groupmsg.h"
 #include "news/names.h"
+#include "news/settingsfile.h"
 
 #define LEDGER_FILE "control.obeyed"
 #define LEDGER_FORMAT "#tidings-obeyed 1"
@@ -94,15 +95,13 @@ ledger_parse(
 int
 ledger_load(struct ledger *l, const struct site *site, struct error *err)
 {
-	char *path = dir_path(&site->ctl, LEDGER_FILE);
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, LEDGER_FILE, &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, LEDGER_FILE, err);
 
 	*l = (struct ledger){ 0 };
 	if (result != -1)
-		result = ledger_parse(l, path, &text, err);
-	buf_free(&text);
-	free(path);
+		result = ledger_parse(l, f.path, &f.text, err);
+	settings_file_free(&f);
 	return result;
 }
 

@@ -228,9 +228,9 @@ print_summary(const struct rnews *r)
 			      " filed, %" PRIu64 " junked, %" PRIu64
 			      " duplicate, %" PRIu64 " unwanted, %" PRIu64
 			      " set aside",
-		    all, all == 1 ? "" : "s", v[VERDICT_FILED],
-		    v[VERDICT_JUNKED], v[VERDICT_DUPLICATE],
-		    v[VERDICT_UNWANTED], v[VERDICT_UNFIT]);
+		    all, plural(all), v[VERDICT_FILED], v[VERDICT_JUNKED],
+		    v[VERDICT_DUPLICATE], v[VERDICT_UNWANTED],
+		    v[VERDICT_UNFIT]);
 	if (r->damaged + v[VERDICT_UNFIT] > 0)
 		program_print("what was set aside or damaged is in %s/%s",
 		    r->site.arts.path, BAD_DIR);

@@ -222,6 +222,18 @@ dir_stat(
 }
 
 int
+dir_size(
+    const struct dir *d, const char *name, uint64_t *size, struct error *err)
+{
+	struct stat st;
+
+	if (dir_stat(d, name, &st, err) == -1)
+		return -1;
+	*size = (uint64_t)st.st_size;
+	return 0;
+}
+
+int
 dir_remove(const struct dir *d, const char *name, struct error *err)
 {
 	if (unlinkat(dir_fd(d), name, 0) == 0)

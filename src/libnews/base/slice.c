@@ -116,3 +116,13 @@ slice_number(struct slice s, uint64_t max, uint64_t *value)
 	*value = n;
 	return true;
 }
+
+bool
+slice_made_of(struct slice s, const char *others)
+{
+	for (size_t i = 0; i < s.len; i++)
+		if (!is_letter(s.p[i]) && !is_digit(s.p[i]) &&
+		    !slice_has(slice_of(others), s.p[i]))
+			return false;
+	return s.len > 0;
+}

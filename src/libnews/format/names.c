@@ -82,23 +82,12 @@ group_name_valid(struct slice name)
 	return before != '.' && before != '\\';
 }
 
-/* Is s made of letters, digits and these other characters alone? */
-static bool
-made_of(struct slice s, const char *others)
-{
-	for (size_t i = 0; i < s.len; i++)
-		if (!is_letter(s.p[i]) && !is_digit(s.p[i]) &&
-		    !slice_has(slice_of(others), s.p[i]))
-			return false;
-	return true;
-}
-
 const char *
 group_name_objection(struct slice name)
 {
 	if (name.len > NEW_NAME_MAX)
 		return "it is longer than 255 bytes";
-	if (!made_of(name, ".+-_"))
+	if (name.len > 0 && !slice_made_of(name, ".+-_"))
 		return "use only letters, digits, dots, +, - and _";
 	if (!group_name_valid(name))
 		return "it has an empty component";
@@ -142,7 +131,7 @@ site_name_valid(struct slice name)
 {
 	return name.len > 0 && name.len <= NEW_NAME_MAX &&
 	    (is_letter(name.p[0]) || is_digit(name.p[0])) &&
-	    made_of(name, ".-_");
+	    slice_made_of(name, ".-_");
 }
 
 bool

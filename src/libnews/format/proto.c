@@ -11,17 +11,6 @@
 #define QUOTE(s) SLICE_ARGS(slice_head(s, 80))
 #define refuse(err, ...) error_set(err, ERROR_DATA, __VA_ARGS__)
 
-/* Is s one or more letters, digits and these other characters? */
-static bool
-made_of(struct slice s, const char *others)
-{
-	for (size_t i = 0; i < s.len; i++)
-		if (!is_letter(s.p[i]) && !is_digit(s.p[i]) &&
-		    !slice_has(slice_of(others), s.p[i]))
-			return false;
-	return s.len > 0;
-}
-
 bool
 proto_id_valid(struct slice id)
 {
@@ -32,7 +21,7 @@ proto_id_valid(struct slice id)
 		return false;
 	right = slice_from(slice_head(id, id.len - 1), 1);
 	left = slice_cut(&right, '@');
-	return made_of(left, others) && made_of(right, others);
+	return slice_made_of(left, others) && slice_made_of(right, others);
 }
 
 static bool
@@ -54,7 +43,7 @@ is_name_list(struct slice value)
 	while (value.len > 0) {
 		const struct slice name = slice_trim(slice_cut(&value, ','));
 
-		if (!made_of(name, ".+-_") || !group_name_valid(name))
+		if (!slice_made_of(name, ".+-_") || !group_name_valid(name))
 			return false;
 	}
 	return true;
@@ -118,7 +107,7 @@ is_unposted_path(struct slice value)
 		struct slice entry = slice_trim(slice_cut(&value, '!'));
 
 		if (slice_is_nocase(slice_head(entry, 7), ".POSTED") ||
-		    (entry.len > 0 && !made_of(entry, ".-_:")))
+		    (entry.len > 0 && !slice_made_of(entry, ".-_:")))
 			return false;
 	}
 	return true;
@@ -131,7 +120,7 @@ is_command(struct slice value)
 
 	return slice_is_nocase(verb, "cancel") ?
 	    msgid_valid(slice_trim(value)) :
-	    made_of(verb, "-");
+	    slice_made_of(verb, "-");
 }
 
 enum presence {

@@ -184,22 +184,22 @@ discard(struct bad *bad, const struct file *f)
 	mutex_unlock(&bad->mutex);
 }
 
+static int
+sync_part(const struct bad_part *p, struct error *err)
+{
+	const struct site *site = p->bad->site;
+
+	if (file_sync(&p->data, err) == -1 || file_sync(&p->why, err) == -1)
+		return -1;
+	/* The directories above too: a killed run may have made them. */
+	return site_sync(site, &site->arts, BAD_DIR "/.", CHANGE_NAME, err);
+}
+
 int
 bad_finish(struct bad_part *p, int result, struct error *err)
 {
-	struct barrier *barrier;
-
-	if (result != -1 && file_is_open(&p->data)) {
-		barrier = site_barrier(p->bad->site);
-		/* The directories above: a killed run may have made them. */
-		barrier_note(
-		    barrier, &p->bad->site->arts, BAD_DIR "/.", CHANGE_NAME);
-		if (file_sync(&p->data, err) == -1 ||
-		    file_sync(&p->why, err) == -1 ||
-		    barrier_wait(barrier, err) == -1)
-			result = -1;
-		barrier_free(barrier);
-	}
+	if (result != -1 && file_is_open(&p->data) && sync_part(p, err) == -1)
+		result = -1;
 	if (result == -1) {
 		discard(p->bad, &p->data);
 		discard(p->bad, &p->why);

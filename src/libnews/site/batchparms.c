@@ -11,6 +11,7 @@
 
 #include "news/names.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 #define DEFAULT_SITE "/default/"
 #define BUILT_IN DEFAULT_SITE " 500000 20 batcher gzip viauux"
@@ -225,17 +226,16 @@ int
 batchparms_load(
     struct batchparms *list, const struct site *site, struct error *err)
 {
-	char *path = dir_path(&site->ctl, "batchparms");
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, "batchparms", &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, "batchparms", err);
 
 	*list = (struct batchparms){ 0 };
 	if (result == FILE_ABSENT)
-		buf_add_string(&text, BUILT_IN);
+		buf_add_string(&f.text, BUILT_IN);
 	if (result != -1)
-		result = batchparms_parse(list, path, buf_slice(&text), err);
-	buf_free(&text);
-	free(path);
+		result =
+		    batchparms_parse(list, f.path, buf_slice(&f.text), err);
+	settings_file_free(&f);
 	return result;
 }
 

@@ -7,6 +7,7 @@
 #include "config.h"
 #include "news/date.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define FORMAT_VERSION "1"
@@ -205,14 +206,12 @@ conf_parse(
 int
 conf_load(struct conf *c, const struct dir *ctl, struct error *err)
 {
-	char *path = dir_path(ctl, "news.conf");
-	struct buf text = { 0 };
-	int result = file_load(ctl, "news.conf", &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, ctl, "news.conf", err);
 
 	if (result != -1)
-		result = conf_parse(c, path, buf_slice(&text), err);
-	buf_free(&text);
-	free(path);
+		result = conf_parse(c, f.path, buf_slice(&f.text), err);
+	settings_file_free(&f);
 	return result;
 }
 

@@ -5,6 +5,7 @@
 
 #include "news/pattern.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 static bool
 only_letters(struct slice word, const char *letters)
@@ -72,15 +73,14 @@ int
 controlperm_load(
     struct controlperm *perm, const struct site *site, struct error *err)
 {
-	char *path = dir_path(&site->ctl, CONTROLPERM_FILE);
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, CONTROLPERM_FILE, &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, CONTROLPERM_FILE, err);
 
 	*perm = (struct controlperm){ 0 };
 	if (result != -1)
-		result = controlperm_parse(perm, path, buf_slice(&text), err);
-	buf_free(&text);
-	free(path);
+		result =
+		    controlperm_parse(perm, f.path, buf_slice(&f.text), err);
+	settings_file_free(&f);
 	return result;
 }
 

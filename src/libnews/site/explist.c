@@ -5,6 +5,7 @@
 
 #include "news/pattern.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 struct reading {
 	struct explist *list;
@@ -137,15 +138,14 @@ static int
 load(struct explist *list, const struct dir *d, const char *name,
     bool cutoff_only, struct error *err)
 {
-	char *path = dir_path(d, name);
-	struct buf text = { 0 };
-	int result = file_load(d, name, &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, d, name, err);
 
 	*list = (struct explist){ .cutoff = NEVER };
 	if (result == 0)
-		result = parse(list, path, buf_slice(&text), cutoff_only, err);
-	buf_free(&text);
-	free(path);
+		result =
+		    parse(list, f.path, buf_slice(&f.text), cutoff_only, err);
+	settings_file_free(&f);
 	return result;
 }
 

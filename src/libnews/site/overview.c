@@ -155,12 +155,8 @@ measure(const struct site *site, struct slice group, uint64_t *length,
     struct error *err)
 {
 	struct spool_name n;
-	struct stat st;
 
-	if (dir_stat(&site->arts, overview_name(&n, group), &st, err) == -1)
-		return -1;
-	*length = (uint64_t)st.st_size;
-	return 0;
+	return dir_size(&site->arts, overview_name(&n, group), length, err);
 }
 
 int

@@ -15,6 +15,7 @@
 #include "news/names.h"
 #include "news/pattern.h"
 #include "news/proto.h"
+#include "news/settingsfile.h"
 
 #define SECRET_FILE "secret"
 #define SECRET_LEAST 32
@@ -56,19 +57,17 @@ static int
 find_moderator(struct buf *address, const struct site *site, struct slice group,
     struct error *err)
 {
-	char *path = dir_path(&site->ctl, MAILPATHS_FILE);
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, MAILPATHS_FILE, &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, MAILPATHS_FILE, err);
 
 	if (result != -1)
-		result =
-		    mailpaths_find(path, buf_slice(&text), group, address, err);
+		result = mailpaths_find(
+		    f.path, buf_slice(&f.text), group, address, err);
 	if (result == 0 && address->len == 0)
 		result = refuse(err,
 		    "%.*s is moderated, and %s gives no address for it",
-		    SLICE_ARGS(group), path);
-	buf_free(&text);
-	free(path);
+		    SLICE_ARGS(group), f.path);
+	settings_file_free(&f);
 	return result;
 }
 

@@ -58,18 +58,12 @@ static int
 sync_rejects(struct mending *m, struct error *err)
 {
 	const struct site *site = m->audit->site;
-	struct barrier *barrier;
-	int result;
 
 	if (!m->rejected)
 		return 0;
 	if (flush_rejects(m, err) == -1)
 		return -1;
-	barrier = site_barrier(site);
-	barrier_note(barrier, &site->ctl, AUDIT_REJECTS, CHANGE_FILE);
-	result = barrier_wait(barrier, err);
-	barrier_free(barrier);
-	return result;
+	return site_sync(site, &site->ctl, AUDIT_REJECTS, CHANGE_FILE, err);
 }
 
 static void

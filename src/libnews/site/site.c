@@ -11,6 +11,7 @@
 #include "news/names.h"
 #include "news/os.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 static const char *
 setting(const char *variable, const char *fallback)
@@ -96,16 +97,14 @@ int
 site_read_word(const struct site *site, const char *name, struct buf *word,
     struct error *err)
 {
-	char *path = dir_path(&site->ctl, name);
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, name, &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, name, err);
 
 	word->len = 0;
 	if (result == 0)
 		result = settings_parse(
-		    path, buf_slice(&text), take_word, word, err);
-	buf_free(&text);
-	free(path);
+		    f.path, buf_slice(&f.text), take_word, word, err);
+	settings_file_free(&f);
 	return result;
 }
 
@@ -169,4 +168,17 @@ struct barrier *
 site_barrier(const struct site *site)
 {
 	return barrier_new(site->conf.barrier == BARRIER_FSYNC);
+}
+
+int
+site_sync(const struct site *site, const struct dir *d, const char *name,
+    enum change change, struct error *err)
+{
+	struct barrier *barrier = site_barrier(site);
+	int result;
+
+	barrier_note(barrier, d, name, change);
+	result = barrier_wait(barrier, err);
+	barrier_free(barrier);
+	return result;
 }

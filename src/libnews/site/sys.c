@@ -6,6 +6,7 @@
 
 #include "news/pattern.h"
 #include "news/settings.h"
+#include "news/settingsfile.h"
 
 struct reading {
 	struct sys *sys;
@@ -196,16 +197,14 @@ sys_parse(struct sys *sys, const char *name, struct slice text,
 int
 sys_load(struct sys *sys, const struct site *site, struct error *err)
 {
-	char *path = dir_path(&site->ctl, "sys");
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, "sys", &text, err);
+	struct settings_file f;
+	int result = settings_file_load(&f, &site->ctl, "sys", err);
 
 	*sys = (struct sys){ 0 };
 	if (result != -1)
 		result = sys_parse(
-		    sys, path, buf_slice(&text), slice_of(site->name), err);
-	buf_free(&text);
-	free(path);
+		    sys, f.path, buf_slice(&f.text), slice_of(site->name), err);
+	settings_file_free(&f);
 	return result;
 }
 

@@ -129,20 +129,14 @@ drop_older_half(const struct site *site, struct error *err)
 int
 waiting_add(const struct site *site, struct slice lines, struct error *err)
 {
-	struct barrier *barrier;
-	struct stat st;
-	int result;
+	uint64_t size;
 
 	if (lines.len == 0)
 		return 0;
 	if (file_append(&site->ctl, WAITING_FILE, lines, "\n", err) == -1 ||
-	    dir_stat(&site->ctl, WAITING_FILE, &st, err) == -1)
+	    dir_size(&site->ctl, WAITING_FILE, &size, err) == -1)
 		return -1;
-	if ((uint64_t)st.st_size > WAITING_MAX)
+	if (size > WAITING_MAX)
 		return drop_older_half(site, err);
-	barrier = site_barrier(site);
-	barrier_note(barrier, &site->ctl, WAITING_FILE, CHANGE_FILE);
-	result = barrier_wait(barrier, err);
-	barrier_free(barrier);
-	return result;
+	return site_sync(site, &site->ctl, WAITING_FILE, CHANGE_FILE, err);
 }
