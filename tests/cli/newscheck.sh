@@ -51,6 +51,15 @@ repairs() {
 	lacks 'damage|history.db' out
 }
 
+# The last check said nothing; unless this build must say that it lacks libcanlock.
+silent() {
+	if newscheck --version | grep -q 'without Cancel-Lock'; then
+		same "$(cat out err | grep -v '^warning: .*lacks libcanlock')" ''
+	else
+		same "$(cat out err)" ''
+	fi
+}
+
 warns() {
 	checks 0 "^warning: .*$1"
 }
@@ -62,7 +71,7 @@ marks() {
 test_a_sound_site_is_silent() {
 	filled_site
 	checks 0
-	same "$(cat out err)" ''
+	silent
 	exits 0 newscheck -r -v
 	has 'checked 4 history lines and 5 files' out
 	cmp "$H" history.sound
@@ -71,7 +80,7 @@ test_a_sound_site_is_silent() {
 test_the_least_site_is_left_as_it_is() {
 	new_site here news.misc
 	checks 0
-	same "$(cat out err)" ''
+	silent
 }
 
 test_usage() {
@@ -280,7 +289,16 @@ test_a_group_with_a_numbered_name_is_no_article() {
 	checks 0
 }
 
-test_an_index_in_doubt_only_warns() {
+test_an_index_in_doubt_only_# The last check said nothing; unless this build must say that it lacks libcanlock.
+silent() {
+	if newscheck --version | grep -q 'without Cancel-Lock'; then
+		same "$(cat out err | grep -v '^warning: .*lacks libcanlock')" ''
+	else
+		same "$(cat out err)" ''
+	fi
+}
+
+warns() {
 	filled_site
 	echo rubbish >"$NEWSCTL/history.db"
 	warns 'history.db: the index is missing, stale or dirty'

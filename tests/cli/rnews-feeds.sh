@@ -154,7 +154,7 @@ test_a_line_stays_until_its_command_succeeds() {
 }
 
 test_a_command_may_feed_this_site() {
-	feeding "gate:a::sed 's/^Newsgroups:.*/Newsgroups: z.z/; s/<a/<gated/' | $B/bin/rnews"
+	feeding "gate:a::sed 's/^Newsgroups:.*/Newsgroups: z.z/; s/<a/<gated/' | '$B/bin/rnews'"
 	articles 2 a.b | exits 0 rnews
 	same "$(filed)" 'a1 a2 gated1 gated2'
 }
