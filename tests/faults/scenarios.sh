@@ -310,13 +310,13 @@ scenario_leaving_a_post() {
 	# The build folder may be closed to the user.
 	cp "$B/bin/inews" "$T"
 	job="setpriv --reuid=65534 --regid=65534 --clear-groups $T/inews -h -S"
-	input=$T/sent/mine before=: after=drain shows='rename .*/posts/'
+	input=$T/sent/mine before=: after=late_batch shows='rename .*/posts/'
 }
 
 scenario_taking_a_post() {
 	scenario_leaving_a_post
 	$job <"$input"
-	job='rnews -U' input=/dev/null before=late_batch shows='remove .*/posts/'
+	job='rnews -U' input=/dev/null before=late_batch after=: shows='remove .*/posts/'
 }
 
 scenario_newscontrol() {
