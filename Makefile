@@ -63,6 +63,9 @@ interop faults readers: test-programs
 fuzz:
 	@$(RUN) tests/fuzz/run $(TESTS)
 
+coverage:
+	@KEEP='$(KEEP)' MAKE='$(MAKE)' $(RUN) tests/coverage/run $(TESTS)
+
 portability: all
 	@$(RUN) tests/portability/run $(TESTS)
 
@@ -89,5 +92,5 @@ clean:
 # the compiler through rules.mk.
 .NOTPARALLEL:
 .PHONY: all test-programs bench-programs deps demo test lint bench interop \
-	faults readers fuzz portability install-test install uninstall dist \
-	deb clean
+	faults readers fuzz coverage portability install-test install \
+	uninstall dist deb clean
