@@ -1,0 +1,98 @@
+# The commands of the README and the guides, run as they are written.
+. tests/lib/test.sh
+
+# step PAGE NAME: run, in this shell, the block of the page that has this name.
+step() {
+	step_text=$(awk -v mark="<!-- step: $2 -->" '
+		$0 == mark { found = 1; getline; next }
+		found && /^```/ { exit }
+		found' "$TOP/$1")
+	[ -n "$step_text" ] || fail "$1 has no step $2"
+	eval "$step_text"
+}
+
+# Stand where a new user does: in a built tree, with an empty home.
+new_user() {
+	mkdir home tree tree/build
+	ln -s "$B/bin" tree/build/bin
+	ln -s "$TOP/demo" tree/demo
+	export HOME="$T/home"
+	cd tree || exit
+}
+
+configure() {
+	for configure_step in groups sys explist check; do
+		step doc/setup.md $configure_step
+	done
+}
+
+# What doc/setup.md says of the site that it has made.
+check_configured() {
+	has '^Path: fir!' "$NEWSARTS/comp/lang/c/1"
+	has '^fir\.announce .* m$' "$NEWSCTL/active"
+	absent "$NEWSARTS/out.going/oak/togo"
+	{
+		article fed comp.lang.c | framed
+		article ours fir.announce 'Approved: boss@example.org' | framed
+		article unwanted rec.pets | framed
+		ARTICLE_DATE='1 Jan 2020 00:00 GMT' article old comp.lang.c | framed
+	} >"$T/batch"
+	exits 0 rnews -v "$T/batch"
+	has '2 filed, 0 junked, 0 duplicate, 1 unwanted, 1 set aside' "$T/out"
+	same "$(cut -d ' ' -f 1 "$NEWSARTS/out.going/oak/togo")" comp/lang/c/2
+	exits 0 expire -n $(($(date +%s) + 15 * 86400))
+	absent "$NEWSARTS/comp/lang/c/1"
+	present "$NEWSARTS/fir/announce/1"
+	exits 0 newscheck
+}
+
+test_readme_makes_a_site() {
+	new_user
+	step README.md site >"$T/said"
+	has '3 filed, 2 junked, 1 duplicate' "$T/said"
+	has '^fir since .* 5 filed' "$T/said"
+	present "$HOME/news/spool/example/uucp/3" "$HOME/news/spool/junk/2"
+	exits 0 newscheck
+}
+
+test_setup_from_nothing() {
+	new_user
+	step doc/setup.md make
+	configure >"$T/said"
+	lacks '^(warning|damage):' "$T/said"
+	check_configured
+}
+
+test_setup_after_the_readme() {
+	new_user
+	step README.md site
+	configure
+	check_configured
+}
+
+test_backup_and_restore() {
+	need flock tar
+	new_user
+	step doc/setup.md make
+	configure
+	article before comp.lang.c,fir.announce 'Approved: boss@example.org' | rnews
+	step doc/running.md backup
+	article after comp.lang.c | rnews
+	mv "$HOME/news" "$HOME/lost"
+	step doc/running.md restore
+
+	same "$(find "$NEWSARTS" -type f -links 2 | wc -l | tr -d ' ')" 2 'hard links'
+	has '^comp/lang/c/2 ' "$NEWSARTS/out.going/oak/togo"
+	cmp "$HOME/lost/ctl/secret" "$NEWSCTL/secret"
+	{
+		article before comp.lang.c | framed
+		article after comp.lang.c | framed
+	} >"$T/batch"
+	exits 0 rnews -v "$T/batch"
+	has '1 filed, 0 junked, 1 duplicate' "$T/out"
+	has '<after@test>' "$NEWSARTS/comp/lang/c/3"
+	exits 0 newscheck
+	same "$(cat "$T/out")" '' 'what newscheck says'
+}
+
+run_cases
