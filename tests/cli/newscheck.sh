@@ -306,7 +306,7 @@ warns() {
 	warns 'history.db: the index is missing'
 	exits 0 newscheck -r
 	checks 0
-	same "$(cat out)" ''
+	silent
 }
 
 test_an_index_that_lies() {
@@ -322,7 +322,7 @@ test_an_index_that_has_been_added_to_is_sound() {
 	awk 'BEGIN { for (i = 0; i < 30000; i++) print "<" i "@old>\t1~-~" }' >>"$H"
 	article new news.misc | rnews
 	checks 0
-	same "$(cat out)" ''
+	silent
 	edit "$H" 's/<77@old/<77@new/'
 	checks 1 'history:82: the index does not find'
 }
@@ -336,7 +336,7 @@ test_a_pending_commit_is_left_to_the_next_writer() {
 	exits 0 newscheck -r
 	cmp "$H" history.sound
 	checks 0
-	same "$(cat out)" ''
+	silent
 }
 
 test_many_findings_are_cut_short() {
