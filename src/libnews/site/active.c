@@ -336,7 +336,11 @@ saved(struct active *a, struct error *err)
 static int
 check_current(const struct active *a, struct error *err)
 {
-	if (active_is_current(a))
+	struct stat st;
+
+	if (dir_stat(a->ctl, ACTIVE_FILE, &st, err) == -1)
+		return -1;
+	if (file_unchanged(&a->seen, &st))
 		return 0;
 	return error_set(err, ERROR_SYSTEM,
 	    "%s/%s was changed by a program that did not hold LOCK",
