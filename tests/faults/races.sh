@@ -27,7 +27,7 @@ test_no_data_race() {
 	# Three trays, with both threads setting parts aside.
 	echo 'max-article 2k' >>"$NEWSCTL/news.conf"
 	for group in $groups; do
-		articles 300 "$group,a.b" "$group"
+		articles 300 "$group,a.b" "$group."
 		ARTICLE_DATE=never article "unfit$group" a.b | framed
 		ARTICLE_BODY=$(seq 1000) article "large$group" a.b | framed
 	done >"$T/batch"
@@ -43,7 +43,7 @@ test_no_data_race() {
 	same "$(links)" 0 links
 
 	# A failure in one thread must stop the others cleanly.
-	for group in $groups; do articles 20 "$group" "more$group"; done >"$T/batch"
+	for group in $groups; do articles 20 "$group" "more$group."; done >"$T/batch"
 	for point in 20 200 900; do
 		exits 75 setarch -R faulty -f eio -n $point "$T/disk" "$T/trace" \
 		    "$B/tsan/bin/rnews" "$T/batch"
