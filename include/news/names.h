@@ -21,6 +21,8 @@ bool msgid_valid(struct slice id);
  */
 struct slice msgid_fold(struct slice id, char to[MSGID_MAX]);
 bool msgid_equal(struct slice a, struct slice b);
+/* Add an ID as a person typed it, with whichever bracket was left out. */
+void msgid_add_bracketed(struct buf *b, struct slice given);
 
 /*
  * Can a group of this name exist?  One that can is safe as a path below the

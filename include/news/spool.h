@@ -75,6 +75,12 @@ int spool_open(const struct site *site, struct slice name, struct file *f,
  */
 int spool_load(const struct site *site, struct link link, size_t most,
     struct buf *text, struct error *err);
+/*
+ * The same by a history line's links: from the first that is live and has a
+ * file.  FILE_ABSENT if none has.
+ */
+int spool_load_any(const struct site *site, struct slice links, size_t most,
+    struct buf *text, struct error *err);
 /* May return FILE_ABSENT. */
 int spool_stat(const struct site *site, struct link link, struct stat *st,
     struct error *err);

@@ -172,10 +172,14 @@ requeue_site(struct site *site, const struct options *o, const char *name,
 {
 	struct buf text = { 0 };
 	uint64_t lines = 0;
+	int result;
 
-	if ((o->drop ? drop_queues(site, name, &lines, err) :
-		       refill_queue(
-			   site, name, o->from, o->until, &lines, err)) == -1)
+	if (o->drop)
+		result = drop_queues(site, name, &lines, err);
+	else
+		result =
+		    refill_queue(site, name, o->from, o->until, &lines, err);
+	if (result == -1)
 		return -1;
 	buf_printf(&text, "%s: %s %" PRIu64 " article%s", name,
 	    o->drop ? "dropped" : "refilled with", lines, plural(lines));

@@ -42,15 +42,17 @@ place(struct archive *a, struct link link, off_t size, struct error *err)
 	const bool taken = result == -1 && err->cause == EEXIST;
 	struct stat st;
 
-	if (result == 0 || (result == -1 && !taken))
-		return result == 0 ? 1 : -1;
+	if (result == 0)
+		return 1;
+	if (result == -1 && !taken)
+		return -1;
 	if (taken && dir_stat(&a->dir, a->name.p, &st, err) == -1)
 		return -1;
 	if (taken && (!S_ISREG(st.st_mode) || st.st_size > size))
 		return 0;
 	a->found.len = 0;
-	if ((result = spool_load(a->site, link, SIZE_MAX, &a->article, err)) !=
-	    0)
+	result = spool_load(a->site, link, SIZE_MAX, &a->article, err);
+	if (result != 0)
 		return result == FILE_ABSENT ? 1 : -1;
 	if ((result = file_load(&a->dir, a->name.p, &a->found, err)) == -1)
 		return -1;
@@ -61,9 +63,9 @@ place(struct archive *a, struct link link, off_t size, struct error *err)
 		return 0;
 	/* Even if it is whole: its sync may have failed, and only the cache has
 	 * it. */
-	return write_copy(a, result == FILE_ABSENT ? O_EXCL : 0, err) == -1 ?
-	    -1 :
-	    1;
+	if (write_copy(a, result == FILE_ABSENT ? O_EXCL : 0, err) == -1)
+		return -1;
+	return 1;
 }
 
 /* Nothing in an archive is overwritten: a second 7 becomes 7.1. */

@@ -174,7 +174,7 @@ take_down(struct expiry *e, const char *given, struct error *err)
 	struct log log = { 0 };
 	int found = -1;
 
-	buf_printf(&id, given[0] == '<' ? "%s" : "<%s>", given);
+	msgid_add_bracketed(&id, slice_of(given));
 	if (turn_begin(&e->site, err) == 0 && index_update(index, err) == 0 &&
 	    (found = index_find(index, buf_slice(&id), &hit, err)) == 1)
 		removal_add_article(&e->due, &hit);
@@ -204,10 +204,11 @@ run(struct expiry *e, const struct options *o, struct error *err)
 	struct file lock;
 	int result;
 
-	if (o->check_only)
-		return site_open(&e->site, err) == -1 ?
-		    -1 :
-		    read_rules(e, o->rules, true, err);
+	if (o->check_only) {
+		if (site_open(&e->site, err) == -1)
+			return -1;
+		return read_rules(e, o->rules, true, err);
+	}
 	if (site_open_as_owner(&e->site, err) == -1 ||
 	    (o->take_down == NULL &&
 		read_rules(e, o->rules, false, err) == -1) ||

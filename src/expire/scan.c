@@ -199,19 +199,27 @@ judge_links(
 
 	for (size_t before = rest.len; histline_next(&rest, &l);
 	     before = rest.len) {
-		int due = l.state == LINK_LIVE && may_be_due ?
-		    judge_link(s, line, l.link, err) :
-		    0;
+		const size_t len = before - rest.len;
+		int due = 0;
 
+		if (l.state == LINK_LIVE && may_be_due)
+			due = judge_link(s, line, l.link, err);
 		if (due == -1)
 			return -1;
-		*(l.state != LINK_LIVE ? &dead :
-			due	       ? &dying :
-					 &staying) += before - rest.len;
+		if (l.state != LINK_LIVE)
+			dead += len;
+		else if (due)
+			dying += len;
+		else
+			staying += len;
 	}
 	/* With no link to stay, the whole line may go. */
-	if (staying == 0 && forgettable(s->e, h->arrival))
-		*(dying > 0 ? &dying : &dead) += line->text.len - dead - dying;
+	if (staying == 0 && forgettable(s->e, h->arrival)) {
+		if (dying > 0)
+			dying = line->text.len - dead;
+		else
+			dead = line->text.len;
+	}
 	s->e->dead += dead;
 	s->dying += dying;
 	return 0;

@@ -174,9 +174,9 @@ read_postmark(struct slice text, bool after_blank, struct postmark *p)
 static size_t
 final_blank_line(struct slice text)
 {
-	return slice_ends(text, "\n\n") ? 1 :
-	    slice_ends(text, "\n\r\n")	? 2 :
-					  0;
+	if (slice_ends(text, "\n\n"))
+		return 1;
+	return slice_ends(text, "\n\r\n") ? 2 : 0;
 }
 
 static bool

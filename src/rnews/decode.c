@@ -124,7 +124,8 @@ read_7bit(struct decoder *d, char *to, size_t room, struct error *err)
 		d->decoded.len -= piece.len;
 		memmove(d->decoded.p, piece.p + piece.len, d->decoded.len);
 	}
-	d->sound = d->produced += piece.len;
+	d->produced += piece.len;
+	d->sound = d->produced;
 	if (!valid)
 		(void)damaged(d, true, "the 7-bit code is broken", "");
 	else if (more == 0 && !d->c7.ended)

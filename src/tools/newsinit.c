@@ -328,8 +328,7 @@ print_next_steps(const struct plan *p)
 	const char *ctl = p->site.ctl.path;
 
 	program_print("made the site %s, with %zu group%s, in %s and %s",
-	    p->name, p->groups, p->groups == 1 ? "" : "s", ctl,
-	    p->site.arts.path);
+	    p->name, p->groups, plural(p->groups), ctl, p->site.arts.path);
 	program_print("next:");
 	program_print("  carry a group     newsgroup add comp.lang.c");
 	program_print("  take news in      rnews -v BATCH");

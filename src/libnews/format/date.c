@@ -311,16 +311,21 @@ date_parse_expires(struct slice text, int64_t posted, int64_t *when)
 	return true;
 }
 
+static int64_t
+clamp(int64_t value, int64_t least, int64_t most)
+{
+	if (value < least)
+		return least;
+	return value > most ? most : value;
+}
+
 /* Not by gmtime(), since time_t may have only 32 bits. */
 void
 date_format(struct buf *b, int64_t when)
 {
 	const int64_t first = days_since_1970(FIRST_YEAR, 1, 1) * DAY;
 	const int64_t last = days_since_1970(LAST_YEAR + 1, 1, 1) * DAY - 1;
-	const int64_t since = (when < first	  ? first :
-				      when > last ? last :
-						    when) -
-	    first;
+	const int64_t since = clamp(when, first, last) - first;
 	const int64_t days = first / DAY + since / DAY;
 	const int weekday = (int)((since / DAY + 1) % 7); /* from a Monday */
 	const int second = (int)(since % DAY);

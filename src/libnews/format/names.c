@@ -2,6 +2,7 @@
 #include "news/names.h"
 
 #include "news/histline.h"
+#include "news/mem.h"
 
 /* Room for any real name; and no new one can be too long for a directory. */
 #define GROUP_NAME_MAX 1000
@@ -40,6 +41,16 @@ msgid_equal(struct slice a, struct slice b)
 
 	return slice_equal(slice_head(a, at), slice_head(b, at)) &&
 	    slice_equal_nocase(slice_from(a, at), slice_from(b, at));
+}
+
+void
+msgid_add_bracketed(struct buf *b, struct slice given)
+{
+	if (!slice_starts(given, "<"))
+		buf_add_char(b, '<');
+	buf_add(b, given);
+	if (!slice_ends(given, ">"))
+		buf_add_char(b, '>');
 }
 
 /*
@@ -159,6 +170,5 @@ link_compare(struct link a, struct link b)
 {
 	int order = slice_compare(a.group, b.group);
 
-	return order != 0 ? order :
-			    (a.number > b.number) - (a.number < b.number);
+	return order != 0 ? order : COMPARE(a.number, b.number);
 }

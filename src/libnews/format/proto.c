@@ -61,6 +61,16 @@ is_distribution(struct slice value)
 }
 
 /* In a shape, 9 stands for any digit and a for any letter. */
+static char
+shape_of(char c)
+{
+	if (is_digit(c))
+		return '9';
+	if (is_letter(c))
+		return 'a';
+	return c;
+}
+
 static bool
 has_shape(struct slice word, const char *shapes)
 {
@@ -70,9 +80,7 @@ has_shape(struct slice word, const char *shapes)
 		size_t i = 0;
 
 		while (i < word.len && i < shape.len &&
-		    (is_digit(word.p[i])	 ? '9' :
-			    is_letter(word.p[i]) ? 'a' :
-						   word.p[i]) == shape.p[i])
+		    shape_of(word.p[i]) == shape.p[i])
 			i++;
 		if (i == word.len && i == shape.len)
 			return true;

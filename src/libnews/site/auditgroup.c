@@ -78,12 +78,14 @@ judge_stray(struct audit *a, size_t shelf, struct holding *h,
 		    "history says that %.*s was cancelled", SLICE_ARGS(s->id));
 		audit_add_ruin(a, group, h, 0, "was cancelled");
 	} else {
+		const char *why = "is not listed under this name in history";
+
+		if (!known)
+			why = "has no line in history";
+		else if (line_has_link(&line, link))
+			why = "is marked as expired in history";
 		audit_note(a, DAMAGE_STRAY_FILE, arts, name, 0, "%.*s %s",
-		    SLICE_ARGS(s->id),
-		    !known ? "has no line in history" :
-			line_has_link(&line, link) ?
-			     "is marked as expired in history" :
-			     "is not listed under this name in history");
+		    SLICE_ARGS(s->id), why);
 		add_stray(a, shelf, h, s->id);
 	}
 	return 0;

@@ -27,24 +27,18 @@ static int
 allowed(struct round *r, const struct request *request,
     const struct histline *target, struct error *err)
 {
-	struct slice rest = target->links;
-	struct histlink l;
+	/* The header as stored has our Xref too. */
+	const size_t most = (size_t)r->site->conf.max_header * 2;
+	const int result =
+	    spool_load_any(r->site, target->links, most, &r->text, err);
 
-	while (histline_next(&rest, &l)) {
-		/* The header as stored has our Xref too. */
-		int result = l.state != LINK_LIVE ?
-		    FILE_ABSENT :
-		    spool_load(r->site, l.link,
-			(size_t)r->site->conf.max_header * 2, &r->text, err);
-
-		if (result == -1)
-			return -1;
-		if (result == 0)
-			return request_allowed(r->site, request,
-			    header_find(buf_slice(&r->text), "Cancel-Lock"));
-	}
+	if (result == -1)
+		return -1;
 	/* The files have gone already: we are finishing after a crash. */
-	return 1;
+	if (result == FILE_ABSENT)
+		return 1;
+	return request_allowed(
+	    r->site, request, header_find(buf_slice(&r->text), "Cancel-Lock"));
 }
 
 static void

@@ -18,12 +18,7 @@
 int
 history_length(const struct site *site, uint64_t *length, struct error *err)
 {
-	struct stat st;
-
-	if (dir_stat(&site->ctl, HISTORY_FILE, &st, err) == -1)
-		return -1;
-	*length = (uint64_t)st.st_size;
-	return 0;
+	return dir_size(&site->ctl, HISTORY_FILE, length, err);
 }
 
 int

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "news/draft.h"
+#include "news/histline.h"
 #include "news/mem.h"
 
 /* Write the group's directory to n, and return where it ends. */
@@ -255,6 +256,19 @@ spool_load(const struct site *site, struct link link, size_t most,
 		return -1;
 	text->len = (size_t)got;
 	return 0;
+}
+
+int
+spool_load_any(const struct site *site, struct slice links, size_t most,
+    struct buf *text, struct error *err)
+{
+	struct histlink l;
+	int result = FILE_ABSENT;
+
+	while (result == FILE_ABSENT && histline_next(&links, &l))
+		if (l.state == LINK_LIVE)
+			result = spool_load(site, l.link, most, text, err);
+	return result;
 }
 
 /* Is this the name of an article, as we would write it? */
