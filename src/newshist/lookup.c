@@ -1,0 +1,186 @@
+/* lookup.c - seeking IDs in history, the queues and the waiting cancels. */
+#include <stdlib.h>
+
+#include "news/cancel.h"
+#include "news/history.h"
+#include "news/index.h"
+#include "news/os.h"
+#include "news/program.h"
+#include "news/progress.h"
+#include "news/queue.h"
+#include "news/spool.h"
+#include "news/stop.h"
+#include "news/turn.h"
+#include "newshist.h"
+
+/* IDs sought in one turn; then the microseconds left for whoever waits. */
+#define ROUND 5000
+#define BETWEEN_TURNS 1000
+
+static struct query *
+find_query(const struct inquiry *in, struct slice id)
+{
+	char folded[MSGID_MAX];
+
+	return table_get(&in->by_id, msgid_fold(id, folded));
+}
+
+void
+ask(struct inquiry *in, struct slice given)
+{
+	char folded[MSGID_MAX];
+	struct query *q;
+
+	in->text.len = 0;
+	msgid_add_bracketed(&in->text, given);
+	if ((q = find_query(in, buf_slice(&in->text))) == NULL) {
+		q = arena_alloc(&in->arena, sizeof *q);
+		*q = (struct query){ 0 };
+		q->id = arena_copy(&in->arena, buf_slice(&in->text));
+		(void)table_add(&in->by_id,
+		    arena_copy(&in->arena, msgid_fold(q->id, folded)), q);
+	}
+	in->asked =
+	    mem_grow(in->asked, in->count, &in->room, sizeof(struct query *));
+	in->asked[in->count++] = q;
+}
+
+static struct slice
+link_key(struct inquiry *in, struct link link)
+{
+	in->text.len = 0;
+	link_format(&in->text, link, '/');
+	return buf_slice(&in->text);
+}
+
+static void
+answer(struct inquiry *in, struct query *q, struct slice line)
+{
+	struct histlink l;
+
+	q->known = histline_parse(arena_copy(&in->arena, line), &q->entry);
+	for (struct slice rest = q->entry.links;
+	     q->known && histline_next(&rest, &l);)
+		if (l.state == LINK_LIVE)
+			(void)table_add(&in->by_link,
+			    arena_copy(&in->arena, link_key(in, l.link)), q);
+}
+
+/* In one turn, seek the IDs from *next on for which there is time. */
+static int
+seek_some(struct inquiry *in, struct index *x, size_t *next, struct error *err)
+{
+	int result = turn_begin(&in->site, err);
+
+	if (result == 0)
+		result = index_update(x, err);
+	for (size_t n = 0; n < ROUND && *next < in->count && result != -1;
+	     n++) {
+		struct query *q = in->asked[(*next)++];
+		struct index_hit hit;
+
+		if (!q->known &&
+		    (result = index_find(x, q->id, &hit, err)) == 1)
+			answer(in, q, hit.line);
+	}
+	turn_end(&in->site);
+	return result;
+}
+
+static int
+seek_in_index(struct inquiry *in, struct error *err)
+{
+	struct index *x = index_new(&in->site);
+	int result = 0;
+
+	for (size_t next = 0; next < in->count && result != -1;) {
+		if (next > 0)
+			os_pause(BETWEEN_TURNS);
+		result = seek_some(in, x, &next, err);
+	}
+	index_free(x);
+	return result;
+}
+
+static int
+look_at_history(
+    void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct inquiry *in = context;
+	struct query *q =
+	    find_query(in, slice_head(line, slice_find(line, '\t')));
+
+	(void)err;
+	progress_show("reading history", offset, in->length);
+	if (q != NULL && !q->known)
+		answer(in, q, line);
+	return 0;
+}
+
+int
+read_history(struct inquiry *in, struct error *err)
+{
+	if (history_length(&in->site, &in->length, err) == -1)
+		return -1;
+	if (in->length == 0 || (in->site.ours && seek_in_index(in, err) != -1))
+		return 0;
+	/* The text is the truth, and reading it needs no lock and no space. */
+	return history_each(&in->site, 0, UINT64_MAX, look_at_history, in, err);
+}
+
+static int
+look_at_queue(void *context, struct slice line, struct error *err)
+{
+	struct inquiry *in = context;
+	const struct slice word = slice_word(&line);
+	struct query *q = NULL;
+	struct spool_name n;
+	struct link link;
+
+	if (slice_starts(word, "<"))
+		q = find_query(in, word);
+	else if (spool_parse_name(&in->site, word, &n, &link))
+		q = table_get(&in->by_link, link_key(in, link));
+	if (q != NULL && q->last_feed != in->feed) {
+		buf_printf(&q->feeds, " %s", in->feed);
+		q->last_feed = in->feed;
+	}
+	return stop_check(err);
+}
+
+void
+read_what_waits(struct inquiry *in)
+{
+	struct waiting *cancels = waiting_new(&in->site);
+	struct queue_list queues;
+	struct error err;
+
+	if (queue_list(&in->site, &queues, &err) == -1)
+		in->status = program_report(NULL, &err);
+	for (size_t i = 0; i < queues.count && !stop_requested(); i++) {
+		in->feed = arena_copy(&in->arena, slice_of(queues.v[i].feed)).p;
+		if (queue_each(&in->site, queues.v[i].name, look_at_queue, in,
+			&err) == -1)
+			in->status = program_report(NULL, &err);
+	}
+	if (waiting_update(cancels, &err) == -1)
+		in->status = program_report(NULL, &err);
+	for (size_t i = 0; i < in->count; i++)
+		in->asked[i]->cancel_waits =
+		    waiting_names(cancels, in->asked[i]->id);
+	queue_list_free(&queues);
+	waiting_free(cancels);
+}
+
+void
+inquiry_free(struct inquiry *in)
+{
+	for (size_t i = 0; i < in->count; i++)
+		buf_free(&in->asked[i]->feeds);
+	free(in->asked);
+	table_free(&in->by_id);
+	table_free(&in->by_link);
+	arena_free(&in->arena);
+	buf_free(&in->text);
+	site_close(&in->site);
+}

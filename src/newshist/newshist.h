@@ -1,0 +1,58 @@
+/*
+ * newshist.h - the questions asked of newshist, and their answers.
+ *
+ * All the IDs are gathered first, so that each queue is read only once.
+ * lookup.c fills in the answers, and print.c shows them.
+ */
+#ifndef NEWSHIST_H
+#define NEWSHIST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/buf.h"
+#include "news/histline.h"
+#include "news/mem.h"
+#include "news/site.h"
+#include "news/table.h"
+
+#define EX_UNKNOWN 1
+
+/* One ID, however often it was asked for. */
+struct query {
+	struct slice id;
+	bool known, cancel_waits;
+	struct histline entry;
+	struct buf feeds;      /* for which it is queued, each after a space */
+	const char *last_feed; /* of those */
+};
+
+struct inquiry {
+	struct site site;
+	struct query **asked; /* in order, with any repeats */
+	size_t count, room;
+	struct table by_id, by_link;
+	struct arena arena;
+	uint64_t length;  /* of history */
+	const char *feed; /* whose queue is being read */
+	struct buf text;
+	int status;
+};
+
+/* Add an ID, with or without its brackets, to those asked for. */
+void ask(struct inquiry *in, struct slice given);
+/* Find the history line of each ID that has one. */
+int read_history(struct inquiry *in, struct error *err);
+/*
+ * Then find the feeds and cancels that wait for each.  Trouble here is
+ * reported, but withholds no other part of the answer.
+ */
+void read_what_waits(struct inquiry *in);
+/* Closes the site too. */
+void inquiry_free(struct inquiry *in);
+
+/* The forms of an answer.  One that cannot be given sets in->status. */
+typedef void printer(struct inquiry *in, struct query *q);
+printer print_words, print_terse, print_article;
+
+#endif
