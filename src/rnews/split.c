@@ -1,16 +1,11 @@
-/* split.c - cutting unpacked input into articles, and setting damage aside. */
+/* split.c - cutting unpacked input into articles. */
 #include "split.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
+#include "aside.h"
 #include "news/batch.h"
-#include "resync.h"
 
 /* How far past an article we look for the next count line. */
 #define LOOK_AHEAD (16 * KIB)
-/* How much of an oversize article is parsed, to name it in the log. */
-#define GLIMPSE (16 * KIB)
 
 static const struct conf *
 conf_of(const struct splitter *s)
@@ -41,133 +36,10 @@ deliver(struct splitter *s, struct slice text, struct error *err)
 }
 
 static int
-report_damage(struct splitter *s, const char *what, struct error *err)
-{
-	char *copy;
-
-	if (conveyor_add(s->conveyor, slice_of(""), &copy, err) == NULL)
-		return -1;
-	conveyor_explain(s->conveyor, ITEM_DAMAGE, what);
-	return 0;
-}
-
-/* How much of the text is left, as far as we can know without reading it. */
-static uint64_t
-text_left(const struct stream *text)
-{
-	return text->end - text->offset;
-}
-
-/* How many CRLFs start within the first len bytes of text. */
-static size_t
-count_crlfs(struct slice text, size_t len)
-{
-	size_t count = 0;
-
-	for (size_t at = slice_find(text, '\r'); at < len;
-	     at += 1 + slice_find(slice_from(text, at + 1), '\r'))
-		count += slice_starts(slice_from(text, at), "\r\n");
-	return count;
-}
-
-/* Move so many bytes to a part, unless the whole is kept; set s->crlfs. */
-static int
-pass(struct splitter *s, enum part which, uint64_t bytes, struct error *err)
-{
-	struct stream *text = &s->input->text;
-
-	for (s->crlfs = 0; bytes > 0;) {
-		struct slice piece;
-
-		if (stream_fill(text, 2, err) == -1)
-			return -1;
-		if ((piece = stream_view(text)).len == 0)
-			break;
-		piece.len -= !text->ended; /* a CR may have its LF to come */
-		if (piece.len > bytes)
-			piece.len = (size_t)bytes;
-		if (!s->keeping->whole &&
-		    bad_write(&s->keeping->parts[which], piece, err) == -1)
-			return -1;
-		s->crlfs += count_crlfs(stream_view(text), piece.len);
-		stream_skip(text, piece.len);
-		bytes -= piece.len;
-	}
-	return 0;
-}
-
-/* Keep the next so many bytes in a part; or pass them, if the whole is kept. */
-static int
-set_aside(struct splitter *s, enum part which, uint64_t bytes, struct slice id,
-    const char *reason, struct error *err)
-{
-	const uint64_t left = text_left(&s->input->text);
-
-	if (bytes > left)
-		bytes = left;
-	if (keeping_allows(s->keeping, bytes)) {
-		if (bad_explain(&s->keeping->parts[which], id, reason, err) ==
-		    -1)
-			return -1;
-	} else if (bytes == left) {
-		unpack_discard_rest(s->input);
-	}
-	return pass(s, which, bytes, err);
-}
-
-/* The text is damaged from here to the end, or if `search' to a sound chain. */
-static int
-damage(struct splitter *s, bool search, const char *what, struct error *err)
-{
-	struct unpacking *in = s->input;
-	uint64_t bytes = STREAM_NO_END, resume;
-	enum part part = PART_REST;
-	char reason[200];
-
-	(void)snprintf(reason, sizeof reason, "%s, at byte %" PRIu64, what,
-	    in->text.offset);
-	/* Searching needs the rest on disk, and a bomb must not get there. */
-	if (search && !s->resumed &&
-	    (in->seekable || text_left(&in->text) <= unpack_allowance(in))) {
-		if (unpack_make_seekable(in, err) == -1 ||
-		    resync(in->text.file, in->text.offset, in->text.end,
-			&resume, err) == -1)
-			return -1;
-		s->resumed = true;
-		bytes = resume - in->text.offset;
-		part = PART_DAMAGE;
-	}
-	if (report_damage(s, reason, err) == -1)
-		return -1;
-	return set_aside(s, part, bytes, slice_of(""), reason, err);
-}
-
-/* Pass an article of so many bytes, count line and all, without holding it. */
-static int
-oversize(struct splitter *s, size_t line_len, uint64_t bytes, struct error *err)
-{
-	const struct slice start = slice_head(
-	    slice_from(stream_view(&s->input->text), line_len), GLIMPSE);
-	char reason[80], *copy;
-	struct item *item = conveyor_add(s->conveyor, start, &copy, err);
-
-	if (item == NULL)
-		return -1;
-	(void)article_parse(&item->article, item->article.text, GLIMPSE, err);
-	(void)snprintf(reason, sizeof reason,
-	    "article too large `max-article is %" PRIu64 " bytes'",
-	    conf_of(s)->max_article);
-	conveyor_explain(s->conveyor, ITEM_OVERSIZE, reason);
-	return set_aside(s, PART_OVERSIZE, bytes,
-	    item->article.value[HEADER_MESSAGE_ID], reason, err);
-}
-
-static int
 stump(struct splitter *s, struct error *err)
 {
 	/* Never searched: all that follows may be one article's body. */
-	return damage(
-	    s, false, "the input is cut short within an article", err);
+	return aside_rest(s, "the input is cut short within an article", err);
 }
 
 /* An article ends where the next count line starts, or the input ends. */
@@ -191,13 +63,7 @@ finish_oversize(
 		return -1;
 	if (!s->without_crs && ends_article(stream_view(text)))
 		return 0;
-	s->crlfs -= s->crlfs > 0 && count->crlf;
-	while (s->crlfs > 0) {
-		(void)keeping_allows(s->keeping, s->crlfs);
-		if (pass(s, PART_OVERSIZE, s->crlfs, err) == -1)
-			return -1;
-	}
-	return 0;
+	return aside_uncounted(s, count, err);
 }
 
 static int
@@ -210,10 +76,10 @@ take_oversize(struct splitter *s, const struct count *count, struct error *err)
 	if (text->end == STREAM_NO_END &&
 	    unpack_make_seekable(s->input, err) == -1)
 		return -1;
-	if (bytes > text_left(text))
+	if (bytes > text->end - text->offset)
 		return stump(s, err);
 	if (stream_fill(text, count->line_len + GLIMPSE, err) == -1 ||
-	    oversize(s, count->line_len, bytes, err) == -1)
+	    aside_oversize(s, count->line_len, bytes, err) == -1)
 		return -1;
 	return finish_oversize(s, count, err);
 }
@@ -236,9 +102,10 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 			text, count->line_len + want + LOOK_AHEAD, err) == -1)
 			return -1;
 		rest = slice_from(stream_view(text), count->line_len);
-		*span = without_crs   ? batch_span_without_crs(rest, bytes) :
-		    bytes <= rest.len ? bytes :
-					SIZE_MAX;
+		if (without_crs)
+			*span = batch_span_without_crs(rest, bytes);
+		else
+			*span = bytes <= rest.len ? bytes : SIZE_MAX;
 		if (*span <= want || text->ended)
 			return 0;
 	}
@@ -255,8 +122,9 @@ with_last_blanks(struct slice rest, size_t span, size_t bytes)
 
 	while (end < rest.len && is_blank(rest.p[end]))
 		end++;
-	return end > span && batch_span_without_crs(rest, bytes) == end ? end :
-									  span;
+	if (end > span && batch_span_without_crs(rest, bytes) == end)
+		return end;
+	return span;
 }
 
 /*
@@ -286,17 +154,14 @@ static int
 take_counted(struct splitter *s, const struct count *count, struct error *err)
 {
 	struct stream *text = &s->input->text;
-	const char *const doubt = "a count fits both with the CRs and without";
 	bool ran_out = false;
 	size_t span = 0;
 
 	if (!s->counted && find_ambiguity(s, count, &span, err) == -1)
 		return -1;
 	if (span > 0)
-		return report_damage(s, doubt, err) == -1 ?
-		    -1 :
-		    set_aside(s, PART_DAMAGE, count->line_len + span,
-			slice_of(""), doubt, err);
+		return aside_bytes(s, count->line_len + span,
+		    "a count fits both with the CRs and without", err);
 	s->counted = true;
 	/* Try the way of counting that worked last, then the other. */
 	for (int tries = 0; tries < 2; tries++) {
@@ -316,8 +181,8 @@ take_counted(struct splitter *s, const struct count *count, struct error *err)
 	}
 	if (ran_out)
 		return stump(s, err);
-	return damage(
-	    s, true, "a wrong count: no article ends where it says", err);
+	return aside_until_sound(
+	    s, "a wrong count: no article ends where it says", err);
 }
 
 /* Pass blank lines, and have the next line in view. */
@@ -341,28 +206,36 @@ at_end(const struct stream *text)
 	return text->ended && slice_trim(stream_view(text)).len == 0;
 }
 
+/* Take what should be a count line and its article. */
+static int
+take_next(struct splitter *s, struct error *err)
+{
+	const struct stream *text = &s->input->text;
+	struct count count;
+
+	if (text->offset > s->input->limit)
+		return aside_rest(s,
+		    "the batch is larger than the max-batch of news.conf", err);
+	if (!batch_count(stream_view(text), &count))
+		return aside_until_sound(
+		    s, "no `#! rnews' line where an article should start", err);
+	if (count.bytes > conf_of(s)->max_article)
+		return take_oversize(s, &count, err);
+	return take_counted(s, &count, err);
+}
+
 static int
 split_batch(struct splitter *s, struct error *err)
 {
 	struct stream *text = &s->input->text;
-	struct count count;
-	int result = 0;
 
-	while (
-	    result == 0 && (result = skip_gap(text, err)) == 0 && !at_end(text))
-		if (text->offset > s->input->limit)
-			result = damage(s, false,
-			    "the batch is larger than the max-batch of news.conf",
-			    err);
-		else if (!batch_count(stream_view(text), &count))
-			result = damage(s, true,
-			    "no `#! rnews' line where an article should start",
-			    err);
-		else if (count.bytes > conf_of(s)->max_article)
-			result = take_oversize(s, &count, err);
-		else
-			result = take_counted(s, &count, err);
-	return result;
+	while (skip_gap(text, err) == 0) {
+		if (at_end(text))
+			return 0;
+		if (take_next(s, err) == -1)
+			break;
+	}
+	return -1;
 }
 
 static int
@@ -377,7 +250,7 @@ take_single(struct splitter *s, struct error *err)
 	if (stream_fill(text, most + 1, err) == -1)
 		return -1;
 	if (stream_view(text).len > most)
-		return oversize(s, 0, STREAM_NO_END, err);
+		return aside_oversize(s, 0, STREAM_NO_END, err);
 	return deliver(s, stream_view(text), err);
 }
 
@@ -404,7 +277,7 @@ split(struct splitter *s, struct error *err)
 		return -1;
 	if (in->fault[0] != '\0') {
 		s->keeping->whole = true;
-		if (report_damage(s, in->fault, err) == -1)
+		if (aside_report(s, in->fault, err) == -1)
 			return -1;
 	}
 	if (starts_with_header(stream_view(&in->text)))

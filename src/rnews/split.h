@@ -1,4 +1,4 @@
-/* split.h - cutting unpacked input into articles, and setting damage aside. */
+/* split.h - cutting unpacked input into articles. */
 #ifndef SPLIT_H
 #define SPLIT_H
 
