@@ -10,7 +10,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
 #include "news/error.h"
 #include "news/file.h"
 #include "news/site.h"

@@ -15,7 +15,6 @@
 #include "news/active.h"
 #include "news/error.h"
 #include "news/histline.h"
-#include "news/names.h"
 #include "news/site.h"
 #include "news/slice.h"
 

@@ -131,9 +131,12 @@ send_queue(struct target *t, const char *queue, struct error *err)
 
 	if (result == LOCK_BUSY && t->verbose)
 		program_print("%s: another batcher is at it", t->name);
-	if (result == 0 && (result = send_room(t, &room, err)) == 0)
+	if (result == 0)
+		result = send_room(t, &room, err);
+	if (result == 0)
 		result = serve(t, room, &sent, err);
-	if ((result = queue_close(&t->queue, result, err)) == LOCK_BUSY)
+	result = queue_close(&t->queue, result, err);
+	if (result == LOCK_BUSY)
 		return 0;
 	if (result == 0)
 		return tell_outcome(t, queue, &sent,

@@ -1,6 +1,5 @@
 /* settings.c - checking the files that the admin writes, feeds aside. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "news/canlock.h"

@@ -2,7 +2,6 @@
 #include "ledger.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "news/draft.h"
 #include "news/groupmsg.h"

@@ -1,7 +1,6 @@
 /* source.c - reading a file that may be compressed. */
 #include "source.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "config.h"

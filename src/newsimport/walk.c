@@ -2,7 +2,6 @@
 #include "walk.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "news/file.h"
 #include "news/mem.h"

@@ -96,7 +96,9 @@ drain_posts(struct rnews *r)
 	int result = posts_open(&d, &r->site, &err);
 	bool ok;
 
-	if (result == 0 && (result = incoming_sweep(&d, &err)) == 0)
+	if (result == 0)
+		result = incoming_sweep(&d, &err);
+	if (result == 0)
 		result = incoming_list(&d, &names, &err);
 	if (result == -1)
 		(void)program_report(&r->site, &err);

@@ -240,7 +240,9 @@ bad_clear(const struct site *site, int64_t before, uint64_t *removed,
 	struct stat st;
 	int result = dir_stat(&site->arts, BAD_DIR, &st, err);
 
-	if (result == 0 && (result = open_directory(&c.bad, err)) == 0)
+	if (result == 0)
+		result = open_directory(&c.bad, err);
+	if (result == 0)
 		result = dir_each(&c.bad.dir, ".", clear_one, &c, err);
 	dir_close(&c.bad.dir);
 	*removed = c.removed;

@@ -2,7 +2,6 @@
 #include "news/posting.h"
 
 #include <pwd.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
