@@ -727,4 +727,18 @@ test_post_sends_each_local_post_as_a_server_will_take_it() {
 	has '^Injection-Date:' sent/oak/1001
 }
 
+test_refill_knows_moderated_groups() {
+	feeding_site
+	newsgroup set misc.other m
+	{
+		article open misc.test | framed
+		article approved misc.other 'Approved: moderator@example.org' | framed
+	} | rnews
+	batcher -d oak
+	echo 'oak:all:mf:' >"$NEWSCTL/sys"
+	exits 0 batcher -r 1h oak
+	batcher
+	same "$(sent)" approved
+}
+
 run_cases

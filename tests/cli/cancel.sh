@@ -328,4 +328,14 @@ test_old_ways_to_say_control_do_nothing() {
 	has ' c <cmsg@test> .*only a Control header counts' "$NEWSCTL/log"
 }
 
+# A crash can come between the unlinking and the marking.
+test_a_cancel_whose_files_have_gone_is_finished() {
+	keyed_site
+	target t "$LOCK" | rnews
+	rm "$NEWSARTS/a/b/1"
+	cancel c t "$KEY" | exits 0 rnews
+	gone t
+	has '^<t@test>.*!\.b/1$' "$NEWSCTL/history"
+}
+
 run_cases

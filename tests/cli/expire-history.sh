@@ -138,4 +138,22 @@ test_numbers_stay_spent_when_history_is_emptied() {
 	same "$(spool)" a/2
 }
 
+# More links are due than one round holds; the last is a real article.
+test_a_second_round() {
+	new_site here a.b c.d
+	awk 'BEGIN {
+		for (i = 0; i < 6001; i++) {
+			printf "<old%d@test>\t1000~-~10\t", i
+			for (k = 1; k <= 100; k++)
+				printf "c.d/%d%s", i * 100 + k, k < 100 ? " " : "\n"
+		}
+	}' >"$NEWSCTL/history"
+	article last a.b | rnews
+	rules 'all x 1 -'
+	exits 0 expire -v -n "$(day 2)"
+	has '^removed: 600101 articles' out
+	same "$(spool)" ''
+	lacks '[ac]\.[bd]/' "$NEWSCTL/history"
+}
+
 run_cases

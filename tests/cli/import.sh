@@ -101,4 +101,14 @@ test_what_is_turned_away_can_be_imported_later() {
 	same "$(links_of two) $(links_of three)" 'c.d/4 a.b/2'
 }
 
+test_two_articles_with_one_old_number() {
+	new_site here a.b
+	{
+		numbered first a.b a.b:5
+		numbered second a.b a.b:5
+	} | exits 0 rnews -i -k
+	has '1 article number.* could not be kept' err
+	same "$(links_of first) $(links_of second)" 'a.b/5 a.b/6'
+}
+
 run_cases
