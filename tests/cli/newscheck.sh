@@ -289,16 +289,7 @@ test_a_group_with_a_numbered_name_is_no_article() {
 	checks 0
 }
 
-test_an_index_in_doubt_only_# The last check said nothing; unless this build must say that it lacks libcanlock.
-silent() {
-	if newscheck --version | grep -q 'without Cancel-Lock'; then
-		same "$(cat out err | grep -v '^warning: .*lacks libcanlock')" ''
-	else
-		same "$(cat out err)" ''
-	fi
-}
-
-warns() {
+test_an_index_in_doubt_only_warns() {
 	filled_site
 	echo rubbish >"$NEWSCTL/history.db"
 	warns 'history.db: the index is missing, stale or dirty'
