@@ -49,7 +49,5 @@ struct link {
 /* Read "group.name" sep "7", as in history ('/') and Xref (':'). */
 bool link_parse(struct slice text, char sep, struct link *link);
 void link_format(struct buf *b, struct link link, char sep);
-/* By group, then number. */
-int link_compare(struct link a, struct link b);
 
 #endif

@@ -14,8 +14,6 @@
 #include "news/slice.h"
 
 bool pattern_match(struct slice patterns, struct slice group);
-/* Does any group of a Newsgroups value match? */
-bool pattern_match_any(struct slice patterns, struct slice groups);
 
 /* Fail, saying what to write instead, on a list that cannot mean what it says.
  */

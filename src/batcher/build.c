@@ -7,7 +7,7 @@
 
 #define WRITE_SIZE (256 * KIB)
 /* A batch up to this size is kept in memory, so that a full spool drains. */
-#define SMALL (4 * MIB)
+#define SMALL (2 * MIB)
 
 /* What an injecting agent adds, and would not be given (RFC 5537 3.4.2). */
 static const char *const trace_headers[] = { "Path", "Xref", "Injection-Info",

@@ -151,18 +151,6 @@ lists_split_at_commas_and_blanks(void **state)
 	buf_free(&b);
 }
 
-static void
-links_sort_by_group_then_number(void **state)
-{
-	const struct link a9 = { S("a"), 9 }, a10 = { S("a"), 10 },
-			  b1 = { S("b"), 1 };
-
-	(void)state;
-	assert_true(link_compare(a9, a10) < 0);
-	assert_true(link_compare(b1, a10) > 0);
-	assert_int_equal(link_compare(b1, b1), 0);
-}
-
 int
 main(void)
 {
@@ -173,6 +161,5 @@ main(void)
 	ADD_TEST(lengths_are_limited);
 	ADD_TEST(ids_are_equal_when_they_fold_alike);
 	ADD_TEST(lists_split_at_commas_and_blanks);
-	ADD_TEST(links_sort_by_group_then_number);
 	return run_added_tests();
 }

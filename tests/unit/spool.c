@@ -22,7 +22,8 @@ names_go_both_ways(void **state)
 	assert_string_equal(spool_group_file(&n, S("a.b"), NULL), "a/b");
 	buf_printf(&absolute, "%s/a/b/10", site.arts.path);
 	assert_true(spool_parse_name(&site, buf_slice(&absolute), &n, &link));
-	assert_int_equal(link_compare(link, LINK("a.b", 10)), 0);
+	assert_true(slice_is(link.group, "a.b"));
+	assert_int_equal(link.number, 10);
 	for (size_t i = 0; i < COUNT_OF(wrong); i++)
 		assert_false(
 		    spool_parse_name(&site, slice_of(wrong[i]), &n, &link));

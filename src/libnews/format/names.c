@@ -164,11 +164,3 @@ link_format(struct buf *b, struct link link, char sep)
 	buf_add_char(b, sep);
 	buf_add_number(b, link.number);
 }
-
-int
-link_compare(struct link a, struct link b)
-{
-	int order = slice_compare(a.group, b.group);
-
-	return order != 0 ? order : COMPARE(a.number, b.number);
-}
