@@ -53,7 +53,8 @@ void active_free(struct active *a);
 bool active_is_current(const struct active *a);
 
 struct group *active_find(const struct active *a, struct slice name);
-/* The same, following aliases.  NULL too if they lead nowhere, or in a circle.
+/*
+ * The same, following aliases.  NULL too if they lead nowhere, or in a circle.
  */
 struct group *active_resolve(const struct active *a, struct slice name);
 /* Each group in the file's order: start *cursor at 0; NULL at the end. */
@@ -64,7 +65,8 @@ int active_check_flag(struct slice flag, struct error *err);
 /* Add g's line, as the file would have it, to b. */
 void active_format(struct buf *b, const struct group *g);
 
-/* Groups come and go through roster.h, which calls these.  Flags are checked.
+/*
+ * Groups come and go through roster.h, which calls these.  Flags are checked.
  */
 struct group *active_add(
     struct active *a, struct slice name, struct slice flag, uint32_t high);
@@ -75,7 +77,8 @@ void active_set_flag(struct active *a, struct group *g, struct slice flag);
 void active_raise_high(struct active *a, struct group *g, uint32_t high);
 void active_set_low(struct active *a, struct group *g, uint32_t low);
 
-/* Durably replace the file now, if the changes so far would not fit in place.
+/*
+ * Durably replace the file now, if the changes so far would not fit in place.
  */
 int active_make_room(struct active *a, struct error *err);
 /* Write the changes.  They are durable after the barrier. */

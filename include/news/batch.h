@@ -9,7 +9,8 @@
 #include "news/buf.h"
 #include "news/slice.h"
 
-/* No count line or label is longer; the functions below need to see this much.
+/*
+ * No count line or label is longer; the functions below need to see this much.
  */
 #define BATCH_LINE_MAX 256
 

@@ -30,7 +30,8 @@ const char *cancel_request(struct buf *b, const struct site *site,
  */
 int cancel_settle(
     struct site *site, struct file *expire_lock, struct error *err);
-/* The same, unless LOCKexpire is taken: then its holder or the next run does.
+/*
+ * The same, unless LOCKexpire is taken: then its holder or the next run does.
  */
 int cancel_try_settle(struct site *site, struct error *err);
 

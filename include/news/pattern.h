@@ -15,7 +15,8 @@
 
 bool pattern_match(struct slice patterns, struct slice group);
 
-/* Fail, saying what to write instead, on a list that cannot mean what it says.
+/*
+ * Fail, saying what to write instead, on a list that cannot mean what it says.
  */
 int pattern_check(struct slice patterns, struct error *err);
 

@@ -23,7 +23,8 @@
 /* Returned in place of 0, with the reason in err.  -1 is local trouble. */
 #define POST_REFUSED 1
 
-/* A proto-article, and what we know of it that its text cannot be trusted for.
+/*
+ * A proto-article, and what we know of it that its text cannot be trusted for.
  */
 struct post {
 	struct slice text;

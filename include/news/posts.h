@@ -23,7 +23,8 @@
 
 /* May return FILE_ABSENT.  It must be the site owner's, and no link. */
 int posts_open(struct dir *d, const struct site *site, struct error *err);
-/* Durably leave a post.  incoming_list() and incoming_sweep() serve here too.
+/*
+ * Durably leave a post.  incoming_list() and incoming_sweep() serve here too.
  */
 int posts_leave(
     const struct dir *d, const struct post *post, struct error *err);

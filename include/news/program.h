@@ -40,7 +40,8 @@ void program_warn(const char *format, ...) PRINTF_LIKE(1, 2);
  */
 int program_report(const struct site *site, const struct error *err);
 
-/* Flush stdout.  Returns status, or EX_IOERR if it was 0 and output was lost.
+/*
+ * Flush stdout.  Returns status, or EX_IOERR if it was 0 and output was lost.
  */
 int program_finish(int status);
 

@@ -22,7 +22,8 @@
 #include "news/stream.h"
 
 #define QUEUE_DIR "out.going"
-/* The site's own work: cancels to act on, and group messages for newscontrol.
+/*
+ * The site's own work: cancels to act on, and group messages for newscontrol.
  */
 #define QUEUE_CANCELS QUEUE_DIR "/.cancels/todo"
 #define QUEUE_CONTROL QUEUE_DIR "/.control/todo"

@@ -21,7 +21,8 @@
 typedef int settings_visit(
     void *context, struct slice line, unsigned number, struct error *err);
 
-/* Visit each line of text, which came from `name'.  Errors are ERROR_SETTINGS.
+/*
+ * Visit each line of text, which came from `name'.  Errors are ERROR_SETTINGS.
  */
 int settings_parse(const char *name, struct slice text, settings_visit *visit,
     void *context, struct error *err);

@@ -30,7 +30,8 @@ const char *spool_name(struct spool_name *n, struct link link);
 /* "comp/lang/c/FILE"; with a NULL file, the directory itself. */
 const char *spool_group_file(
     struct spool_name *n, struct slice group, const char *file);
-/* The reverse of spool_name(), also from an absolute path.  *link points to n.
+/*
+ * The reverse of spool_name(), also from an absolute path.  *link points to n.
  */
 bool spool_parse_name(const struct site *site, struct slice name,
     struct spool_name *n, struct link *link);
@@ -71,7 +72,8 @@ void spool_note(const struct site *site, struct barrier *barrier,
  */
 int spool_open(const struct site *site, struct slice name, struct file *f,
     uint64_t *size, struct error *err);
-/* Replace text by an article, or its first `most' bytes.  May be FILE_ABSENT.
+/*
+ * Replace text by an article, or its first `most' bytes.  May be FILE_ABSENT.
  */
 int spool_load(const struct site *site, struct link link, size_t most,
     struct buf *text, struct error *err);
@@ -93,7 +95,8 @@ struct numbers {
 /* Replace *numbers by those of a group's articles, in order.  Free its v. */
 int spool_numbers(const struct site *site, struct slice group,
     struct numbers *numbers, struct error *err);
-/* Call visit with the name of each group that has a directory, active or not.
+/*
+ * Call visit with the name of each group that has a directory, active or not.
  */
 int spool_each_group(const struct site *site,
     int (*visit)(void *context, struct slice group, struct error *err),

@@ -27,7 +27,8 @@ struct table {
 
 /* The value under key, or NULL. */
 void *table_get(const struct table *t, struct slice key);
-/* Add a value, which is not NULL.  If key is there, return its value instead.
+/*
+ * Add a value, which is not NULL.  If key is there, return its value instead.
  */
 void *table_add(struct table *t, struct slice key, void *value);
 /* Make room for count keys at once, to spare the rehashing. */

@@ -56,13 +56,16 @@ place(struct archive *a, struct link link, off_t size, struct error *err)
 		return result == FILE_ABSENT ? 1 : -1;
 	if ((result = file_load(&a->dir, a->name.p, &a->found, err)) == -1)
 		return -1;
-	/* A crash may have left all of this article there, or the start of it.
+	/*
+	 * A crash may have left all of this article there, or the start of it.
 	 */
 	if (!slice_equal(buf_slice(&a->found),
 		slice_head(buf_slice(&a->article), a->found.len)))
 		return 0;
-	/* Even if it is whole: its sync may have failed, and only the cache has
-	 * it. */
+	/*
+	 * Even if it is whole: its sync may have failed, and only the cache has
+	 * it.
+	 */
 	if (write_copy(a, result == FILE_ABSENT ? O_EXCL : 0, err) == -1)
 		return -1;
 	return 1;
@@ -104,7 +107,8 @@ hold(struct victim *v, struct rule_tally *tally)
 	v->spared = true;
 }
 
-/* Archive the due links of a rule, or with a NULL archive hold them all back.
+/*
+ * Archive the due links of a rule, or with a NULL archive hold them all back.
  */
 static int
 each_link(struct expiry *e, const struct rule *rule, struct archive *a,

@@ -1,4 +1,5 @@
-/* rules.c - reading the rules, and looking for slips that parsing cannot see.
+/*
+ * rules.c - reading the rules, and looking for slips that parsing cannot see.
  */
 #include "expire.h"
 #include "news/program.h"

@@ -11,7 +11,8 @@
 #include "news/buf.h"
 #include "news/slice.h"
 
-/* Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
+/*
+ * Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
  */
 void compose_field(struct buf *b, struct slice name, struct slice value);
 

@@ -1,4 +1,5 @@
-/* store.c - reporting and repairing damage to the articles and their records.
+/*
+ * store.c - reporting and repairing damage to the articles and their records.
  */
 #include <inttypes.h>
 

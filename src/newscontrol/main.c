@@ -35,7 +35,8 @@ load(const struct control *c, struct slice name, struct buf *text,
 		return FILE_ABSENT;
 	if ((result = spool_stat(&c->site, link, &st, err)) != 0)
 		return result;
-	/* A message does not grow old while our own trouble keeps it waiting.
+	/*
+	 * A message does not grow old while our own trouble keeps it waiting.
 	 */
 	*arrival = c->pretending ? c->now : st.st_mtime;
 	return spool_load(&c->site, link, SIZE_MAX, text, err);

@@ -76,7 +76,8 @@ struct deed plan_deed(const struct message *m);
 
 /* obey.c */
 
-/* Plan m, and durably take the steps that meet no objection.  Outside a turn.
+/*
+ * Plan m, and durably take the steps that meet no objection.  Outside a turn.
  */
 int obey(struct control *c, struct message *m, struct error *err);
 

@@ -59,8 +59,10 @@ list_steps(
 		const struct listing *l = &asks->groups[i];
 		const struct group *g = active_find(active, l->name);
 
-		/* A site that takes part of a hierarchy lacks the rest by
-		 * choice. */
+		/*
+		 * A site that takes part of a hierarchy lacks the rest by
+		 * choice.
+		 */
 		if (asks->verb != VERB_CHECKGROUPS || g != NULL ||
 		    pattern_match(c->sys.accepted, l->name))
 			add_step(m, step_for(asks->verb, l, g), *l);

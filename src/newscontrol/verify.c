@@ -5,7 +5,8 @@
 #include "news/queue.h"
 #include "newscontrol.h"
 
-/* gpgv takes only one of its two inputs on stdin.  The queue's lock guards it.
+/*
+ * gpgv takes only one of its two inputs on stdin.  The queue's lock guards it.
  */
 #define PACKET_FILE QUEUE_CONTROL ".sig"
 

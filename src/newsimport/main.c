@@ -36,7 +36,8 @@ struct import {
 	const char *path; /* of the file being read */
 };
 
-/* Count notes on the current file, or on an article in it if found is not NULL.
+/*
+ * Count notes on the current file, or on an article in it if found is not NULL.
  */
 static void
 take_notes(struct import *im, note_set notes, const struct found *found)

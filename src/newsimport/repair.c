@@ -280,7 +280,8 @@ mend_header(struct found *found, const struct article *a)
 	return mended;
 }
 
-/* As NNTP carries it: CRLF, leading dots doubled, and a last line of one dot.
+/*
+ * As NNTP carries it: CRLF, leading dots doubled, and a last line of one dot.
  */
 static bool
 is_wire(struct slice text)

@@ -24,7 +24,8 @@ typedef int sorter_visit(
 
 struct sorter;
 
-/* Hold about `memory' bytes of articles at a time; the rest go in `directory'.
+/*
+ * Hold about `memory' bytes of articles at a time; the rest go in `directory'.
  */
 struct sorter *sorter_new(size_t memory, const char *directory);
 void sorter_free(struct sorter *s);

@@ -40,7 +40,8 @@ add_text(struct splitter *sp, struct slice text)
 		buf_add(&sp->found.text, text);
 }
 
-/* Take *bytes more into the article, leaving in *bytes what the stream lacked.
+/*
+ * Take *bytes more into the article, leaving in *bytes what the stream lacked.
  */
 static int
 take_bytes(struct splitter *sp, uint64_t *bytes, struct error *err)

@@ -172,7 +172,8 @@ add_days(struct buf *b, const struct traffic *t)
 			date, strftime(date, sizeof date, "%b %e ", &tm) });
 		add_count(b, filed);
 		buf_add_char(b, ' ');
-		/* Rounded up, so that a thin day does not pass for a dead one.
+		/*
+		 * Rounded up, so that a thin day does not pass for a dead one.
 		 */
 		for (uint64_t n = (filed * BAR + most - 1) / most; n > 0; n--)
 			buf_add_char(b, '#');

@@ -4,7 +4,8 @@
 
 #include "newsstat.h"
 
-/* Senders choose the names, so neither their number nor their length is ours.
+/*
+ * Senders choose the names, so neither their number nor their length is ours.
  */
 #define MOST_NAMES 10000
 #define LONGEST_NAME 120

@@ -24,7 +24,8 @@ conveyor_free(struct conveyor *c)
 	}
 }
 
-/* Only the giver changes `given', so the giver may read it without the mutex.
+/*
+ * Only the giver changes `given', so the giver may read it without the mutex.
  */
 static struct tray *
 filling(struct conveyor *c)
@@ -32,7 +33,8 @@ filling(struct conveyor *c)
 	return &c->trays[c->given % TRAYS];
 }
 
-/* Send the tray, if it has anything; then wait until at most so many are out.
+/*
+ * Send the tray, if it has anything; then wait until at most so many are out.
  */
 static void
 send_tray(struct conveyor *c, size_t most_out)

@@ -24,7 +24,8 @@ static const struct helper {
 	[PACKING_ZSTD] = { { "zstd", "-dc" }, "premature end" },
 };
 
-/* End the stream.  Output is trusted if it was checked, or if `trust' says so.
+/*
+ * End the stream.  Output is trusted if it was checked, or if `trust' says so.
  */
 static ssize_t
 damaged(struct decoder *d, bool trust, const char *what, const char *detail)
@@ -188,8 +189,10 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
     const struct file *f, uint64_t offset, const struct conf *conf,
     struct error *err)
 {
-	/* No options from our caller; and no dictionary as large as a sender
-	 * likes. */
+	/*
+	 * No options from our caller; and no dictionary as large as a sender
+	 * likes.
+	 */
 	static const char *const env[] = { "LC_ALL=C", "GZIP=", "BZIP=",
 		"BZIP2=", "XZ_DEFAULTS=", "XZ_OPT=--memlimit-decompress=160MiB",
 		NULL };

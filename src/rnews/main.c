@@ -1,4 +1,5 @@
-/* rnews - file batches of news.  See rnews(8), and rnews.h for the way through.
+/*
+ * rnews - file batches of news.  See rnews(8), and rnews.h for the way through.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -152,7 +153,8 @@ local_trouble(const struct rnews *r, const struct error *err)
 	return EX_TEMPFAIL;
 }
 
-/* As a user who may write only to in.coming, and perhaps not read the settings.
+/*
+ * As a user who may write only to in.coming, and perhaps not read the settings.
  */
 static int
 run_as_stranger(struct rnews *r, struct options *o)
@@ -207,8 +209,10 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (o->relay.import || stop_requested())
 		return status;
-	/* Trouble with other input is no reason for our caller to send its
-	 * again. */
+	/*
+	 * Trouble with other input is no reason for our caller to send its
+	 * again.
+	 */
 	if (!drain(r) && o->drain_only)
 		status = EX_TEMPFAIL;
 	relay_follow_up(r->relay, program_report);
@@ -246,7 +250,8 @@ main(int argc, char **argv)
 	struct rnews r = { .filter.site = &r.site };
 	int status;
 
-	/* Under a transport, it was the remote site that chose the arguments.
+	/*
+	 * Under a transport, it was the remote site that chose the arguments.
 	 */
 	if (o.sender != NULL)
 		argc = 1;

@@ -56,7 +56,8 @@ take_post(
 	struct dropped dropped;
 	int result = posts_claim(&dropped, d, name, &r->site, err);
 
-	/* Synced, since history would not keep a moderator from a second copy.
+	/*
+	 * Synced, since history would not keep a moderator from a second copy.
 	 */
 	if (result == 0 && inject(r, &dropped, err) == -1)
 		result = error_wrap(err, "%s stays queued", dropped.file.path);

@@ -12,7 +12,8 @@
 #include "news/error.h"
 #include "news/file.h"
 
-/* Set *resume to the first such place after `from'; or to end if there is none.
+/*
+ * Set *resume to the first such place after `from'; or to end if there is none.
  */
 int resync(const struct file *f, uint64_t from, uint64_t end, uint64_t *resume,
     struct error *err);

@@ -49,7 +49,8 @@ int sort_overviews(struct site *site, struct error *err);
 
 /* drain.c */
 
-/* File what waits in in.coming.  Reports each failure; false if there was one.
+/*
+ * File what waits in in.coming.  Reports each failure; false if there was one.
  */
 bool drain(struct rnews *r);
 

@@ -51,7 +51,8 @@ ends_article(struct slice after)
 	    batch_count_begins(slice_from(after, batch_gap(after)));
 }
 
-/* The count has been passed.  If it left out the CRs, so much more is to come.
+/*
+ * The count has been passed.  If it left out the CRs, so much more is to come.
  */
 static int
 finish_oversize(
@@ -84,7 +85,8 @@ take_oversize(struct splitter *s, const struct count *count, struct error *err)
 	return finish_oversize(s, count, err);
 }
 
-/* Fill the stream with what a count covers.  *span is SIZE_MAX if it runs out.
+/*
+ * Fill the stream with what a count covers.  *span is SIZE_MAX if it runs out.
  */
 static int
 measure(struct splitter *s, const struct count *count, bool without_crs,
@@ -93,7 +95,8 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 	struct stream *text = &s->input->text;
 	const size_t bytes = (size_t)count->bytes;
 
-	/* Without its CRs, text is at least half as long; mostly 49 fiftieths.
+	/*
+	 * Without its CRs, text is at least half as long; mostly 49 fiftieths.
 	 */
 	for (size_t want = bytes;; want += bytes / 16 + 1) {
 		struct slice rest;

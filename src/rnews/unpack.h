@@ -28,8 +28,10 @@ struct unpacking {
 	bool seekable;	 /* text reads a range of text.file */
 	char fault[256]; /* why text is not all that was sent, or "" */
 
-	/* The input as it came, if it was in an envelope; else original is
-	 * NULL. */
+	/*
+	 * The input as it came, if it was in an envelope; else original is
+	 * NULL.
+	 */
 	const struct file *original;
 	uint64_t original_start, original_size;
 

@@ -16,8 +16,10 @@ check_rule(const struct rule *r)
 	REQUIRE(0 <= life->retain && life->retain <= life->usual &&
 	    life->usual <= life->purge);
 	REQUIRE(r->archive == NULL || r->archive[0] == '/');
-	/* Whatever it asks, an article stays for `retain', and not past
-	 * `purge'. */
+	/*
+	 * Whatever it asks, an article stays for `retain', and not past
+	 * `purge'.
+	 */
 	REQUIRE(life->retain == NEVER || life->retain == 0 ||
 	    !lifetime_over(life, now - life->retain + 1, 1, now));
 	REQUIRE(life->purge == NEVER ||

@@ -30,7 +30,8 @@ check_rewritten(const struct histline *h,
 		REQUIRE(group_name_valid(a.link.group) &&
 		    a.link.number <= NUMBER_MAX);
 		REQUIRE(next_live(&again.links, &b) &&
-		    slice_equal(a.link.group, b.link.group) && a.link.number == b.link.number);
+		    slice_equal(a.link.group, b.link.group) &&
+		    a.link.number == b.link.number);
 	}
 	REQUIRE(!next_live(&again.links, &b));
 	buf_free(&line);

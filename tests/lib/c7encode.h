@@ -5,7 +5,8 @@
 #include "news/buf.h"
 #include "news/slice.h"
 
-/* The i'th 6-bit value: the data, padded to a group, then the leftover count.
+/*
+ * The i'th 6-bit value: the data, padded to a group, then the leftover count.
  */
 static inline unsigned
 c7_value(struct slice data, size_t i)

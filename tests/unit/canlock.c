@@ -3,7 +3,8 @@
 
 #include "../lib/unit.h"
 
-/* Worked out with OpenSSL, for the user "pat", <1@b> and the secret "secret".
+/*
+ * Worked out with OpenSSL, for the user "pat", <1@b> and the secret "secret".
  */
 #define KEY "EV9MGNB7Z1g/9ll9e5LRHJ2RKrw81Ft0uFvF6KJoRuQ="
 #define LOCK "E8uw682suSr24C53gNZGdWEA1bwyqzj05nXMR8ny6i4="

@@ -159,7 +159,8 @@ is_due(void **state)
 	    lifetime_over(&r->life, 1000, r->expires, r->now), r->over);
 }
 
-/* expire passes over a line that the least of all its rules' times would keep.
+/*
+ * expire passes over a line that the least of all its rules' times would keep.
  */
 static void
 shorter_times_never_keep_longer(void **state)

@@ -129,8 +129,10 @@ writes_land_where_they_should(void **state)
 	buf_free(&b);
 }
 
-/* A size limit cuts the first write short and fails the next, as a full disk
- * does. */
+/*
+ * A size limit cuts the first write short and fails the next, as a full disk
+ * does.
+ */
 static void
 short_write_is_an_error(void **state)
 {

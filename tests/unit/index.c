@@ -97,7 +97,8 @@ a_long_tail_is_added_to_the_file(void **state)
 	site_close(&site);
 }
 
-/* Have the index propose the line at an offset for an ID, as a collision does.
+/*
+ * Have the index propose the line at an offset for an ID, as a collision does.
  */
 static void
 collide(const struct site *site, const char *id, uint64_t offset)

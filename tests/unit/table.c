@@ -3,7 +3,8 @@
 
 #include "../lib/unit.h"
 
-/* From OpenSSL's SipHash, with c-rounds:1, d-rounds:3 and the key 00 01 ... 0f.
+/*
+ * From OpenSSL's SipHash, with c-rounds:1, d-rounds:3 and the key 00 01 ... 0f.
  */
 static const struct row {
 	const char *text;

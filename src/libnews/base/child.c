@@ -322,7 +322,8 @@ child_wait(struct child *c, struct error *err)
 
 	close_end(&c->in);
 	close_end(&c->out);
-	/* Not until stderr closes: something that it left running may hold it.
+	/*
+	 * Not until stderr closes: something that it left running may hold it.
 	 */
 	while ((ended = waitpid(c->pid, &status, WNOHANG)) != c->pid) {
 		if (ended == -1)

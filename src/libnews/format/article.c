@@ -102,7 +102,8 @@ header_named(struct slice name)
 	return h;
 }
 
-/* Fill in a's slices.  Returns a required header that is repeated, if any is.
+/*
+ * Fill in a's slices.  Returns a required header that is repeated, if any is.
  */
 static enum header
 split(struct article *a, struct slice text)

@@ -110,7 +110,8 @@ packing_of(struct slice text)
 		if (slice_equal(slice_head(text, signatures[i].magic.len),
 			signatures[i].magic))
 			return signatures[i].packing;
-	/* The only signature that a header could start with, so look further.
+	/*
+	 * The only signature that a header could start with, so look further.
 	 */
 	if (slice_starts(text, "BZh") && text.len > 3 && is_digit(text.p[3]) &&
 	    (slice_starts(slice_from(text, 4), "1AY&SY") ||

@@ -43,7 +43,8 @@ take(struct reading *r, char c)
 	return true;
 }
 
-/* Take one to four digits.  Returns how many, or 0 if that is not what comes.
+/*
+ * Take one to four digits.  Returns how many, or 0 if that is not what comes.
  */
 static size_t
 take_number(struct reading *r, int *value)

@@ -69,7 +69,8 @@ upsets_settings(struct slice text)
 bool
 group_name_valid(struct slice name)
 {
-	/* One bit for each byte below 64: controls, space, comma, slash, colon.
+	/*
+	 * One bit for each byte below 64: controls, space, comma, slash, colon.
 	 */
 	const uint64_t forbidden = UINT64_C(0x1ffffffff) | UINT64_C(1) << ',' |
 	    UINT64_C(1) << '/' | UINT64_C(1) << ':';

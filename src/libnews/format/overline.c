@@ -3,7 +3,8 @@
 
 #include "news/names.h"
 
-/* For all the fields that come from the article; the rest is under 100 bytes.
+/*
+ * For all the fields that come from the article; the rest is under 100 bytes.
  */
 #define TEXT_MAX 15800
 /* When they do not all fit, the shares of those that can be long. */

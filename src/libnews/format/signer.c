@@ -119,7 +119,8 @@ signer_is(const struct signer *s, struct slice name)
 	    slice_from(name, slice_starts(name, "0x") ? 2 : 0);
 	struct slice address = slice_from(s->user, slice_find(s->user, '<'));
 
-	/* Anyone can give a key a user ID that reads as another's fingerprint.
+	/*
+	 * Anyone can give a key a user ID that reads as another's fingerprint.
 	 */
 	if (is_fingerprint(digits))
 		return same_fingerprint(digits, s->fingerprint) ||

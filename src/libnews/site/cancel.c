@@ -137,7 +137,8 @@ cancel_settle(struct site *site, struct file *expire_lock, struct error *err)
 		if ((result = settle_queue(site, err)) == -1)
 			break;
 	}
-	/* Within the turn, so whoever queues the next one finds the lock free.
+	/*
+	 * Within the turn, so whoever queues the next one finds the lock free.
 	 */
 	lock_release(expire_lock);
 	turn_end(site);

@@ -89,7 +89,8 @@ commands_run(struct site *site, const struct feed *feed, struct error *err)
 {
 	int result = 0;
 
-	/* Look again after letting go: others will have left their lines to us.
+	/*
+	 * Look again after letting go: others will have left their lines to us.
 	 */
 	while (result == 0 &&
 	    (result = queue_has_work(site, feed->queue, err)) == 1) {

@@ -297,7 +297,8 @@ commit_weight(const struct commit *c)
 	    c->ids.count * SLOT_WEIGHT;
 }
 
-/* Make the notes durable, and see the last spill out: then more can be written.
+/*
+ * Make the notes durable, and see the last spill out: then more can be written.
  */
 static int
 clear_the_way(struct commit *c, struct error *err)
@@ -360,8 +361,10 @@ write_append(void *context, size_t i, struct error *err)
 int
 commit_finish(struct commit *c, struct error *err)
 {
-	/* Articles come first, so that no reader is shown one that is not
-	 * there. */
+	/*
+	 * Articles come first, so that no reader is shown one that is not
+	 * there.
+	 */
 	if (c->history.len > 0) {
 		if (note_lengths(c, err) == -1 || clear_the_way(c, err) == -1 ||
 		    spill_finish(c->filling, err) == -1 ||

@@ -87,7 +87,8 @@ add_to_tail(
 	return 0;
 }
 
-/* Open what the stamp vouches for, unless we have it open, and read the tail.
+/*
+ * Open what the stamp vouches for, unless we have it open, and read the tail.
  */
 static int
 open_files(struct index *x, const struct stamp *stamp, uint64_t length,
@@ -127,8 +128,10 @@ gather(void *context, struct slice line, uint64_t offset, struct error *err)
 	return 0;
 }
 
-/* Extend the file from a stamp to the end of history, or with NULL make it
- * anew. */
+/*
+ * Extend the file from a stamp to the end of history, or with NULL make it
+ * anew.
+ */
 static int
 cover(struct index *x, const struct stamp *from, struct error *err)
 {
@@ -180,12 +183,14 @@ index_update(struct index *x, struct error *err)
 	if (sound && length - stamp.covered > TAIL_MAX &&
 	    cover(x, &stamp, err) == 0)
 		return 0;
-	/* Whatever was wrong, a new one cures it or fails for the same reason.
+	/*
+	 * Whatever was wrong, a new one cures it or fails for the same reason.
 	 */
 	return index_rebuild(x, err);
 }
 
-/* Take the line that starts x->ahead.  False if it is garbled or not all there.
+/*
+ * Take the line that starts x->ahead.  False if it is garbled or not all there.
  */
 static bool
 take_line(struct index *x, struct index_hit *hit)
@@ -268,8 +273,10 @@ index_find(
 {
 	int result;
 
-	/* Duplicates come in runs, mostly in the order in which we first had
-	 * them. */
+	/*
+	 * Duplicates come in runs, mostly in the order in which we first had
+	 * them.
+	 */
 	if (slice_equal(slice_head(x->ahead, id.len), id) &&
 	    take_line(x, hit) && hit->entry.id.len == id.len)
 		return 1;

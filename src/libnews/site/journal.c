@@ -63,7 +63,8 @@ read_header(const struct file *f, struct header *h, struct error *err)
 	return 0;
 }
 
-/* Open the journal, if there is one, and read its header.  Drop f in any case.
+/*
+ * Open the journal, if there is one, and read its header.  Drop f in any case.
  */
 static int
 open_existing(struct file *f, const struct site *site, int flags,
@@ -142,7 +143,8 @@ begin(struct journal *j, const struct site *site, struct buf *text,
 		err) == -1 ||
 	    read_header(&j->file, &old, err) == -1)
 		return -1;
-	/* The site's first commit: make what expire will need on a full disk.
+	/*
+	 * The site's first commit: make what expire will need on a full disk.
 	 */
 	if (old.state == STATE_NONE &&
 	    (lock_provide(&site->ctl, LOCK_SITE, err) == -1 ||

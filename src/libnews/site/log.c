@@ -14,7 +14,8 @@ add_time(struct log *log)
 	struct tm tm;
 	long millis;
 
-	/* A line with no time is better than none, so failures only blank it.
+	/*
+	 * A line with no time is better than none, so failures only blank it.
 	 */
 	(void)clock_gettime(CLOCK_REALTIME, &now);
 	if (now.tv_sec != log->second &&

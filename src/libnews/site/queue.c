@@ -14,7 +14,8 @@
 #define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */
 
-/* The files that hold lines not yet taken up, oldest first.  The last is live.
+/*
+ * The files that hold lines not yet taken up, oldest first.  The last is live.
  */
 static const char *const sources[] = { ".1", ".2", ".3", ".4", ".5", ".6", ".7",
 	".next", ".more", "" };
@@ -157,7 +158,8 @@ queue_advance(struct queue *q, uint64_t offset, struct error *err)
 							    sync_sent(q, err);
 }
 
-/* Point s at what is left of a work file.  Returns 1, 0 if nothing is, or -1.
+/*
+ * Point s at what is left of a work file.  Returns 1, 0 if nothing is, or -1.
  */
 static int
 resume(struct stream *s, const struct file *work, const struct file *sent,

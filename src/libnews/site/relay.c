@@ -12,7 +12,8 @@
 
 /* A commit ends when the lines that it holds in core come to this. */
 #define COMMIT_WEIGHT (14 * MIB)
-/* NNCP knows a sender only by an ID of this length, which tells people nothing.
+/*
+ * NNCP knows a sender only by an ID of this length, which tells people nothing.
  */
 #define NNCP_ID_LENGTH 52
 
@@ -219,8 +220,10 @@ relay_commit(struct relay *r, struct error *err)
 {
 	if (r->commit == NULL)
 		return log_flush(&r->log, r->site, err);
-	/* The log follows the commit, so that it never tells of what was
-	 * undone. */
+	/*
+	 * The log follows the commit, so that it never tells of what was
+	 * undone.
+	 */
 	if (save_groups(r, err) == -1 || commit_finish(r->commit, err) == -1 ||
 	    log_flush(&r->log, r->site, err) == -1 ||
 	    index_update(r->index, err) == -1)

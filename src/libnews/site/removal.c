@@ -178,7 +178,8 @@ begin_jobs(struct work *w, struct error *err)
 	return result;
 }
 
-/* With no lock: unlink a group's victims, and copy what stays of its overview.
+/*
+ * With no lock: unlink a group's victims, and copy what stays of its overview.
  */
 static int
 empty_group(void *context, size_t index, struct error *err)
@@ -278,7 +279,8 @@ do_jobs(
 	    parallel_for_files(w->count, victims, empty_group, w, err) == -1)
 		return -1;
 	for (size_t i = 0; i < w->count; i++) {
-		/* One that we could not enter would fail the barrier for all.
+		/*
+		 * One that we could not enter would fail the barrier for all.
 		 */
 		if (!w->jobs[i].emptied)
 			continue;

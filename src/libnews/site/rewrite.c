@@ -13,7 +13,8 @@ struct rewrite {
 	struct buf lines;
 	uint64_t length;
 	struct gathering keys;
-	/* Held open, so that freeing their blocks is not done within the turn.
+	/*
+	 * Held open, so that freeing their blocks is not done within the turn.
 	 */
 	struct file old_history, old_index;
 };
@@ -72,7 +73,8 @@ rewrite_install(struct rewrite *r, uint64_t carry, struct error *err)
 		&r->old_index, &site->ctl, INDEX_FILE, O_RDONLY, err) == -1 ||
 	    stamp_withdraw(site, err) == -1)
 		return -1;
-	/* From here a crash leaves either history, and an index to be rebuilt.
+	/*
+	 * From here a crash leaves either history, and an index to be rebuilt.
 	 */
 	if (dir_rename(&site->ctl, INDEX_DRAFT, INDEX_FILE, err) == -1 ||
 	    draft_finish(&r->draft, 0, err) == -1)

@@ -1,4 +1,5 @@
-/* sys.c - the sys file: "site/exclusions:groups/distributions:flags:command".
+/*
+ * sys.c - the sys file: "site/exclusions:groups/distributions:flags:command".
  */
 #include "news/sys.h"
 
@@ -114,7 +115,8 @@ set_command(struct reading *r, struct feed *f, struct slice command)
 	buf_add(&r->text, command);
 	f->command = keep_text(r).p;
 
-	/* By position, not by text: a command that is mended keeps its queue.
+	/*
+	 * By position, not by text: a command that is mended keeps its queue.
 	 */
 	for (size_t i = 0; i < r->sys->count; i++)
 		earlier += r->sys->feeds[i].command != NULL &&

@@ -16,7 +16,8 @@ turn_begin(struct site *site, struct error *err)
 		turn_end(site);
 		return -1;
 	}
-	/* The serial tells of commits too close together for the file's time.
+	/*
+	 * The serial tells of commits too close together for the file's time.
 	 */
 	if (site->active != NULL &&
 	    (serial != site->serial || !active_is_current(site->active)))

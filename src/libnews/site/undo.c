@@ -23,7 +23,8 @@ undo_links(struct undo *u, struct slice group, uint32_t first, uint32_t last,
 	struct group *g = active_find(u->active, group);
 	struct link link = { group, first };
 
-	/* A reader may have seen them, so they must never mean other articles.
+	/*
+	 * A reader may have seen them, so they must never mean other articles.
 	 */
 	if (g != NULL)
 		active_raise_high(u->active, g, last);

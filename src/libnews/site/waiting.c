@@ -7,7 +7,8 @@
 #include "request.h"
 
 #define WAITING_FILE "cancels"
-/* Some 7,000 cancels, which every rnews reads.  At that, the older half goes.
+/*
+ * Some 7,000 cancels, which every rnews reads.  At that, the older half goes.
  */
 #define WAITING_MAX MIB
 
