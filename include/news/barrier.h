@@ -35,6 +35,11 @@ void barrier_free(struct barrier *b);
 void barrier_note(struct barrier *b, const struct dir *d, const char *name,
     enum change change);
 /*
+ * Set the disk of d to work on what has been written so far, while the caller
+ * goes on writing.  It promises nothing, but shortens the wait.
+ */
+void barrier_head_start(struct barrier *b, const struct dir *d);
+/*
  * Return when all that was noted is durable, and forget it.  After a failure
  * the changes must be taken as lost: a second sync could pass without them.
  */

@@ -25,6 +25,11 @@ int os_fdatasync(int fd);
 int os_lock(int fd, bool wait);
 int os_unlock(int fd);
 
+/*
+ * The flag for open(2) that spares a file's access time, and so a write for
+ * each read; or 0.  It fails with EPERM on another user's file.
+ */
+int os_no_atime(void);
 /* A nameless file held in memory; fails where there is no such thing. */
 int os_memory_file(void);
 

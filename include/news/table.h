@@ -31,6 +31,8 @@ void *table_get(const struct table *t, struct slice key);
  * Add a value, which is not NULL.  If key is there, return its value instead.
  */
 void *table_add(struct table *t, struct slice key, void *value);
+/* A hint that key comes soon: in a large table, its slot is slow to fetch. */
+void table_expect(const struct table *t, struct slice key);
 /* Make room for count keys at once, to spare the rehashing. */
 void table_reserve(struct table *t, size_t count);
 /* Empty the table; it may be used again. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TRAY_BYTES (4 * MIB)
+#define TRAY_BYTES (6 * MIB)
 #define TRAY_ITEMS 4096
 
 void

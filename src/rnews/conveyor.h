@@ -17,7 +17,7 @@
 #include "news/mem.h"
 #include "news/parallel.h"
 
-#define TRAYS 4
+#define TRAYS 3
 
 enum item_kind {
 	ITEM_ARTICLE,

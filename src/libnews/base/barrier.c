@@ -1,6 +1,8 @@
 /* barrier.c - make many changes durable at once. */
 #include "news/barrier.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "news/mem.h"
@@ -16,7 +18,17 @@ struct target {
 	const char *name;
 };
 
+/* A syncfs(2) in the background. */
+struct head_start {
+	bool started;
+	pthread_t thread;
+	const struct dir *dir;
+	atomic_bool finished;
+	int cause; /* of the first failure, or 0 */
+};
+
 struct barrier {
+	struct head_start early;
 	bool syncfs;
 	struct target *targets;
 	size_t count, room;
@@ -35,8 +47,18 @@ barrier_new(bool portable)
 }
 
 static void
+join_head_start(struct head_start *h)
+{
+	if (h->started)
+		thread_join(h->thread);
+	h->started = false;
+}
+
+static void
 forget(struct barrier *b)
 {
+	join_head_start(&b->early);
+	b->early.cause = 0;
 	b->count = 0;
 	table_free(&b->noted);
 	arena_free(&b->keys);
@@ -165,12 +187,42 @@ sync_file_systems(const struct barrier *b, struct error *err)
 	return result == -1 ? -1 : 0;
 }
 
+static void *
+sync_early(void *argument)
+{
+	struct head_start *h = argument;
+
+	/* An error is reported only once, so it must be kept for the wait. */
+	if (os_syncfs(h->dir->fd) == -1 && h->cause == 0)
+		h->cause = errno;
+	h->finished = true;
+	return NULL;
+}
+
+void
+barrier_head_start(struct barrier *b, const struct dir *d)
+{
+	struct head_start *h = &b->early;
+	struct error ignored; /* the wait will only take longer */
+
+	if (!will_syncfs(b) || (h->started && !h->finished))
+		return;
+	join_head_start(h);
+	h->dir = d;
+	h->finished = false;
+	h->started = thread_start(&h->thread, sync_early, h, &ignored) == 0;
+}
+
 int
 barrier_wait(struct barrier *b, struct error *err)
 {
 	int result = will_syncfs(b) ? sync_file_systems(b, err) :
 				      parallel_for(b->count, fsync_job, b, err);
 
+	join_head_start(&b->early);
+	if (result == 0 && (errno = b->early.cause) != 0)
+		result = error_sys(
+		    err, "sync the file system of %s", b->early.dir->path);
 	forget(b);
 	return result;
 }

@@ -48,6 +48,12 @@ os_syncfs(int fd)
 }
 
 int
+os_no_atime(void)
+{
+	return O_NOATIME;
+}
+
+int
 os_memory_file(void)
 {
 	return memfd_create("scratch", MFD_CLOEXEC);
@@ -67,6 +73,12 @@ os_syncfs(int fd)
 	(void)fd;
 	errno = ENOSYS;
 	return -1;
+}
+
+int
+os_no_atime(void)
+{
+	return 0;
 }
 
 int

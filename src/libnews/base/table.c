@@ -100,7 +100,10 @@ table_reserve(struct table *t, size_t count)
 	}
 	while (count > t->room / 5 * 4)
 		t->room *= 2;
-	t->slots = mem_alloc(t->room, sizeof *t->slots);
+	/* Not calloc(): a page that is read before it is written faults twice.
+	 */
+	t->slots = mem_resize(NULL, t->room, sizeof *t->slots);
+	memset(t->slots, 0, t->room * sizeof *t->slots);
 	for (size_t i = 0; old.slots != NULL && i < old.room; i++) {
 		struct table_slot slot = old.slots[i];
 
@@ -109,6 +112,19 @@ table_reserve(struct table *t, size_t count)
 			    slot.hash) = slot;
 	}
 	free(old.slots);
+}
+
+void
+table_expect(const struct table *t, struct slice key)
+{
+#ifdef __GNUC__
+	if (t->slots != NULL)
+		__builtin_prefetch(
+		    &t->slots[hash_slice(t->key, key) & (t->room - 1)]);
+#else
+	(void)t;
+	(void)key;
+#endif
 }
 
 void *

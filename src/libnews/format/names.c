@@ -74,24 +74,25 @@ group_name_valid(struct slice name)
 	 */
 	const uint64_t forbidden = UINT64_C(0x1ffffffff) | UINT64_C(1) << ',' |
 	    UINT64_C(1) << '/' | UINT64_C(1) << ':';
-	unsigned char before = '.';
+	unsigned char before = '.', all = 0;
+	unsigned faults = 0;
 
 	if (name.len == 0 || name.len > GROUP_NAME_MAX ||
 	    name.p[0] == LINK_EXPIRED || name.p[0] == LINK_CANCELLED)
 		return false;
+	/* Without a branch: this runs for each line of active and of history.
+	 */
 	for (size_t i = 0; i < name.len; i++) {
-		unsigned char c = (unsigned char)name.p[i];
+		const unsigned char c = (unsigned char)name.p[i];
 
-		if (c < 64 ? forbidden >> c & 1 : c == 0x7f)
-			return false;
-		if (c > 0x7f && upsets_settings(slice_from(name, i)))
-			return false;
-		if (c == '.' && before == '.')
-			return false;
-		before = c;
+		faults |= ((c < 64) & (unsigned)(forbidden >> c % 64)) |
+		    (c == 0x7f) | ((c == '.') & (before == '.'));
+		all |= before = c;
 	}
+	for (size_t i = 0; all > 0x7f && i < name.len; i++)
+		faults |= upsets_settings(slice_from(name, i));
 	/* A final backslash, in an alias, would join two lines. */
-	return before != '.' && before != '\\';
+	return faults == 0 && before != '.' && before != '\\';
 }
 
 const char *

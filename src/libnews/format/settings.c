@@ -7,6 +7,32 @@
 #define BOM "\xef\xbb\xbf"
 #define MOST_DAYS 1000000
 
+/*
+ * Is it all printable ASCII, tabs and LFs?  Then its lines need no closer look,
+ * which matters for active.  The fixed stride lets the compiler use vectors.
+ */
+static bool
+is_plain(struct slice text)
+{
+	enum {
+		STRIDE = 64
+	};
+	uint8_t odd = 0;
+
+	while (text.len > 0) {
+		uint8_t block[STRIDE];
+
+		memset(block, ' ', STRIDE);
+		memcpy(block, text.p, slice_head(text, STRIDE).len);
+		for (size_t i = 0; i < STRIDE; i++)
+			odd |=
+			    (uint8_t)(((uint8_t)(block[i] - ' ') > '~' - ' ') &
+				(block[i] != '\t') & (block[i] != '\n'));
+		text = slice_from(text, STRIDE);
+	}
+	return odd == 0;
+}
+
 /* Take the next line from *rest, trimmed, whichever way it ends. */
 static struct slice
 take_line(struct slice *rest)
@@ -49,6 +75,7 @@ int
 settings_parse(const char *name, struct slice text, settings_visit *visit,
     void *context, struct error *err)
 {
+	const bool plain = is_plain(text);
 	struct buf joined = { 0 };
 	unsigned next = 1;
 	int result = 0;
@@ -58,7 +85,8 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 		    err, "%s:1: the file is in UTF-16; save it as UTF-8", name);
 	while (text.len > 0 && result == 0) {
 		const unsigned number = next++;
-		struct slice line = take_line(&text);
+		struct slice line = plain ? slice_trim(slice_cut(&text, '\n')) :
+					    take_line(&text);
 
 		if (line.len == 0 || line.p[0] == '#')
 			continue;
@@ -72,7 +100,7 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 			buf_add(&joined, line);
 			line = slice_trim(buf_slice(&joined));
 		}
-		if (check_bytes(line, err) == -1 ||
+		if ((!plain && check_bytes(line, err) == -1) ||
 		    (line.len > 0 && visit(context, line, number, err) == -1))
 			result = error_wrap(err, "%s:%u", name, number);
 	}

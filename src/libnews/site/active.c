@@ -84,6 +84,7 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 
 	(void)number;
 	*g = (struct group){ .name = slice_word(&line) };
+	table_expect(&a->by_name, g->name);
 	if (!read_mark(a, slice_word(&line), &g->high, &g->high_place) ||
 	    !read_mark(a, slice_word(&line), &g->low, &g->low_place) ||
 	    (flag = slice_word(&line)).len == 0 ||

@@ -12,6 +12,8 @@
 #include "news/turn.h"
 #include "spill.h"
 
+/* Any sooner, and the same directories would be written again and again. */
+#define HEAD_START_ARTICLES 5000
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
 
@@ -36,6 +38,7 @@ struct commit {
 	struct active *active;
 	struct journal journal;
 	struct barrier *barrier;
+	size_t spilled; /* articles since its last head start */
 	bool finished;
 
 	struct table shares_by_group, appends_by_name, ids;
@@ -324,6 +327,10 @@ commit_spill(struct commit *c, struct error *err)
 
 	if (clear_the_way(c, err) == -1)
 		return -1;
+	if ((c->spilled += full->articles) >= HEAD_START_ARTICLES) {
+		barrier_head_start(c->barrier, &c->site->arts);
+		c->spilled = 0;
+	}
 	c->filling = c->writing;
 	c->writing = full;
 	return spill_start(full, err);

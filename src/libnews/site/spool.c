@@ -11,6 +11,7 @@
 #include "news/draft.h"
 #include "news/histline.h"
 #include "news/mem.h"
+#include "news/os.h"
 
 /* Write the group's directory to n, and return where it ends. */
 static char *
@@ -218,9 +219,12 @@ spool_open(const struct site *site, struct slice name, struct file *f,
 {
 	char *path = mem_string(relative(site, name));
 	struct stat st = { 0 };
+	const int flags = O_RDONLY | O_NONBLOCK;
 	int result = file_open_optional(
-	    f, &site->arts, path, O_RDONLY | O_NONBLOCK, err);
+	    f, &site->arts, path, flags | os_no_atime(), err);
 
+	if (result == -1 && err->cause == EPERM)
+		result = file_open_optional(f, &site->arts, path, flags, err);
 	free(path);
 	if (result == -1 && err->cause == ENAMETOOLONG)
 		result = FILE_ABSENT;
