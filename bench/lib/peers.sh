@@ -36,6 +36,17 @@ send_all() {
 	rm -r "$work/sent"
 }
 
+# The plain batches again, to a sender of plain words, as uux and ssh are.
+send_by_program() {
+	mkdir -m 777 "$work/sent"
+	sender="exec dd of=$work/sent/all oflag=append conv=notrunc bs=128k status=none"
+	# Those who always use a shell are spared its fork.
+	[ "$who" != tidings ] || sender=${sender#exec }
+	site_batch "$1" nocomp
+	expect "articles sent" "$(matching '^#! rnews ' "$work/sent/all")" "$want_files"
+	rm -r "$work/sent"
+}
+
 # A day at a site.  One filing serves all these cases.
 run_day() {
 	new_site "$usual"
@@ -45,7 +56,10 @@ run_day() {
 		site_file duplicates "$load/big"
 		site_check
 	fi
-	! wanted plain || send_all plain nocomp
+	if wanted plain; then
+		send_all plain nocomp
+		send_by_program program
+	fi
 	if wanted gzip && [ "$who" != floor ]; then
 		send_all gzip gzip
 	fi

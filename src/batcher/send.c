@@ -1,4 +1,6 @@
 /* send.c - handing a batch to the transport, and asking how many it holds. */
+#include <unistd.h>
+
 #include "batcher.h"
 #include "news/child.h"
 
@@ -152,7 +154,9 @@ send_batch(const struct target *t, const struct batch *batch, struct error *err)
 		break;
 	case SENDER_SHELL:
 		command.shell = t->parms->argument;
-		command.cwd = t->site->arts.path;
+		/* Not command.cwd, which would take a shell for each batch. */
+		if (fchdir(t->site->arts.fd) == -1)
+			return error_sys(err, "enter %s", t->site->arts.path);
 		break;
 	}
 	return run(t, command, NULL, err);

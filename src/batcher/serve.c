@@ -50,6 +50,9 @@ build_next(struct line *l)
 		slot = &l->slots[l->built++ % SLOTS];
 	mutex_unlock(&l->mutex);
 	if (slot != NULL) {
+		/* Freeing the slot's last batch here keeps the senders going.
+		 */
+		file_drop(&slot->batch.file);
 		slot->result = build(&l->building, &slot->batch, &slot->err);
 		l->exhausted = slot->result != 1;
 	}
@@ -124,7 +127,6 @@ send_in_order(struct line *l, struct tally *sent, struct error *err)
 		if (deliver(l->target, &slot->batch, sent, err) == -1)
 			return -1;
 		progress_show(l->target->name, slot->batch.queue_end, total);
-		file_drop(&slot->batch.file);
 
 		mutex_lock(&l->mutex);
 		slot->ready = false;

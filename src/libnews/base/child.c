@@ -17,6 +17,7 @@
 #include "news/parallel.h"
 #include "news/stop.h"
 
+#define MOST_WORDS 32
 #define MOST_OUTPUT (16 * MIB)
 
 extern char **environ;
@@ -175,6 +176,30 @@ launch(struct child *c, const struct command *command, const char *const *argv,
 	return result;
 }
 
+/*
+ * A command of plain words needs no shell, which would cost as much again.
+ * Returns -1 if it is not one, or turns out to need the shell after all.
+ */
+static int
+launch_words(struct child *c, const struct command *command, const int pipes[3])
+{
+	const char *argv[MOST_WORDS + 1] = { NULL };
+	struct slice rest = slice_of(command->shell), word;
+	struct arena words = { 0 };
+	struct error ignored; /* the shell will say it */
+	int result = -1;
+
+	if (command->cwd != NULL || !slice_made_of(rest, " _./:@,+=-"))
+		return -1;
+	for (size_t i = 0; i < MOST_WORDS && (word = slice_word(&rest)).len > 0;
+	     i++)
+		argv[i] = arena_copy(&words, word).p;
+	if (rest.len == 0 && argv[0] != NULL && strchr(argv[0], '=') == NULL)
+		result = launch(c, command, argv, pipes, &ignored);
+	arena_free(&words);
+	return result;
+}
+
 int
 child_start(struct child *c, const struct command *command, struct error *err)
 {
@@ -202,7 +227,8 @@ child_start(struct child *c, const struct command *command, struct error *err)
 		result = make_pipe(&c->in, &pipes[0], true, err);
 	if (result == 0 && command->pipe_out)
 		result = make_pipe(&c->out, &pipes[1], false, err);
-	if (result == 0)
+	if (result == 0 &&
+	    (command->shell == NULL || launch_words(c, command, pipes) == -1))
 		result = launch(c, command,
 		    command->shell != NULL ? shell : command->argv, pipes, err);
 	for (size_t i = 0; i < COUNT_OF(pipes); i++)
