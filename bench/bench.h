@@ -16,8 +16,8 @@
 static inline _Noreturn void
 die(const char *operation, const char *thing)
 {
-	(void)fprintf(
-	    stderr, "bench: %s %s: %s\n", operation, thing, strerror(errno));
+	(void)fprintf(stderr, "bench: %s %s: %s\n", operation, thing,
+	    strerror(errno));
 	exit(EXIT_FAILURE);
 }
 

@@ -189,8 +189,8 @@ create_step(const struct link *l)
 	if (l != l->first)
 		return;
 
-	int fd = openat(
-	    directory(l->group), l->name, O_WRONLY | O_CREAT | O_EXCL, 0644);
+	int fd = openat(directory(l->group), l->name,
+	    O_WRONLY | O_CREAT | O_EXCL, 0644);
 	if (fd == -1 ||
 	    write(fd, plan.batch + l->offset, l->size) != (ssize_t)l->size ||
 	    close(fd) == -1)

@@ -215,8 +215,8 @@ draw_body_lines(void)
 	double radius = sqrt(-2 * log(random_unit(&world.random)));
 	double normal = radius * cos(2 * acos(-1) * random_unit(&world.random));
 
-	return (size_t)fmin(
-	    1 + median_lines * exp(spread * normal), MAX_BODY_LINES);
+	return (size_t)fmin(1 + median_lines * exp(spread * normal),
+	    MAX_BODY_LINES);
 }
 
 /* Paragraphs, some quoted; some lines repeat what was said above. */

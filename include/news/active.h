@@ -45,8 +45,8 @@ struct group {
 struct active;
 
 /* Takes over text, leaving it empty.  The result cannot be saved. */
-struct active *active_parse(
-    const char *name, struct buf *text, struct error *err);
+struct active *active_parse(const char *name, struct buf *text,
+    struct error *err);
 struct active *active_load(const struct dir *ctl, struct error *err);
 void active_free(struct active *a);
 /* Has nobody else written the file since we read or saved it? */
@@ -68,8 +68,8 @@ void active_format(struct buf *b, const struct group *g);
 /*
  * Groups come and go through roster.h, which calls these.  Flags are checked.
  */
-struct group *active_add(
-    struct active *a, struct slice name, struct slice flag, uint32_t high);
+struct group *active_add(struct active *a, struct slice name, struct slice flag,
+    uint32_t high);
 void active_remove(struct active *a, struct group *g);
 void active_set_flag(struct active *a, struct group *g, struct slice flag);
 

@@ -50,8 +50,8 @@ struct article {
  * Parse text, whose header may be max_head bytes long.  If it is malformed the
  * error says how, and *a holds what was found, unchecked, all the same.
  */
-int article_parse(
-    struct article *a, struct slice text, size_t max_head, struct error *err);
+int article_parse(struct article *a, struct slice text, size_t max_head,
+    struct error *err);
 
 /* One field of a header, with its continuation lines. */
 struct field {
@@ -71,8 +71,8 @@ struct slice header_find(struct slice head, const char *name);
 void header_unfold(struct buf *b, struct slice value);
 
 /* Add a's head to b with "site!" put before its Path, and no Xref. */
-void article_relay_head(
-    struct buf *b, const struct article *a, struct slice site);
+void article_relay_head(struct buf *b, const struct article *a,
+    struct slice site);
 
 /* If every line of text ends in CRLF, take the CRs out.  Returns the length. */
 size_t article_strip_crs(char *text, size_t len);

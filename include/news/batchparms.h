@@ -51,12 +51,12 @@ struct batchparms {
 int batchparms_parse(struct batchparms *list, const char *name,
     struct slice text, struct error *err);
 /* With no file, every site gets gzip batches by uux. */
-int batchparms_load(
-    struct batchparms *list, const struct site *site, struct error *err);
+int batchparms_load(struct batchparms *list, const struct site *site,
+    struct error *err);
 void batchparms_free(struct batchparms *list);
 
 /* The site's last line, or else /default/; NULL if there is neither. */
-const struct batchparm *batchparms_for(
-    const struct batchparms *list, const char *site);
+const struct batchparm *batchparms_for(const struct batchparms *list,
+    const char *site);
 
 #endif

@@ -28,8 +28,8 @@ const char *cancel_request(struct buf *b, const struct site *site,
  * Act on the queued requests, outside a turn.  expire_lock is LOCKexpire, held;
  * it is released in any case, and in such a way that no request is stranded.
  */
-int cancel_settle(
-    struct site *site, struct file *expire_lock, struct error *err);
+int cancel_settle(struct site *site, struct file *expire_lock,
+    struct error *err);
 /*
  * The same, unless LOCKexpire is taken: then its holder or the next run does.
  */

@@ -19,9 +19,9 @@ void canlock_items(struct buf *b, struct slice value);
 bool canlock_opens(struct slice keys, struct slice locks);
 
 /* Add "sha256:..." to b: the key, or the lock, for a user's article. */
-bool canlock_make_key(
-    struct buf *b, struct slice secret, struct slice user, struct slice id);
-bool canlock_make_lock(
-    struct buf *b, struct slice secret, struct slice user, struct slice id);
+bool canlock_make_key(struct buf *b, struct slice secret, struct slice user,
+    struct slice id);
+bool canlock_make_lock(struct buf *b, struct slice secret, struct slice user,
+    struct slice id);
 
 #endif

@@ -45,8 +45,8 @@ struct child {
 	int exit_code; /* after child_wait(): -1 unless it exited by itself */
 };
 
-int child_start(
-    struct child *c, const struct command *command, struct error *err);
+int child_start(struct child *c, const struct command *command,
+    struct error *err);
 int child_write(struct child *c, struct slice data, struct error *err);
 /* Returns the bytes read, 0 at the end, or -1. */
 ssize_t child_read(struct child *c, char *to, size_t room, struct error *err);
@@ -59,7 +59,7 @@ int child_wait(struct child *c, struct error *err);
 void child_kill(struct child *c);
 
 /* Start and wait.  If output is not NULL, add up to 16 MB of stdout to it. */
-int child_run(
-    const struct command *command, struct buf *output, struct error *err);
+int child_run(const struct command *command, struct buf *output,
+    struct error *err);
 
 #endif

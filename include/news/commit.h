@@ -21,8 +21,8 @@
 struct commit;
 
 /* out_of_order lets commit_choose() be asked for numbers below a high mark. */
-struct commit *commit_new(
-    struct site *site, struct active *active, bool out_of_order);
+struct commit *commit_new(struct site *site, struct active *active,
+    bool out_of_order);
 /* If it did not finish, this undoes it, or leaves that to the next turn. */
 void commit_free(struct commit *c);
 

@@ -40,8 +40,8 @@ struct conf {
 };
 
 /* Set the defaults, then whatever text says.  Free c even after a failure. */
-int conf_parse(
-    struct conf *c, const char *name, struct slice text, struct error *err);
+int conf_parse(struct conf *c, const char *name, struct slice text,
+    struct error *err);
 int conf_load(struct conf *c, const struct dir *ctl, struct error *err);
 void conf_free(struct conf *c);
 

@@ -32,8 +32,8 @@ struct controlperm {
 int controlperm_parse(struct controlperm *perm, const char *name,
     struct slice text, struct error *err);
 /* With no file, there are no permits. */
-int controlperm_load(
-    struct controlperm *perm, const struct site *site, struct error *err);
+int controlperm_load(struct controlperm *perm, const struct site *site,
+    struct error *err);
 void controlperm_free(struct controlperm *perm);
 
 /* The first permit that applies, or NULL.  author is a bare address. */

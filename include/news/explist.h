@@ -53,10 +53,10 @@ void explist_free(struct explist *list);
 int explist_cutoff(const struct site *site, int64_t *cutoff, struct error *err);
 
 /* The first rule that covers a group, or NULL. */
-const struct rule *explist_rule(
-    const struct explist *list, struct slice group, bool moderated);
+const struct rule *explist_rule(const struct explist *list, struct slice group,
+    bool moderated);
 /* Is an article due?  expires is its own date, or 0. */
-bool lifetime_over(
-    const struct lifetime *life, int64_t arrival, int64_t expires, int64_t now);
+bool lifetime_over(const struct lifetime *life, int64_t arrival,
+    int64_t expires, int64_t now);
 
 #endif

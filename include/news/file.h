@@ -73,18 +73,18 @@ int dir_list(const struct dir *d, const char *name, struct names *names,
 void names_free(struct names *names);
 
 /* Follows links.  May return FILE_ABSENT, with *st zeroed. */
-int dir_stat(
-    const struct dir *d, const char *name, struct stat *st, struct error *err);
+int dir_stat(const struct dir *d, const char *name, struct stat *st,
+    struct error *err);
 /* The size of a file, which is 0 if it is missing. */
-int dir_size(
-    const struct dir *d, const char *name, uint64_t *size, struct error *err);
+int dir_size(const struct dir *d, const char *name, uint64_t *size,
+    struct error *err);
 /* Unlink.  May return FILE_ABSENT. */
 int dir_remove(const struct dir *d, const char *name, struct error *err);
 /* Cut a file to this length, if it exists and is longer.  Needs no space. */
-int dir_shorten(
-    const struct dir *d, const char *name, uint64_t length, struct error *err);
-int dir_rename(
-    const struct dir *d, const char *from, const char *to, struct error *err);
+int dir_shorten(const struct dir *d, const char *name, uint64_t length,
+    struct error *err);
+int dir_rename(const struct dir *d, const char *from, const char *to,
+    struct error *err);
 
 /*
  * Flags are open(2)'s; a new file's mode is 0666 less the umask.  A missing
@@ -104,8 +104,8 @@ int file_create(struct file *f, const struct dir *d, const char *name,
  * A nameless file to read and write.  A small one is kept in memory where the
  * system can, so that it works on a full disk; any other is in d.
  */
-int file_scratch(
-    struct file *f, const struct dir *d, bool small, struct error *err);
+int file_scratch(struct file *f, const struct dir *d, bool small,
+    struct error *err);
 
 /* Make a name that no other has, and that sorts by time: it starts with it. */
 #define UNIQUE_NAME_SIZE 48
@@ -144,17 +144,17 @@ int file_write_pair(const struct file *f, struct slice first,
 int file_write_at(const struct file *f, struct slice data, uint64_t offset,
     struct error *err);
 /* Write out and empty b, if it holds at least `least' bytes. */
-int file_drain(
-    const struct file *f, struct buf *b, size_t least, struct error *err);
+int file_drain(const struct file *f, struct buf *b, size_t least,
+    struct error *err);
 /* Write all of `from' at to's position. */
-int file_copy(
-    const struct file *to, const struct file *from, struct error *err);
+int file_copy(const struct file *to, const struct file *from,
+    struct error *err);
 
 /* Add the whole of a regular file to text. */
 int file_read_all(const struct file *f, struct buf *text, struct error *err);
 /* The same by name.  May return FILE_ABSENT. */
-int file_load(
-    const struct dir *d, const char *name, struct buf *text, struct error *err);
+int file_load(const struct dir *d, const char *name, struct buf *text,
+    struct error *err);
 /*
  * Add lines to a file, making it if need be.  If its last line is unfinished,
  * `mend' is written first; it ends in a newline.  Nothing is synced.

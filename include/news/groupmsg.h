@@ -43,8 +43,8 @@ struct groupmsg {
 };
 
 /* Free m even after a failure, which is an ERROR_DATA. */
-int groupmsg_parse(
-    struct groupmsg *m, const struct article *a, struct error *err);
+int groupmsg_parse(struct groupmsg *m, const struct article *a,
+    struct error *err);
 void groupmsg_free(struct groupmsg *m);
 /* Does a checkgroups list this group? */
 bool groupmsg_lists(const struct groupmsg *m, struct slice group);

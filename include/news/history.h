@@ -20,12 +20,12 @@
 #define HISTORY_FILE "history"
 
 /* 0 if there is no file. */
-int history_length(
-    const struct site *site, uint64_t *length, struct error *err);
+int history_length(const struct site *site, uint64_t *length,
+    struct error *err);
 
 /* A line as it stands, with its newline; it may be garbled. */
-typedef int history_visit(
-    void *context, struct slice line, uint64_t offset, struct error *err);
+typedef int history_visit(void *context, struct slice line, uint64_t offset,
+    struct error *err);
 /* Visit the lines between two offsets, until a visit fails or a stop signal. */
 int history_each(const struct site *site, uint64_t from, uint64_t to,
     history_visit *visit, void *context, struct error *err);
@@ -47,7 +47,7 @@ int history_mark(const struct site *site, uint64_t *offsets, size_t count,
  */
 int history_reach(const struct site *site, int64_t *reach, struct error *err);
 /* Durably move it forward, before dropping IDs.  Needs LOCKexpire. */
-int history_advance_reach(
-    const struct site *site, int64_t reach, struct error *err);
+int history_advance_reach(const struct site *site, int64_t reach,
+    struct error *err);
 
 #endif

@@ -34,8 +34,8 @@ struct index_hit {
 };
 
 /* Returns 1 if id has a line, 0 if not, or -1: a failed read is not a miss. */
-int index_find(
-    struct index *x, struct slice id, struct index_hit *hit, struct error *err);
+int index_find(struct index *x, struct slice id, struct index_hit *hit,
+    struct error *err);
 
 struct index_verdict {
 	bool trusted; /* it would be used as it is, and not rebuilt */
@@ -44,7 +44,7 @@ struct index_verdict {
 };
 
 /* Check the index, changing nothing.  Takes 12 bytes for each line. */
-int index_verify(
-    const struct site *site, struct index_verdict *v, struct error *err);
+int index_verify(const struct site *site, struct index_verdict *v,
+    struct error *err);
 
 #endif

@@ -23,8 +23,8 @@ struct injection {
 };
 
 /* Add the article to b.  Its Path starts at .POSTED: filing adds our name. */
-void inject_article(
-    struct buf *b, struct slice proto, const struct injection *how);
+void inject_article(struct buf *b, struct slice proto,
+    const struct injection *how);
 /* Add the mail to b.  It is still a proto-article, and names one recipient. */
 void inject_mail(struct buf *b, struct slice proto, const struct injection *how,
     struct slice moderator);

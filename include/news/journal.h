@@ -26,8 +26,8 @@ struct journal {
 };
 
 /* These numbers are free, and about to be used. */
-void journal_note_links(
-    struct journal *j, struct slice group, uint32_t first, uint32_t last);
+void journal_note_links(struct journal *j, struct slice group, uint32_t first,
+    uint32_t last);
 /* This file, relative to NEWSARTS, is about to be appended to. */
 void journal_note_length(struct journal *j, const char *name, uint64_t length);
 void journal_note_history(struct journal *j, uint64_t length);
@@ -42,8 +42,8 @@ void journal_free(struct journal *j);
  * Undo the commit that was left behind, if one was; its numbers stay spent.
  * Sets *serial to that of the last commit begun.
  */
-int journal_recover(
-    const struct site *site, uint64_t *serial, struct error *err);
+int journal_recover(const struct site *site, uint64_t *serial,
+    struct error *err);
 /* Is there such a commit?  Changes nothing.  Returns 1, 0 or -1. */
 int journal_pending(const struct site *site, struct error *err);
 
@@ -53,7 +53,7 @@ int journal_pending(const struct site *site, struct error *err);
  * the new file's length; a power cut could then bring the old file back, to be
  * cut to that length.  So whoever finds it set syncs first.
  */
-int journal_set_renaming(
-    const struct site *site, bool renaming, struct error *err);
+int journal_set_renaming(const struct site *site, bool renaming,
+    struct error *err);
 
 #endif

@@ -18,8 +18,8 @@
  * of its Xref.  Long fields are cut to keep the line under 16 KB, for slrn;
  * and further for a cross-post to 500 groups or more.
  */
-void overline_format(
-    struct buf *b, const struct article *a, uint64_t size, struct slice xref);
+void overline_format(struct buf *b, const struct article *a, uint64_t size,
+    struct slice xref);
 
 /* Read the number that starts a line. */
 bool overline_number(struct slice line, uint32_t *number);

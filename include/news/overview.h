@@ -20,17 +20,17 @@
 const char *overview_name(struct spool_name *n, struct slice group);
 
 /* Durably make it anew from the group's articles.  In a turn. */
-int overview_rebuild(
-    const struct site *site, struct slice group, struct error *err);
+int overview_rebuild(const struct site *site, struct slice group,
+    struct error *err);
 /* The same, but only as far as a closed draft, to be synced and renamed. */
 int overview_draft(const struct site *site, struct slice group, struct draft *d,
     struct error *err);
 /* Are its numbers in rising order?  Returns 1, 0 or -1. */
-int overview_in_order(
-    const struct site *site, struct slice group, struct error *err);
+int overview_in_order(const struct site *site, struct slice group,
+    struct error *err);
 /* If a removed group has no article left, remove this and its directory. */
-int overview_retire(
-    const struct site *site, struct slice group, struct error *err);
+int overview_retire(const struct site *site, struct slice group,
+    struct error *err);
 
 /*
  * Taking lines out.  The copying is done between turns, while commits go on
@@ -48,13 +48,13 @@ struct pruning {
 };
 
 /* In a turn, with the first three fields set and the rest zero. */
-int pruning_begin(
-    const struct site *site, struct pruning *p, struct error *err);
+int pruning_begin(const struct site *site, struct pruning *p,
+    struct error *err);
 /* In any thread.  A failure, for want of space say, leaves it to the finish. */
 void pruning_copy(const struct site *site, struct pruning *p);
 /* Note the copy, which must be durable before the finish. */
-void pruning_note(
-    const struct site *site, const struct pruning *p, struct barrier *barrier);
+void pruning_note(const struct site *site, const struct pruning *p,
+    struct barrier *barrier);
 /* In a turn, which must not end before the barrier. */
 int pruning_finish(const struct site *site, struct pruning *p,
     struct barrier *barrier, struct error *err);

@@ -7,8 +7,8 @@
 
 #include "news/error.h"
 
-int thread_start(
-    pthread_t *thread, void *(*run)(void *), void *argument, struct error *err);
+int thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
+    struct error *err);
 
 /* These can fail only through a bug, which ends the process. */
 void thread_join(pthread_t thread);

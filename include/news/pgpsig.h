@@ -26,8 +26,8 @@ struct pgpsig {
  * Fails unless the text takes in Control, Message-ID and a date, and can have
  * come from no other headers and body than a's.  Free sig in any case.
  */
-int pgpsig_parse(
-    struct pgpsig *sig, const struct article *a, struct error *err);
+int pgpsig_parse(struct pgpsig *sig, const struct article *a,
+    struct error *err);
 void pgpsig_free(struct pgpsig *sig);
 
 /* Slices point into gpgv's status lines. */

@@ -26,8 +26,8 @@ int posts_open(struct dir *d, const struct site *site, struct error *err);
 /*
  * Durably leave a post.  incoming_list() and incoming_sweep() serve here too.
  */
-int posts_leave(
-    const struct dir *d, const struct post *post, struct error *err);
+int posts_leave(const struct dir *d, const struct post *post,
+    struct error *err);
 
 /* Set post's id and text from a file's contents.  False if it is no post. */
 bool posts_parse(struct slice contents, struct post *post);

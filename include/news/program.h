@@ -18,8 +18,8 @@ struct site;
  * --help and --version.  help starts with the synopsis, "usage: ...", which
  * ends at the first empty line.
  */
-void program_start(
-    const char *name, const char *help, int argc, char *const argv[]);
+void program_start(const char *name, const char *help, int argc,
+    char *const argv[]);
 /* Print the synopsis and exit with EX_USAGE. */
 _Noreturn void program_usage(void);
 

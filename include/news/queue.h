@@ -56,8 +56,8 @@ struct queue {
 };
 
 /* Is there perhaps something in it?  Takes no lock.  Returns 1, 0 or -1. */
-int queue_has_work(
-    const struct site *site, const char *name, struct error *err);
+int queue_has_work(const struct site *site, const char *name,
+    struct error *err);
 /* Without wait, may return LOCK_BUSY.  Close q in any case. */
 int queue_open(struct queue *q, struct site *site, const char *name, bool wait,
     struct error *err);
@@ -104,8 +104,8 @@ struct queue_list {
  * Every queue of articles that may exist: those that sys names, the togo of any
  * other directory in out.going, and QUEUE_CONTROL.  Free list in any case.
  */
-int queue_list(
-    const struct site *site, struct queue_list *list, struct error *err);
+int queue_list(const struct site *site, struct queue_list *list,
+    struct error *err);
 void queue_list_free(struct queue_list *list);
 
 #endif

@@ -37,8 +37,8 @@ enum verdict {
 
 struct relay;
 
-struct relay *relay_open(
-    struct site *site, struct relay_options options, struct error *err);
+struct relay *relay_open(struct site *site, struct relay_options options,
+    struct error *err);
 /* Undoes what was not committed. */
 void relay_close(struct relay *r);
 
@@ -54,8 +54,8 @@ void relay_refuse(struct relay *r, const struct article *a,
     const struct origin *origin, const char *reason);
 
 /* Log damage to the input itself. */
-void relay_note_damage(
-    struct relay *r, const struct origin *origin, const char *what);
+void relay_note_damage(struct relay *r, const struct origin *origin,
+    const char *what);
 
 /* Begin to write the articles so far, and have done with the spill before. */
 int relay_spill(struct relay *r, struct error *err);

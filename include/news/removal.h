@@ -48,8 +48,8 @@ struct removal {
 };
 
 /* The result is good until the next is added. */
-struct victim *removal_add(
-    struct removal *r, struct link link, uint64_t offset);
+struct victim *removal_add(struct removal *r, struct link link,
+    uint64_t offset);
 /* Add every live link of a history line. */
 void removal_add_article(struct removal *r, const struct index_hit *hit);
 /* NULL if the link is not a victim. */

@@ -18,8 +18,8 @@
  * Called with each line, which is good only for the call.  To refuse it, set
  * an error that says what to write instead; file and line are added.
  */
-typedef int settings_visit(
-    void *context, struct slice line, unsigned number, struct error *err);
+typedef int settings_visit(void *context, struct slice line, unsigned number,
+    struct error *err);
 
 /*
  * Visit each line of text, which came from `name'.  Errors are ERROR_SETTINGS.

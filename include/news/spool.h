@@ -28,8 +28,8 @@ struct spool_name {
 /* "comp/lang/c/7", as queues have it. */
 const char *spool_name(struct spool_name *n, struct link link);
 /* "comp/lang/c/FILE"; with a NULL file, the directory itself. */
-const char *spool_group_file(
-    struct spool_name *n, struct slice group, const char *file);
+const char *spool_group_file(struct spool_name *n, struct slice group,
+    const char *file);
 /*
  * The reverse of spool_name(), also from an absolute path.  *link points to n.
  */
@@ -101,11 +101,11 @@ int spool_numbers(const struct site *site, struct slice group,
 int spool_each_group(const struct site *site,
     int (*visit)(void *context, struct slice group, struct error *err),
     void *context, struct error *err);
-int spool_make_group(
-    const struct site *site, struct slice group, struct error *err);
+int spool_make_group(const struct site *site, struct slice group,
+    struct error *err);
 /* Remove a group's directory, if it is empty. */
-int spool_remove_group(
-    const struct site *site, struct slice group, struct error *err);
+int spool_remove_group(const struct site *site, struct slice group,
+    struct error *err);
 
 /* Are less than news.conf's min-free of the blocks, or the inodes, free? */
 int spool_nearly_full(const struct site *site, bool *full, struct error *err);

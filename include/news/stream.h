@@ -22,8 +22,8 @@
 
 struct stream {
 	/* Returns the bytes read, 0 at the end, or -1. */
-	ssize_t (*read)(
-	    struct stream *s, char *to, size_t room, struct error *err);
+	ssize_t (*read)(struct stream *s, char *to, size_t room,
+	    struct error *err);
 	void *source;		    /* for a read function of the caller's */
 	const struct file *file;    /* for ours */
 	const atomic_bool *abandon; /* if set, ends a wait on a pipe */
@@ -35,8 +35,8 @@ struct stream {
 };
 
 /* Read a regular file between two offsets, leaving its position alone. */
-void stream_from_range(
-    struct stream *s, const struct file *f, uint64_t from, uint64_t to);
+void stream_from_range(struct stream *s, const struct file *f, uint64_t from,
+    uint64_t to);
 /* Read any file or pipe from where it stands.  A stop signal ends a wait. */
 void stream_from_pipe(struct stream *s, const struct file *f);
 void stream_free(struct stream *s);
@@ -67,11 +67,11 @@ int stream_line(struct stream *s, struct slice *line, struct error *err);
  * Take whatever is to hand, up to *most bytes, and lower *most by as much.
  * Returns 1, 0 at the end or when *most is 0, or -1.
  */
-int stream_piece(
-    struct stream *s, uint64_t *most, struct slice *piece, struct error *err);
+int stream_piece(struct stream *s, uint64_t *most, struct slice *piece,
+    struct error *err);
 /* Write the next `most' bytes, or all that is left, to a file. */
-int stream_copy(
-    struct stream *s, const struct file *to, uint64_t most, struct error *err);
+int stream_copy(struct stream *s, const struct file *to, uint64_t most,
+    struct error *err);
 
 /*
  * Call visit with each line of a named file, as stream_line() gives it, until

@@ -20,8 +20,8 @@ void turn_end(struct site *site);
 /* Take a turn only if that is needed to undo a commit. */
 int turn_finish_pending(struct site *site, struct error *err);
 /* Take a turn only to see how much of history is settled (history.h). */
-int turn_settled_history(
-    struct site *site, uint64_t *length, struct error *err);
+int turn_settled_history(struct site *site, uint64_t *length,
+    struct error *err);
 
 /*
  * The active file, read only if it has changed since our last turn.  It and its

@@ -58,8 +58,8 @@ int build_check(const struct target *t, struct error *err);
 int build(struct building *b, struct batch *batch, struct error *err);
 void building_free(struct building *b);
 /* An empty file for a batch that will be about so large. */
-int batch_scratch(
-    const struct target *t, struct file *f, uint64_t size, struct error *err);
+int batch_scratch(const struct target *t, struct file *f, uint64_t size,
+    struct error *err);
 
 /* pack.c */
 
@@ -71,20 +71,20 @@ int pack(const struct target *t, struct batch *batch, struct error *err);
 /* How many more batches the queue limit allows. */
 int send_room(const struct target *t, uint64_t *room, struct error *err);
 /* When this returns 0, the batch is the transport's. */
-int send_batch(
-    const struct target *t, const struct batch *batch, struct error *err);
+int send_batch(const struct target *t, const struct batch *batch,
+    struct error *err);
 
 /* serve.c */
 
 /* Send up to `room' batches from the open queue, adding them to *sent. */
-int serve(
-    struct target *t, uint64_t room, struct tally *sent, struct error *err);
+int serve(struct target *t, uint64_t room, struct tally *sent,
+    struct error *err);
 
 /* requeue.c */
 
 /* Empty all of a feed's queues, counting the lines. */
-int drop_queues(
-    struct site *site, const char *feed, uint64_t *lines, struct error *err);
+int drop_queues(struct site *site, const char *feed, uint64_t *lines,
+    struct error *err);
 /* Queue again what came within a span of time and sys would give the feed. */
 int refill_queue(struct site *site, const char *feed, int64_t from,
     int64_t until, uint64_t *lines, struct error *err);

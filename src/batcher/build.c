@@ -15,8 +15,8 @@ static const char *const trace_headers[] = { "Path", "Xref", "Injection-Info",
 	"X-Complaints-To" };
 
 int
-batch_scratch(
-    const struct target *t, struct file *f, uint64_t size, struct error *err)
+batch_scratch(const struct target *t, struct file *f, uint64_t size,
+    struct error *err)
 {
 	return file_scratch(f, &t->queue.dir, size <= SMALL, err);
 }
@@ -56,8 +56,8 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 		if (check_line(NULL, name, err) == -1)
 			return -1;
 		/* The size on the line is only a hint, so ask the file. */
-		result = spool_open(
-		    b->target->site, name, &b->next, &b->next_size, err);
+		result = spool_open(b->target->site, name, &b->next,
+		    &b->next_size, err);
 		if (result == -1)
 			return -1;
 		if (b->next_size == 0)
@@ -88,8 +88,8 @@ copy_article(struct building *b, struct batch *batch, struct error *err)
 		const size_t want = b->next_size - at < WRITE_SIZE ?
 		    (size_t)(b->next_size - at) :
 		    WRITE_SIZE;
-		ssize_t got = file_read_at(
-		    &b->next, buf_reserve(&b->text, want), want, at, err);
+		ssize_t got = file_read_at(&b->next,
+		    buf_reserve(&b->text, want), want, at, err);
 
 		if (got == -1)
 			return -1;
@@ -139,8 +139,8 @@ copy_post(struct building *b, struct batch *batch, struct error *err)
 				buf_add(&b->text, f.whole);
 		batch->tally.articles++;
 		batch->tally.bytes = b->text.len + rest.len;
-		result = file_write_pair(
-		    &batch->file, buf_slice(&b->text), rest, err);
+		result = file_write_pair(&batch->file, buf_slice(&b->text),
+		    rest, err);
 		b->text.len = 0;
 	}
 	buf_free(&article);

@@ -277,8 +277,8 @@ main(int argc, char **argv)
 	else if (optind == argc)
 		status = do_sites(&site, &o, &parms, all.v, all.count);
 	else
-		status = do_sites(
-		    &site, &o, &parms, argv + optind, (size_t)(argc - optind));
+		status = do_sites(&site, &o, &parms, argv + optind,
+		    (size_t)(argc - optind));
 	names_free(&all);
 	batchparms_free(&parms);
 	site_close(&site);

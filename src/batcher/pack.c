@@ -98,7 +98,7 @@ pack(const struct target *t, struct batch *batch, struct error *err)
 	    file_size(&batch->file, &batch->tally.packed, err) == -1)
 		return -1;
 	if (batch->tally.packed <= label.len)
-		return error_set(
-		    err, ERROR_SYSTEM, "the compressor wrote nothing");
+		return error_set(err, ERROR_SYSTEM,
+		    "the compressor wrote nothing");
 	return 0;
 }

@@ -15,8 +15,8 @@
 #define LOT MIB
 
 static int
-drop_queue(
-    struct site *site, const char *name, uint64_t *lines, struct error *err)
+drop_queue(struct site *site, const char *name, uint64_t *lines,
+    struct error *err)
 {
 	struct slice line;
 	struct queue q;
@@ -32,8 +32,8 @@ drop_queue(
 }
 
 int
-drop_queues(
-    struct site *site, const char *feed, uint64_t *lines, struct error *err)
+drop_queues(struct site *site, const char *feed, uint64_t *lines,
+    struct error *err)
 {
 	struct queue_list queues;
 	int result = queue_list(site, &queues, err);
@@ -78,8 +78,8 @@ is_moderated(const struct active *active, struct slice groups)
 
 /* Parse an article's header as it was when it came.  Returns 1, 0 or -1. */
 static int
-read_head(
-    struct refill *r, struct link link, struct article *a, struct error *err)
+read_head(struct refill *r, struct link link, struct article *a,
+    struct error *err)
 {
 	struct error malformed; /* what we have filed, we offer */
 	int result = spool_load(r->site, link, HEAD_GUESS, &r->text, err);
@@ -87,8 +87,8 @@ read_head(
 	(void)article_parse(a, buf_slice(&r->text), SIZE_MAX, &malformed);
 	if (result == 0 && a->head.len == HEAD_GUESS) {
 		result = spool_load(r->site, link, SIZE_MAX, &r->text, err);
-		(void)article_parse(
-		    a, buf_slice(&r->text), SIZE_MAX, &malformed);
+		(void)article_parse(a, buf_slice(&r->text), SIZE_MAX,
+		    &malformed);
 	}
 	(void)slice_cut(&a->value[HEADER_PATH], '!');
 	return result == -1 ? -1 : result == 0;
@@ -110,8 +110,8 @@ offer(struct refill *r, const struct histline *h, struct link link,
 	    is_moderated(active, a.value[HEADER_NEWSGROUPS]), &feeds);
 	for (size_t i = 0; i < count; i++)
 		if (strcmp(feeds[i]->queue, r->queue.name) == 0) {
-			queue_format(
-			    &r->lines, feeds[i]->form, link, h->size, h->id);
+			queue_format(&r->lines, feeds[i]->form, link, h->size,
+			    h->id);
 			r->count++;
 		}
 	return 0;

@@ -110,8 +110,8 @@ write_copy(const struct dir *d, const char *name, const struct file *batch,
 
 /* The directory is never made: it is missing when the stick is not mounted. */
 static int
-via_directory(
-    const struct target *t, const struct file *batch, struct error *err)
+via_directory(const struct target *t, const struct file *batch,
+    struct error *err)
 {
 	char name[UNIQUE_NAME_SIZE];
 	struct buf hidden = { 0 };

@@ -50,7 +50,8 @@ build_next(struct line *l)
 		slot = &l->slots[l->built++ % SLOTS];
 	mutex_unlock(&l->mutex);
 	if (slot != NULL) {
-		/* Freeing the slot's last batch here keeps the senders going.
+		/*
+		 * Freeing the slot's last batch here keeps the senders going.
 		 */
 		file_drop(&slot->batch.file);
 		slot->result = build(&l->building, &slot->batch, &slot->err);
@@ -139,8 +140,8 @@ send_in_order(struct line *l, struct tally *sent, struct error *err)
 
 /* Send what has been claimed of the queue, or up to `room' batches of it. */
 static int
-serve_claim(
-    struct target *t, uint64_t room, struct tally *sent, struct error *err)
+serve_claim(struct target *t, uint64_t room, struct tally *sent,
+    struct error *err)
 {
 	size_t wanted = t->parms->packing == PACKING_NONE ? 1 : os_cores();
 	struct line l = { .target = t,

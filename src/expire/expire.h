@@ -55,8 +55,8 @@ struct expiry {
 /* rules.c */
 
 /* From path, or with NULL the site's own.  `checking' is stricter, for -c. */
-int read_rules(
-    struct expiry *e, const char *path, bool checking, struct error *err);
+int read_rules(struct expiry *e, const char *path, bool checking,
+    struct error *err);
 /* Where a rule archives to, or NULL if it does not. */
 const char *archive_of(const struct expiry *e, const struct rule *rule);
 

@@ -138,12 +138,12 @@ clear_bad(const struct expiry *e, struct error *err)
 	uint64_t removed = 0;
 
 	if (e->site.conf.keep_bad > 0 &&
-	    bad_clear(
-		&e->site, e->now - e->site.conf.keep_bad, &removed, err) == -1)
+	    bad_clear(&e->site, e->now - e->site.conf.keep_bad, &removed,
+		err) == -1)
 		return -1;
 	if (e->verbose && removed > 0)
-		program_print(
-		    "%" PRIu64 " files cleared from " BAD_DIR, removed);
+		program_print("%" PRIu64 " files cleared from " BAD_DIR,
+		    removed);
 	return 0;
 }
 
@@ -233,8 +233,9 @@ main(int argc, char **argv)
 	program_start("expire", help, argc, argv);
 	o = read_options(&e, argc, argv);
 	if (run(&e, &o, &err) == -1)
-		e.status = program_report(
-		    o.check_only || e.dry_run ? NULL : &e.site, &err);
+		e.status =
+		    program_report(o.check_only || e.dry_run ? NULL : &e.site,
+			&err);
 
 	removal_free(&e.due);
 	queue_list_free(&e.queues);

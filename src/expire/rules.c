@@ -78,11 +78,11 @@ read_rules(struct expiry *e, const char *path, bool checking, struct error *err)
 	if (result == -1)
 		return -1;
 	if (result == FILE_ABSENT && path != NULL)
-		return error_set(
-		    err, ERROR_SETTINGS, "there is no file %s", path);
+		return error_set(err, ERROR_SETTINGS, "there is no file %s",
+		    path);
 	if (result == FILE_ABSENT && (e->verbose || checking))
-		program_print(
-		    "there is no %s, so everything is kept", e->rules_path);
+		program_print("there is no %s, so everything is kept",
+		    e->rules_path);
 	e->tallies = mem_alloc(e->rules.count, sizeof *e->tallies);
 	for (size_t i = 0; i < e->rules.count; i++) {
 		const struct rule *rule = &e->rules.rules[i];
@@ -91,8 +91,8 @@ read_rules(struct expiry *e, const char *path, bool checking, struct error *err)
 			check_order(e, rule);
 		if (rule->archiving != ARCHIVE_NONE &&
 		    check_archive(e, rule, checking, err) == -1)
-			return error_wrap(
-			    err, "%s:%u", e->rules_path, rule->line);
+			return error_wrap(err, "%s:%u", e->rules_path,
+			    rule->line);
 	}
 	return 0;
 }

@@ -43,16 +43,16 @@ find_rule(struct scan *s, struct slice group, struct error *err)
 	if ((active = turn_active(&e->site, err)) == NULL)
 		return NULL;
 	g = active_find(active, group);
-	rule = explist_rule(
-	    &e->rules, group, g != NULL && g->flag == GROUP_MODERATED);
+	rule = explist_rule(&e->rules, group,
+	    g != NULL && g->flag == GROUP_MODERATED);
 	if (rule == NULL && s->uncovered++ < MOST_COMPLAINTS)
 		program_warn(
 		    "%s: no rule covers %.*s, so it is kept; end the file with one for `all'",
 		    e->rules_path, SLICE_ARGS(group));
 	if (rule == NULL)
 		rule = &no_rule;
-	(void)table_add(
-	    &e->rules_by_group, arena_copy(&e->arena, group), (void *)rule);
+	(void)table_add(&e->rules_by_group, arena_copy(&e->arena, group),
+	    (void *)rule);
 	return rule;
 }
 
@@ -72,10 +72,10 @@ describe(struct buf *b, const struct expiry *e, const struct victim_group *g,
 	struct error ignored; /* the name alone will do */
 	struct spool_name n;
 
-	buf_printf(
-	    b, "%s ", spool_name(&n, (struct link){ g->name, v->number }));
-	(void)history_each(
-	    &e->site, v->offset - v->column, v->offset, add_id, b, &ignored);
+	buf_printf(b, "%s ",
+	    spool_name(&n, (struct link){ g->name, v->number }));
+	(void)history_each(&e->site, v->offset - v->column, v->offset, add_id,
+	    b, &ignored);
 }
 
 bool
@@ -189,8 +189,8 @@ judge_link(struct scan *s, const struct line *line, struct link link,
 }
 
 static int
-judge_links(
-    struct scan *s, const struct line *line, bool may_be_due, struct error *err)
+judge_links(struct scan *s, const struct line *line, bool may_be_due,
+    struct error *err)
 {
 	const struct histline *h = &line->entry;
 	struct slice rest = h->links;

@@ -77,8 +77,8 @@ add_option_fields(struct buf *fields, const struct options *o)
 		line.len = 0;
 		for (const char *c = o->values[i]; *c != '\0'; c++)
 			buf_add_char(&line, (char)(is_blank(*c) ? ' ' : *c));
-		compose_field(
-		    fields, slice_of(header_options[i].name), buf_slice(&line));
+		compose_field(fields, slice_of(header_options[i].name),
+		    buf_slice(&line));
 	}
 	buf_free(&line);
 }
@@ -198,8 +198,8 @@ write_dead(const struct dir *d, struct slice draft, struct error *err)
 
 	if ((dir_rename(d, DEAD, DEAD ".old", err) == -1 &&
 		err->cause != ENOENT) ||
-	    file_open_mode(
-		&f, d, DEAD, O_WRONLY | O_CREAT | O_EXCL, 0600, err) == -1)
+	    file_open_mode(&f, d, DEAD, O_WRONLY | O_CREAT | O_EXCL, 0600,
+		err) == -1)
 		return -1;
 	if (file_write(&f, draft, err) == -1 || file_sync(&f, err) == -1)
 		return file_close(&f, -1, err);

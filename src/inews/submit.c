@@ -62,8 +62,9 @@ full_name(uid_t poster)
 	if (name != NULL)
 		return slice_of(name);
 	user = getpwuid(poster);
-	gecos = slice_of(
-	    user != NULL && user->pw_gecos != NULL ? user->pw_gecos : "");
+	gecos =
+	    slice_of(user != NULL && user->pw_gecos != NULL ? user->pw_gecos :
+							      "");
 	return slice_cut(&gecos, ',');
 }
 
@@ -89,8 +90,8 @@ default_from(struct buf *draft, uid_t poster, struct slice domain)
 }
 
 static int
-default_organization(
-    struct buf *draft, const struct site *site, struct error *err)
+default_organization(struct buf *draft, const struct site *site,
+    struct error *err)
 {
 	const char *own = getenv("ORGANIZATION");
 	struct buf text = { 0 };
@@ -108,8 +109,8 @@ default_organization(
 }
 
 static int
-leave_for_owner(
-    const struct site *site, const struct post *post, struct error *err)
+leave_for_owner(const struct site *site, const struct post *post,
+    struct error *err)
 {
 	struct dir d;
 	int result = posts_open(&d, site, err);

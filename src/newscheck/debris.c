@@ -37,8 +37,8 @@ is_our_draft(const struct walk *w, struct slice entry)
 }
 
 static int
-check_draft(
-    struct walk *w, const char *name, struct slice entry, struct error *err)
+check_draft(struct walk *w, const char *name, struct slice entry,
+    struct error *err)
 {
 	const bool ours = is_our_draft(w, entry);
 
@@ -90,8 +90,8 @@ add_pending(struct walk *w, const char *name, const char *end)
 }
 
 static int
-check_name(
-    struct walk *w, const char *name, struct slice entry, struct error *err)
+check_name(struct walk *w, const char *name, struct slice entry,
+    struct error *err)
 {
 	struct stat st;
 
@@ -133,8 +133,8 @@ check_tree(struct check *c, const struct dir *top, struct error *err)
 		char *parent = w.pending.v[--w.pending.count];
 
 		w.parent = parent;
-		result = dir_each(
-		    top, parent[0] != '\0' ? parent : ".", visit, &w, err);
+		result = dir_each(top, parent[0] != '\0' ? parent : ".", visit,
+		    &w, err);
 		free(parent);
 	}
 	if (w.foreign > 0)

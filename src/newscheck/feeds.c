@@ -40,8 +40,8 @@ can_match(struct slice patterns)
 }
 
 static void
-check_reachable(
-    struct check *c, const struct feed *f, const struct active *active)
+check_reachable(struct check *c, const struct feed *f,
+    const struct active *active)
 {
 	const char *why = NULL;
 
@@ -60,8 +60,8 @@ check_reachable(
 
 /* A queue of another name is for some other program to read. */
 static void
-check_served(
-    struct check *c, const struct feed *f, const struct batchparms *parms)
+check_served(struct check *c, const struct feed *f,
+    const struct batchparms *parms)
 {
 	struct slice rest = slice_of(f->queue);
 	const bool ours = slice_is(slice_cut(&rest, '/'), QUEUE_DIR);

@@ -24,8 +24,8 @@ static const char help[] =
     "  -v  list every finding, however many are alike, and sum up\n";
 
 static int
-check_parts(
-    struct check *c, struct active *active, bool whole, struct error *err)
+check_parts(struct check *c, struct active *active, bool whole,
+    struct error *err)
 {
 	if (check_settings(c, active, err) == -1 ||
 	    check_feeds(c, active, err) == -1 || check_debris(c, err) == -1)

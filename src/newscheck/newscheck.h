@@ -33,11 +33,11 @@ void found_warning(struct check *c, const char *format, ...) PRINTF_LIKE(2, 3);
 int settings_sound(struct check *c, int result, const struct error *err);
 
 /* settings.c.  active is NULL if it could not be read. */
-int check_settings(
-    struct check *c, const struct active *active, struct error *err);
+int check_settings(struct check *c, const struct active *active,
+    struct error *err);
 /* feeds.c */
-int check_feeds(
-    struct check *c, const struct active *active, struct error *err);
+int check_feeds(struct check *c, const struct active *active,
+    struct error *err);
 int check_queues(struct check *c, struct error *err);
 /* debris.c */
 int check_debris(struct check *c, struct error *err);

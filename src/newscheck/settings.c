@@ -28,8 +28,8 @@ check_aliases(struct check *c, const struct active *active)
 }
 
 static void
-check_coverage(
-    struct check *c, const struct explist *list, const struct active *active)
+check_coverage(struct check *c, const struct explist *list,
+    const struct active *active)
 {
 	const struct group *g, *first = NULL;
 	size_t cursor = 0, count = 0;
@@ -75,8 +75,8 @@ check_expiry(struct check *c, const struct active *active, struct error *err)
 	if (loaded == 0 && active != NULL)
 		check_coverage(c, &list, active);
 	if (sound != -1)
-		result = settings_sound(
-		    c, history_reach(&c->site, &reach, err), err);
+		result = settings_sound(c, history_reach(&c->site, &reach, err),
+		    err);
 	if (sound == 1 && result == 1)
 		check_cutoff(c, loaded == 0 ? list.cutoff : NEVER, reach);
 	explist_free(&list);

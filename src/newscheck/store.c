@@ -41,8 +41,8 @@ list_damage(void *context, enum damage kind, const char *text)
 	struct listing *l = context;
 
 	if (l->seen[kind]++ < MOST_LISTED || l->check->verbose)
-		found_damage(
-		    l->check, "%s; newscheck -r %s", text, remedies[kind]);
+		found_damage(l->check, "%s; newscheck -r %s", text,
+		    remedies[kind]);
 	else
 		l->unlisted++;
 }

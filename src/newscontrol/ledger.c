@@ -68,8 +68,8 @@ add_deed(struct ledger *l, struct deed *d)
 }
 
 int
-ledger_parse(
-    struct ledger *l, const char *name, struct buf *text, struct error *err)
+ledger_parse(struct ledger *l, const char *name, struct buf *text,
+    struct error *err)
 {
 	struct slice rest = buf_slice(text);
 
@@ -132,8 +132,8 @@ order_objection(const struct deed *old, const struct deed *d)
 }
 
 const char *
-ledger_objection(
-    const struct ledger *l, const struct deed *d, struct slice group)
+ledger_objection(const struct ledger *l, const struct deed *d,
+    struct slice group)
 {
 	const struct deed *old = table_get(&l->groups, group);
 	const char *objection = NULL;

@@ -38,14 +38,14 @@ struct ledger {
 };
 
 /* Takes over text, leaving it empty.  Free l even after a failure. */
-int ledger_parse(
-    struct ledger *l, const char *name, struct buf *text, struct error *err);
+int ledger_parse(struct ledger *l, const char *name, struct buf *text,
+    struct error *err);
 int ledger_load(struct ledger *l, const struct site *site, struct error *err);
 void ledger_free(struct ledger *l);
 
 /* Why d may not be done to a group, or NULL. */
-const char *ledger_objection(
-    const struct ledger *l, const struct deed *d, struct slice group);
+const char *ledger_objection(const struct ledger *l, const struct deed *d,
+    struct slice group);
 /* Add the text of l, with d in place of the deeds that it outdates, to b. */
 void ledger_format(struct buf *b, const struct ledger *l, const struct deed *d);
 /* Durably replace the file by that. */

@@ -43,16 +43,16 @@ load(const struct control *c, struct slice name, struct buf *text,
 }
 
 static int
-consider(
-    struct control *c, struct message *m, struct slice text, struct error *err)
+consider(struct control *c, struct message *m, struct slice text,
+    struct error *err)
 {
 	struct error fault;
 
 	if (article_parse(&m->article, text, SIZE_MAX, &fault) == -1)
 		return report_fault(c, m, fault.text, err);
 	if (!msgid_equal(m->article.value[HEADER_MESSAGE_ID], m->id))
-		return report_fault(
-		    c, m, "another article is in its place", err);
+		return report_fault(c, m, "another article is in its place",
+		    err);
 	if (groupmsg_parse(&m->asks, &m->article, &fault) == -1)
 		return report_fault(c, m, fault.text, err);
 	return obey(c, m, err) == -1 ? -1 : report_steps(c, m, err);

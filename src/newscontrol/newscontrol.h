@@ -93,8 +93,8 @@ int verify(const struct site *site, const struct article *a,
 /* report.c */
 
 /* Log and print what became of m's steps. */
-int report_steps(
-    const struct control *c, const struct message *m, struct error *err);
+int report_steps(const struct control *c, const struct message *m,
+    struct error *err);
 /* The same for a message that could not be read or understood. */
 int report_fault(const struct control *c, const struct message *m,
     const char *fault, struct error *err);

@@ -41,8 +41,8 @@ take_steps(struct site *site, struct active *active, const struct message *m,
 		creator = slice_of("unknown");
 	for (size_t i = 0; i < m->count && result == 0; i++)
 		if (m->steps[i].objection == NULL)
-			result = take_step(
-			    roster, active, &m->steps[i], creator, err);
+			result = take_step(roster, active, &m->steps[i],
+			    creator, err);
 	if (result == 0)
 		result = roster_save(roster, err);
 	roster_close(roster);

@@ -49,8 +49,8 @@ remove_unlisted(struct message *m, const struct active *active)
 }
 
 static void
-list_steps(
-    const struct control *c, struct message *m, const struct active *active)
+list_steps(const struct control *c, struct message *m,
+    const struct active *active)
 {
 	const struct groupmsg *asks = &m->asks;
 
@@ -98,8 +98,8 @@ name_objection(struct step *s)
 }
 
 static const char *
-policy_objection(
-    const struct control *c, const struct message *m, const struct step *s)
+policy_objection(const struct control *c, const struct message *m,
+    const struct step *s)
 {
 	if (s->permit == NULL)
 		return "no line of controlperm applies";
@@ -165,8 +165,8 @@ plan(const struct control *c, struct message *m, const struct active *active,
 	for (size_t i = 0; i < m->count; i++) {
 		struct step *s = &m->steps[i];
 
-		s->permit = controlperm_find(
-		    &c->perm, m->asks.verb, s->group.name, m->asks.author);
+		s->permit = controlperm_find(&c->perm, m->asks.verb,
+		    s->group.name, m->asks.author);
 		if ((s->objection = name_objection(s)) != NULL ||
 		    (s->objection = policy_objection(c, m, s)) != NULL)
 			continue;

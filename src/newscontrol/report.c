@@ -161,8 +161,8 @@ add_outcome(struct buf *b, const struct message *m)
 		buf_add_string(b, changed ? "obeyed" : "changes nothing");
 		return;
 	}
-	buf_printf(
-	    b, "%s obeyed: %s", obeyed ? "partly" : "not", declined->objection);
+	buf_printf(b, "%s obeyed: %s", obeyed ? "partly" : "not",
+	    declined->objection);
 	if (m->asks.verb != VERB_CHECKGROUPS && declined->kind != STEP_NONE) {
 		buf_add_string(b, "; to obey: ");
 		add_command(b, declined);
@@ -181,8 +181,8 @@ conclude(const struct control *c, const struct message *m, struct slice outcome,
 	add_header(&text, m, HEADER_CONTROL);
 	buf_add_string(&text, text.len > 0 ? " " : "group message ");
 	buf_add(&text, outcome);
-	log_add(
-	    &log, slice_of(c->site.name), LOG_CONTROL, m->id, buf_slice(&text));
+	log_add(&log, slice_of(c->site.name), LOG_CONTROL, m->id,
+	    buf_slice(&text));
 	result = log_flush(&log, &c->site, err);
 	(void)fflush(stdout); /* program_finish() reports a failure */
 	log_free(&log);
@@ -191,8 +191,8 @@ conclude(const struct control *c, const struct message *m, struct slice outcome,
 }
 
 int
-report_steps(
-    const struct control *c, const struct message *m, struct error *err)
+report_steps(const struct control *c, const struct message *m,
+    struct error *err)
 {
 	struct buf outcome = { 0 };
 	int result;
@@ -211,8 +211,8 @@ likely_permit(const struct control *c, const struct message *m)
 	struct slice words = m->article.value[HEADER_CONTROL];
 
 	(void)slice_word(&words);
-	return controlperm_find(
-	    &c->perm, m->asks.verb, slice_word(&words), m->asks.author);
+	return controlperm_find(&c->perm, m->asks.verb, slice_word(&words),
+	    m->asks.author);
 }
 
 int

@@ -67,8 +67,8 @@ run_gpgv(const struct site *site, const struct inputs *in, struct proof *proof,
 	if (child_wait(&gpgv, err) == -1 && gpgv.exit_code != 1 &&
 	    gpgv.exit_code != 2)
 		return -1;
-	if (signer_parse(
-		&proof->signer, buf_slice(&proof->status), &proof->fault) == -1)
+	if (signer_parse(&proof->signer, buf_slice(&proof->status),
+		&proof->fault) == -1)
 		return 0;
 	if (gpgv.exit_code == 0)
 		proof->state = PROOF_GOOD;

@@ -103,8 +103,8 @@ seek_in_index(struct inquiry *in, struct error *err)
 }
 
 static int
-look_at_history(
-    void *context, struct slice line, uint64_t offset, struct error *err)
+look_at_history(void *context, struct slice line, uint64_t offset,
+    struct error *err)
 {
 	struct inquiry *in = context;
 	struct query *q =

@@ -65,8 +65,8 @@ list_links(struct inquiry *in, const struct query *q, enum link_state state)
 		buf_add_char(&in->text, ' ');
 		link_format(&in->text, l.link, '/');
 		if (state != LINK_LIVE)
-			restore_initial(
-			    &in->site, in->text.p + start, l.link.group.len);
+			restore_initial(&in->site, in->text.p + start,
+			    l.link.group.len);
 	}
 	return buf_string(&in->text)[0] != '\0';
 }
@@ -174,8 +174,8 @@ print_article(struct inquiry *in, struct query *q)
 	int result = FILE_ABSENT;
 
 	if (q->known)
-		result = spool_load_any(
-		    &in->site, q->entry.links, SIZE_MAX, &in->text, &err);
+		result = spool_load_any(&in->site, q->entry.links, SIZE_MAX,
+		    &in->text, &err);
 	if (result == 0 && isatty(STDOUT_FILENO)) {
 		put_safely(buf_slice(&in->text));
 	} else if (result == 0) {

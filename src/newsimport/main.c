@@ -75,8 +75,8 @@ import_article(void *context, struct found *found, struct error *err)
  * holds no news, if the user named it; a directory may hold anything.
  */
 static int
-import_file(
-    struct import *im, const struct file *f, bool named, struct error *err)
+import_file(struct import *im, const struct file *f, bool named,
+    struct error *err)
 {
 	struct source source;
 	int result = source_open(&source, f, err);
@@ -84,12 +84,12 @@ import_file(
 	im->path = f->path;
 	/* Twice the limit, since taking out CRs can halve an article. */
 	if (result == 0)
-		result = split_archive(
-		    &source.stream, 2 * im->max_size, import_article, im, err);
+		result = split_archive(&source.stream, 2 * im->max_size,
+		    import_article, im, err);
 	if (result == SPLIT_NO_NEWS && named &&
 	    stream_view(&source.stream).len > 0)
-		result = error_set(
-		    err, ERROR_DATA, "not an mbox, a batch or an article");
+		result = error_set(err, ERROR_DATA,
+		    "not an mbox, a batch or an article");
 	source_close(&source);
 	if (result == SPLIT_NO_NEWS)
 		take_notes(im, NOTE_BIT(NOTE_OTHER_FILE), NULL);
@@ -132,8 +132,8 @@ import_path(struct import *im, const char *path, struct error *err)
 	int result;
 
 	if (strcmp(path, "-") == 0)
-		return import_file(
-		    im, &(struct file){ STDIN_FILENO, stdin_name }, true, err);
+		return import_file(im,
+		    &(struct file){ STDIN_FILENO, stdin_name }, true, err);
 	if (dir_stat(NULL, path, &st, err) == -1)
 		return -1;
 	if (S_ISDIR(st.st_mode))
@@ -183,8 +183,8 @@ size_option(int letter, const char *text)
 	if (settings_size(slice_of(text), &bytes) && bytes > 0 &&
 	    bytes <= LARGEST_OPTION)
 		return (size_t)bytes;
-	program_warn(
-	    "-%c %s: give a size from 1 to 1G, such as 32M", letter, text);
+	program_warn("-%c %s: give a size from 1 to 1G, such as 32M", letter,
+	    text);
 	program_usage();
 }
 
@@ -235,6 +235,6 @@ main(int argc, char *argv[])
 		return program_report(NULL, &err);
 	if (!im.quiet)
 		tally_report(&im.tally);
-	return program_finish(
-	    im.tally.notes[NOTE_BAD_FILE] > 0 ? EX_DATAERR : EX_OK);
+	return program_finish(im.tally.notes[NOTE_BAD_FILE] > 0 ? EX_DATAERR :
+								  EX_OK);
 }

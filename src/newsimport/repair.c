@@ -16,8 +16,8 @@
  * Add to `value' a stand-in for a header of `a' that is missing or unusable,
  * and return the note that says so.  Adding nothing gives the article up.
  */
-typedef enum note stand_in(
-    struct buf *value, const struct article *a, const struct found *found);
+typedef enum note stand_in(struct buf *value, const struct article *a,
+    const struct found *found);
 
 /* Add the value of the header that early B News had instead, if it is there. */
 static bool
@@ -141,8 +141,8 @@ make_path(struct buf *value, const struct article *a, const struct found *found)
 }
 
 static enum note
-make_subject(
-    struct buf *value, const struct article *a, const struct found *found)
+make_subject(struct buf *value, const struct article *a,
+    const struct found *found)
 {
 	(void)found;
 	if (add_old_field(value, a, "Title"))
@@ -152,8 +152,8 @@ make_subject(
 }
 
 static enum note
-make_groups(
-    struct buf *value, const struct article *a, const struct found *found)
+make_groups(struct buf *value, const struct article *a,
+    const struct found *found)
 {
 	(void)value;
 	(void)a;
@@ -202,8 +202,8 @@ required_index(struct slice name)
 {
 	size_t i = 0;
 
-	while (
-	    i < COUNT_OF(required) && !slice_is_nocase(name, required[i].name))
+	while (i < COUNT_OF(required) &&
+	    !slice_is_nocase(name, required[i].name))
 		i++;
 	return i;
 }
@@ -270,8 +270,8 @@ mend_header(struct found *found, const struct article *a)
 		found->notes |= NOTE_BIT(note);
 		if (value.len == 0)
 			mended = give_up(found, note);
-		buf_printf(
-		    &text, "%s: %s\n", required[i].name, buf_string(&value));
+		buf_printf(&text, "%s: %s\n", required[i].name,
+		    buf_string(&value));
 	}
 	buf_add(&text, buf_slice(&kept));
 	replace_text(found, &text);

@@ -137,8 +137,8 @@ compare_held(const void *left, const void *right)
 
 /* Visit the articles that are in memory, in order, and let go of them. */
 static int
-release_held(
-    struct sorter *s, sorter_visit *visit, void *context, struct error *err)
+release_held(struct sorter *s, sorter_visit *visit, void *context,
+    struct error *err)
 {
 	mem_sort(s->held, s->count, sizeof *s->held, compare_held);
 	for (size_t i = 0; i < s->count; i++)
@@ -185,8 +185,8 @@ sorter_add(struct sorter *s, const struct dated *article, struct error *err)
 static int
 cut_short(const struct file *f, struct error *err)
 {
-	return error_set(
-	    err, ERROR_SYSTEM, "read %s: shorter than it was written", f->path);
+	return error_set(err, ERROR_SYSTEM,
+	    "read %s: shorter than it was written", f->path);
 }
 
 /* Copy piecemeal, lest every run's buffer grow to fit its largest article. */
@@ -213,8 +213,8 @@ read_label(struct cursor *c, struct error *err)
 
 /* Start reading the run at *offset, and move that on to the next run. */
 static int
-open_run(
-    struct cursor *c, const struct tape *t, uint64_t *offset, struct error *err)
+open_run(struct cursor *c, const struct tape *t, uint64_t *offset,
+    struct error *err)
 {
 	uint64_t bytes;
 	const ssize_t n =
@@ -242,8 +242,8 @@ earliest(struct cursor *cursors, size_t count)
 }
 
 static int
-read_article(
-    struct cursor *c, struct buf *room, struct dated *a, struct error *err)
+read_article(struct cursor *c, struct buf *room, struct dated *a,
+    struct error *err)
 {
 	const size_t id_len = (size_t)c->label.id_len;
 	const size_t text_len = (size_t)c->label.text_len;
@@ -299,16 +299,16 @@ lengthen_runs(struct sorter *s, struct error *err)
 	int result = tape_open(&next, s->directory, err);
 
 	while (result == 0 && offset < s->tape.size)
-		result = merge(
-		    &s->tape, &offset, &next, tape_add_article, &next, err);
+		result = merge(&s->tape, &offset, &next, tape_add_article,
+		    &next, err);
 	tape_free(&s->tape);
 	s->tape = next;
 	return result == -1 ? -1 : tape_flush(&s->tape, 0, err);
 }
 
 int
-sorter_finish(
-    struct sorter *s, sorter_visit *visit, void *context, struct error *err)
+sorter_finish(struct sorter *s, sorter_visit *visit, void *context,
+    struct error *err)
 {
 	uint64_t offset = 0;
 

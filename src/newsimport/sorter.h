@@ -19,8 +19,8 @@ struct dated {
 };
 
 /* *article is good only for the call. */
-typedef int sorter_visit(
-    void *context, const struct dated *article, struct error *err);
+typedef int sorter_visit(void *context, const struct dated *article,
+    struct error *err);
 
 struct sorter;
 
@@ -30,10 +30,10 @@ struct sorter;
 struct sorter *sorter_new(size_t memory, const char *directory);
 void sorter_free(struct sorter *s);
 
-int sorter_add(
-    struct sorter *s, const struct dated *article, struct error *err);
+int sorter_add(struct sorter *s, const struct dated *article,
+    struct error *err);
 /* Visit them all in order.  Only sorter_free() may follow. */
-int sorter_finish(
-    struct sorter *s, sorter_visit *visit, void *context, struct error *err);
+int sorter_finish(struct sorter *s, sorter_visit *visit, void *context,
+    struct error *err);
 
 #endif

@@ -57,8 +57,8 @@ source_open(struct source *s, const struct file *f, struct error *err)
 	if (start == -1)
 		stream_from_pipe(&s->stream, f);
 	else
-		stream_from_range(
-		    &s->stream, f, (uint64_t)start, STREAM_NO_END);
+		stream_from_range(&s->stream, f, (uint64_t)start,
+		    STREAM_NO_END);
 	if (stream_fill(&s->stream, 2 * BATCH_LINE_MAX, err) == -1)
 		return -1;
 	if (!batch_envelope(stream_view(&s->stream), &envelope))
@@ -73,8 +73,8 @@ source_open(struct source *s, const struct file *f, struct error *err)
 		return error_set(err, ERROR_DATA,
 		    "compressed data on a pipe; name the file, or use `%s -dc'",
 		    unpackers[envelope.packing]);
-	return start_unpacker(
-	    s, f, unpackers[envelope.packing], s->stream.offset, err);
+	return start_unpacker(s, f, unpackers[envelope.packing],
+	    s->stream.offset, err);
 }
 
 void

@@ -36,8 +36,8 @@ note_text(enum note note)
 void
 tally_report(const struct tally *t)
 {
-	program_warn(
-	    "%" PRIu64 " read, %" PRIu64 " written", t->read, t->written);
+	program_warn("%" PRIu64 " read, %" PRIu64 " written", t->read,
+	    t->written);
 	for (enum note n = 0; n < NOTE_COUNT; n++)
 		if (t->notes[n] > 0)
 			program_warn("%" PRIu64 " %s", t->notes[n], texts[n]);

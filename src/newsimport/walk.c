@@ -67,8 +67,8 @@ walk_entry(const struct level *l, const char *path, struct error *err)
 		    l->visit(l->context, path, false, err) :
 		    -1;
 	if (!S_ISDIR(below.st.st_mode))
-		return l->visit(
-		    l->context, path, S_ISREG(below.st.st_mode), err);
+		return l->visit(l->context, path, S_ISREG(below.st.st_mode),
+		    err);
 	return is_within(l, &below.st) ? 0 : walk_level(&below, err);
 }
 

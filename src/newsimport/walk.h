@@ -7,15 +7,15 @@
 #include "news/error.h"
 
 /* `regular' is false for a device, a pipe or a link to nowhere. */
-typedef int walk_visit(
-    void *context, const char *path, bool regular, struct error *err);
+typedef int walk_visit(void *context, const char *path, bool regular,
+    struct error *err);
 
 /*
  * Visit each file below a directory, short names first so that articles come by
  * number.  Links are followed, but not round in circles.  Names that start with
  * a dot are passed over, as are a spool's queues.
  */
-int walk_tree(
-    const char *top, walk_visit *visit, void *context, struct error *err);
+int walk_tree(const char *top, walk_visit *visit, void *context,
+    struct error *err);
 
 #endif

@@ -60,10 +60,10 @@ judge(struct report *r, const struct limits *limits)
 
 	judge_trouble(r, &r->errlog, limits->errlog, &r->site.ctl, LOG_ERRORS);
 	judge_trouble(r, &r->bad, limits->bad, &r->site.arts, BAD_DIR);
-	judge_work(
-	    r, &r->input, limits->input, "waiting in", INCOMING_DIR, advice);
-	judge_work(
-	    r, &r->posts, limits->input, "waiting in", POSTS_DIR, advice);
+	judge_work(r, &r->input, limits->input, "waiting in", INCOMING_DIR,
+	    advice);
+	judge_work(r, &r->posts, limits->input, "waiting in", POSTS_DIR,
+	    advice);
 	for (size_t i = 0; i < r->backlog_count; i++)
 		judge_work(r, &r->backlogs[i].pile, limits->backlog,
 		    "queued for", r->backlogs[i].feed, "");

@@ -114,8 +114,8 @@ add_tallies(struct buf *b, const struct traffic *t)
 	add_raw(b, "refusals", "[");
 	for (size_t i = 0; i < t->reasons.count; i++) {
 		begin_named(b, "reason", t->reasons.rows[i]->name);
-		end_with_articles(
-		    b, counts_declined(&t->reasons.rows[i]->counts));
+		end_with_articles(b,
+		    counts_declined(&t->reasons.rows[i]->counts));
 	}
 	buf_add_char(b, ']');
 	add_number(b, "other_refusals", counts_declined(&t->reasons.others));

@@ -226,8 +226,8 @@ count_largest(struct report *r, size_t candidates, struct error *err)
 		if (kept == r->rows && v[i].articles <= v[kept - 1].articles)
 			break;
 		if ((result = stop_check(err)) == 0)
-			result = spool_numbers(
-			    &r->site, slice_of(v[i].name), &numbers, err);
+			result = spool_numbers(&r->site, slice_of(v[i].name),
+			    &numbers, err);
 		if (result == -1 || numbers.count == 0)
 			continue;
 		v[kept] = (struct group_size){ v[i].name, numbers.count };

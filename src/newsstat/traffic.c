@@ -133,8 +133,8 @@ read_log(struct reading *r, const struct file *f, struct error *err)
 		result = error_set(err, ERROR_DATA,
 		    "%s is compressed; unpack it into `newsstat -'", f->path);
 	while (result != -1 && (result = stream_line(&s, &line, err)) == 1) {
-		progress_show(
-		    "reading the log", s.offset, (uint64_t)st.st_size);
+		progress_show("reading the log", s.offset,
+		    (uint64_t)st.st_size);
 		read_line(r, line);
 		result = stop_check(err);
 	}

@@ -121,8 +121,8 @@ aside_until_sound(struct splitter *s, const char *what, struct error *err)
 }
 
 int
-aside_bytes(
-    struct splitter *s, uint64_t bytes, const char *what, struct error *err)
+aside_bytes(struct splitter *s, uint64_t bytes, const char *what,
+    struct error *err)
 {
 	if (aside_report(s, what, err) == -1)
 		return -1;
@@ -130,11 +130,12 @@ aside_bytes(
 }
 
 int
-aside_oversize(
-    struct splitter *s, size_t line_len, uint64_t bytes, struct error *err)
+aside_oversize(struct splitter *s, size_t line_len, uint64_t bytes,
+    struct error *err)
 {
-	const struct slice start = slice_head(
-	    slice_from(stream_view(&s->input->text), line_len), GLIMPSE);
+	const struct slice start =
+	    slice_head(slice_from(stream_view(&s->input->text), line_len),
+		GLIMPSE);
 	char reason[80], *copy;
 	struct item *item = conveyor_add(s->conveyor, start, &copy, err);
 
@@ -150,8 +151,8 @@ aside_oversize(
 }
 
 int
-aside_uncounted(
-    struct splitter *s, const struct count *count, struct error *err)
+aside_uncounted(struct splitter *s, const struct count *count,
+    struct error *err)
 {
 	/* The count line's own CR is none of the article's. */
 	if (count->crlf && s->crlfs > 0)

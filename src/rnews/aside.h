@@ -22,8 +22,8 @@
 /* Only say what is wrong; no text is moved. */
 int aside_report(struct splitter *s, const char *what, struct error *err);
 /* The next so many bytes are damaged. */
-int aside_bytes(
-    struct splitter *s, uint64_t bytes, const char *what, struct error *err);
+int aside_bytes(struct splitter *s, uint64_t bytes, const char *what,
+    struct error *err);
 /* All that is left is damaged. */
 int aside_rest(struct splitter *s, const char *what, struct error *err);
 /* The same, but resume at a sound chain of counts (resync.h), once an input. */
@@ -33,10 +33,10 @@ int aside_until_sound(struct splitter *s, const char *what, struct error *err);
  * Pass an article of so many bytes, with its count line of line_len.  The
  * caller has its start in view.
  */
-int aside_oversize(
-    struct splitter *s, size_t line_len, uint64_t bytes, struct error *err);
+int aside_oversize(struct splitter *s, size_t line_len, uint64_t bytes,
+    struct error *err);
 /* Then pass what remains of it, if its count left out the CRs. */
-int aside_uncounted(
-    struct splitter *s, const struct count *count, struct error *err);
+int aside_uncounted(struct splitter *s, const struct count *count,
+    struct error *err);
 
 #endif

@@ -48,8 +48,8 @@ send_tray(struct conveyor *c, size_t most_out)
 }
 
 struct item *
-conveyor_add(
-    struct conveyor *c, struct slice text, char **copy, struct error *err)
+conveyor_add(struct conveyor *c, struct slice text, char **copy,
+    struct error *err)
 {
 	struct tray *t = filling(c);
 	const bool giant = text.len > TRAY_BYTES;

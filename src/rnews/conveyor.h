@@ -61,11 +61,11 @@ void conveyor_free(struct conveyor *c);
  * Add an item whose article.text is a copy of text, made writable by *copy.  It
  * is good until the next call.  Fails only if the conveyor is abandoned.
  */
-struct item *conveyor_add(
-    struct conveyor *c, struct slice text, char **copy, struct error *err);
+struct item *conveyor_add(struct conveyor *c, struct slice text, char **copy,
+    struct error *err);
 /* Give the latest item its kind and reason. */
-void conveyor_explain(
-    struct conveyor *c, enum item_kind kind, const char *reason);
+void conveyor_explain(struct conveyor *c, enum item_kind kind,
+    const char *reason);
 /* Take the latest item back, just before closing. */
 void conveyor_withdraw(struct conveyor *c);
 /* Send the last tray. */

@@ -95,8 +95,8 @@ read_gzip(struct decoder *d, char *to, size_t room, struct error *err)
 		if ((code = inflate_some(d)) == Z_OK)
 			continue;
 		if (code == Z_BUF_ERROR)
-			(void)damaged(
-			    d, true, "the gzip data is cut short", "");
+			(void)damaged(d, true, "the gzip data is cut short",
+			    "");
 		else
 			(void)damaged(d, false, "the gzip data is corrupt: ",
 			    d->zlib.msg != NULL ? d->zlib.msg : "no reason");

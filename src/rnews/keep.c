@@ -29,8 +29,8 @@ keep_whole(struct keeping *k, const char *why, struct error *err)
 	struct stream s;
 	int result;
 
-	stream_from_range(
-	    &s, k->input->original, k->input->original_start, STREAM_NO_END);
+	stream_from_range(&s, k->input->original, k->input->original_start,
+	    STREAM_NO_END);
 	result = bad_copy(part, &s, STREAM_NO_END, err);
 	stream_free(&s);
 	if (result == -1 || bad_explain(part, slice_of(""), why, err) == -1)
@@ -41,8 +41,8 @@ keep_whole(struct keeping *k, const char *why, struct error *err)
 }
 
 int
-keeping_finish(
-    struct keeping *k, const char *why_whole, int result, struct error *err)
+keeping_finish(struct keeping *k, const char *why_whole, int result,
+    struct error *err)
 {
 	if (result == 0 && k->whole)
 		result = keep_whole(k, why_whole, err);

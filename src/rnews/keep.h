@@ -33,12 +33,12 @@ struct keeping {
 	atomic_bool whole;   /* the input itself is to be kept */
 };
 
-void keeping_init(
-    struct keeping *k, struct bad *bad, const struct unpacking *input);
+void keeping_init(struct keeping *k, struct bad *bad,
+    const struct unpacking *input);
 /* May so many bytes be kept as they are?  If not, the whole input will be. */
 bool keeping_allows(struct keeping *k, uint64_t bytes);
 /* When both threads have done.  result is as for bad_finish(). */
-int keeping_finish(
-    struct keeping *k, const char *why_whole, int result, struct error *err);
+int keeping_finish(struct keeping *k, const char *why_whole, int result,
+    struct error *err);
 
 #endif

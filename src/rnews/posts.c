@@ -50,8 +50,8 @@ inject(struct rnews *r, const struct dropped *dropped, struct error *err)
 }
 
 static int
-take_post(
-    struct rnews *r, const struct dir *d, const char *name, struct error *err)
+take_post(struct rnews *r, const struct dir *d, const char *name,
+    struct error *err)
 {
 	struct dropped dropped;
 	int result = posts_claim(&dropped, d, name, &r->site, err);

@@ -64,8 +64,8 @@ collect(struct search *s, struct stream *in, struct error *err)
 		usable = in->ended ? view.len : view.len - BATCH_LINE_MAX;
 		for (size_t i = 0; i < usable; i++) {
 			if (view.p[i] == '#')
-				consider(
-				    s, slice_from(view, i), in->offset + i);
+				consider(s, slice_from(view, i),
+				    in->offset + i);
 			if (!s->without_crs ||
 			    !slice_starts(slice_from(view, i), "\r\n"))
 				s->place++;

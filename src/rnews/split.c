@@ -55,8 +55,8 @@ ends_article(struct slice after)
  * The count has been passed.  If it left out the CRs, so much more is to come.
  */
 static int
-finish_oversize(
-    struct splitter *s, const struct count *count, struct error *err)
+finish_oversize(struct splitter *s, const struct count *count,
+    struct error *err)
 {
 	struct stream *text = &s->input->text;
 
@@ -101,8 +101,8 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 	for (size_t want = bytes;; want += bytes / 16 + 1) {
 		struct slice rest;
 
-		if (stream_fill(
-			text, count->line_len + want + LOOK_AHEAD, err) == -1)
+		if (stream_fill(text, count->line_len + want + LOOK_AHEAD,
+			err) == -1)
 			return -1;
 		rest = slice_from(stream_view(text), count->line_len);
 		if (without_crs)
@@ -184,8 +184,8 @@ take_counted(struct splitter *s, const struct count *count, struct error *err)
 	}
 	if (ran_out)
 		return stump(s, err);
-	return aside_until_sound(
-	    s, "a wrong count: no article ends where it says", err);
+	return aside_until_sound(s,
+	    "a wrong count: no article ends where it says", err);
 }
 
 /* Pass blank lines, and have the next line in view. */
@@ -220,8 +220,8 @@ take_next(struct splitter *s, struct error *err)
 		return aside_rest(s,
 		    "the batch is larger than the max-batch of news.conf", err);
 	if (!batch_count(stream_view(text), &count))
-		return aside_until_sound(
-		    s, "no `#! rnews' line where an article should start", err);
+		return aside_until_sound(s,
+		    "no `#! rnews' line where an article should start", err);
 	if (count.bytes > conf_of(s)->max_article)
 		return take_oversize(s, &count, err);
 	return take_counted(s, &count, err);

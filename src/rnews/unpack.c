@@ -21,8 +21,8 @@ unpack_allowance(const struct unpacking *u)
 }
 
 static int
-open_scratch(
-    const struct unpacking *u, struct file *f, bool small, struct error *err)
+open_scratch(const struct unpacking *u, struct file *f, bool small,
+    struct error *err)
 {
 	struct dir incoming;
 	int result = incoming_open(&incoming, &u->site->arts, err);
@@ -35,8 +35,8 @@ open_scratch(
 
 /* Go on from the start of a file that now holds the text. */
 static void
-read_from(
-    struct unpacking *u, struct file *home, struct file scratch, uint64_t size)
+read_from(struct unpacking *u, struct file *home, struct file scratch,
+    uint64_t size)
 {
 	stream_free(&u->text);
 	decoder_close(&u->decoder);

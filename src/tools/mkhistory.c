@@ -34,8 +34,8 @@ sum_up(const struct audit_tally *t)
 	    t->lines_written, t->lines);
 	program_print("overviews written: %" PRIu64, t->overviews);
 	print_count(t->damage[DAMAGE_STRAY_FILE], "files adopted");
-	print_count(
-	    t->damage[DAMAGE_MISSING_FILE] + t->damage[DAMAGE_WRONG_FILE],
+	print_count(t->damage[DAMAGE_MISSING_FILE] +
+		t->damage[DAMAGE_WRONG_FILE],
 	    "links marked expired");
 	print_count(t->restored, "files restored from another link");
 	print_count(t->set_aside, "files kept in in.coming/bad");

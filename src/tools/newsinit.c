@@ -132,8 +132,8 @@ choose_owner(struct plan *p, const char *name, struct error *err)
 	const struct passwd *user = getpwnam(name);
 
 	if (user == NULL)
-		return error_set(
-		    err, ERROR_DATA, "this system has no user `%s'", name);
+		return error_set(err, ERROR_DATA,
+		    "this system has no user `%s'", name);
 	p->owner = user->pw_uid;
 	p->owner_group = user->pw_gid;
 	return 0;
@@ -233,14 +233,14 @@ make_directories(struct plan *p, struct error *err)
 	    make_directory(p, INCOMING_DIR,
 		shared ? p->transport : p->owner_group, shared ? 01775 : 01755,
 		err) == -1 ||
-	    make_directory(
-		p, INCOMING_DIR "/posts", p->owner_group, 01777, err) == -1 ||
+	    make_directory(p, INCOMING_DIR "/posts", p->owner_group, 01777,
+		err) == -1 ||
 	    make_directory(p, QUEUE_DIR, p->owner_group, 0755, err) == -1)
 		return -1;
 	if (geteuid() == 0 && st.st_uid != 0 &&
 	    os_become(st.st_uid, st.st_gid) == -1)
-		return error_sys(
-		    err, "become the owner of %s", p->site.ctl.path);
+		return error_sys(err, "become the owner of %s",
+		    p->site.ctl.path);
 	return 0;
 }
 
@@ -253,8 +253,8 @@ provide(const struct plan *p, const char *name, struct buf *text, mode_t mask,
 	int result = dir_stat(&p->site.ctl, name, &st, err);
 
 	if (result == 0)
-		program_print(
-		    "kept the %s/%s that was there", p->site.ctl.path, name);
+		program_print("kept the %s/%s that was there", p->site.ctl.path,
+		    name);
 	mask = umask(mask);
 	if (result == FILE_ABSENT)
 		result = file_replace(&p->site.ctl, name, buf_slice(text), err);
@@ -332,8 +332,8 @@ print_next_steps(const struct plan *p)
 	program_print("next:");
 	program_print("  carry a group     newsgroup add comp.lang.c");
 	program_print("  take news in      rnews -v BATCH");
-	program_print(
-	    "  feed a neighbour  echo 'oak:all/all:f:' >>%s/sys", ctl);
+	program_print("  feed a neighbour  echo 'oak:all/all:f:' >>%s/sys",
+	    ctl);
 	program_print("                    and run batcher; see batchparms(5)");
 	program_print("  expire old news   echo 'all x 30 -' >%s/explist", ctl);
 	program_print("                    and run expire each night");

@@ -10,8 +10,8 @@ stands_at(struct slice text, struct mark_place place, uint32_t mark)
 {
 	uint64_t n;
 
-	return slice_number(
-		   slice_head(slice_from(text, place.offset), place.width),
+	return slice_number(slice_head(slice_from(text, place.offset),
+				place.width),
 		   UINT32_MAX, &n) &&
 	    n == mark;
 }
@@ -31,8 +31,8 @@ rewrite(struct buf *b, struct slice text)
 		return false;
 	}
 	for (size_t cursor = 0; (g = active_next(a, &cursor)) != NULL;) {
-		REQUIRE(
-		    group_name_valid(g->name) && active_find(a, g->name) == g);
+		REQUIRE(group_name_valid(g->name) &&
+		    active_find(a, g->name) == g);
 		REQUIRE(stands_at(text, g->high_place, g->high));
 		REQUIRE(stands_at(text, g->low_place, g->low));
 		real = active_resolve(a, g->name);

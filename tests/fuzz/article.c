@@ -22,8 +22,8 @@ check_relay(const struct article *a)
 		dropped += slice_is_nocase(f.name, "Xref") ? f.whole.len : 0;
 	buf_add_string(&text, "Xref: " XREF "\n");
 	article_relay_head(&text, a, slice_of("me"));
-	REQUIRE(
-	    text.len == a->head.len - dropped + strlen("Xref: " XREF "\nme!"));
+	REQUIRE(text.len ==
+	    a->head.len - dropped + strlen("Xref: " XREF "\nme!"));
 	buf_add(&text, slice_from(a->text, a->head.len));
 
 	REQUIRE(article_parse(&filed, buf_slice(&text), SIZE_MAX, &err) == 0);

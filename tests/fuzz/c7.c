@@ -16,8 +16,8 @@ fuzz(struct slice input)
 		valid_so_far =
 		    c7_decode(&pieces, slice_head(slice_from(input, i), 1), &b);
 	REQUIRE(valid == valid_so_far && whole.ended == pieces.ended);
-	REQUIRE(
-	    slice_equal(buf_slice(&a), buf_slice(&b)) && a.len <= input.len);
+	REQUIRE(slice_equal(buf_slice(&a), buf_slice(&b)) &&
+	    a.len <= input.len);
 
 	a.len = b.len = 0;
 	c7_encode(&a, input);

@@ -27,8 +27,8 @@ fuzz(struct slice input)
 		(void)slice_cut(&rest, '\n');
 	draft.len -= rest.len > 0 && !slice_ends(rest, "\n");
 	REQUIRE(draft.len >= rest.len &&
-	    slice_equal(
-		slice_from(buf_slice(&draft), draft.len - rest.len), rest));
+	    slice_equal(slice_from(buf_slice(&draft), draft.len - rest.len),
+		rest));
 	buf_free(&draft);
 }
 

@@ -7,8 +7,8 @@
 static void
 check_permits(const struct controlperm *perm)
 {
-	const struct permit *found = controlperm_find(
-	    perm, VERB_RMGROUP, slice_of("a.b"), slice_of("boss@elm"));
+	const struct permit *found = controlperm_find(perm, VERB_RMGROUP,
+	    slice_of("a.b"), slice_of("boss@elm"));
 	struct error err;
 
 	REQUIRE(found == NULL ||

@@ -11,8 +11,8 @@ fuzz(struct slice text)
 	struct buf address = { 0 };
 	struct error err;
 
-	if (mailpaths_find(
-		"file", text, slice_head(group, 1000), &address, &err) == -1) {
+	if (mailpaths_find("file", text, slice_head(group, 1000), &address,
+		&err) == -1) {
 		REQUIRE(names_a_line(&err, text));
 	} else {
 		REQUIRE(!slice_starts(buf_slice(&address), "-"));

@@ -23,10 +23,10 @@ check_article(struct slice text)
 	if (article_parse(&a, text, SIZE_MAX, &err) == -1)
 		return;
 	if (pgpsig_parse(&sig, &a, &err) == 0) {
-		(void)article_parse(
-		    &as_signed, buf_slice(&sig.text), SIZE_MAX, &err);
-		REQUIRE(same_words(
-		    a.value[HEADER_CONTROL], as_signed.value[HEADER_CONTROL]));
+		(void)article_parse(&as_signed, buf_slice(&sig.text), SIZE_MAX,
+		    &err);
+		REQUIRE(same_words(a.value[HEADER_CONTROL],
+		    as_signed.value[HEADER_CONTROL]));
 		REQUIRE(same_words(a.body, as_signed.body));
 	}
 	pgpsig_free(&sig);

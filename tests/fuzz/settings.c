@@ -50,5 +50,5 @@ fuzz(struct slice text)
 	buf_free(&again);
 }
 
-FUZZ_TARGET(
-    "\xef\xbb\xbf# x\na, b ,c \\\n\t16MiB 0.5 # why\n", "a\rb\r\n1 G\xc2\xa0")
+FUZZ_TARGET("\xef\xbb\xbf# x\na, b ,c \\\n\t16MiB 0.5 # why\n",
+    "a\rb\r\n1 G\xc2\xa0")

@@ -55,15 +55,15 @@ take_kept(struct slice *input, struct slice *kept, size_t len)
 {
 	const struct slice piece = slice_head(*kept, len);
 
-	REQUIRE(
-	    piece.len > 0 && slice_equal(piece, slice_head(*input, piece.len)));
+	REQUIRE(piece.len > 0 &&
+	    slice_equal(piece, slice_head(*input, piece.len)));
 	*input = slice_from(*input, piece.len);
 	*kept = slice_from(*kept, piece.len);
 }
 
 static void
-account(
-    struct slice input, const struct tray *tray, struct slice kept[PART_COUNT])
+account(struct slice input, const struct tray *tray,
+    struct slice kept[PART_COUNT])
 {
 	for (size_t i = 0; tray != NULL && i < tray->count; i++) {
 		const struct item *item = &tray->items[i];

@@ -38,8 +38,8 @@ enter_directory(void **state)
 	struct error err;
 	bool entered;
 
-	buf_printf(
-	    &path, "%s/tidings.XXXXXX", parent != NULL ? parent : "/tmp");
+	buf_printf(&path, "%s/tidings.XXXXXX",
+	    parent != NULL ? parent : "/tmp");
 	entered = dir_open(&home, NULL, ".", &err) == 0 &&
 	    mkdtemp(buf_string(&path)) != NULL &&
 	    dir_open(&scratch, NULL, path.p, &err) == 0 &&
@@ -96,8 +96,8 @@ add_rows(const char *name, CMUnitTestFunction check, const void *rows,
 		full.len = 0;
 		buf_printf(&full, "%s %zu: ", name, i + 1);
 		buf_add_printable(&full,
-		    slice_head(
-			slice_of(*(const char *const *)row), NAME_SHOWN));
+		    slice_head(slice_of(*(const char *const *)row),
+			NAME_SHOWN));
 		add_test(buf_string(&full), check, false);
 		tests[test_count - 1].initial_state = (void *)row;
 	}
@@ -176,8 +176,8 @@ put_file(const char *name, const char *text)
 	struct error err;
 
 	assert_ok(file_create(&f, NULL, name, O_WRONLY | O_TRUNC, &err), &err);
-	assert_ok(
-	    file_close(&f, file_write(&f, slice_of(text), &err), &err), &err);
+	assert_ok(file_close(&f, file_write(&f, slice_of(text), &err), &err),
+	    &err);
 }
 
 bool

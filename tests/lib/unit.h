@@ -49,8 +49,8 @@ int run_added_tests(void);
 	check_fails((long)(call), err, kind, words, __FILE__, __LINE__)
 #define assert_file(name, string) check_file(name, string, __FILE__, __LINE__)
 
-void check_slices(
-    struct slice got, struct slice want, const char *file, int line);
+void check_slices(struct slice got, struct slice want, const char *file,
+    int line);
 void check_ok(long result, const struct error *err, const char *file, int line);
 void check_fails(long result, const struct error *err, enum error_kind kind,
     const char *words, const char *file, int line);

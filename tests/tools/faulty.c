@@ -162,15 +162,19 @@ must(bool done, const char *what)
 static int
 install_filter(void)
 {
-	struct sock_filter code[2 * COUNT_OF(call_types) + 2] = { BPF_STMT(
-	    BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)) };
+	struct sock_filter code[2 * COUNT_OF(call_types) + 2] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+		    offsetof(struct seccomp_data, nr))
+	};
 	struct sock_fprog program = { 1, code };
 
 	for (size_t i = 0; i < COUNT_OF(call_types); i++) {
-		code[program.len++] = (struct sock_filter)BPF_JUMP(
-		    BPF_JMP | BPF_JEQ | BPF_K, call_types[i].number, 0, 1);
-		code[program.len++] = (struct sock_filter)BPF_STMT(
-		    BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF);
+		code[program.len++] =
+		    (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K,
+			call_types[i].number, 0, 1);
+		code[program.len++] =
+		    (struct sock_filter)BPF_STMT(BPF_RET | BPF_K,
+			SECCOMP_RET_USER_NOTIF);
 	}
 	code[program.len++] =
 	    (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
@@ -194,8 +198,8 @@ be_parent(void *argument)
 	pid_t pid;
 
 	must((r->listener = install_filter()) != -1, "install a filter");
-	if (posix_spawnp(
-		&r->pid, r->command[0], NULL, NULL, r->command, environ) != 0)
+	if (posix_spawnp(&r->pid, r->command[0], NULL, NULL, r->command,
+		environ) != 0)
 		r->pid = -1;
 	(void)pthread_barrier_wait(&r->started);
 	while ((pid = wait(&status)) != -1)
@@ -545,8 +549,8 @@ main(int argc, char **argv)
 int
 main(void)
 {
-	(void)fputs(
-	    "faulty: needs Linux 5.19, and a build without PORTABLE\n", stderr);
+	(void)fputs("faulty: needs Linux 5.19, and a build without PORTABLE\n",
+	    stderr);
 	return EXIT_TROUBLE;
 }
 

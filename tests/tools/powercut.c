@@ -44,8 +44,8 @@ check_backing(const struct dir *d, const char *image, struct error *err)
 	buf_free(&name);
 	buf_free(&text);
 	if (!same)
-		return error_set(
-		    err, ERROR_DATA, "%s does not lie on %s", d->path, image);
+		return error_set(err, ERROR_DATA, "%s does not lie on %s",
+		    d->path, image);
 	return 0;
 }
 
@@ -74,8 +74,8 @@ main(int argc, char **argv)
 int
 main(void)
 {
-	(void)fputs(
-	    "powercut: needs Linux, and a build without PORTABLE\n", stderr);
+	(void)fputs("powercut: needs Linux, and a build without PORTABLE\n",
+	    stderr);
 	return 1;
 }
 

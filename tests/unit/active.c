@@ -105,8 +105,8 @@ marks_that_outgrow_their_places_get_new_ones(void **state)
 	assert_ok(save(a, &err), &err);
 	active_raise_high(a, active_find(a, S("c.d")), 123);
 	assert_ok(save(a, &err), &err);
-	assert_file(
-	    "active", "a.b 0000000010 00001 y\nc.d 0000000123 00001 =a.b\n");
+	assert_file("active",
+	    "a.b 0000000010 00001 y\nc.d 0000000123 00001 =a.b\n");
 	active_free(a);
 }
 
@@ -122,8 +122,8 @@ a_group_that_comes_back_keeps_its_high_mark(void **state)
 	(void)active_add(a, S("a.b"), S("m"), 3);
 	(void)active_add(a, S("e.f"), S("x"), 0);
 	assert_ok(save(a, &err), &err);
-	assert_file(
-	    "active", "a.b 0000000009 00010 m\ne.f 0000000000 00001 x\n");
+	assert_file("active",
+	    "a.b 0000000009 00010 m\ne.f 0000000000 00001 x\n");
 	active_free(a);
 }
 

@@ -39,8 +39,8 @@ static const struct good {
 	    LITERAL(PATH FROM GROUPS " \t\n" SUBJECT ID DATE "\nx"),
 	    HEADER_NEWSGROUPS, "a.b", LITERAL("x") },
 	{ "CR on some lines",
-	    LITERAL(
-		PATH FROM GROUPS SUBJECT DATE "Message-ID: <1@b>\r\n\r\nx\r\n"),
+	    LITERAL(PATH FROM GROUPS SUBJECT DATE
+		"Message-ID: <1@b>\r\n\r\nx\r\n"),
 	    HEADER_MESSAGE_ID, "<1@b>", LITERAL("x\r\n") },
 	{ "two Lines, one no number",
 	    LITERAL(SIX "Lines: 1\nLines: dog\n\nx\n"), HEADER_FROM, "a@b",
@@ -55,8 +55,8 @@ static const struct good {
 	    LITERAL(PATH FROM GROUPS SUBJECT DATE "Message-ID:\n <a.1> \n"),
 	    HEADER_MESSAGE_ID, "<a.1>", LITERAL("") },
 	{ "odd Newsgroups",
-	    LITERAL(
-		PATH FROM SUBJECT ID DATE "Newsgroups: a,,a,\n PowerBook\n"),
+	    LITERAL(PATH FROM SUBJECT ID DATE
+		"Newsgroups: a,,a,\n PowerBook\n"),
 	    HEADER_NEWSGROUPS, "a,,a,\n PowerBook", LITERAL("") },
 	{ "a line that is no header", LITERAL("Not a: header\n" SIX),
 	    HEADER_FROM, "a@b", LITERAL("") },
@@ -121,8 +121,8 @@ refuses(void **state)
 	struct article a;
 	struct error err;
 
-	assert_fails(
-	    article_parse(&a, r->text, MIB, &err), &err, ERROR_DATA, r->why);
+	assert_fails(article_parse(&a, r->text, MIB, &err), &err, ERROR_DATA,
+	    r->why);
 }
 
 static void
@@ -146,8 +146,8 @@ injection_date_comes_first(void **state)
 	struct error err;
 
 	(void)state;
-	assert_ok(
-	    article_parse(&a, S(SIX "Injection-Date: 3 Jan 1970\n"), MIB, &err),
+	assert_ok(article_parse(&a, S(SIX "Injection-Date: 3 Jan 1970\n"), MIB,
+		      &err),
 	    &err);
 	assert_int_equal(a.date, 2 * 86400);
 }

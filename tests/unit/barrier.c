@@ -91,8 +91,8 @@ few_changes_are_each_synced_once(void **state)
 	barrier_note(b, *state, "log", CHANGE_FILE);
 	barrier_note(b, *state, "gone/file", CHANGE_FILE);
 	assert_ok(barrier_wait(b, &err), &err);
-	assert_true(
-	    was_synced("a/b/0") && was_synced("a/b") && was_synced("a"));
+	assert_true(was_synced("a/b/0") && was_synced("a/b") &&
+	    was_synced("a"));
 	assert_true(was_synced("c") && was_synced("log") && was_synced("."));
 	assert_ok(barrier_wait(b, &err), &err);
 	assert_int_equal(fsyncs, 6);
@@ -132,8 +132,8 @@ failed_sync_is_reported(void **state)
 		struct error err;
 
 		failing = true;
-		assert_fails(
-		    barrier_wait(b, &err), &err, ERROR_SYSTEM, "sync ");
+		assert_fails(barrier_wait(b, &err), &err, ERROR_SYSTEM,
+		    "sync ");
 		assert_int_equal(err.cause, EIO);
 		barrier_free(b);
 	}

@@ -134,8 +134,8 @@ is_read(void **state)
 	struct buf b = { 0 };
 	struct error err;
 
-	assert_ok(
-	    batchparms_parse(&list, "parms", slice_of(r->text), &err), &err);
+	assert_ok(batchparms_parse(&list, "parms", slice_of(r->text), &err),
+	    &err);
 	if ((p = batchparms_for(&list, "oak")) == NULL || p->disabled)
 		buf_add_string(&b, p == NULL ? "no line" : "disabled");
 	else

@@ -31,8 +31,8 @@ decodes(void **state)
 	struct c7 d = { 0 };
 	struct buf out = { 0 };
 
-	assert_int_equal(
-	    c7_decode(&d, slice_of(r->code), &out), r->bytes != NULL);
+	assert_int_equal(c7_decode(&d, slice_of(r->code), &out),
+	    r->bytes != NULL);
 	if (r->bytes != NULL) {
 		assert_buf(&out, r->bytes);
 		assert_int_equal(d.ended, r->ended);

@@ -83,8 +83,8 @@ uses_the_given_files_and_directory(void **state)
 	assert_ok(file_create(&out, *state, "out", O_WRONLY, &err), &err);
 	assert_ok(child_run(&command, NULL, &err), &err);
 	command.cwd = "missing";
-	assert_fails(
-	    child_run(&command, NULL, &err), &err, ERROR_SYSTEM, "missing");
+	assert_fails(child_run(&command, NULL, &err), &err, ERROR_SYSTEM,
+	    "missing");
 	assert_file("out", "23\nhere\n0\n");
 	file_drop(&in);
 	file_drop(&out);

@@ -27,11 +27,11 @@ add(struct site *site, struct commit *c, const char *id, uint32_t asked)
 
 	for (size_t i = 0; i < COUNT_OF(places); i++)
 		assert_ok(commit_choose(c, &places[i], &err), &err);
-	commit_article(
-	    c, places, COUNT_OF(places), S("head "), slice_of(id), S("\to\n"));
+	commit_article(c, places, COUNT_OF(places), S("head "), slice_of(id),
+	    S("\to\n"));
 	commit_enqueue(c, "out.going/oak/togo", S("q\n"));
-	commit_remember(
-	    c, &(struct histline){ .id = slice_of(id), .arrival = 1 });
+	commit_remember(c,
+	    &(struct histline){ .id = slice_of(id), .arrival = 1 });
 	return places[1].number;
 }
 

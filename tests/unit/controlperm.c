@@ -29,8 +29,8 @@ finds_first_line(void **state)
 	struct error err;
 
 	assert_ok(controlperm_parse(&perm, "f", S(sample), &err), &err);
-	p = controlperm_find(
-	    &perm, r->verb, slice_of(r->group), slice_of(r->author));
+	p = controlperm_find(&perm, r->verb, slice_of(r->group),
+	    slice_of(r->author));
 	assert_int_equal(p != NULL ? p->line : 0, r->line);
 	controlperm_free(&perm);
 }
@@ -89,11 +89,11 @@ check_wants_a_keyring_only_for_a_key(void **state)
 	put_file("controlperm", "a any n y\nb any n n key\n");
 	assert_ok(controlperm_check(&site, &err), &err);
 	put_file("controlperm", "a any n y key\n");
-	assert_fails(
-	    controlperm_check(&site, &err), &err, ERROR_SYSTEM, "keyring");
+	assert_fails(controlperm_check(&site, &err), &err, ERROR_SYSTEM,
+	    "keyring");
 	put_file("ring", "");
-	assert_fails(
-	    controlperm_check(&site, &err), &err, ERROR_SYSTEM, "is empty");
+	assert_fails(controlperm_check(&site, &err), &err, ERROR_SYSTEM,
+	    "is empty");
 	put_file("ring", "\x99");
 	assert_ok(controlperm_check(&site, &err), &err);
 }

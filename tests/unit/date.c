@@ -109,8 +109,8 @@ reads_date(void **state)
 	const struct row *r = *state;
 	int64_t when = REFUSED;
 
-	assert_int_equal(
-	    date_parse(slice_of(r->text), &when), r->when != REFUSED);
+	assert_int_equal(date_parse(slice_of(r->text), &when),
+	    r->when != REFUSED);
 	assert_int_equal(when, r->when);
 }
 
@@ -179,8 +179,8 @@ agrees_with_the_c_library(void **state)
 		int64_t read = 0;
 
 		assert_non_null(gmtime_r(&t, &tm));
-		assert_true(
-		    strftime(text, sizeof text, "%a, %d %b %Y %T +0000", &tm));
+		assert_true(strftime(text, sizeof text, "%a, %d %b %Y %T +0000",
+		    &tm));
 		b.len = 0;
 		date_format(&b, t);
 		assert_buf(&b, text);

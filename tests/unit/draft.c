@@ -31,9 +31,9 @@ failed_draft_leaves_no_trace(void **state)
 
 	put_file("f", "old");
 	assert_ok(draft_begin(&d, *state, "f", &err), &err);
-	assert_fails(
-	    draft_finish(&d, error_set(&err, ERROR_DATA, "mine"), &err), &err,
-	    ERROR_DATA, "mine");
+	assert_fails(draft_finish(&d, error_set(&err, ERROR_DATA, "mine"),
+			 &err),
+	    &err, ERROR_DATA, "mine");
 	draft_discard(&d);
 	assert_file("f", "old");
 	assert_false(exists("f.new"));

@@ -35,8 +35,8 @@ has_lifetime(void **state)
 	struct explist list;
 	struct error err;
 
-	assert_ok(
-	    explist_parse(&list, "explist", slice_of(r->text), &err), &err);
+	assert_ok(explist_parse(&list, "explist", slice_of(r->text), &err),
+	    &err);
 	assert_int_equal(list.count, 1);
 	life = &list.rules[0].lifetime;
 	assert_int_equal(life->retain, r->life.retain);
@@ -155,8 +155,8 @@ is_due(void **state)
 {
 	const struct moment *r = *state;
 
-	assert_int_equal(
-	    lifetime_over(&r->life, 1000, r->expires, r->now), r->over);
+	assert_int_equal(lifetime_over(&r->life, 1000, r->expires, r->now),
+	    r->over);
 }
 
 /*

@@ -26,8 +26,8 @@ absence_is_not_failure(void **state)
 	for (size_t i = 0; i < COUNT_OF(missing); i++) {
 		const char *name = missing[i];
 
-		assert_int_equal(
-		    file_open_optional(&f, d, name, O_RDONLY, &err),
+		assert_int_equal(file_open_optional(&f, d, name, O_RDONLY,
+				     &err),
 		    FILE_ABSENT);
 		assert_false(file_is_open(&f));
 		assert_int_equal(file_load(d, name, &text, &err), FILE_ABSENT);
@@ -37,10 +37,10 @@ absence_is_not_failure(void **state)
 		assert_int_equal(names.count, 0);
 	}
 	assert_int_equal(symlink("loop", "loop"), 0);
-	assert_fails(
-	    file_load(d, "loop", &text, &err), &err, ERROR_SYSTEM, "/loop: ");
-	assert_fails(
-	    dir_stat(d, "loop", &st, &err), &err, ERROR_SYSTEM, "examine ");
+	assert_fails(file_load(d, "loop", &text, &err), &err, ERROR_SYSTEM,
+	    "/loop: ");
+	assert_fails(dir_stat(d, "loop", &st, &err), &err, ERROR_SYSTEM,
+	    "examine ");
 	assert_fails(dir_list(d, "loop", &names, &err), &err, ERROR_SYSTEM,
 	    "open directory ");
 }
@@ -68,16 +68,16 @@ errors_name_operation_and_file(void **state)
 	    "make directory sub/f/a: ");
 	assert_fails(dir_rename(&sub, "g", "h", &err), &err, ERROR_SYSTEM,
 	    "rename sub/g: ");
-	assert_fails(
-	    dir_remove(NULL, "sub", &err), &err, ERROR_SYSTEM, "remove sub: ");
+	assert_fails(dir_remove(NULL, "sub", &err), &err, ERROR_SYSTEM,
+	    "remove sub: ");
 
 	assert_ok(file_open(&f, &sub, "f", O_WRONLY, &err), &err);
 	assert_fails(file_read_at(&f, &byte, 1, 0, &err), &err, ERROR_SYSTEM,
 	    "read sub/f: ");
 	file_drop(&f);
 	assert_ok(file_open(&f, &sub, "f", O_RDONLY, &err), &err);
-	assert_fails(
-	    file_truncate(&f, 0, &err), &err, ERROR_SYSTEM, "truncate sub/f: ");
+	assert_fails(file_truncate(&f, 0, &err), &err, ERROR_SYSTEM,
+	    "truncate sub/f: ");
 	assert_fails(file_close(&f, file_write(&f, S("x"), &err), &err), &err,
 	    ERROR_SYSTEM, "write sub/f: ");
 	dir_close(&sub);

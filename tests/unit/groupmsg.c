@@ -81,8 +81,8 @@ is_refused(void **state)
 	struct groupmsg m;
 	struct error err;
 
-	assert_fails(
-	    parse(&m, r->control, r->body, &err), &err, ERROR_DATA, r->words);
+	assert_fails(parse(&m, r->control, r->body, &err), &err, ERROR_DATA,
+	    r->words);
 	groupmsg_free(&m);
 }
 

@@ -51,8 +51,8 @@ compacts(void **state)
 	struct histline h;
 	struct buf b = { 0 };
 
-	assert_int_equal(
-	    histline_parse(slice_of(r->line), &h), r->compact != NULL);
+	assert_int_equal(histline_parse(slice_of(r->line), &h),
+	    r->compact != NULL);
 	if (r->compact == NULL)
 		return;
 	histline_compact(&b, &h);

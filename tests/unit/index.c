@@ -111,8 +111,8 @@ collide(const struct site *site, const char *id, uint64_t offset)
 	assert_int_equal(stamp_read(site, &stamp, &err), 1);
 	t = btree_open(&site->ctl, INDEX_FILE, BTREE_UPDATE, &err);
 	assert_non_null(t);
-	key = key_make(
-	    GENERATION_REBUILT, stamp_hash(&stamp, slice_of(id)), offset);
+	key = key_make(GENERATION_REBUILT, stamp_hash(&stamp, slice_of(id)),
+	    offset);
 	assert_ok(btree_close(t, btree_put(t, &key, &err), &err), &err);
 	assert_ok(stamp_write(site, &stamp, &err), &err);
 }

@@ -49,8 +49,8 @@ refuses_even_after_a_match(void **state)
 	struct error err;
 
 	buf_printf(&text, "all a@m\n%s\n", f->line);
-	assert_fails(
-	    mailpaths_find("file", buf_slice(&text), S("a"), &address, &err),
+	assert_fails(mailpaths_find("file", buf_slice(&text), S("a"), &address,
+			 &err),
 	    &err, ERROR_SETTINGS, f->words);
 	buf_free(&text);
 	buf_free(&address);

@@ -52,8 +52,8 @@ arena_pieces_are_aligned_and_apart(void **state)
 		pieces[i] = (struct slice){ p, size };
 	}
 	for (size_t i = 0; i < COUNT_OF(pieces); i++)
-		assert_int_equal(
-		    slice_count(pieces[i], (char)i), pieces[i].len);
+		assert_int_equal(slice_count(pieces[i], (char)i),
+		    pieces[i].len);
 	arena_free(&a);
 	assert_int_equal(a.used, 0);
 	assert_string_equal(arena_copy(&a, slice_head(S("abc"), 2)).p, "ab");

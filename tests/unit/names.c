@@ -91,8 +91,8 @@ group_is_valid(void **state)
 	const struct group *r = *state;
 
 	assert_int_equal(group_name_valid(slice_of(r->name)), r->can_exist);
-	assert_int_equal(
-	    group_name_objection(slice_of(r->name)) == NULL, r->may_be_made);
+	assert_int_equal(group_name_objection(slice_of(r->name)) == NULL,
+	    r->may_be_made);
 }
 
 static void

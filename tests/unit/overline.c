@@ -86,15 +86,15 @@ always_nine_fields_under_16k(void **state)
 				a.value[h] = buf_slice(&values[h]);
 		}
 		buf_add_string(&b, "2147483647");
-		overline_format(
-		    &b, &a, UINT64_MAX, buf_slice(&values[HEADER_COUNT]));
+		overline_format(&b, &a, UINT64_MAX,
+		    buf_slice(&values[HEADER_COUNT]));
 		assert_true(b.len < 16000);
 		assert_int_equal(slice_count(buf_slice(&b), '\t'), 8);
 		assert_int_equal(slice_find(buf_slice(&b), '\n'), b.len - 1);
 		assert_false(slice_has(buf_slice(&b), '\r'));
 		assert_false(slice_has(buf_slice(&b), '\0'));
-		assert_true(
-		    slice_starts(field_number(buf_slice(&b), 8), "Xref: "));
+		assert_true(slice_starts(field_number(buf_slice(&b), 8),
+		    "Xref: "));
 		for (size_t h = 0; h < COUNT_OF(values); h++)
 			buf_free(&values[h]);
 		buf_free(&b);

@@ -78,8 +78,8 @@ has_form(void **state)
 	if (r->words == NULL)
 		assert_ok(parse(&sig, r->text, &err), &err);
 	else
-		assert_fails(
-		    parse(&sig, r->text, &err), &err, ERROR_DATA, r->words);
+		assert_fails(parse(&sig, r->text, &err), &err, ERROR_DATA,
+		    r->words);
 	pgpsig_free(&sig);
 }
 

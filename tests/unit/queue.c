@@ -20,8 +20,8 @@ take(struct site *site, size_t most, const char *want)
 		for (; most > 0 && stream_line(&q.lines, &line, &err) == 1;
 		     most--) {
 			buf_add(&got, line);
-			assert_ok(
-			    queue_advance(&q, q.lines.offset, &err), &err);
+			assert_ok(queue_advance(&q, q.lines.offset, &err),
+			    &err);
 		}
 	assert_ok(queue_close(&q, 0, &err), &err);
 	assert_buf(&got, want);
@@ -103,8 +103,8 @@ one_reader_whose_additions_wait_for_the_next(void **state)
 	open_new_site(&site, "");
 	put_file("arts/" TOGO, "1\n");
 	assert_ok(queue_open(&q, &site, TOGO, false, &err), &err);
-	assert_int_equal(
-	    queue_open(&other, &site, TOGO, false, &err), LOCK_BUSY);
+	assert_int_equal(queue_open(&other, &site, TOGO, false, &err),
+	    LOCK_BUSY);
 	assert_ok(queue_close(&other, 0, &err), &err);
 	assert_int_equal(queue_claim(&q, &err), 1);
 	assert_ok(queue_add(&q, S("2\n"), &err), &err);

@@ -82,8 +82,9 @@ reads_size(void **state)
 	const struct amount *r = *state;
 	uint64_t bytes;
 
-	assert_int_equal(
-	    settings_size(slice_of(r->text), &bytes) ? (int64_t)bytes : REFUSED,
+	assert_int_equal(settings_size(slice_of(r->text), &bytes) ?
+		(int64_t)bytes :
+		REFUSED,
 	    r->value);
 }
 
@@ -93,8 +94,8 @@ reads_days(void **state)
 	const struct amount *r = *state;
 	int64_t seconds;
 
-	assert_int_equal(
-	    settings_days(slice_of(r->text), &seconds) ? seconds : REFUSED,
+	assert_int_equal(settings_days(slice_of(r->text), &seconds) ? seconds :
+								      REFUSED,
 	    r->value);
 }
 

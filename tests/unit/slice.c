@@ -90,8 +90,8 @@ reads_number(void **state)
 	const struct number *r = *state;
 	uint64_t value = 1;
 
-	assert_int_equal(
-	    slice_number(slice_of(r->text), r->max, &value), r->value != 1);
+	assert_int_equal(slice_number(slice_of(r->text), r->max, &value),
+	    r->value != 1);
 	assert_int_equal(value, r->value);
 }
 

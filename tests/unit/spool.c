@@ -17,16 +17,16 @@ names_go_both_ways(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
-	assert_string_equal(
-	    spool_name(&n, LINK("a.b", NUMBER_MAX)), "a/b/2147483647");
+	assert_string_equal(spool_name(&n, LINK("a.b", NUMBER_MAX)),
+	    "a/b/2147483647");
 	assert_string_equal(spool_group_file(&n, S("a.b"), NULL), "a/b");
 	buf_printf(&absolute, "%s/a/b/10", site.arts.path);
 	assert_true(spool_parse_name(&site, buf_slice(&absolute), &n, &link));
 	assert_true(slice_is(link.group, "a.b"));
 	assert_int_equal(link.number, 10);
 	for (size_t i = 0; i < COUNT_OF(wrong); i++)
-		assert_false(
-		    spool_parse_name(&site, slice_of(wrong[i]), &n, &link));
+		assert_false(spool_parse_name(&site, slice_of(wrong[i]), &n,
+		    &link));
 	buf_free(&absolute);
 	site_close(&site);
 }
@@ -89,10 +89,10 @@ a_directory_takes_a_number_but_is_no_article(void **state)
 	add_repeated(&name, "x", 300);
 	assert_int_equal(probe(&site, (struct link){ buf_slice(&name), 1 }),
 	    SLOT_IMPOSSIBLE);
-	assert_int_equal(
-	    spool_stat(&site, LINK("alt", 2600), &st, &err), FILE_ABSENT);
-	assert_int_equal(
-	    spool_remove(&site, LINK("alt", 2600), &err), FILE_ABSENT);
+	assert_int_equal(spool_stat(&site, LINK("alt", 2600), &st, &err),
+	    FILE_ABSENT);
+	assert_int_equal(spool_remove(&site, LINK("alt", 2600), &err),
+	    FILE_ABSENT);
 	assert_ok(spool_remove_group(&site, S("alt.2600"), &err), &err);
 	assert_true(exists("arts/alt/2600/1"));
 	buf_free(&name);
@@ -124,8 +124,8 @@ lists_only_articles_and_groups(void **state)
 		put_file(files[i], "x");
 	assert_ok(spool_numbers(&site, S("a.b"), &numbers, &err), &err);
 	assert_int_equal(numbers.count, 2);
-	assert_memory_equal(
-	    numbers.v, ((const uint32_t[]){ 9, 10 }), 2 * sizeof(uint32_t));
+	assert_memory_equal(numbers.v, ((const uint32_t[]){ 9, 10 }),
+	    2 * sizeof(uint32_t));
 	assert_ok(spool_each_group(&site, add_group, &groups, &err), &err);
 	assert_buf(&groups, "a a.b ");
 	free(numbers.v);

@@ -41,8 +41,8 @@ lines_do_not_depend_on_reads(void **state)
 			assert_slices(slice_head(stream_view(&s), ahead),
 			    slice_head(rest, ahead));
 			assert_int_equal(stream_line(&s, &line, &err), 1);
-			assert_slices(
-			    line, slice_head(rest, slice_find(rest, '\n') + 1));
+			assert_slices(line,
+			    slice_head(rest, slice_find(rest, '\n') + 1));
 			rest = slice_from(rest, line.len);
 			assert_int_equal(s.offset, len - rest.len);
 		}
@@ -136,14 +136,15 @@ endless_line_comes_in_pieces(void **state)
 	struct error err;
 	size_t total = 0;
 
-	assert_int_equal(
-	    file_each_line(*state, "f", measure_line, &total, &err),
+	assert_int_equal(file_each_line(*state, "f", measure_line, &total,
+			     &err),
 	    FILE_ABSENT);
 	assert_ok(file_create(&f, *state, "f", O_WRONLY, &err), &err);
-	assert_ok(
-	    file_close(&f, file_truncate(&f, 20 * MIB, &err), &err), &err);
-	assert_int_equal(
-	    file_each_line(*state, "f", measure_line, &total, &err), 0);
+	assert_ok(file_close(&f, file_truncate(&f, 20 * MIB, &err), &err),
+	    &err);
+	assert_int_equal(file_each_line(*state, "f", measure_line, &total,
+			     &err),
+	    0);
 	assert_int_equal(total, 20 * MIB);
 	put_file("f", "1\nstop\n2\n");
 	assert_fails(file_each_line(*state, "f", measure_line, &total, &err),

@@ -95,8 +95,8 @@ refuses(void **state)
 	struct error err;
 	struct sys sys;
 
-	assert_fails(
-	    parse(&sys, row->text, &err), &err, ERROR_SETTINGS, row->want);
+	assert_fails(parse(&sys, row->text, &err), &err, ERROR_SETTINGS,
+	    row->want);
 	sys_free(&sys);
 }
 

@@ -46,9 +46,9 @@ agrees_with_an_array(void **state)
 		if (round == 3000)
 			table_reserve(&t, 4000);
 		assert_ptr_equal(table_get(&t, buf_slice(&key)), want);
-		assert_ptr_equal(
-		    table_add(&t, arena_copy(&keys, buf_slice(&key)),
-			held[i] ? (void *)&t : &values[i]),
+		assert_ptr_equal(table_add(&t,
+				     arena_copy(&keys, buf_slice(&key)),
+				     held[i] ? (void *)&t : &values[i]),
 		    want);
 		count += !held[i];
 		held[i] = true;

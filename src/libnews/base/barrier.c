@@ -157,8 +157,8 @@ sync_file_system(const struct target *t, dev_t device, struct error *err)
 	 * their errors even if another process has been told first.
 	 */
 	if (os_syncfs(t->dir->fd) == -1)
-		return error_sys(
-		    err, "sync the file system of %s", t->dir->path);
+		return error_sys(err, "sync the file system of %s",
+		    t->dir->path);
 	return 0;
 }
 
@@ -221,8 +221,8 @@ barrier_wait(struct barrier *b, struct error *err)
 
 	join_head_start(&b->early);
 	if (result == 0 && (errno = b->early.cause) != 0)
-		result = error_sys(
-		    err, "sync the file system of %s", b->early.dir->path);
+		result = error_sys(err, "sync the file system of %s",
+		    b->early.dir->path);
 	forget(b);
 	return result;
 }

@@ -78,8 +78,8 @@ buf_vprintf(struct buf *b, const char *format, va_list args)
 	len = vsnprintf(NULL, 0, format, args);
 	if (len < 0)
 		error_fatal("text too long to format");
-	(void)vsnprintf(
-	    buf_reserve(b, (size_t)len + 1), (size_t)len + 1, format, again);
+	(void)vsnprintf(buf_reserve(b, (size_t)len + 1), (size_t)len + 1,
+	    format, again);
 	va_end(again);
 	b->len += (size_t)len;
 }

@@ -58,8 +58,8 @@ make_pipe(int *ours, int *theirs, bool we_write, struct error *err)
 }
 
 static int
-find_program(
-    const char *name, const char *path, struct buf *found, struct error *err)
+find_program(const char *name, const char *path, struct buf *found,
+    struct error *err)
 {
 	struct slice rest = slice_of(path), dir;
 
@@ -128,8 +128,8 @@ spawn(pid_t *pid, const char *program, const char *const *argv,
 		error_fatal("out of memory");
 	cause = fds[0] != -1 ?
 	    posix_spawn_file_actions_adddup2(&actions, fds[0], 0) :
-	    posix_spawn_file_actions_addopen(
-		&actions, 0, "/dev/null", O_RDONLY, 0);
+	    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY,
+		0);
 	for (int fd = 1; fd <= 2 && cause == 0; fd++)
 		cause = posix_spawn_file_actions_adddup2(&actions, fds[fd], fd);
 	if (cause == 0)
@@ -280,8 +280,8 @@ attend(struct child *c, int fd, short events, uint64_t since, struct error *err)
 	if (stop_check(err) == -1)
 		return -1;
 	if (c->timeout > 0 && os_millis() - since > c->timeout * UINT64_C(1000))
-		return failure(
-		    c, "timed out after", (int)c->timeout, " seconds", err);
+		return failure(c, "timed out after", (int)c->timeout,
+		    " seconds", err);
 	if (fd == -1 && c->errors == -1) {
 		/* It has nearly always just ended, so look again soon. */
 		os_pause(os_millis() - since < 100 ? 20 : 10000);
@@ -364,8 +364,8 @@ child_wait(struct child *c, struct error *err)
 		hear_errors(c);
 	close_pipes(c);
 	if (!WIFEXITED(status))
-		return failure(
-		    c, "was killed by signal", WTERMSIG(status), "", err);
+		return failure(c, "was killed by signal", WTERMSIG(status), "",
+		    err);
 	c->exit_code = WEXITSTATUS(status);
 	if (c->exit_code != 0)
 		return failure(c, "exited with status", c->exit_code, "", err);
@@ -383,11 +383,11 @@ child_run(const struct command *command, struct buf *output, struct error *err)
 	if (child_start(&c, &piped, err) == -1)
 		return -1;
 	while (output != NULL && n > 0) {
-		n = child_read(
-		    &c, buf_reserve(output, 64 * KIB), 64 * KIB, err);
+		n = child_read(&c, buf_reserve(output, 64 * KIB), 64 * KIB,
+		    err);
 		if (n > 0 && (output->len += (size_t)n) > MOST_OUTPUT)
-			n = error_set(
-			    err, ERROR_SYSTEM, "`%s' writes too much", c.name);
+			n = error_set(err, ERROR_SYSTEM, "`%s' writes too much",
+			    c.name);
 	}
 	if (n != -1)
 		return child_wait(&c, err);

@@ -210,8 +210,8 @@ names_free(struct names *names)
 }
 
 int
-dir_stat(
-    const struct dir *d, const char *name, struct stat *st, struct error *err)
+dir_stat(const struct dir *d, const char *name, struct stat *st,
+    struct error *err)
 {
 	if (fstatat(dir_fd(d), name, st, 0) == 0)
 		return 0;
@@ -222,8 +222,8 @@ dir_stat(
 }
 
 int
-dir_size(
-    const struct dir *d, const char *name, uint64_t *size, struct error *err)
+dir_size(const struct dir *d, const char *name, uint64_t *size,
+    struct error *err)
 {
 	struct stat st;
 
@@ -244,8 +244,8 @@ dir_remove(const struct dir *d, const char *name, struct error *err)
 }
 
 int
-dir_shorten(
-    const struct dir *d, const char *name, uint64_t length, struct error *err)
+dir_shorten(const struct dir *d, const char *name, uint64_t length,
+    struct error *err)
 {
 	struct stat st;
 	struct file f;
@@ -260,8 +260,8 @@ dir_shorten(
 }
 
 int
-dir_rename(
-    const struct dir *d, const char *from, const char *to, struct error *err)
+dir_rename(const struct dir *d, const char *from, const char *to,
+    struct error *err)
 {
 	if (renameat(dir_fd(d), from, dir_fd(d), to) == -1)
 		return dir_error(err, "rename", d, from);

@@ -7,8 +7,8 @@
 #include "news/mem.h"
 
 int
-draft_begin(
-    struct draft *d, const struct dir *dir, const char *name, struct error *err)
+draft_begin(struct draft *d, const struct dir *dir, const char *name,
+    struct error *err)
 {
 	struct buf temporary = { 0 };
 	struct stat old;

@@ -49,8 +49,8 @@ error_from_errno(struct error *err, const char *format, ...)
 }
 
 struct error *
-error_from_text(
-    struct error *err, enum error_kind kind, const char *format, ...)
+error_from_text(struct error *err, enum error_kind kind, const char *format,
+    ...)
 {
 	va_list args;
 

@@ -21,8 +21,8 @@ file_open_mode(struct file *f, const struct dir *d, const char *name, int flags,
 	*f = (struct file){ .fd = openat(dir_fd(d), name,
 				flags | O_CLOEXEC | O_NOCTTY, mode) };
 	if (f->fd == -1)
-		return dir_error(
-		    err, flags & O_CREAT ? "create" : "open", d, name);
+		return dir_error(err, flags & O_CREAT ? "create" : "open", d,
+		    name);
 	f->path = dir_path(d, name);
 	return 0;
 }
@@ -219,12 +219,12 @@ file_write_pair(const struct file *f, struct slice first, struct slice second,
 }
 
 int
-file_write_at(
-    const struct file *f, struct slice data, uint64_t offset, struct error *err)
+file_write_at(const struct file *f, struct slice data, uint64_t offset,
+    struct error *err)
 {
 	while (data.len > 0) {
-		ssize_t n = written(
-		    f, pwrite(f->fd, data.p, data.len, (off_t)offset), err);
+		ssize_t n = written(f,
+		    pwrite(f->fd, data.p, data.len, (off_t)offset), err);
 
 		if (n == -1)
 			return -1;
@@ -266,10 +266,10 @@ file_read_all(const struct file *f, struct buf *text, struct error *err)
 	if (file_size(f, &size, err) == -1)
 		return -1;
 	if (size > SIZE_MAX / 4)
-		return error_set(
-		    err, ERROR_DATA, "read %s: too large", f->path);
-	n = file_read_at(
-	    f, buf_reserve(text, (size_t)size), (size_t)size, 0, err);
+		return error_set(err, ERROR_DATA, "read %s: too large",
+		    f->path);
+	n = file_read_at(f, buf_reserve(text, (size_t)size), (size_t)size, 0,
+	    err);
 	if (n == -1)
 		return -1;
 	text->len += (size_t)n;
@@ -277,8 +277,8 @@ file_read_all(const struct file *f, struct buf *text, struct error *err)
 }
 
 int
-file_load(
-    const struct dir *d, const char *name, struct buf *text, struct error *err)
+file_load(const struct dir *d, const char *name, struct buf *text,
+    struct error *err)
 {
 	struct file f;
 	int result = file_open_optional(&f, d, name, O_RDONLY, err);
@@ -304,7 +304,7 @@ file_append(const struct dir *d, const char *name, struct slice lines,
 	    (size > 0 && file_read_at(&f, &last, 1, size - 1, err) == -1))
 		result = -1;
 	else
-		result = file_write_pair(
-		    &f, slice_of(last == '\n' ? "" : mend), lines, err);
+		result = file_write_pair(&f, slice_of(last == '\n' ? "" : mend),
+		    lines, err);
 	return file_close(&f, result, err);
 }

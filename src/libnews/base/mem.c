@@ -96,8 +96,8 @@ arena_alloc(struct arena *a, size_t size)
 struct slice
 arena_copy(struct arena *a, struct slice s)
 {
-	return (
-	    struct slice){ copy_string(arena_alloc(a, s.len + 1), s), s.len };
+	return (struct slice){ copy_string(arena_alloc(a, s.len + 1), s),
+		s.len };
 }
 
 void

@@ -31,8 +31,8 @@ must(int cause)
 }
 
 int
-thread_start(
-    pthread_t *thread, void *(*run)(void *), void *argument, struct error *err)
+thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
+    struct error *err)
 {
 	sigset_t stops, before;
 	int cause;

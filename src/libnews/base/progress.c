@@ -25,8 +25,8 @@ progress_show(const char *task, uint64_t done, uint64_t total)
 	due = os_millis() + 200;
 	progress_clear();
 	if (total > 0)
-		width = fprintf(
-		    stderr, "%s: %" PRIu64 "%%", task, done * 100 / total);
+		width = fprintf(stderr, "%s: %" PRIu64 "%%", task,
+		    done * 100 / total);
 	else
 		width = fprintf(stderr, "%s: %" PRIu64, task, done);
 }

@@ -48,8 +48,8 @@ read_pipe(struct stream *s, char *to, size_t room, struct error *err)
 }
 
 void
-stream_from_range(
-    struct stream *s, const struct file *f, uint64_t from, uint64_t to)
+stream_from_range(struct stream *s, const struct file *f, uint64_t from,
+    uint64_t to)
 {
 	*s = (struct stream){
 		.read = read_range, .file = f, .offset = from, .end = to
@@ -120,8 +120,8 @@ stream_line(struct stream *s, struct slice *line, struct error *err)
 }
 
 int
-stream_piece(
-    struct stream *s, uint64_t *most, struct slice *piece, struct error *err)
+stream_piece(struct stream *s, uint64_t *most, struct slice *piece,
+    struct error *err)
 {
 	if (*most > 0 && stream_fill(s, 1, err) == -1)
 		return -1;
@@ -134,8 +134,8 @@ stream_piece(
 }
 
 int
-stream_copy(
-    struct stream *s, const struct file *to, uint64_t most, struct error *err)
+stream_copy(struct stream *s, const struct file *to, uint64_t most,
+    struct error *err)
 {
 	struct slice piece;
 	int result;

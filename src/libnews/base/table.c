@@ -100,7 +100,8 @@ table_reserve(struct table *t, size_t count)
 	}
 	while (count > t->room / 5 * 4)
 		t->room *= 2;
-	/* Not calloc(): a page that is read before it is written faults twice.
+	/*
+	 * Not calloc(): a page that is read before it is written faults twice.
 	 */
 	t->slots = mem_resize(NULL, t->room, sizeof *t->slots);
 	memset(t->slots, 0, t->room * sizeof *t->slots);

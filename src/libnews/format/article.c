@@ -141,8 +141,8 @@ check_values(struct article *a, struct error *err)
 			    a->value[h].p == NULL ? "no" : "empty", names[h].p);
 	if (!msgid_valid(a->value[HEADER_MESSAGE_ID]))
 		return error_set(err, ERROR_DATA, "bad Message-ID `%.*s'",
-		    SLICE_ARGS(
-			slice_head(a->value[HEADER_MESSAGE_ID], QUOTED)));
+		    SLICE_ARGS(slice_head(a->value[HEADER_MESSAGE_ID],
+			QUOTED)));
 	if (!group_list_next(&groups, &group))
 		return error_set(err, ERROR_DATA, "empty Newsgroups header");
 	if (!date_parse(a->value[HEADER_DATE], &a->date))
@@ -154,8 +154,8 @@ check_values(struct article *a, struct error *err)
 }
 
 int
-article_parse(
-    struct article *a, struct slice text, size_t max_head, struct error *err)
+article_parse(struct article *a, struct slice text, size_t max_head,
+    struct error *err)
 {
 	enum header repeated = split(a, text);
 
@@ -169,8 +169,8 @@ article_parse(
 	if (continues(a->head))
 		return error_set(err, ERROR_DATA, "header starts with a blank");
 	if (repeated != HEADER_COUNT)
-		return error_set(
-		    err, ERROR_DATA, "repeated %s header", names[repeated].p);
+		return error_set(err, ERROR_DATA, "repeated %s header",
+		    names[repeated].p);
 	return check_values(a, err);
 }
 

@@ -141,15 +141,15 @@ make(struct buf *b, maker *function, struct slice secret, struct slice user,
 }
 
 bool
-canlock_make_key(
-    struct buf *b, struct slice secret, struct slice user, struct slice id)
+canlock_make_key(struct buf *b, struct slice secret, struct slice user,
+    struct slice id)
 {
 	return make(b, cl_get_key, secret, user, id);
 }
 
 bool
-canlock_make_lock(
-    struct buf *b, struct slice secret, struct slice user, struct slice id)
+canlock_make_lock(struct buf *b, struct slice secret, struct slice user,
+    struct slice id)
 {
 	return make(b, cl_get_lock, secret, user, id);
 }
@@ -171,8 +171,8 @@ canlock_opens(struct slice keys, struct slice locks)
 }
 
 bool
-canlock_make_key(
-    struct buf *b, struct slice secret, struct slice user, struct slice id)
+canlock_make_key(struct buf *b, struct slice secret, struct slice user,
+    struct slice id)
 {
 	(void)b;
 	(void)secret;
@@ -182,8 +182,8 @@ canlock_make_key(
 }
 
 bool
-canlock_make_lock(
-    struct buf *b, struct slice secret, struct slice user, struct slice id)
+canlock_make_lock(struct buf *b, struct slice secret, struct slice user,
+    struct slice id)
 {
 	return canlock_make_key(b, secret, user, id);
 }

@@ -171,8 +171,8 @@ abbreviation(struct slice word, const char *const *names, size_t count)
 {
 	for (size_t i = 0; word.len >= 3 && i < count; i++)
 		if (to_lower(word.p[0]) == to_lower(names[i][0]) &&
-		    slice_equal_nocase(
-			word, slice_head(slice_of(names[i]), word.len)))
+		    slice_equal_nocase(word,
+			slice_head(slice_of(names[i]), word.len)))
 			return (int)i;
 	return UNSET;
 }

@@ -258,8 +258,8 @@ imply_scope(const struct groupmsg *m, struct hierarchies *h, struct error *err)
 static int
 compare_slices(const void *a, const void *b)
 {
-	return slice_compare(
-	    *(const struct slice *)a, *(const struct slice *)b);
+	return slice_compare(*(const struct slice *)a,
+	    *(const struct slice *)b);
 }
 
 static void
@@ -293,8 +293,8 @@ parse_checkgroups(struct groupmsg *m, struct slice arguments, struct slice body,
 		return -1;
 	set_scope(m, &h);
 	if (m->count == 0)
-		return error_set(
-		    err, ERROR_DATA, "it lists no group within its scope");
+		return error_set(err, ERROR_DATA,
+		    "it lists no group within its scope");
 	return 0;
 }
 

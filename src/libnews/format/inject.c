@@ -47,8 +47,8 @@ add_date(struct buf *b, const char *name, int64_t when)
 
 /* Either header may come only once, so our item joins the poster's own. */
 static void
-add_items(
-    struct buf *b, struct slice proto, const char *name, struct slice ours)
+add_items(struct buf *b, struct slice proto, const char *name,
+    struct slice ours)
 {
 	const struct slice theirs = header_find(proto, name);
 
@@ -101,8 +101,8 @@ inject_article(struct buf *b, struct slice proto, const struct injection *how)
 	struct slice rest;
 
 	/* Fold before a long one, which our additions would take past 998. */
-	buf_add_string(
-	    b, path.len > 200 ? "Path: .POSTED\n !" : "Path: .POSTED!");
+	buf_add_string(b,
+	    path.len > 200 ? "Path: .POSTED\n !" : "Path: .POSTED!");
 	buf_add(b, path.len > 0 ? path : slice_of("not-for-mail"));
 	buf_add_char(b, '\n');
 	rest = copy_fields(b, proto, false);

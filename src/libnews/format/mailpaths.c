@@ -26,8 +26,8 @@ expand(struct buf *b, struct slice form, struct slice group)
 		const bool name = slice_starts(form, "%s");
 
 		for (size_t i = 0; name && i < group.len; i++)
-			buf_add_char(
-			    b, (char)(group.p[i] == '.' ? '-' : group.p[i]));
+			buf_add_char(b,
+			    (char)(group.p[i] == '.' ? '-' : group.p[i]));
 		if (!name)
 			buf_add_char(b, form.p[0]);
 		form =

@@ -80,7 +80,8 @@ group_name_valid(struct slice name)
 	if (name.len == 0 || name.len > GROUP_NAME_MAX ||
 	    name.p[0] == LINK_EXPIRED || name.p[0] == LINK_CANCELLED)
 		return false;
-	/* Without a branch: this runs for each line of active and of history.
+	/*
+	 * Without a branch: this runs for each line of active and of history.
 	 */
 	for (size_t i = 0; i < name.len; i++) {
 		const unsigned char c = (unsigned char)name.p[i];

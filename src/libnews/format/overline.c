@@ -57,8 +57,8 @@ add_field(struct buf *b, struct slice value)
 }
 
 void
-overline_format(
-    struct buf *b, const struct article *a, uint64_t size, struct slice xref)
+overline_format(struct buf *b, const struct article *a, uint64_t size,
+    struct slice xref)
 {
 	struct slice subject = a->value[HEADER_SUBJECT];
 	struct slice from = a->value[HEADER_FROM];
@@ -72,8 +72,8 @@ overline_format(
 		subject = slice_head(subject, SUBJECT_MAX / by);
 		from = slice_head(from, FROM_MAX / by);
 		xref = first_words(xref, XREF_MAX / by);
-		references = last_words(
-		    references, room - subject.len - from.len - xref.len);
+		references = last_words(references,
+		    room - subject.len - from.len - xref.len);
 	}
 	add_field(b, subject);
 	add_field(b, from);

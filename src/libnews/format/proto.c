@@ -234,8 +234,8 @@ apply_rule(const struct rule *rule, const struct field *f, bool *seen,
 		    "only a news server may add the %s header; remove it",
 		    rule->name);
 	if (rule->presence == OBSOLETE)
-		return refuse(
-		    err, "the %s header is obsolete; remove it", rule->name);
+		return refuse(err, "the %s header is obsolete; remove it",
+		    rule->name);
 	if (*seen)
 		return refuse(err, "repeated %s header", rule->name);
 	*seen = true;
@@ -282,8 +282,8 @@ check_age(struct slice text, int64_t taken, struct error *err)
 			return refuse(err, "%s is over a day ahead", last);
 	}
 	if (last != NULL && when < taken - PROTO_MOST_DAYS * DAY)
-		return refuse(
-		    err, "%s is over %d days ago", last, PROTO_MOST_DAYS);
+		return refuse(err, "%s is over %d days ago", last,
+		    PROTO_MOST_DAYS);
 	return 0;
 }
 

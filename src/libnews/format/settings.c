@@ -65,8 +65,8 @@ check_bytes(struct slice line, struct error *err)
 			    "control byte 0x%02x; save the file as plain text",
 			    (unsigned)line.p[i]);
 		if (slice_starts(slice_from(line, i), "\xc2\xa0"))
-			return settings_refuse(
-			    err, "a no-break space; type a plain one");
+			return settings_refuse(err,
+			    "a no-break space; type a plain one");
 	}
 	return 0;
 }
@@ -81,8 +81,8 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 	int result = 0;
 
 	if (slice_starts(text, "\xff\xfe") || slice_starts(text, "\xfe\xff"))
-		return settings_refuse(
-		    err, "%s:1: the file is in UTF-16; save it as UTF-8", name);
+		return settings_refuse(err,
+		    "%s:1: the file is in UTF-16; save it as UTF-8", name);
 	while (text.len > 0 && result == 0) {
 		const unsigned number = next++;
 		struct slice line = plain ? slice_trim(slice_cut(&text, '\n')) :
@@ -93,8 +93,8 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 		if (line.p[line.len - 1] == '\\') {
 			joined.len = 0;
 			for (; slice_ends(line, "\\"); next++) {
-				buf_add(
-				    &joined, slice_head(line, line.len - 1));
+				buf_add(&joined,
+				    slice_head(line, line.len - 1));
 				line = take_line(&text);
 			}
 			buf_add(&joined, line);

@@ -61,8 +61,8 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 		keyword = slice_word(&line);
 		for (size_t i = 0; i < COUNT_OF(faults); i++)
 			if (slice_is(keyword, faults[i].keyword))
-				return error_set(
-				    err, ERROR_DATA, "%s", faults[i].reason);
+				return error_set(err, ERROR_DATA, "%s",
+				    faults[i].reason);
 		unchecked += slice_is(keyword, "ERRSIG");
 		if (slice_is(keyword, "GOODSIG")) {
 			(void)slice_word(&line);
@@ -75,8 +75,8 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 	}
 	if (good != 1 || valid != 1 || unchecked > 0 ||
 	    !is_fingerprint(s->fingerprint))
-		return error_set(
-		    err, ERROR_DATA, "gpgv cannot check the signature");
+		return error_set(err, ERROR_DATA,
+		    "gpgv cannot check the signature");
 	return 0;
 }
 
@@ -86,8 +86,8 @@ same_fingerprint(struct slice typed, struct slice fingerprint)
 	struct slice part;
 
 	while ((part = slice_word(&typed)).len > 0) {
-		if (!slice_equal_nocase(
-			part, slice_head(fingerprint, part.len)))
+		if (!slice_equal_nocase(part,
+			slice_head(fingerprint, part.len)))
 			return false;
 		fingerprint = slice_from(fingerprint, part.len);
 	}
@@ -130,6 +130,6 @@ signer_is(const struct signer *s, struct slice name)
 	if (!slice_ends(address, ">"))
 		return false;
 	return same_user(name, address) ||
-	    same_user(
-		name, slice_from(slice_head(address, address.len - 1), 1));
+	    same_user(name,
+		slice_from(slice_head(address, address.len - 1), 1));
 }

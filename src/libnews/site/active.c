@@ -197,8 +197,8 @@ active_next(const struct active *a, size_t *cursor)
 }
 
 struct group *
-active_add(
-    struct active *a, struct slice name, struct slice flag, uint32_t high)
+active_add(struct active *a, struct slice name, struct slice flag,
+    uint32_t high)
 {
 	struct group *g = table_get(&a->by_name, name);
 

@@ -58,8 +58,8 @@ audit_shelf(struct audit *a, struct slice group)
 	s = arena_alloc(&a->arena, sizeof *s);
 	*s = (struct shelf){ .name = arena_copy(&a->arena, group) };
 	(void)table_add(&a->by_name, s->name, s);
-	a->shelves = mem_grow(
-	    a->shelves, a->shelf_count, &a->shelf_room, sizeof(struct shelf *));
+	a->shelves = mem_grow(a->shelves, a->shelf_count, &a->shelf_room,
+	    sizeof(struct shelf *));
 	a->shelves[a->shelf_count++] = s;
 	return s;
 }
@@ -78,8 +78,8 @@ shelf_find(const struct shelf *s, uint32_t number)
 
 	if (s->count == 0)
 		return NULL;
-	return bsearch(
-	    &key, s->holdings, s->count, sizeof key, compare_holdings);
+	return bsearch(&key, s->holdings, s->count, sizeof key,
+	    compare_holdings);
 }
 
 bool
@@ -105,8 +105,8 @@ read_head(struct audit *a, const struct file *f, struct sighting *s,
 
 	for (size_t want = HEAD_GUESS;; want *= 4) {
 		char *text = buf_reserve(&a->text, want);
-		ssize_t got = file_read_at(
-		    f, text, s->size < want ? (size_t)s->size : want, 0, err);
+		ssize_t got = file_read_at(f, text,
+		    s->size < want ? (size_t)s->size : want, 0, err);
 		struct error
 		    ignored; /* what is there counts, well formed or not */
 
@@ -120,13 +120,13 @@ read_head(struct audit *a, const struct file *f, struct sighting *s,
 }
 
 int
-audit_read(
-    struct audit *a, struct link link, struct sighting *s, struct error *err)
+audit_read(struct audit *a, struct link link, struct sighting *s,
+    struct error *err)
 {
 	struct spool_name n;
 	struct file f;
-	int result = spool_open(
-	    a->site, slice_of(spool_name(&n, link)), &f, &s->size, err);
+	int result = spool_open(a->site, slice_of(spool_name(&n, link)), &f,
+	    &s->size, err);
 
 	if (result != 0)
 		return result;

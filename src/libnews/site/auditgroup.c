@@ -47,8 +47,8 @@ add_stray(struct audit *a, size_t shelf, struct holding *h, struct slice id)
 {
 	h->state = HOLDING_STRAY;
 	h->print = audit_print(a, id) & PRINT_MASK;
-	a->strays = mem_grow(
-	    a->strays, a->stray_count, &a->stray_room, sizeof *a->strays);
+	a->strays = mem_grow(a->strays, a->stray_count, &a->stray_room,
+	    sizeof *a->strays);
 	a->strays[a->stray_count++] =
 	    (struct stray){ h->print, (uint32_t)shelf, h->number };
 }
@@ -70,8 +70,8 @@ judge_stray(struct audit *a, size_t shelf, struct holding *h,
 	if (known == -1)
 		return -1;
 	if (ruin != NULL) {
-		audit_note(
-		    a, DAMAGE_RUINED_FILE, arts, name, 0, "the file %s", ruin);
+		audit_note(a, DAMAGE_RUINED_FILE, arts, name, 0, "the file %s",
+		    ruin);
 		audit_add_ruin(a, group, h, size, ruin);
 	} else if (known && line_is_cancelled(&line)) {
 		audit_note(a, DAMAGE_CANCELLED_FILE, arts, name, 0,
@@ -92,12 +92,12 @@ judge_stray(struct audit *a, size_t shelf, struct holding *h,
 }
 
 static int
-check_unseen(
-    struct audit *a, size_t shelf, struct holding *h, struct error *err)
+check_unseen(struct audit *a, size_t shelf, struct holding *h,
+    struct error *err)
 {
 	struct sighting s;
-	int result = audit_read(
-	    a, (struct link){ a->shelves[shelf]->name, h->number }, &s, err);
+	int result = audit_read(a,
+	    (struct link){ a->shelves[shelf]->name, h->number }, &s, err);
 
 	if (result == FILE_ABSENT)
 		h->state = HOLDING_ABSENT;

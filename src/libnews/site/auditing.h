@@ -104,8 +104,8 @@ bool holding_stays(const struct holding *h);
 /* The low mark that the group should have, given its high mark. */
 uint32_t shelf_low(const struct shelf *s, uint32_t high);
 /* May return FILE_ABSENT. */
-int audit_read(
-    struct audit *a, struct link link, struct sighting *s, struct error *err);
+int audit_read(struct audit *a, struct link link, struct sighting *s,
+    struct error *err);
 /* Why a file is no whole article of this size (0 if unknown), or NULL. */
 const char *sighting_ruin(const struct sighting *s, uint64_t size);
 void audit_add_ruin(struct audit *a, struct shelf *s, struct holding *h,

@@ -30,8 +30,8 @@ histlink_is(const struct histlink *l, struct link link)
 	const size_t lost = l->state != LINK_LIVE;
 
 	return l->link.number == link.number &&
-	    slice_equal(
-		slice_from(l->link.group, lost), slice_from(link.group, lost));
+	    slice_equal(slice_from(l->link.group, lost),
+		slice_from(link.group, lost));
 }
 
 static void
@@ -155,8 +155,8 @@ check_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	/* Its files are left as strays, and so will join the first line. */
 	note_line(a, DAMAGE_REPEATED_ID, "%.*s has a line already",
 	    SLICE_ARGS(slice_head(c.entry.id, MSGID_MAX)));
-	a->repeats = mem_grow(
-	    a->repeats, a->repeat_count, &a->repeat_room, sizeof *a->repeats);
+	a->repeats = mem_grow(a->repeats, a->repeat_count, &a->repeat_room,
+	    sizeof *a->repeats);
 	a->repeats[a->repeat_count++] = offset;
 	return 0;
 }

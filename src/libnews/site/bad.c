@@ -119,8 +119,8 @@ write_to(struct bad_part *p, const struct file *f, struct slice data,
 }
 
 int
-bad_explain(
-    struct bad_part *p, struct slice id, const char *reason, struct error *err)
+bad_explain(struct bad_part *p, struct slice id, const char *reason,
+    struct error *err)
 {
 	struct buf line = { 0 };
 	int result;

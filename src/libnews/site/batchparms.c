@@ -126,10 +126,10 @@ read_sender(struct batchparms *list, struct batchparm *p, struct slice text,
 	}
 	p->sender = slice_is(name, "viadir") ? SENDER_DIR : SENDER_SHELL;
 	if (p->sender == SENDER_DIR && !slice_starts(rest, "/"))
-		return settings_refuse(
-		    err, "viadir needs a directory, by its full path");
-	p->argument = arena_copy(
-	    &list->strings, p->sender == SENDER_DIR ? rest : slice_trim(text))
+		return settings_refuse(err,
+		    "viadir needs a directory, by its full path");
+	p->argument = arena_copy(&list->strings,
+	    p->sender == SENDER_DIR ? rest : slice_trim(text))
 			  .p;
 	return 0;
 }
@@ -223,8 +223,8 @@ batchparms_parse(struct batchparms *list, const char *name, struct slice text,
 }
 
 int
-batchparms_load(
-    struct batchparms *list, const struct site *site, struct error *err)
+batchparms_load(struct batchparms *list, const struct site *site,
+    struct error *err)
 {
 	struct settings_file f;
 	int result = settings_file_load(&f, &site->ctl, "batchparms", err);

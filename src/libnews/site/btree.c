@@ -54,8 +54,8 @@ keep_quiet(const DB_ENV *env, const char *prefix, const char *message)
 }
 
 static int
-failed(
-    const struct btree *t, const char *operation, int code, struct error *err)
+failed(const struct btree *t, const char *operation, int code,
+    struct error *err)
 {
 	if (code < 0)
 		return error_set(err, ERROR_SYSTEM, "%s %s: %s", operation,

@@ -37,16 +37,16 @@ allowed(struct round *r, const struct request *request,
 	/* The files have gone already: we are finishing after a crash. */
 	if (result == FILE_ABSENT)
 		return 1;
-	return request_allowed(
-	    r->site, request, header_find(buf_slice(&r->text), "Cancel-Lock"));
+	return request_allowed(r->site, request,
+	    header_find(buf_slice(&r->text), "Cancel-Lock"));
 }
 
 static void
 log_outcome(struct round *r, const struct request *request, const char *outcome)
 {
 	r->text.len = 0;
-	buf_printf(
-	    &r->text, "cancel %.*s %s", SLICE_ARGS(request->target), outcome);
+	buf_printf(&r->text, "cancel %.*s %s", SLICE_ARGS(request->target),
+	    outcome);
 	log_add(&r->log, slice_of(r->site->name), LOG_CONTROL, request->by,
 	    buf_slice(&r->text));
 }

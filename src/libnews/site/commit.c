@@ -280,8 +280,8 @@ commit_remember(struct commit *c, const struct histline *line)
 {
 	char folded[MSGID_MAX];
 
-	(void)table_add(
-	    &c->ids, arena_copy(&c->lasting, msgid_fold(line->id, folded)), c);
+	(void)table_add(&c->ids,
+	    arena_copy(&c->lasting, msgid_fold(line->id, folded)), c);
 	histline_format(&c->history, line);
 }
 

@@ -182,8 +182,8 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 }
 
 int
-conf_parse(
-    struct conf *c, const char *name, struct slice text, struct error *err)
+conf_parse(struct conf *c, const char *name, struct slice text,
+    struct error *err)
 {
 	*c = (struct conf){ .path = NEWS_HELPER_PATH,
 		.filter = "",

@@ -70,8 +70,8 @@ controlperm_parse(struct controlperm *perm, const char *name, struct slice text,
 }
 
 int
-controlperm_load(
-    struct controlperm *perm, const struct site *site, struct error *err)
+controlperm_load(struct controlperm *perm, const struct site *site,
+    struct error *err)
 {
 	struct settings_file f;
 	int result = settings_file_load(&f, &site->ctl, CONTROLPERM_FILE, err);

@@ -83,8 +83,8 @@ read_rule(void *context, struct slice line, unsigned number, struct error *err)
 	if (r->cutoff_only && !is_cutoff)
 		return 0;
 	if (archive.len == 0 || rest.len > 0)
-		return settings_refuse(
-		    err, "a rule has four fields, as in `comp,news x 14 -'");
+		return settings_refuse(err,
+		    "a rule has four fields, as in `comp,news x 14 -'");
 	rule.moderated =
 	    slice_is_nocase(kind, "m") || slice_is_nocase(kind, "x");
 	rule.unmoderated =
@@ -110,8 +110,8 @@ read_rule(void *context, struct slice line, unsigned number, struct error *err)
 		if (pattern_check(patterns, err) == -1)
 			return -1;
 		rule.patterns = arena_copy(&list->strings, patterns);
-		list->rules = mem_grow(
-		    list->rules, list->count, &list->room, sizeof *list->rules);
+		list->rules = mem_grow(list->rules, list->count, &list->room,
+		    sizeof *list->rules);
 		list->rules[list->count++] = rule;
 	}
 	return 0;
@@ -189,8 +189,8 @@ explist_rule(const struct explist *list, struct slice group, bool moderated)
 }
 
 bool
-lifetime_over(
-    const struct lifetime *life, int64_t arrival, int64_t expires, int64_t now)
+lifetime_over(const struct lifetime *life, int64_t arrival, int64_t expires,
+    int64_t now)
 {
 	const int64_t age = now - arrival;
 

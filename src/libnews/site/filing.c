@@ -122,8 +122,8 @@ request_cancels(struct relay *r, const struct filing *f, struct slice targets)
 		objection =
 		    cancel_request(&r->line, r->site, f->article, target);
 		if (objection == NULL)
-			commit_enqueue(
-			    r->commit, QUEUE_CANCELS, buf_slice(&r->line));
+			commit_enqueue(r->commit, QUEUE_CANCELS,
+			    buf_slice(&r->line));
 		else
 			log_declined(r, f, "cancel", target, objection);
 	} while (targets.len > 0 && ++count < MOST_TARGETS);
@@ -144,8 +144,8 @@ note_control(struct relay *r, const struct filing *f)
 	    slice_is_nocase(verb, "checkgroups"))
 		enqueue(r, f, QUEUE_CONTROL, QUEUE_NAME_ID);
 	else if (verb.len > 0)
-		log_declined(
-		    r, f, "control message", verb, "this kind is only relayed");
+		log_declined(r, f, "control message", verb,
+		    "this kind is only relayed");
 	else if (value[HEADER_SUPERSEDES].len > 0)
 		request_cancels(r, f, value[HEADER_SUPERSEDES]);
 	else if (slice_starts(value[HEADER_SUBJECT], "cmsg "))

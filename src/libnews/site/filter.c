@@ -44,8 +44,8 @@ ask(struct filter *f, struct slice article, struct error *err)
 		return err->cause == EPIPE ? died(f, err) : -1;
 
 	f->line.len = 0;
-	while (
-	    f->line.len < ANSWER_MAX && !slice_has(buf_slice(&f->line), '\n')) {
+	while (f->line.len < ANSWER_MAX &&
+	    !slice_has(buf_slice(&f->line), '\n')) {
 		ssize_t n = child_read(&f->child,
 		    buf_reserve(&f->line, ANSWER_MAX), ANSWER_MAX, err);
 

@@ -97,8 +97,8 @@ history_mark(const struct site *site, uint64_t *offsets, size_t count,
 		    offsets[end] - offsets[end - 1] < MARK_GAP &&
 		    offsets[end] - offsets[first] < MARK_SPAN)
 			end++;
-		result = mark_span(
-		    &f, offsets + first, end - first, state, &span, err);
+		result = mark_span(&f, offsets + first, end - first, state,
+		    &span, err);
 	}
 	if (result == 0)
 		result = file_sync(&f, err);

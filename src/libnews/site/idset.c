@@ -12,8 +12,8 @@
 #define LINE_GUESS 512
 
 int
-idset_open(
-    struct idset *s, const struct site *site, size_t lines, struct error *err)
+idset_open(struct idset *s, const struct site *site, size_t lines,
+    struct error *err)
 {
 	*s = (struct idset){ .room = lines + lines / 3 + 1 };
 	s->slots = mem_alloc(s->room, sizeof *s->slots);
@@ -68,8 +68,8 @@ probe(struct idset *s, struct slice id, uint64_t place, struct histline *h,
 }
 
 int
-idset_find(
-    struct idset *s, struct slice id, struct histline *h, struct error *err)
+idset_find(struct idset *s, struct slice id, struct histline *h,
+    struct error *err)
 {
 	return probe(s, id, 0, h, err);
 }

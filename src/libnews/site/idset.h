@@ -26,14 +26,14 @@ struct idset {
 };
 
 /* Make room for a history of this many lines.  Free s even after a failure. */
-int idset_open(
-    struct idset *s, const struct site *site, size_t lines, struct error *err);
+int idset_open(struct idset *s, const struct site *site, size_t lines,
+    struct error *err);
 /* Returns 1, with *h good until the next call; 0 if id is not there; or -1. */
-int idset_find(
-    struct idset *s, struct slice id, struct histline *h, struct error *err);
+int idset_find(struct idset *s, struct slice id, struct histline *h,
+    struct error *err);
 /* Add the line at an offset, unless id is there.  Returns as idset_find(). */
-int idset_add(
-    struct idset *s, struct slice id, uint64_t offset, struct error *err);
+int idset_add(struct idset *s, struct slice id, uint64_t offset,
+    struct error *err);
 void idset_free(struct idset *s);
 
 #endif

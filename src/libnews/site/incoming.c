@@ -140,8 +140,8 @@ read_header(struct waiting_input *input, struct error *err)
 	if (slice_number(slice_word(&line), INT64_MAX / 2, &taken))
 		input->taken = (int64_t)taken;
 	line = slice_trim(line);
-	(void)snprintf(
-	    input->sender, sizeof input->sender, "%.*s", SLICE_ARGS(line));
+	(void)snprintf(input->sender, sizeof input->sender, "%.*s",
+	    SLICE_ARGS(line));
 	return 0;
 }
 
@@ -158,8 +158,8 @@ claim(const struct dir *d, const char *name, struct waiting_input *input,
     struct error *err)
 {
 	struct stat st;
-	int result = file_open_optional(
-	    &input->file, d, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err);
+	int result = file_open_optional(&input->file, d, name,
+	    O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err);
 
 	if (result != 0)
 		return err->cause == ELOOP ? refuse_link(d, name, err) : result;

@@ -66,8 +66,8 @@ index_free(struct index *x)
 }
 
 static int
-add_to_tail(
-    void *context, struct slice line, uint64_t offset, struct error *err)
+add_to_tail(void *context, struct slice line, uint64_t offset,
+    struct error *err)
 {
 	struct index *x = context;
 	char folded[MSGID_MAX];
@@ -204,8 +204,8 @@ take_line(struct index *x, struct index_hit *hit)
 
 /* Read the line at an offset.  Returns 1, 0 if it is garbled, or -1. */
 static int
-read_line(
-    struct index *x, uint64_t offset, struct index_hit *hit, struct error *err)
+read_line(struct index *x, uint64_t offset, struct index_hit *hit,
+    struct error *err)
 {
 	for (size_t want = LINE_GUESS;; want *= 8) {
 		char *text = buf_reserve(&x->line, want);
@@ -250,8 +250,8 @@ search_generation(struct index *x, enum generation generation, uint64_t hash,
 }
 
 static int
-search(
-    struct index *x, struct slice id, struct index_hit *hit, struct error *err)
+search(struct index *x, struct slice id, struct index_hit *hit,
+    struct error *err)
 {
 	char folded[MSGID_MAX];
 	const uint64_t *place = table_get(&x->tail, msgid_fold(id, folded));
@@ -262,14 +262,14 @@ search(
 		result =
 		    search_generation(x, GENERATION_ADDED, hash, id, hit, err);
 	if (result == 0)
-		result = search_generation(
-		    x, GENERATION_REBUILT, hash, id, hit, err);
+		result = search_generation(x, GENERATION_REBUILT, hash, id, hit,
+		    err);
 	return result;
 }
 
 int
-index_find(
-    struct index *x, struct slice id, struct index_hit *hit, struct error *err)
+index_find(struct index *x, struct slice id, struct index_hit *hit,
+    struct error *err)
 {
 	int result;
 

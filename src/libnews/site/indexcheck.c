@@ -64,8 +64,8 @@ seek_bin(struct btree *t, struct bin *bin, struct index_verdict *v)
 }
 
 int
-index_verify(
-    const struct site *site, struct index_verdict *v, struct error *err)
+index_verify(const struct site *site, struct index_verdict *v,
+    struct error *err)
 {
 	struct stamp stamp;
 	struct wanted w;

@@ -74,8 +74,8 @@ parse_stamp(struct slice text, struct stamp *s)
 
 /* Does the last line covered still stand where it stood?  1, 0 or -1. */
 static int
-check_last_line(
-    const struct site *site, const struct stamp *s, struct error *err)
+check_last_line(const struct site *site, const struct stamp *s,
+    struct error *err)
 {
 	char start[MSGID_MAX], end = '\0';
 	const uint64_t len = s->covered - s->last_offset;
@@ -134,8 +134,8 @@ stamp_read(const struct site *site, struct stamp *s, struct error *err)
 }
 
 static int
-overwrite_stamp(
-    const struct site *site, struct buf *text, bool durably, struct error *err)
+overwrite_stamp(const struct site *site, struct buf *text, bool durably,
+    struct error *err)
 {
 	struct file f;
 	int result =

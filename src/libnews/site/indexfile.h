@@ -44,8 +44,8 @@ int stamp_withdraw(const struct site *site, struct error *err);
 int stamp_write(const struct site *site, struct stamp *s, struct error *err);
 
 uint64_t stamp_hash(const struct stamp *s, struct slice id);
-struct btree_key key_make(
-    enum generation generation, uint64_t hash, uint64_t offset);
+struct btree_key key_make(enum generation generation, uint64_t hash,
+    uint64_t offset);
 /* Do two keys differ in their offsets at most? */
 bool key_same_id(const struct btree_key *a, const struct btree_key *b);
 uint64_t key_offset(const struct btree_key *key);

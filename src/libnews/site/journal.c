@@ -108,8 +108,8 @@ check_of(uint64_t serial, struct slice notes)
 }
 
 void
-journal_note_links(
-    struct journal *j, struct slice group, uint32_t first, uint32_t last)
+journal_note_links(struct journal *j, struct slice group, uint32_t first,
+    uint32_t last)
 {
 	buf_add_string(&j->notes, "links ");
 	buf_add(&j->notes, group);
@@ -221,10 +221,10 @@ undo_note(struct undo *u, struct slice note, struct error *err)
 	if (slice_is(kind, "links") && group_name_valid(word) &&
 	    slice_number(slice_word(&note), NUMBER_MAX, &first) &&
 	    slice_number(slice_word(&note), NUMBER_MAX, &last))
-		return undo_links(
-		    u, word, (uint32_t)first, (uint32_t)last, err);
-	return error_set(
-	    err, ERROR_SYSTEM, "unknown note `%.*s'", SLICE_ARGS(kind));
+		return undo_links(u, word, (uint32_t)first, (uint32_t)last,
+		    err);
+	return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
+	    SLICE_ARGS(kind));
 }
 
 static int
@@ -285,7 +285,7 @@ journal_set_renaming(const struct site *site, bool renaming, struct error *err)
 
 	/* No sync: after a power cut, a rename has either happened or not. */
 	if (result == 0 && h.state != STATE_NONE)
-		result = write_state(
-		    &f, renaming ? STATE_RENAMING : STATE_IDLE, err);
+		result = write_state(&f, renaming ? STATE_RENAMING : STATE_IDLE,
+		    err);
 	return file_close(&f, result, err);
 }

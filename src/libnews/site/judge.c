@@ -39,8 +39,8 @@ date_fault(const struct relay *r, int64_t date, int64_t taken)
 }
 
 static struct group *
-make_group(
-    struct relay *r, struct slice name, struct slice creator, struct error *err)
+make_group(struct relay *r, struct slice name, struct slice creator,
+    struct error *err)
 {
 	if (r->roster == NULL &&
 	    (r->roster = roster_open(r->site, err)) == NULL)
@@ -51,8 +51,8 @@ make_group(
 static void
 add_place(struct relay *r, struct group *g)
 {
-	r->places = mem_grow(
-	    r->places, r->place_count, &r->place_room, sizeof *r->places);
+	r->places = mem_grow(r->places, r->place_count, &r->place_room,
+	    sizeof *r->places);
 	r->places[r->place_count++] = (struct placing){ g, 0 };
 }
 

@@ -8,8 +8,8 @@
 
 /* Whoever can open a lock can hold it, so only the owner may. */
 static int
-open_lock(
-    struct file *lock, const struct dir *d, const char *name, struct error *err)
+open_lock(struct file *lock, const struct dir *d, const char *name,
+    struct error *err)
 {
 	return file_open_mode(lock, d, name, O_RDWR | O_CREAT, 0600, err);
 }

@@ -123,8 +123,8 @@ check_order(void *context, struct slice line, struct error *err)
 }
 
 int
-overview_in_order(
-    const struct site *site, struct slice group, struct error *err)
+overview_in_order(const struct site *site, struct slice group,
+    struct error *err)
 {
 	struct order order = { 0, true };
 	struct spool_name n;
@@ -181,8 +181,8 @@ keep(const struct site *site, struct pruning *p, struct buf *lines,
 	if (lines->len == 0)
 		return 0;
 	if (!has_draft(p) &&
-	    draft_begin(
-		&p->draft, &site->arts, overview_name(&n, p->group), err) == -1)
+	    draft_begin(&p->draft, &site->arts, overview_name(&n, p->group),
+		err) == -1)
 		return -1;
 	if (!file_is_open(&p->draft.file) &&
 	    file_open(&p->draft.file, &site->arts, p->draft.temporary,
@@ -238,12 +238,12 @@ pruning_copy(const struct site *site, struct pruning *p)
 }
 
 void
-pruning_note(
-    const struct site *site, const struct pruning *p, struct barrier *barrier)
+pruning_note(const struct site *site, const struct pruning *p,
+    struct barrier *barrier)
 {
 	if (has_draft(p))
-		barrier_note(
-		    barrier, &site->arts, p->draft.temporary, CHANGE_NEW_FILE);
+		barrier_note(barrier, &site->arts, p->draft.temporary,
+		    CHANGE_NEW_FILE);
 }
 
 int
@@ -260,8 +260,8 @@ pruning_finish(const struct site *site, struct pruning *p,
 	}
 	if (length == 0)
 		return 0;
-	barrier_note(
-	    barrier, &site->arts, overview_name(&n, p->group), CHANGE_FILE);
+	barrier_note(barrier, &site->arts, overview_name(&n, p->group),
+	    CHANGE_FILE);
 	if (file_is_open(&p->draft.file)) /* it has grown since its barrier */
 		return draft_finish(&p->draft, 0, err);
 	if (has_draft(p))

@@ -48,8 +48,8 @@ is_reserved(struct slice name, bool carried)
 		if (slice_is(word, "all") || slice_is(word, "ctl"))
 			return true;
 	return slice_is(name, "poster") || slice_is(name, "junk") ||
-	    pattern_match(
-		slice_of(carried ? "control" : "control,example,to"), name);
+	    pattern_match(slice_of(carried ? "control" : "control,example,to"),
+		name);
 }
 
 static int
@@ -60,8 +60,8 @@ find_moderator(struct buf *address, const struct site *site, struct slice group,
 	int result = settings_file_load(&f, &site->ctl, MAILPATHS_FILE, err);
 
 	if (result != -1)
-		result = mailpaths_find(
-		    f.path, buf_slice(&f.text), group, address, err);
+		result = mailpaths_find(f.path, buf_slice(&f.text), group,
+		    address, err);
 	if (result == 0 && address->len == 0)
 		result = refuse(err,
 		    "%.*s is moderated, and %s gives no address for it",
@@ -218,16 +218,16 @@ send_mail(const struct posting *p, const struct site *site, struct error *err)
 	if (file_scratch(&mail, &site->ctl, true, err) == -1 ||
 	    file_write(&mail, buf_slice(&p->mail), err) == -1 ||
 	    file_seek(&mail, 0, err) == -1 ||
-	    child_run(
-		&(struct command){ .shell = buf_string(&script),
-		    .cwd = site->ctl.path,
-		    .path = site->conf.path,
-		    .env = (const char *[]){ buf_string(&variable), NULL },
-		    .timeout = site->conf.timeout,
-		    .in = &mail },
+	    child_run(&(struct command){ .shell = buf_string(&script),
+			  .cwd = site->ctl.path,
+			  .path = site->conf.path,
+			  .env =
+			      (const char *[]){ buf_string(&variable), NULL },
+			  .timeout = site->conf.timeout,
+			  .in = &mail },
 		NULL, err) == -1)
-		result = error_wrap(
-		    err, "mail to %.*s", SLICE_ARGS(buf_slice(&p->moderator)));
+		result = error_wrap(err, "mail to %.*s",
+		    SLICE_ARGS(buf_slice(&p->moderator)));
 	file_drop(&mail);
 	buf_free(&script);
 	buf_free(&variable);

@@ -73,8 +73,8 @@ read_post(struct dropped *dropped, const struct site *site, struct error *err)
 	if (file_stat(f, &st, err) == -1)
 		return -1;
 	if ((uint64_t)st.st_size > site->conf.max_article + PREAMBLE_MAX)
-		return error_set(
-		    err, ERROR_DATA, "it is larger than max-article");
+		return error_set(err, ERROR_DATA,
+		    "it is larger than max-article");
 	got =
 	    file_read_at(f, buf_reserve(&dropped->contents, (size_t)st.st_size),
 		(size_t)st.st_size, 0, err);

@@ -104,8 +104,8 @@ queue_open(struct queue *q, struct site *site, const char *name, bool wait,
 	if (result == 0)
 		result = lock_take(&q->lock, &site->arts, lock, wait, err);
 	if (result == 0)
-		result = open_file(
-		    &q->sent, site, name, ".sent", O_RDWR | O_CREAT, err);
+		result = open_file(&q->sent, site, name, ".sent",
+		    O_RDWR | O_CREAT, err);
 	free(lock);
 	free(parent);
 	return result;
@@ -113,8 +113,8 @@ queue_open(struct queue *q, struct site *site, const char *name, bool wait,
 
 /* Where the work file's unfinished lines start.  In any doubt, at 0. */
 static int
-read_sent(
-    const struct file *sent, uint64_t size, uint64_t *offset, struct error *err)
+read_sent(const struct file *sent, uint64_t size, uint64_t *offset,
+    struct error *err)
 {
 	struct buf text = { 0 };
 	int result = file_is_open(sent) ? file_read_all(sent, &text, err) : 0;
@@ -218,8 +218,8 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 		struct error ignored; /* it is only there for people to see */
 		struct file live;
 
-		(void)open_file(
-		    &live, site, q->name, "", O_RDONLY | O_CREAT, &ignored);
+		(void)open_file(&live, site, q->name, "", O_RDONLY | O_CREAT,
+		    &ignored);
 		file_drop(&live);
 		q->took_live = true;
 	}
@@ -326,8 +326,8 @@ queue_each(const struct site *site, const char *name,
 		int result = holds_lines(site, name, sources[i], err);
 
 		if (result == 1)
-			result = file_each_line(
-			    &site->arts, source, visit_trimmed, &v, err);
+			result = file_each_line(&site->arts, source,
+			    visit_trimmed, &v, err);
 		free(source);
 		if (result == -1)
 			return -1;

@@ -18,8 +18,8 @@ add_queue(struct queue_list *list, const char *feed, const char *name)
 }
 
 static int
-add_directories(
-    const struct site *site, struct queue_list *list, struct error *err)
+add_directories(const struct site *site, struct queue_list *list,
+    struct error *err)
 {
 	struct buf name = { 0 };
 	struct names sites;

@@ -140,8 +140,8 @@ relay_refuse(struct relay *r, const struct article *a,
 }
 
 void
-relay_note_damage(
-    struct relay *r, const struct origin *origin, const char *what)
+relay_note_damage(struct relay *r, const struct origin *origin,
+    const char *what)
 {
 	log_add(&r->log, neighbour(NULL, origin), LOG_BAD_INPUT, slice_of(""),
 	    slice_of(what));

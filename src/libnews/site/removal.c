@@ -41,8 +41,8 @@ removal_add(struct removal *r, struct link link, uint64_t offset)
 
 	if (g == NULL) {
 		g = arena_alloc(&r->arena, sizeof *g);
-		*g = (struct victim_group){ .name = arena_copy(
-						&r->arena, link.group),
+		*g = (struct victim_group){ .name = arena_copy(&r->arena,
+						link.group),
 			.sorted = true };
 		(void)table_add(&r->by_name, g->name, g);
 		r->groups = mem_grow(r->groups, r->group_count, &r->group_room,
@@ -83,8 +83,8 @@ static void
 sort_victims(struct victim_group *g)
 {
 	if (!g->sorted)
-		mem_sort(
-		    g->victims, g->count, sizeof *g->victims, compare_victims);
+		mem_sort(g->victims, g->count, sizeof *g->victims,
+		    compare_victims);
 	g->sorted = true;
 }
 
@@ -252,8 +252,8 @@ finish_some(struct work *w, size_t *next, struct error *err)
 }
 
 static int
-mark_history(
-    const struct work *w, size_t most, enum link_state state, struct error *err)
+mark_history(const struct work *w, size_t most, enum link_state state,
+    struct error *err)
 {
 	uint64_t *offsets = mem_alloc(most, sizeof *offsets);
 	size_t count = 0;
@@ -272,8 +272,8 @@ mark_history(
 }
 
 static int
-do_jobs(
-    struct work *w, size_t victims, enum link_state state, struct error *err)
+do_jobs(struct work *w, size_t victims, enum link_state state,
+    struct error *err)
 {
 	if (begin_jobs(w, err) == -1 ||
 	    parallel_for_files(w->count, victims, empty_group, w, err) == -1)

@@ -33,8 +33,8 @@ keep_file(struct bad *bad, const struct ruin *ruin, const struct file *f,
 
 	batch_add_count(&count, ruin->size > size ? ruin->size : size);
 	link_format(&reason, ruin->link, '/');
-	buf_printf(
-	    &reason, " %s, and was taken out of the spool", ruin->reason);
+	buf_printf(&reason, " %s, and was taken out of the spool",
+	    ruin->reason);
 	stream_from_range(&s, f, 0, size);
 	if (bad_write(&part, buf_slice(&count), err) == -1 ||
 	    bad_copy(&part, &s, size, err) == -1 ||
@@ -53,8 +53,8 @@ set_aside(struct audit *a, struct bad *bad, const struct ruin *ruin,
 	struct spool_name n;
 	struct file f;
 	uint64_t size;
-	int result = spool_open(
-	    a->site, slice_of(spool_name(&n, ruin->link)), &f, &size, err);
+	int result = spool_open(a->site, slice_of(spool_name(&n, ruin->link)),
+	    &f, &size, err);
 
 	if (result == 0 && size > 0) {
 		result = keep_file(bad, ruin, &f, size, err);
@@ -130,8 +130,8 @@ install_round(struct round *r, struct barrier *barrier, struct error *err)
 	    -1)
 		return -1;
 	for (size_t i = 0; i < r->count; i++)
-		barrier_note(
-		    barrier, arts, r->drafts[i].temporary, CHANGE_NEW_FILE);
+		barrier_note(barrier, arts, r->drafts[i].temporary,
+		    CHANGE_NEW_FILE);
 	if (barrier_wait(barrier, err) == -1)
 		return -1;
 	for (size_t i = 0; i < r->count; i++) {
@@ -144,8 +144,8 @@ install_round(struct round *r, struct barrier *barrier, struct error *err)
 
 /* Rebuild a round of the stale overviews, from shelf *next on. */
 static int
-rebuild_round(
-    struct audit *a, size_t *next, struct barrier *barrier, struct error *err)
+rebuild_round(struct audit *a, size_t *next, struct barrier *barrier,
+    struct error *err)
 {
 	struct round r = { .site = a->site };
 	int result;
@@ -167,8 +167,8 @@ rebuild_round(
 }
 
 static int
-rebuild_overviews(
-    struct audit *a, bool anew, struct barrier *barrier, struct error *err)
+rebuild_overviews(struct audit *a, bool anew, struct barrier *barrier,
+    struct error *err)
 {
 	for (size_t i = 0; i < a->shelf_count; i++) {
 		struct shelf *s = a->shelves[i];

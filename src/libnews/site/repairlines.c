@@ -274,8 +274,8 @@ add_line(struct mending *m, struct link link, struct error *err)
 	if (result != 0)
 		return result;
 	h.arrival = st.st_mtime >= 0 && st.st_mtime < now ? st.st_mtime : now;
-	if (!date_parse_expires(
-		s.article.value[HEADER_EXPIRES], s.article.date, &h.expires))
+	if (!date_parse_expires(s.article.value[HEADER_EXPIRES], s.article.date,
+		&h.expires))
 		h.expires = 0;
 	else if (h.expires < 1)
 		h.expires = 1;

@@ -40,8 +40,8 @@ request_parse(struct slice line, struct request *r)
 }
 
 bool
-request_allowed(
-    const struct site *site, const struct request *r, struct slice locks)
+request_allowed(const struct site *site, const struct request *r,
+    struct slice locks)
 {
 	return site->conf.cancels == CANCELS_ALL ||
 	    (site->conf.cancels == CANCELS_KEY &&

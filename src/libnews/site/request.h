@@ -21,8 +21,8 @@ struct request {
 
 bool request_parse(struct slice line, struct request *r);
 /* May it remove an article whose Cancel-Lock has this value? */
-bool request_allowed(
-    const struct site *site, const struct request *r, struct slice locks);
+bool request_allowed(const struct site *site, const struct request *r,
+    struct slice locks);
 
 /* Durably add lines to the cancels that wait, in a turn. */
 int waiting_add(const struct site *site, struct slice lines, struct error *err);

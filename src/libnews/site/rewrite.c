@@ -33,8 +33,8 @@ rewrite_begin(const struct site *site, struct error *err)
 }
 
 static int
-write_line(
-    void *context, struct slice line, uint64_t old_offset, struct error *err)
+write_line(void *context, struct slice line, uint64_t old_offset,
+    struct error *err)
 {
 	struct rewrite *r = context;
 
@@ -69,8 +69,8 @@ rewrite_install(struct rewrite *r, uint64_t carry, struct error *err)
 	    file_drain(&r->draft.file, &r->lines, 0, err) == -1 ||
 	    file_open_optional(&r->old_history, &site->ctl, HISTORY_FILE,
 		O_RDONLY, err) == -1 ||
-	    file_open_optional(
-		&r->old_index, &site->ctl, INDEX_FILE, O_RDONLY, err) == -1 ||
+	    file_open_optional(&r->old_index, &site->ctl, INDEX_FILE, O_RDONLY,
+		err) == -1 ||
 	    stamp_withdraw(site, err) == -1)
 		return -1;
 	/*

@@ -104,8 +104,8 @@ read_old_high(void *context, struct slice line, struct error *err)
 
 	(void)err;
 	if (slice_number(slice_word(&line), NUMBER_MAX, high))
-		(void)table_add(
-		    &r->old_highs, arena_copy(&r->arena, group), high);
+		(void)table_add(&r->old_highs, arena_copy(&r->arena, group),
+		    high);
 	return 0;
 }
 
@@ -119,8 +119,8 @@ old_marks(struct roster *r, struct slice name, uint32_t *high, uint32_t *low,
 	int result;
 
 	if (!r->read_old_highs &&
-	    file_each_line(
-		&r->site->ctl, r->removed.file, read_old_high, r, err) == -1)
+	    file_each_line(&r->site->ctl, r->removed.file, read_old_high, r,
+		err) == -1)
 		return -1;
 	r->read_old_highs = true;
 	old = table_get(&r->old_highs, name);
@@ -161,8 +161,8 @@ roster_remove(struct roster *r, struct group *g)
 {
 	edit(r, &r->times, g->name);
 	edit(r, &r->descriptions, g->name);
-	buf_printf(
-	    &r->line, "%.*s %lu", SLICE_ARGS(g->name), (unsigned long)g->high);
+	buf_printf(&r->line, "%.*s %lu", SLICE_ARGS(g->name),
+	    (unsigned long)g->high);
 	edit(r, &r->removed, g->name);
 	active_remove(r->active, g);
 }
@@ -232,8 +232,8 @@ roster_save(struct roster *r, struct error *err)
 	barrier_free(barrier);
 	for (size_t i = 0; i < r->removed.count && result == 0; i++)
 		if (active_find(r->active, r->removed.v[i]->group) == NULL)
-			result = overview_retire(
-			    r->site, r->removed.v[i]->group, err);
+			result = overview_retire(r->site,
+			    r->removed.v[i]->group, err);
 	edits_clear(&r->removed);
 	edits_clear(&r->descriptions);
 	edits_clear(&r->times);

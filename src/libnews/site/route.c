@@ -72,8 +72,8 @@ learn_names(struct router *r, size_t feed)
 
 		if (set == NULL) {
 			set = empty_set(r, &r->fixed);
-			(void)table_add(
-			    &r->by_site, arena_copy(&r->fixed, key), set);
+			(void)table_add(&r->by_site, arena_copy(&r->fixed, key),
+			    set);
 		}
 		set_bit(set, feed);
 	} while (slice_item(&rest, ',', &name));
@@ -93,8 +93,8 @@ router_new(const struct sys *sys)
 	r->chosen = mem_alloc(sys->count, sizeof(const struct feed *));
 	r->first_with_queue = mem_alloc(sys->count, sizeof(size_t));
 	for (size_t i = 0; i < sys->count; i++) {
-		const struct feed *earlier = table_add(
-		    &queues, slice_of(sys->feeds[i].queue), &sys->feeds[i]);
+		const struct feed *earlier = table_add(&queues,
+		    slice_of(sys->feeds[i].queue), &sys->feeds[i]);
 
 		r->first_with_queue[i] =
 		    earlier != NULL ? (size_t)(earlier - sys->feeds) : i;
@@ -161,8 +161,8 @@ takes_distribution(const struct feed *f, struct slice distribution)
 
 	if (slice_is(distribution, "local")) {
 		/* Not even "all" lets it out; nor does a group named local. */
-		while (
-		    !f->default_distributions && slice_item(&rest, ',', &name))
+		while (!f->default_distributions &&
+		    slice_item(&rest, ',', &name))
 			if (slice_is(name, "local"))
 				return true;
 		return false;
@@ -238,8 +238,8 @@ router_route(struct router *r, const struct article *a, bool moderated,
 	if (r->sys->count == 0)
 		return 0;
 	(void)unite(r, r->wanted, a->value[HEADER_NEWSGROUPS], group_set);
-	if (!unite(
-		r, r->allowed, a->value[HEADER_DISTRIBUTION], distribution_set))
+	if (!unite(r, r->allowed, a->value[HEADER_DISTRIBUTION],
+		distribution_set))
 		(void)unite(r, r->allowed, slice_of("world"), distribution_set);
 	hops = rule_out_path(r, a->value[HEADER_PATH]);
 

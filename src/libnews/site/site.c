@@ -46,8 +46,8 @@ site_is_foreign(void)
 }
 
 static int
-open_directory(
-    struct dir *d, const char *variable, const char *path, struct error *err)
+open_directory(struct dir *d, const char *variable, const char *path,
+    struct error *err)
 {
 	char *absolute = realpath(path, NULL);
 	int result;
@@ -102,8 +102,8 @@ site_read_word(const struct site *site, const char *name, struct buf *word,
 
 	word->len = 0;
 	if (result == 0)
-		result = settings_parse(
-		    f.path, buf_slice(&f.text), take_word, word, err);
+		result = settings_parse(f.path, buf_slice(&f.text), take_word,
+		    word, err);
 	settings_file_free(&f);
 	return result;
 }
@@ -148,8 +148,8 @@ site_open_as_owner(struct site *site, struct error *err)
 	if (site->ours)
 		return 0;
 	errno = EPERM;
-	return error_sys(
-	    err, "only root or the owner of %s may do this", site->ctl.path);
+	return error_sys(err, "only root or the owner of %s may do this",
+	    site->ctl.path);
 }
 
 void

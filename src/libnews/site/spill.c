@@ -30,8 +30,8 @@ spill_add(struct spill *s, struct chain **chain, size_t links,
 	if (c == NULL) {
 		c = *chain = arena_alloc(&s->arena, sizeof *c);
 		*c = (struct chain){ .end = &c->first };
-		s->chains = mem_grow(
-		    s->chains, s->count, &s->room, sizeof(struct chain *));
+		s->chains = mem_grow(s->chains, s->count, &s->room,
+		    sizeof(struct chain *));
 		s->chains[s->count++] = c;
 	}
 	*c->end = u;
@@ -68,8 +68,8 @@ write_all(void *argument)
 
 	/* So that no thread is left with a long one while the others idle. */
 	mem_sort(s->chains, s->count, sizeof(struct chain *), longest_first);
-	s->result = parallel_for_files(
-	    s->count, s->articles, write_chain, s, &s->error);
+	s->result = parallel_for_files(s->count, s->articles, write_chain, s,
+	    &s->error);
 	return NULL;
 }
 

@@ -220,8 +220,8 @@ spool_open(const struct site *site, struct slice name, struct file *f,
 	char *path = mem_string(relative(site, name));
 	struct stat st = { 0 };
 	const int flags = O_RDONLY | O_NONBLOCK;
-	int result = file_open_optional(
-	    f, &site->arts, path, flags | os_no_atime(), err);
+	int result = file_open_optional(f, &site->arts, path,
+	    flags | os_no_atime(), err);
 
 	if (result == -1 && err->cause == EPERM)
 		result = file_open_optional(f, &site->arts, path, flags, err);
@@ -293,8 +293,8 @@ add_number(void *context, const char *entry, struct error *err)
 	struct numbers *numbers = context;
 
 	(void)err;
-	numbers->v = mem_grow(
-	    numbers->v, numbers->count, &numbers->room, sizeof *numbers->v);
+	numbers->v = mem_grow(numbers->v, numbers->count, &numbers->room,
+	    sizeof *numbers->v);
 	if (article_number(entry, &numbers->v[numbers->count]))
 		numbers->count++;
 	return 0;
@@ -316,8 +316,8 @@ spool_numbers(const struct site *site, struct slice group,
 	if (dir_each(&site->arts, spool_group_file(&n, group, NULL), add_number,
 		numbers, err) == -1)
 		return err->cause == ENAMETOOLONG ? 0 : -1;
-	mem_sort(
-	    numbers->v, numbers->count, sizeof *numbers->v, compare_numbers);
+	mem_sort(numbers->v, numbers->count, sizeof *numbers->v,
+	    compare_numbers);
 	return 0;
 }
 
@@ -350,8 +350,8 @@ find_group(void *context, const char *entry, struct error *err)
 		buf_free(&group);
 		return result == -1 && err->cause != ELOOP ? -1 : 0;
 	}
-	w->found.v = mem_grow(
-	    w->found.v, w->found.count, &w->found.room, sizeof *w->found.v);
+	w->found.v = mem_grow(w->found.v, w->found.count, &w->found.room,
+	    sizeof *w->found.v);
 	w->found.v[w->found.count++] = buf_string(&group);
 	return 0;
 }
@@ -384,13 +384,13 @@ spool_make_group(const struct site *site, struct slice group, struct error *err)
 {
 	struct spool_name n;
 
-	return dir_make_parents(
-	    &site->arts, spool_group_file(&n, group, "1"), err);
+	return dir_make_parents(&site->arts, spool_group_file(&n, group, "1"),
+	    err);
 }
 
 int
-spool_remove_group(
-    const struct site *site, struct slice group, struct error *err)
+spool_remove_group(const struct site *site, struct slice group,
+    struct error *err)
 {
 	struct spool_name n;
 
@@ -411,8 +411,8 @@ spool_nearly_full(const struct site *site, bool *full, struct error *err)
 	struct statvfs fs;
 
 	if (fstatvfs(site->arts.fd, &fs) == -1)
-		return error_sys(
-		    err, "measure free space in %s", site->arts.path);
+		return error_sys(err, "measure free space in %s",
+		    site->arts.path);
 	*full = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
 	    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
 	return 0;

@@ -27,8 +27,8 @@ keep_text(struct reading *r)
 }
 
 static int
-read_lists(
-    struct reading *r, struct feed *f, struct slice field, struct error *err)
+read_lists(struct reading *r, struct feed *f, struct slice field,
+    struct error *err)
 {
 	struct slice groups = slice_trim(slice_cut(&field, '/'));
 
@@ -85,8 +85,8 @@ without_last_colons(struct slice field)
 }
 
 static int
-set_queue(
-    struct reading *r, struct feed *f, struct slice file, struct error *err)
+set_queue(struct reading *r, struct feed *f, struct slice file,
+    struct error *err)
 {
 	file = without_last_colons(file);
 	if (slice_has(file, ':') || slice_has(file, ' ') ||
@@ -204,8 +204,8 @@ sys_load(struct sys *sys, const struct site *site, struct error *err)
 
 	*sys = (struct sys){ 0 };
 	if (result != -1)
-		result = sys_parse(
-		    sys, f.path, buf_slice(&f.text), slice_of(site->name), err);
+		result = sys_parse(sys, f.path, buf_slice(&f.text),
+		    slice_of(site->name), err);
 	settings_file_free(&f);
 	return result;
 }

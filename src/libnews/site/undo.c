@@ -44,8 +44,8 @@ shorten(struct undo *u, const struct dir *d, const char *name, uint64_t length,
 }
 
 int
-undo_append(
-    struct undo *u, struct slice name, uint64_t length, struct error *err)
+undo_append(struct undo *u, struct slice name, uint64_t length,
+    struct error *err)
 {
 	char *path = mem_string(name);
 	int result = shorten(u, &u->site->arts, path, length, err);

@@ -24,8 +24,8 @@ struct undo {
 int undo_begin(struct undo *u, const struct site *site, struct error *err);
 int undo_links(struct undo *u, struct slice group, uint32_t first,
     uint32_t last, struct error *err);
-int undo_append(
-    struct undo *u, struct slice name, uint64_t length, struct error *err);
+int undo_append(struct undo *u, struct slice name, uint64_t length,
+    struct error *err);
 int undo_history(struct undo *u, uint64_t length, struct error *err);
 /* Make it all durable, and free u.  result is as for file_close(). */
 int undo_finish(struct undo *u, int result, struct error *err);

@@ -100,8 +100,8 @@ waiting_cancels(const struct waiting *w, const struct article *a)
 	const struct entry *e = entries_for(w, a->value[HEADER_MESSAGE_ID]);
 
 	while (e != NULL &&
-	    !request_allowed(
-		w->site, &e->request, a->value[HEADER_CANCEL_LOCK]))
+	    !request_allowed(w->site, &e->request,
+		a->value[HEADER_CANCEL_LOCK]))
 		e = e->next;
 	return e != NULL;
 }
