@@ -26,6 +26,11 @@ configure() {
 	done
 }
 
+# findings FILE: what newscheck said there of the site, rather than of the build.
+findings() {
+	grep -E '^(warning|damage):' "$1" | grep -v 'this build lacks libcanlock' || :
+}
+
 # What doc/setup.md says of the site that it has made.
 check_configured() {
 	has '^Path: fir!' "$NEWSARTS/comp/lang/c/1"
@@ -59,7 +64,7 @@ test_setup_from_nothing() {
 	new_user
 	step doc/setup.md make
 	configure >"$T/said"
-	lacks '^(warning|damage):' "$T/said"
+	same "$(findings "$T/said")" '' 'what newscheck says'
 	check_configured
 }
 
@@ -92,7 +97,7 @@ test_backup_and_restore() {
 	has '1 filed, 0 junked, 1 duplicate' "$T/out"
 	has '<after@test>' "$NEWSARTS/comp/lang/c/3"
 	exits 0 newscheck
-	same "$(cat "$T/out")" '' 'what newscheck says'
+	same "$(findings "$T/out")" '' 'what newscheck says'
 }
 
 run_cases
