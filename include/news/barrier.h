@@ -15,10 +15,9 @@
 #include "news/file.h"
 
 enum change {
-	CHANGE_NAME, /* made, renamed or removed; the contents do not matter */
-	CHANGE_NEW_FILE, /* made and written, so it lies on its directory's disk
-			  */
-	CHANGE_FILE /* written, perhaps made; it may be a link to anywhere */
+	CHANGE_NAME,	 /* made, renamed or removed; contents do not matter */
+	CHANGE_NEW_FILE, /* made and written, so on its directory's disk */
+	CHANGE_FILE	 /* written, perhaps made; may be a link to anywhere */
 };
 
 struct barrier;

@@ -95,6 +95,9 @@ struct numbers {
 /* Replace *numbers by those of a group's articles, in order.  Free its v. */
 int spool_numbers(const struct site *site, struct slice group,
     struct numbers *numbers, struct error *err);
+/* The highest number that is taken in a group, by anything; 0 if none is. */
+int spool_highest(const struct site *site, struct slice group,
+    uint32_t *highest, struct error *err);
 /*
  * Call visit with the name of each group that has a directory, active or not.
  */

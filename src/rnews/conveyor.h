@@ -22,8 +22,7 @@
 enum item_kind {
 	ITEM_ARTICLE,
 	ITEM_MALFORMED, /* to be kept in bad */
-	ITEM_OVERSIZE,	/* already kept; article has only the start of its text
-			 */
+	ITEM_OVERSIZE,	/* already kept; article has only its start */
 	ITEM_FILTERED,
 	ITEM_DAMAGE /* to the input; there is no article */
 };
@@ -42,8 +41,7 @@ struct tray {
 };
 
 struct conveyor {
-	atomic_bool
-	    abandoned; /* the taker has gone, and the giver should too */
+	atomic_bool abandoned; /* the taker has gone; the giver should too */
 
 	pthread_mutex_t mutex; /* guards the counts, and `closed' */
 	pthread_cond_t moved;

@@ -20,8 +20,7 @@ struct candidate {
 	uint64_t offset; /* in the file */
 	uint64_t gap;	 /* the place where the blanks before it start */
 	uint64_t place;
-	uint64_t
-	    next; /* the place that it counts to; 0 once known to be false */
+	uint64_t next; /* where it counts to; 0 once known to be false */
 };
 
 struct search {

@@ -139,6 +139,38 @@ failed_sync_is_reported(void **state)
 	}
 }
 
+static void
+head_start_is_no_substitute_for_the_wait(void **state)
+{
+	for (int portable = 0; portable <= 1; portable++) {
+		struct barrier *b = note_new_files(*state, portable, MANY);
+		struct error err;
+
+		barrier_head_start(b, *state);
+		assert_ok(barrier_wait(b, &err), &err);
+		assert_int_equal(syncfses, portable ? 0 : 2);
+		assert_int_equal(fsyncs, portable ? MANY + 3 : 0);
+		barrier_free(b);
+	}
+}
+
+/* The system tells of an error once, so the later syncs pass. */
+static void
+failed_head_start_fails_the_wait(void **state)
+{
+	struct barrier *b = note_new_files(*state, false, MANY);
+	struct error err;
+
+	failing = true;
+	barrier_head_start(b, *state);
+	join_head_start(&b->early);
+	failing = false;
+	barrier_head_start(b, *state);
+	assert_fails(barrier_wait(b, &err), &err, ERROR_SYSTEM, "sync ");
+	assert_int_equal(err.cause, EIO);
+	barrier_free(b);
+}
+
 int
 main(void)
 {
@@ -146,5 +178,7 @@ main(void)
 	ADD_FILE_TEST(many_changes_take_one_syncfs);
 	ADD_FILE_TEST(portable_barrier_syncs_every_one);
 	ADD_FILE_TEST(failed_sync_is_reported);
+	ADD_FILE_TEST(head_start_is_no_substitute_for_the_wait);
+	ADD_FILE_TEST(failed_head_start_fails_the_wait);
 	return run_added_tests();
 }

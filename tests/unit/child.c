@@ -21,6 +21,11 @@ static const struct row {
 	{ "printf 'a\\nb\\n' >&2; exit 3", NULL, "exited with status 3: a b" },
 	{ "exit 1", NULL, "`exit 1' exited with status 1" },
 	{ "kill -PIPE $$", NULL, "was killed by signal 13" },
+	/* Plain words, which may be run without a shell, mean the same. */
+	{ " printenv  GIVEN PATH ", "new\n" PATH "\n", NULL },
+	{ "GIVEN=own printenv GIVEN", "own\n", NULL },
+	{ "command printenv GIVEN", "new\n", NULL },
+	{ "no-such-program now", NULL, "exited with status 127" },
 	{ "cat /dev/zero", NULL, "writes too much" },
 };
 

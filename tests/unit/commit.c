@@ -119,6 +119,31 @@ articles_and_groups_do_not_share_a_name(void **state)
 	site_close(&site);
 }
 
+/* Long enough that probes give way to a listing, and again after b.70. */
+static void
+a_long_run_passes_over_every_name_that_is_taken(void **state)
+{
+	struct error err;
+	struct site site;
+	struct commit *c = begin(&site, false);
+
+	(void)state;
+	put_file("arts/b/30", "in the way");
+	put_file("arts/b/40/1", "of group b.40");
+	for (uint32_t number = 8; number <= 90; number++) {
+		if (number == 30 || number == 40 || number == 70)
+			continue;
+		if (number == 50)
+			assert_ok(commit_make_way(c, S("b.70"), &err), &err);
+		assert_int_equal(add(&site, c, "<1@host>", 0), number);
+	}
+	assert_ok(commit_finish(c, &err), &err);
+	commit_free(c);
+	assert_file("arts/b/30", "in the way");
+	assert_file("arts/b/90", "head <1@host>");
+	site_close(&site);
+}
+
 int
 main(void)
 {
@@ -126,5 +151,6 @@ main(void)
 	ADD_FILE_TEST(a_failure_undoes_all_that_is_ours_and_nothing_else);
 	ADD_FILE_TEST(a_number_asked_for_is_given_once);
 	ADD_FILE_TEST(articles_and_groups_do_not_share_a_name);
+	ADD_FILE_TEST(a_long_run_passes_over_every_name_that_is_taken);
 	return run_added_tests();
 }

@@ -107,8 +107,7 @@ read_head(struct audit *a, const struct file *f, struct sighting *s,
 		char *text = buf_reserve(&a->text, want);
 		ssize_t got = file_read_at(f, text,
 		    s->size < want ? (size_t)s->size : want, 0, err);
-		struct error
-		    ignored; /* what is there counts, well formed or not */
+		struct error ignored; /* malformed or not, it counts */
 
 		if (got == -1)
 			return -1;

@@ -13,9 +13,12 @@
 #include "spill.h"
 
 /* Any sooner, and the same directories would be written again and again. */
-#define HEAD_START_ARTICLES 5000
+#define HEAD_START_ARTICLES 10000
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
+/* Listing a directory costs so many probes, and one more for so many names. */
+#define PROBES_PER_LISTING 4
+#define NAMES_PER_PROBE 16
 
 /* Lines for the end of an overview or a queue. */
 struct append {
@@ -27,7 +30,9 @@ struct append {
 struct share {
 	struct slice group;
 	struct append *overview;
-	uint32_t start; /* the first number that it was given */
+	uint32_t start;	 /* the first number that it was given */
+	uint32_t probes; /* since its directory was last listed */
+	uint32_t vacant; /* no name from this one up was listed; 0 if unknown */
 	/* Since the last spill: */
 	uint32_t first, last; /* numbers used and not yet noted; 0 if none */
 	struct chain *articles;
@@ -106,14 +111,34 @@ no_directory(struct slice group, struct error *err)
 	    SLICE_ARGS(group));
 }
 
+/* Once a group's probes have cost as much as a listing, one replaces them. */
+static int
+look_ahead(const struct commit *c, struct share *s, const struct group *g,
+    struct error *err)
+{
+	const uint32_t names = g->high >= g->low ? g->high - g->low : 0;
+	uint32_t highest;
+
+	if (s->vacant != 0 ||
+	    ++s->probes < PROBES_PER_LISTING + names / NAMES_PER_PROBE)
+		return 0;
+	if (spool_highest(c->site, s->group, &highest, err) == -1)
+		return -1;
+	s->vacant = highest + 1;
+	s->probes = 0;
+	return 0;
+}
+
 /*
  * Look before we write: the journal must name only files that are ours to
  * remove, and an article's Xref must have its final numbers.
  */
 static int
-probe(const struct commit *c, struct link link, enum spool_slot *slot,
-    struct error *err)
+probe(const struct commit *c, const struct group *g, uint32_t number,
+    enum spool_slot *slot, struct error *err)
 {
+	const struct link link = { g->name, number };
+	struct share *s = table_get(&c->shares_by_group, g->name);
 	struct spool_name n;
 
 	if (c->out_of_order &&
@@ -121,7 +146,12 @@ probe(const struct commit *c, struct link link, enum spool_slot *slot,
 		*slot = SLOT_TAKEN;
 		return 0;
 	}
-	if (spool_probe(c->site, link, slot, err) == -1)
+	/* A group's first is always probed, which shows if it can be at all. */
+	if (s != NULL && look_ahead(c, s, g, err) == -1)
+		return -1;
+	if (s != NULL && s->vacant != 0 && number >= s->vacant)
+		*slot = SLOT_FREE;
+	else if (spool_probe(c->site, link, slot, err) == -1)
 		return -1;
 	if (*slot == SLOT_IMPOSSIBLE)
 		return no_directory(link.group, err);
@@ -139,6 +169,15 @@ is_given(const struct commit *c, struct link link)
 		return table_get(&c->names_used,
 			   slice_of(spool_name(&n, link))) != NULL;
 	return s != NULL && link.number >= s->start && link.number <= s->last;
+}
+
+static void
+forget_listing(const struct commit *c, struct slice group)
+{
+	struct share *s = table_get(&c->shares_by_group, group);
+
+	if (s != NULL)
+		s->vacant = 0;
 }
 
 int
@@ -159,6 +198,7 @@ commit_make_way(struct commit *c, struct slice group, struct error *err)
 			link.number = (uint32_t)number;
 			if (word.p[0] != '0' && is_given(c, link))
 				return no_directory(group, err);
+			forget_listing(c, link.group);
 		}
 		link.group.len += 1 + word.len;
 	}
@@ -170,22 +210,22 @@ commit_make_way(struct commit *c, struct slice group, struct error *err)
 int
 commit_choose(struct commit *c, struct placing *p, struct error *err)
 {
-	struct link link = { p->group->name, p->number };
+	uint32_t number = p->number;
 	enum spool_slot slot = SLOT_TAKEN;
 
-	if (link.number != 0 && probe(c, link, &slot, err) == -1)
+	if (number != 0 && probe(c, p->group, number, &slot, err) == -1)
 		return -1;
 	if (slot != SLOT_FREE)
-		link.number = p->group->high;
+		number = p->group->high;
 	while (slot != SLOT_FREE) {
-		if (link.number++ >= NUMBER_MAX)
+		if (number++ >= NUMBER_MAX)
 			return error_set(err, ERROR_DATA,
 			    "no article number is left in group `%.*s'",
-			    SLICE_ARGS(link.group));
-		if (probe(c, link, &slot, err) == -1)
+			    SLICE_ARGS(p->group->name));
+		if (probe(c, p->group, number, &slot, err) == -1)
 			return -1;
 	}
-	p->number = link.number;
+	p->number = number;
 	return 0;
 }
 

@@ -41,8 +41,7 @@ struct relay {
 	struct placing *places;
 	size_t place_count, place_room;
 	bool moderated;
-	const char
-	    *note; /* a refusal is remembered, with this, unless it is NULL */
+	const char *note; /* if not NULL, a refusal is remembered with this */
 	struct buf head, xref, overview, line;
 };
 

@@ -321,6 +321,30 @@ spool_numbers(const struct site *site, struct slice group,
 	return 0;
 }
 
+static int
+raise_highest(void *context, const char *entry, struct error *err)
+{
+	uint32_t *highest = context, number;
+
+	(void)err;
+	if (article_number(entry, &number) && number > *highest)
+		*highest = number;
+	return 0;
+}
+
+int
+spool_highest(const struct site *site, struct slice group, uint32_t *highest,
+    struct error *err)
+{
+	struct spool_name n;
+
+	*highest = 0;
+	if (dir_each(&site->arts, spool_group_file(&n, group, NULL),
+		raise_highest, highest, err) == -1)
+		return -1;
+	return 0;
+}
+
 /* The groups whose directories are still to be looked into. */
 struct walk {
 	const struct site *site;
