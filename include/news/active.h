@@ -42,6 +42,7 @@ struct group {
 	struct mark_place high_place, low_place;
 };
 
+/* It belongs to one thread, even when only read. */
 struct active;
 
 /* Takes over text, leaving it empty.  The result cannot be saved. */
@@ -49,6 +50,8 @@ struct active *active_parse(const char *name, struct buf *text,
     struct error *err);
 struct active *active_load(const struct dir *ctl, struct error *err);
 void active_free(struct active *a);
+/* The file's length, when we last read or saved it. */
+uint64_t active_size(const struct active *a);
 /* Has nobody else written the file since we read or saved it? */
 bool active_is_current(const struct active *a);
 

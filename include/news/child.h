@@ -21,7 +21,10 @@
 struct command {
 	/* Either a program, sought on `path' unless it has a slash ... */
 	const char *const *argv;
-	/* ... or the admin's own words for sh(1), run in cwd if that is set. */
+	/*
+	 * ... or the admin's own words for sh(1), run in cwd if that is set.
+	 * If they only name a program and its arguments, no shell is started.
+	 */
 	const char *shell;
 	const char *cwd;
 

@@ -42,8 +42,7 @@ struct pruning {
 	const void *context;
 
 	uint64_t length; /* that much was committed when we began */
-	bool copied; /* the draft has what is kept of that; if none, nothing is
-		      */
+	bool copied;	 /* the draft has what is kept of that, if anything */
 	struct draft draft;
 };
 

@@ -30,5 +30,12 @@ int parallel_for(size_t count,
 int parallel_for_files(size_t count, size_t files,
     int (*job)(void *context, size_t i, struct error *err), void *context,
     struct error *err);
+/*
+ * The same for jobs that wait for the disk.  It uses more threads than there
+ * are cores, so that one flush can serve many.
+ */
+int parallel_for_waits(size_t count,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err);
 
 #endif

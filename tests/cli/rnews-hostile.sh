@@ -146,6 +146,19 @@ test_the_largest_articles_within_64m() {
 	has '153 duplicate' out
 }
 
+test_200000_groups_and_the_largest_article_within_64m() {
+	new_site here a.b
+	seq -f 'a.group.of.many.n%.0f 0000000000 00001 y' 200000 >>"$NEWSCTL/active"
+	article big a.b >start
+	{
+		echo '#! rnews 16777216'
+		cat start
+		repeated $((16777216 - $(size start))) x
+	} >input
+	within_64m 0 rnews -v input
+	has '1 filed' out
+}
+
 test_10000_groups_that_we_do_not_carry() {
 	new_site here a.b
 	echo 'oak:g.n9999:I:' >"$NEWSCTL/sys"

@@ -129,13 +129,14 @@ test_500_feeds_with_64_descriptors() {
 	seq -f 'f%g:all/all:f:' 500 >"$NEWSCTL/sys"
 	echo '/default/ 500 - batcher nocomp cat >>"$FAR/$NEWSSITE"' >"$NEWSCTL/batchparms"
 	feeds=$(seq -f 'f%g' -s , 500)
-	for id in new1 new2; do
-		offer $id a.b,c.d
-		want filed $id a.b,c.d "$feeds"
-		want unqueued $id - "$feeds"
-	done >"$T/batch"
 	echo 'all x 30 -' >"$NEWSCTL/explist"
-	prlimit --nofile=64 rnews <"$T/batch"
+	for barrier in auto fsync; do
+		echo "barrier $barrier" >"$NEWSCTL/news.conf"
+		offer $barrier a.b,c.d >"$T/batch"
+		want filed $barrier a.b,c.d "$feeds"
+		want unqueued $barrier - "$feeds"
+		prlimit --nofile=64 rnews <"$T/batch"
+	done
 	prlimit --nofile=64 expire -n $((NOW + DAY))
 	prlimit --nofile=64 batcher
 	judge

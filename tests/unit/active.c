@@ -141,6 +141,24 @@ an_editors_change_is_not_written_over(void **state)
 	active_free(a);
 }
 
+static void
+groups_keep_their_order_whichever_is_asked_for_first(void **state)
+{
+	struct active *a = load(state, "c 3 1 y\r\n# x\r\na 1 1 m\r\nb 2 1 =c");
+	struct group *b = active_find(a, S("b"));
+	size_t cursor = 0;
+
+	active_raise_high(a, b, 7);
+	assert_string_equal(b->alias, "c");
+	assert_int_equal(active_next(a, &cursor)->high, 3);
+	assert_int_equal(active_next(a, &cursor)->flag, GROUP_MODERATED);
+	assert_ptr_equal(active_next(a, &cursor), b);
+	assert_null(active_next(a, &cursor));
+	assert_int_equal(active_find(a, S("b"))->high, 7);
+	assert_null(active_find(a, S("d")));
+	active_free(a);
+}
+
 int
 main(void)
 {
@@ -150,5 +168,6 @@ main(void)
 	ADD_FILE_TEST(marks_that_outgrow_their_places_get_new_ones);
 	ADD_FILE_TEST(a_group_that_comes_back_keeps_its_high_mark);
 	ADD_FILE_TEST(an_editors_change_is_not_written_over);
+	ADD_FILE_TEST(groups_keep_their_order_whichever_is_asked_for_first);
 	return run_added_tests();
 }

@@ -36,6 +36,10 @@ each_job_runs_once(void **state)
 		assert_ok(parallel_for(counts[c], count_run, &t, &err), &err);
 		for (size_t i = 0; i < JOBS; i++)
 			assert_int_equal(t.runs[i], i < counts[c]);
+		assert_ok(parallel_for_waits(counts[c], count_run, &t, &err),
+		    &err);
+		for (size_t i = 0; i < JOBS; i++)
+			assert_int_equal(t.runs[i], i < counts[c] ? 2 : 0);
 	}
 }
 

@@ -216,8 +216,9 @@ barrier_head_start(struct barrier *b, const struct dir *d)
 int
 barrier_wait(struct barrier *b, struct error *err)
 {
-	int result = will_syncfs(b) ? sync_file_systems(b, err) :
-				      parallel_for(b->count, fsync_job, b, err);
+	int result = will_syncfs(b) ?
+	    sync_file_systems(b, err) :
+	    parallel_for_waits(b->count, fsync_job, b, err);
 
 	join_head_start(&b->early);
 	if (result == 0 && (errno = b->early.cause) != 0)

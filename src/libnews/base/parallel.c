@@ -11,6 +11,8 @@
 
 /* More than this would only queue for the file system's own locks. */
 #define MOST_THREADS 8
+/* Each may hold a descriptor, and a site must work with 64. */
+#define MOST_WAITERS 32
 /* A thread pays for itself with about this many files to deal with. */
 #define FILES_PER_THREAD 12
 
@@ -99,29 +101,35 @@ do_jobs(void *argument)
 	return NULL;
 }
 
+static int
+run_jobs(struct work *w, size_t files, size_t most_threads)
+{
+	pthread_t others[MOST_WAITERS - 1];
+	size_t wanted = files / FILES_PER_THREAD, started = 0;
+	struct error ignored; /* with fewer threads it only takes longer */
+
+	if (wanted > w->count)
+		wanted = w->count;
+	if (wanted > most_threads)
+		wanted = most_threads;
+	while (started + 1 < wanted &&
+	    thread_start(&others[started], do_jobs, w, &ignored) == 0)
+		started++;
+	(void)do_jobs(w);
+	while (started > 0)
+		thread_join(others[--started]);
+	return w->failed ? -1 : 0;
+}
+
 int
 parallel_for_files(size_t count, size_t files,
     int (*job)(void *context, size_t i, struct error *err), void *context,
     struct error *err)
 {
 	struct work w = { job, context, count, 0, false, err };
-	pthread_t others[MOST_THREADS - 1];
-	size_t wanted = files / FILES_PER_THREAD, started = 0;
-	struct error ignored; /* with fewer threads it only takes longer */
+	const size_t cores = files > FILES_PER_THREAD ? os_cores() : 1;
 
-	if (wanted > count)
-		wanted = count;
-	if (wanted > MOST_THREADS)
-		wanted = MOST_THREADS;
-	if (wanted > 1 && wanted > os_cores())
-		wanted = os_cores();
-	while (started + 1 < wanted &&
-	    thread_start(&others[started], do_jobs, &w, &ignored) == 0)
-		started++;
-	(void)do_jobs(&w);
-	while (started > 0)
-		thread_join(others[--started]);
-	return w.failed ? -1 : 0;
+	return run_jobs(&w, files, cores < MOST_THREADS ? cores : MOST_THREADS);
 }
 
 int
@@ -130,4 +138,14 @@ parallel_for(size_t count,
     struct error *err)
 {
 	return parallel_for_files(count, count, job, context, err);
+}
+
+int
+parallel_for_waits(size_t count,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err)
+{
+	struct work w = { job, context, count, 0, false, err };
+
+	return run_jobs(&w, count, MOST_WAITERS);
 }

@@ -3,121 +3,35 @@
 
 #include <stdlib.h>
 
+#include "grouptable.h"
 #include "news/draft.h"
 #include "news/mem.h"
-#include "news/names.h"
-#include "news/settings.h"
-#include "news/table.h"
 
 #define ACTIVE_FILE "active"
 #define HIGH_WIDTH 10
 #define LOW_WIDTH 5
-#define MOST_WIDTH 32
 #define MOST_ALIASES 100
-
-struct group_list {
-	struct group **v;
-	size_t count, room;
-};
 
 struct active {
 	const struct dir *ctl;
 	struct stat seen; /* the file as we last read or wrote it */
-	struct buf text;  /* as read; names point into it */
-	struct group_list all, changed;
-	struct table by_name;
-	struct arena arena;
+	struct grouptable *groups;
+	struct group **changed;
+	size_t changed_count, changed_room;
 	bool outgrown; /* the changes do not fit in place */
 };
-
-static void
-list_add(struct group_list *list, struct group *g)
-{
-	list->v =
-	    mem_grow(list->v, list->count, &list->room, sizeof(struct group *));
-	list->v[list->count++] = g;
-}
-
-int
-active_check_flag(struct slice flag, struct error *err)
-{
-	if (flag.len == 1 && slice_has(slice_of("ynmxj"), flag.p[0]))
-		return 0;
-	if (slice_starts(flag, "=") && group_name_valid(slice_from(flag, 1)))
-		return 0;
-	return settings_refuse(err,
-	    "bad flag `%.*s'; it must be y, n, m, x, j or =other.group",
-	    SLICE_ARGS(flag));
-}
-
-static void
-store_flag(struct active *a, struct group *g, struct slice flag)
-{
-	g->flag = (enum group_flag)flag.p[0];
-	g->alias = g->flag == GROUP_ALIAS ?
-	    arena_copy(&a->arena, slice_from(flag, 1)).p :
-	    NULL;
-}
-
-static bool
-read_mark(const struct active *a, struct slice word, uint32_t *mark,
-    struct mark_place *place)
-{
-	const uintptr_t offset = (uintptr_t)word.p - (uintptr_t)a->text.p;
-	uint64_t n;
-
-	/* A line joined by a backslash is a copy, with no place in the file. */
-	if (offset >= a->text.len || offset > UINT32_MAX ||
-	    word.len > MOST_WIDTH || !slice_number(word, UINT32_MAX - 1, &n))
-		return false;
-	*mark = (uint32_t)n;
-	*place = (struct mark_place){ (uint32_t)offset, (uint8_t)word.len };
-	return true;
-}
-
-static int
-read_line(void *context, struct slice line, unsigned number, struct error *err)
-{
-	struct active *a = context;
-	struct group *g = arena_alloc(&a->arena, sizeof *g);
-	struct slice flag;
-
-	(void)number;
-	*g = (struct group){ .name = slice_word(&line) };
-	table_expect(&a->by_name, g->name);
-	if (!read_mark(a, slice_word(&line), &g->high, &g->high_place) ||
-	    !read_mark(a, slice_word(&line), &g->low, &g->low_place) ||
-	    (flag = slice_word(&line)).len == 0 ||
-	    (line.len > 0 && !slice_starts(slice_trim(line), "#")))
-		return settings_refuse(err,
-		    "write each line as `name high low flag', such as `comp.misc 0000000000 00001 y'");
-	if (!group_name_valid(g->name))
-		return settings_refuse(err,
-		    "`%.*s' cannot be a group's name; correct or remove the line",
-		    SLICE_ARGS(g->name));
-	if (active_check_flag(flag, err) == -1)
-		return -1;
-	if (table_add(&a->by_name, g->name, g) != NULL)
-		return settings_refuse(err,
-		    "%.*s is listed twice; keep the line with the higher number",
-		    SLICE_ARGS(g->name));
-	store_flag(a, g, flag);
-	list_add(&a->all, g);
-	return 0;
-}
 
 struct active *
 active_parse(const char *name, struct buf *text, struct error *err)
 {
-	struct active *a = mem_alloc(1, sizeof *a);
+	struct grouptable *groups = grouptable_parse(name, text, err);
+	struct active *a;
 
-	a->text = *text;
-	*text = (struct buf){ 0 };
-	table_reserve(&a->by_name, slice_count(buf_slice(&a->text), '\n'));
-	if (settings_parse(name, buf_slice(&a->text), read_line, a, err) == 0)
-		return a;
-	active_free(a);
-	return NULL;
+	if (groups == NULL)
+		return NULL;
+	a = mem_alloc(1, sizeof *a);
+	a->groups = groups;
+	return a;
 }
 
 struct active *
@@ -145,12 +59,15 @@ active_free(struct active *a)
 {
 	if (a == NULL)
 		return;
-	buf_free(&a->text);
-	free(a->all.v);
-	free(a->changed.v);
-	table_free(&a->by_name);
-	arena_free(&a->arena);
+	grouptable_free(a->groups);
+	free(a->changed);
 	free(a);
+}
+
+uint64_t
+active_size(const struct active *a)
+{
+	return (uint64_t)a->seen.st_size;
 }
 
 bool
@@ -166,7 +83,7 @@ active_is_current(const struct active *a)
 struct group *
 active_find(const struct active *a, struct slice name)
 {
-	struct group *g = table_get(&a->by_name, name);
+	struct group *g = grouptable_find(a->groups, name);
 
 	return g != NULL && !g->removed ? g : NULL;
 }
@@ -187,9 +104,10 @@ active_resolve(const struct active *a, struct slice name)
 struct group *
 active_next(const struct active *a, size_t *cursor)
 {
-	while (*cursor < a->all.count) {
-		struct group *g = a->all.v[(*cursor)++];
+	struct group *g;
 
+	while ((g = grouptable_at(a->groups, *cursor)) != NULL) {
+		++*cursor;
 		if (!g->removed)
 			return g;
 	}
@@ -200,14 +118,10 @@ struct group *
 active_add(struct active *a, struct slice name, struct slice flag,
     uint32_t high)
 {
-	struct group *g = table_get(&a->by_name, name);
+	struct group *g = grouptable_find(a->groups, name);
 
-	if (g == NULL) {
-		g = arena_alloc(&a->arena, sizeof *g);
-		*g = (struct group){ .name = arena_copy(&a->arena, name) };
-		(void)table_add(&a->by_name, g->name, g);
-		list_add(&a->all, g);
-	}
+	if (g == NULL)
+		g = grouptable_add(a->groups, name);
 	g->removed = false;
 	active_raise_high(a, g, high);
 	g->low = g->high + 1;
@@ -225,7 +139,7 @@ active_remove(struct active *a, struct group *g)
 void
 active_set_flag(struct active *a, struct group *g, struct slice flag)
 {
-	store_flag(a, g, flag);
+	grouptable_set_flag(a->groups, g, flag);
 	a->outgrown = true;
 }
 
@@ -245,9 +159,12 @@ note_change(struct active *a, struct group *g)
 	if (digits_in(g->high) > g->high_place.width ||
 	    digits_in(g->low) > g->low_place.width)
 		a->outgrown = true;
-	if (!g->changed)
-		list_add(&a->changed, g);
+	if (g->changed)
+		return;
 	g->changed = true;
+	a->changed = mem_grow(a->changed, a->changed_count, &a->changed_room,
+	    sizeof(struct group *));
+	a->changed[a->changed_count++] = g;
 }
 
 void
@@ -327,8 +244,8 @@ write_all_groups(struct active *a, const struct file *to, struct error *err)
 static int
 saved(struct active *a, struct error *err)
 {
-	while (a->changed.count > 0)
-		a->changed.v[--a->changed.count]->changed = false;
+	while (a->changed_count > 0)
+		a->changed[--a->changed_count]->changed = false;
 	a->outgrown = false;
 	return dir_stat(a->ctl, ACTIVE_FILE, &a->seen, err) == -1 ? -1 : 0;
 }
@@ -391,13 +308,13 @@ active_save(struct active *a, struct barrier *barrier, struct error *err)
 	if (active_make_room(a, err) == -1)
 		return -1;
 	barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
-	if (a->changed.count == 0)
+	if (a->changed_count == 0)
 		return 0;
 	if (check_current(a, err) == -1)
 		return -1;
 	result = file_open(&f, a->ctl, ACTIVE_FILE, O_WRONLY, err);
-	for (size_t i = 0; i < a->changed.count && result == 0; i++)
-		result = write_marks(&f, a->changed.v[i], &marks, err);
+	for (size_t i = 0; i < a->changed_count && result == 0; i++)
+		result = write_marks(&f, a->changed[i], &marks, err);
 	buf_free(&marks);
 	return file_close(&f, result, err) == -1 ? -1 : saved(a, err);
 }

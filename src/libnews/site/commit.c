@@ -16,6 +16,8 @@
 #define HEAD_START_ARTICLES 10000
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
+/* And what the tables here and in the barrier spend on a group or a queue. */
+#define APPEND_WEIGHT 320
 /* Listing a directory costs so many probes, and one more for so many names. */
 #define PROBES_PER_LISTING 4
 #define NAMES_PER_PROBE 16
@@ -337,7 +339,7 @@ size_t
 commit_weight(const struct commit *c)
 {
 	return c->appended + c->history.len + c->lasting.used +
-	    c->ids.count * SLOT_WEIGHT;
+	    c->ids.count * SLOT_WEIGHT + c->append_count * APPEND_WEIGHT;
 }
 
 /*

@@ -10,8 +10,10 @@
 #include "news/turn.h"
 #include "relaying.h"
 
-/* A commit ends when the lines that it holds in core come to this. */
-#define COMMIT_WEIGHT (14 * MIB)
+/* A commit ends when the lines that it holds, and active's, come to this. */
+#define MOST_WEIGHT (15 * MIB)
+/* But however large active is, a commit has this much. */
+#define LEAST_WEIGHT (4 * MIB)
 /*
  * NNCP knows a sender only by an ID of this length, which tells people nothing.
  */
@@ -166,9 +168,13 @@ accept_article(struct relay *r, const struct article *a,
 static bool
 is_heavy(const struct relay *r)
 {
-	return r->log.lines.len +
-	    (r->commit != NULL ? commit_weight(r->commit) : 0) >
-	    COMMIT_WEIGHT;
+	size_t weight = r->log.lines.len;
+
+	if (r->commit == NULL)
+		return weight > MOST_WEIGHT;
+	weight += commit_weight(r->commit);
+	return weight > LEAST_WEIGHT &&
+	    weight + active_size(r->active) > MOST_WEIGHT;
 }
 
 int
