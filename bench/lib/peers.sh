@@ -40,8 +40,8 @@ send_all() {
 send_by_program() {
 	mkdir -m 777 "$work/sent"
 	sender="exec dd of=$work/sent/all oflag=append conv=notrunc bs=128k status=none"
-	# Those who always use a shell are spared its fork.
-	[ "$who" != tidings ] || sender=${sender#exec }
+	# INN always uses a shell, but is spared its fork.
+	[ "$who" = inn ] || sender=${sender#exec }
 	site_batch "$1" nocomp
 	expect "articles sent" "$(matching '^#! rnews ' "$work/sent/all")" "$want_files"
 	rm -r "$work/sent"

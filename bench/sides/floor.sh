@@ -32,7 +32,11 @@ site_batch() {
 	/^#! rnews / && (size += $3) > limit { close(to n++); size = $3 }
 	{ print >(to n) }' n=0 "$load/big.batch"
 	# shellcheck disable=SC2016 # for the inner shell
-	timed "$1" sh -ec 'for piece; do sh -c "$0" <"$piece"; done' \
+	case $sender in
+	exec*) start='sh -c "$0"' ;;
+	*) start='$0' ;;
+	esac
+	timed "$1" sh -ec "for piece; do $start <\"\$piece\"; done" \
 		"$sender" "$work/pieces"/*
 	rm -r "$work/pieces"
 }

@@ -73,6 +73,12 @@ void spool_note(const struct site *site, struct barrier *barrier,
 int spool_open(const struct site *site, struct slice name, struct file *f,
     uint64_t *size, struct error *err);
 /*
+ * Add such an article to text, if it can be read and has just that size, which
+ * is not 0.  It is quicker than spool_open(), but does not say why it failed.
+ */
+bool spool_add_exactly(const struct site *site, struct slice name, size_t size,
+    struct buf *text);
+/*
  * Replace text by an article, or its first `most' bytes.  May be FILE_ABSENT.
  */
 int spool_load(const struct site *site, struct link link, size_t most,

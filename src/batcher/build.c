@@ -37,7 +37,44 @@ build_check(const struct target *t, struct error *err)
 	return queue_each(t->site, t->queue.name, check_line, NULL, err);
 }
 
-/* Open the next queued article that is still there.  Returns 1, 0 or -1. */
+/* What an article of this size adds to a batch. */
+static uint64_t
+with_count_line(uint64_t size)
+{
+	uint64_t line = sizeof "#! rnews 0\n" - 1;
+
+	for (uint64_t rest = size; rest >= 10; rest /= 10)
+		line++;
+	return line + size;
+}
+
+/*
+ * The size on a queue's line is nearly always right, and then one read both
+ * fetches the article and proves it.  False if it must go the long way.
+ */
+static bool
+copy_as_hinted(struct building *b, struct batch *batch, struct slice name,
+    struct slice hint)
+{
+	const struct batchparm *parms = b->target->parms;
+	const size_t start = b->text.len;
+	uint64_t size;
+
+	if (parms->builder != BUILDER_BATCH || batch->tally.articles == 0 ||
+	    start >= WRITE_SIZE || !slice_number(hint, WRITE_SIZE, &size) ||
+	    batch->tally.bytes + with_count_line(size) > parms->size)
+		return false;
+	batch_add_count(&b->text, size);
+	if (!spool_add_exactly(b->target->site, name, (size_t)size, &b->text)) {
+		b->text.len = start;
+		return false;
+	}
+	batch->tally.bytes += with_count_line(size);
+	batch->tally.articles++;
+	return true;
+}
+
+/* Open the next queued article that is still to be copied.  1, 0 or -1. */
 static int
 open_next(struct building *b, struct batch *batch, struct error *err)
 {
@@ -55,7 +92,8 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 			continue;
 		if (check_line(NULL, name, err) == -1)
 			return -1;
-		/* The size on the line is only a hint, so ask the file. */
+		if (copy_as_hinted(b, batch, name, slice_word(&line)))
+			continue;
 		result = spool_open(b->target->site, name, &b->next,
 		    &b->next_size, err);
 		if (result == -1)
@@ -65,17 +103,6 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 		batch->tally.gone += !file_is_open(&b->next);
 	}
 	return 1;
-}
-
-/* What an article of this size adds to a batch. */
-static uint64_t
-with_count_line(uint64_t size)
-{
-	uint64_t line = sizeof "#! rnews 0\n" - 1;
-
-	for (uint64_t rest = size; rest >= 10; rest /= 10)
-		line++;
-	return line + size;
 }
 
 static int

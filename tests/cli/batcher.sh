@@ -471,6 +471,21 @@ test_sizes_are_hints_and_paths_may_be_absolute() {
 	done | cmp - sent/oak/1001
 }
 
+test_a_size_that_is_nearly_right_cuts_nothing() {
+	feeding_site
+	take 6
+	: >"$NEWSARTS/misc/test/5"
+	n=0
+	for error in 0 -1 1 0 0 0; do
+		n=$((n + 1))
+		echo "misc/test/$n $(($(wc -c <"$NEWSARTS/misc/test/$n") + error))"
+	done >"$TOGO"
+	batcher
+	for file in "$NEWSARTS"/misc/test/[1-46]; do
+		framed <"$file"
+	done | cmp - sent/oak/1001
+}
+
 test_a_queue_of_message_ids_is_left_alone() {
 	feeding_site
 	echo 'oak:all/all:I:' >"$NEWSCTL/sys"

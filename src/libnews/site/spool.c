@@ -238,6 +238,30 @@ spool_open(const struct site *site, struct slice name, struct file *f,
 	return result;
 }
 
+bool
+spool_add_exactly(const struct site *site, struct slice name, size_t size,
+    struct buf *text)
+{
+	struct spool_name n;
+	bool exact;
+	int fd;
+
+	name = relative(site, name);
+	if (size == 0 || name.len >= sizeof n.text)
+		return false;
+	memcpy(n.text, name.p, name.len);
+	n.text[name.len] = '\0';
+	fd = openat(site->arts.fd, n.text,
+	    O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | os_no_atime());
+	if (fd == -1)
+		return false;
+	exact = pread(fd, buf_reserve(text, size + 1), size + 1, 0) ==
+	    (ssize_t)size;
+	(void)close(fd);
+	text->len += exact ? size : 0;
+	return exact;
+}
+
 int
 spool_load(const struct site *site, struct link link, size_t most,
     struct buf *text, struct error *err)
