@@ -6,8 +6,10 @@ run_history() {
 	for millions in 0 2 20; do
 		new_site "$usual" 16
 		[ $millions = 0 ] || grow_past "${millions}m" $((millions * 1000000))
+		warm "$NEWSCTL"
 		file_each "small-${millions}m" small
 		file_each "one-${millions}m" one
+		warm "$NEWSCTL"
 		file_batch "file-${millions}m" big
 		site_check
 		[ $millions = 0 ] || expire_old "due-${millions}m"
@@ -27,6 +29,7 @@ expire_old() {
 	old=$(wc -l <"$work/past.plan")
 	"$B/bench/floor" -j "$cores" "$NEWSARTS" "$load/big.batch" "$work/past.plan"
 	expect_spool "$NEWSARTS" $((want_files + old)) $((want_links + old))
+	warm "$NEWSCTL/history"
 	timed "$1" "$B/bin/expire" -n $((now + 2 * day))
 	site_check
 	expect "lines with a live link" "$(live_lines)" \
@@ -84,6 +87,7 @@ run_cold() {
 	new_site "$usual"
 	file_batch set-up big
 	disk_chill
+	warm "$load/big.batch"
 	site_file cold-duplicates "$load/big"
 	before_batcher=disk_chill
 	send_all cold-plain nocomp

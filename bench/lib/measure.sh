@@ -62,6 +62,12 @@ record() {
 	echo "$1 $who $2 ${3:-0}" >>"$work/samples"
 }
 
+# warm PATH...: read these into memory.  Some machines drop what has lain idle
+# for a few seconds, and a contender would then be timed on the disk by chance.
+warm() {
+	find "$@" -type f -exec cat {} + >/dev/null
+}
+
 # timed FIGURE COMMAND...: run a command under the timer, and record it.
 timed() {
 	figure=$1

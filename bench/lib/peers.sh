@@ -23,6 +23,7 @@ batch_size=500000
 send_all() {
 	mkdir -m 777 "$work/sent"
 	sender="exec cat >>$work/sent/\$\$"
+	warm "$disk"
 	site_batch "$1" "$2"
 	for batch in "$work/sent"/*; do
 		if [ "$2" = gzip ]; then
@@ -42,6 +43,7 @@ send_by_program() {
 	sender="exec dd of=$work/sent/all oflag=append conv=notrunc bs=128k status=none"
 	# INN always uses a shell, but is spared its fork.
 	[ "$who" = inn ] || sender=${sender#exec }
+	warm "$disk"
 	site_batch "$1" nocomp
 	expect "articles sent" "$(matching '^#! rnews ' "$work/sent/all")" "$want_files"
 	rm -r "$work/sent"
@@ -53,21 +55,28 @@ run_day() {
 	file_batch file big
 	site_check
 	if wanted duplicates && [ "$who" != floor ]; then
+		warm "$disk" "$load/big.batch"
 		site_file duplicates "$load/big"
 		site_check
 	fi
 	if wanted plain; then
-		send_all plain nocomp
-		send_by_program program
+		for i in 1 2 3; do
+			send_all plain nocomp
+			send_by_program program
+		done
 	fi
 	if wanted gzip && [ "$who" != floor ]; then
 		send_all gzip gzip
 	fi
 	if wanted small expire; then
+		warm "$disk"
 		file_each small small
 		site_check
 	fi
-	! wanted expire || site_expire expire
+	if wanted expire; then
+		warm "$disk"
+		site_expire expire
+	fi
 	site_close
 }
 

@@ -88,6 +88,7 @@ count_in() {
 
 # file_batch FIGURE NAME
 file_batch() {
+	warm "$load/$2.batch"
 	site_file "$1" "$load/$2"
 	count_in "$2"
 }

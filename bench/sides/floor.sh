@@ -50,6 +50,7 @@ site_expire() {
 # One read of our history.
 site_quiet() {
 	make_past "$2" >"$disk/history"
+	warm "$disk"
 	timed "$1" wc -l "$disk/history"
 	expect "lines read" "$(awk '{ print $1 }' "$work/output")" "$2"
 }

@@ -76,6 +76,7 @@ site_quiet() {
 	set_rules 0
 	make_past "$2" -i >"$inn/db/history"
 	site_run makedbz -i -o -s "$2"
+	warm "$disk"
 	timed "$1" expire -n -v 1
 	expect "lines processed" \
 		"$(awk '/lines processed/ { print $NF }' "$work/output")" "$2"

@@ -79,6 +79,7 @@ install_past() {
 	shift
 	make_past "$@" >"$NEWSCTL/history"
 	cp "$work/past.active" "$NEWSCTL/active"
+	warm "$NEWSCTL"
 	timed "$rebuild" "$B/bin/mkhistory" -i
 	for end in head tail; do
 		"$B/bin/newshist" "$($end -n 1 "$NEWSCTL/history" | cut -f 1)" \
@@ -90,6 +91,7 @@ install_past() {
 expire_nothing() {
 	touch "$work/stamp"
 	sleep 1 # the grain of file times, at worst
+	warm "$NEWSCTL/history"
 	timed "$1" "$B/bin/expire" -n "$now"
 	written=$(find "$NEWSCTL" "$NEWSARTS" -type f ! -name 'LOCK*' \
 		-newer "$work/stamp")
