@@ -58,11 +58,15 @@ run_large() {
 	send_backlog backlog-1m 1000000
 }
 
-# send_backlog FIGURE LINES: the full feed's queue, repeated to that length.
+# send_backlog FIGURE LINES: 50,000 lines of the full feed's queue, repeated to
+# that length, so that only the length differs and not what the cache holds.
 # This sender only counts, or it would keep 3 GB.
 send_backlog() {
 	cp "$queue" "$work/whole-queue"
-	cat "$work/whole-queue" "$work/whole-queue" | sed -n "1,$2p" >"$queue"
+	awk -v n="$2" 'NR <= 50000 { line[NR - 1] = $0 }
+	END { for (i = 0; i < n; i++) print line[i % 50000] }' \
+		"$work/whole-queue" >"$queue"
+	sed 's/ .*//; 50000q' "$queue" | (cd "$NEWSARTS" && xargs cat >/dev/null)
 	: >"$work/counts"
 	sender="exec grep -c ^Message-ID: >>$work/counts"
 	site_batch "$1" nocomp
