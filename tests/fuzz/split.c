@@ -4,38 +4,15 @@
  */
 #include "../../src/rnews/split.h"
 
-#include <unistd.h>
-
 #include "fuzz.h"
 #include "news/batch.h"
+#include "site.h"
 
 /* Few enough articles for one tray, so that nothing need empty the conveyor. */
 #define MOST_INPUT 20000
 
-static struct site site;
 /* Kept from run to run: ASan is slow to hand out so many megabytes. */
 static struct buf tray_room;
-
-static void
-remove_site(void)
-{
-	(void)unlinkat(site.arts.fd, BAD_DIR, AT_REMOVEDIR);
-	(void)unlinkat(site.arts.fd, "in.coming", AT_REMOVEDIR);
-	(void)rmdir(site.arts.path);
-}
-
-static void
-make_site(void)
-{
-	char path[] = "/tmp/tidings.XXXXXX";
-	struct error err;
-
-	REQUIRE(mkdtemp(path) != NULL &&
-	    dir_open(&site.arts, NULL, path, &err) == 0);
-	REQUIRE(atexit(remove_site) == 0);
-	REQUIRE(conf_parse(&site.conf, "conf", slice_of("max-article 200"),
-		    &err) == 0);
-}
 
 /* Take from *input the bytes of an article, which may have lost CRs. */
 static void
@@ -154,8 +131,7 @@ fuzz(struct slice input)
 
 	if (input.len > MOST_INPUT || batch_envelope(input, &envelope))
 		return;
-	if (site.arts.path == NULL)
-		make_site();
+	provide_site("max-article 200");
 	REQUIRE(file_scratch(&f, &site.arts, true, &err) == 0 &&
 	    file_write(&f, input, &err) == 0);
 	stream_from_range(&from_file, &f, 0, input.len);

@@ -4,35 +4,12 @@
  */
 #include "../../src/rnews/unpack.h"
 
-#include <unistd.h>
 #include <zlib.h>
 
 #include "../lib/c7encode.h"
 #include "fuzz.h"
 #include "news/batch.h"
-
-static struct site site;
-
-static void
-remove_site(void)
-{
-	(void)unlinkat(site.arts.fd, "in.coming", AT_REMOVEDIR);
-	(void)rmdir(site.arts.path);
-}
-
-/* It finds no helpers, so only our own decoders run. */
-static void
-make_site(void)
-{
-	char path[] = "/tmp/tidings.XXXXXX";
-	struct error err;
-
-	REQUIRE(mkdtemp(path) != NULL &&
-	    dir_open(&site.arts, NULL, path, &err) == 0);
-	REQUIRE(atexit(remove_site) == 0);
-	REQUIRE(conf_parse(&site.conf, "conf", slice_of("path /nonexistent"),
-		    &err) == 0);
-}
+#include "site.h"
 
 /* Replace text by what packed holds.  Returns false if that is not all. */
 static bool
@@ -99,8 +76,8 @@ fuzz(struct slice input)
 	struct buf packed = { 0 }, text = { 0 };
 	struct envelope envelope;
 
-	if (site.arts.path == NULL)
-		make_site();
+	/* It finds no helpers, so only our own decoders run. */
+	provide_site("path /nonexistent");
 	(void)run(input, &text);
 	if (plain.len > 0 && !batch_envelope(plain, &envelope)) {
 		const size_t cut = (unsigned char)input.p[1];
