@@ -80,8 +80,9 @@ old_site() {
 
 # Note which number means which article, as a reader would.
 look() {
-	grep -rs --include='[0-9]*' --exclude-dir=in.coming '^Message-ID: ' \
-	    "$NEWSARTS" >>"$T/seen" || :
+	# A line at a time, or several who look at once would splice theirs.
+	grep -rs --line-buffered --include='[0-9]*' --exclude-dir=in.coming \
+	    '^Message-ID: ' "$NEWSARTS" >>"$T/seen" || :
 }
 
 # judge [MOST_COPIES]: hold the site to the promise, and to newscheck.
