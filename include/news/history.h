@@ -37,6 +37,7 @@ int history_append(const struct site *site, struct slice lines,
 /*
  * Durably mark as dead the links that start at these offsets, which this sorts.
  * Their files must be durably gone.  Needs LOCKexpire, and no free space.
+ * Even with no offsets, it makes durable the marks that a killed run has left.
  */
 int history_mark(const struct site *site, uint64_t *offsets, size_t count,
     enum link_state state, struct error *err);

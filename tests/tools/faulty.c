@@ -418,8 +418,11 @@ fire(struct run *r, const struct call *c, struct seccomp_notif_resp *answer)
 {
 	const struct fault *f = r->fault;
 
-	if (f->halves && c->data.len < 2)
+	/* Threads move the numbers about, so wait for the next write. */
+	if (f->halves && c->data.len < 2) {
+		r->fault_at++;
 		return true;
+	}
 	r->fired = true;
 	if (f->halves)
 		answer->val = write_half(r, c);

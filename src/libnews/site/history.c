@@ -87,10 +87,10 @@ history_mark(const struct site *site, uint64_t *offsets, size_t count,
 	struct file f;
 	int result;
 
-	if (count == 0)
-		return 0;
 	mem_sort(offsets, count, sizeof *offsets, compare_offsets);
-	result = file_open(&f, &site->ctl, HISTORY_FILE, O_RDWR, err);
+	result = file_open_optional(&f, &site->ctl, HISTORY_FILE, O_RDWR, err);
+	if (result == FILE_ABSENT)
+		return count == 0 ? 0 : -1;
 	for (size_t first = 0, end = 1; first < count && result == 0;
 	     first = end++) {
 		while (end < count &&

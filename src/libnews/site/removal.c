@@ -323,7 +323,9 @@ removal_run(struct removal *r, struct site *site, enum link_state state,
 				    .doomed = is_doomed,
 				    .context = g } };
 	}
-	result = w.count > 0 ? do_jobs(&w, r->count, state, err) : 0;
+	/* The victims may be gone by marks that only the cache holds. */
+	result = w.count > 0 ? do_jobs(&w, r->count, state, err) :
+			       history_mark(site, NULL, 0, state, err);
 	for (size_t i = 0; i < w.count; i++) {
 		if (result == 0 && w.jobs[i].fault != NULL) {
 			*err = *w.jobs[i].fault;
