@@ -57,8 +57,11 @@ bench: bench-programs
 	@$(DEPS) bench
 	@$(RUN) bench/run $(CASES)
 
-interop faults readers: test-programs
+interop readers: test-programs
 	@$(RUN) tests/$@/run $(TESTS)
+
+faults: test-programs
+	@$(RUN) tests/faults/run '$(TESTS)'
 
 fuzz:
 	@$(RUN) tests/fuzz/run $(TESTS)

@@ -9,6 +9,7 @@
 #include "expire.h"
 #include "news/bad.h"
 #include "news/cancel.h"
+#include "news/history.h"
 #include "news/lock.h"
 #include "news/log.h"
 #include "news/program.h"
@@ -162,6 +163,9 @@ expire(struct expiry *e, const struct options *o, struct error *err)
 	report_feeds(e);
 	if (result == -1 || e->dry_run)
 		return result;
+	/* Nothing may have been due because a killed run had marked it. */
+	if (history_mark(&e->site, NULL, 0, LINK_EXPIRED, err) == -1)
+		return -1;
 	return compact_if_due(e, o->must_compact, err);
 }
 

@@ -118,7 +118,8 @@ change(struct site *site, struct roster *roster, const struct request *q,
 	struct active *active = turn_active(site, err);
 	struct group *g = active_find(active, q->name);
 
-	if (check(active, q, g, err) == -1)
+	/* A killed run may have replaced active in the cache alone. */
+	if (dir_sync(&site->ctl, err) == -1 || check(active, q, g, err) == -1)
 		return -1;
 	if (q->verb == VERB_REMOVE)
 		roster_remove(roster, g);

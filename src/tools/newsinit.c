@@ -340,6 +340,22 @@ print_next_steps(const struct plan *p)
 	program_print("  check it all      newscheck");
 }
 
+/* A killed run may have left the site's last name in the cache alone. */
+static void
+decline(void)
+{
+	struct error err;
+	struct dir ctl;
+
+	program_warn(
+	    "%s is a site already, and is left as it is; set NEWSCTL and NEWSARTS to make another",
+	    site_ctl_path());
+	if (dir_open(&ctl, NULL, site_ctl_path(), &err) == -1 ||
+	    dir_sync(&ctl, &err) == -1)
+		(void)program_report(NULL, &err);
+	dir_close(&ctl);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -354,9 +370,7 @@ main(int argc, char **argv)
 	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1) {
 		status = program_report(NULL, &err);
 	} else if (site_exists()) {
-		program_warn(
-		    "%s is a site already, and is left as it is; set NEWSCTL and NEWSARTS to make another",
-		    site_ctl_path());
+		decline();
 		status = EX_CANTCREAT;
 	} else if (make_directories(&p, &err) == -1 ||
 	    make_files(&p, &err) == -1) {

@@ -205,13 +205,16 @@ test_finishes_what_a_killed_run_began() {
 }
 
 # The first run may have been killed between its marks and their sync.
-test_take_down_again_syncs_history() {
+test_a_second_run_syncs_history() {
 	need strace
 	strace -o /dev/null true 2>/dev/null || skip 'strace cannot trace'
 	new_site fir a
 	article x a | rnews
 	expire -x x@test
 	strace -f -o calls -P "$NEWSCTL/history" expire -x x@test
+	has 'sync\(' calls
+	rules 'all x 9 -'
+	strace -f -o calls -P "$NEWSCTL/history" expire
 	has 'sync\(' calls
 }
 

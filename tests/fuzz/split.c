@@ -58,6 +58,10 @@ account(struct slice input, const struct tray *tray,
 			take_kept(&input, &kept[PART_OVERSIZE],
 			    counted ? count.line_len + (size_t)count.bytes :
 				      SIZE_MAX);
+			/* Its count may have left out the CRs. */
+			while (kept[PART_OVERSIZE].len > 0 &&
+			    !batch_count(kept[PART_OVERSIZE], &count))
+				take_kept(&input, &kept[PART_OVERSIZE], 1);
 		} else {
 			REQUIRE(counted || tray->count == 1);
 			input = slice_from(input, counted ? count.line_len : 0);
@@ -144,4 +148,5 @@ fuzz(struct slice input)
 FUZZ_TARGET("#! rnews 5\na: b\n\n#! rnews 3\r\na:\r\n#! rnews 4\r\nb:\r\n",
     "#! rnews 2\nabc\n#! rnews 12\n#! rnews 1\nx#! rnews 2\ny\n",
     "#! rnews 250\n" FIFTY FIFTY FIFTY FIFTY FIFTY "#! rnews 99\nx",
+    "#! rnews 201\n\r\n" FIFTY FIFTY FIFTY FIFTY "#! rnews 2\ny\n",
     "Path: x\r\n\r\nText\r\n", FIFTY FIFTY FIFTY FIFTY FIFTY)

@@ -62,6 +62,8 @@ static const struct form {
 	{ "body moved into a header",
 	    LITERAL(HEAD "Sender: s\n \n body\n" SIG ",Sender" PACKET "\n"),
 	    "blank line" },
+	{ "value moved into a name", LITERAL(HEAD SIG ",Control:x" PACKET "\n"),
+	    "colon" },
 	{ "repeated", LITERAL(HEAD "CONTROL: x\n" SIG PACKET "\n"),
 	    "repeated Control" },
 	{ "many", LITERAL(HEAD SIG EIGHT EIGHT EIGHT EIGHT PACKET "\n"),

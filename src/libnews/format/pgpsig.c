@@ -126,6 +126,9 @@ make_text(struct buf *text, const struct article *a, struct slice names,
 
 	if (slice_count(names, ',') >= MOST_SIGNED)
 		return refuse("too many signed headers", err);
+	/* In the signed text, the rest would pass for the header's value. */
+	if (slice_has(names, ':'))
+		return refuse("colon in the name of a signed header", err);
 	/* gpgv leaves those at the end of a line out of its hash. */
 	if (slice_has(a->body, '\0'))
 		return refuse("NUL in a signed body", err);
