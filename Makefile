@@ -1,5 +1,5 @@
 # Tidings, for GNU and BSD make.  The two share no way to list sources or to
-# build in another folder, so mk/configure writes the rules to $(B)/rules.mk.
+# build in another folder, so src/mk/configure writes the rules to $(B)/rules.mk.
 
 VERSION =	1.0.0
 
@@ -30,10 +30,10 @@ SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
 		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
 RUN =		env $(SETTINGS) sh
-DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh mk/deps
+DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh src/mk/deps
 
 all:
-	@$(RUN) mk/configure
+	@$(RUN) src/mk/configure
 	@$(MAKE) -s -f '$(B)/rules.mk' programs
 
 test-programs bench-programs: all
@@ -43,15 +43,15 @@ deps:
 	@$(DEPS) build
 
 demo: all
-	@KEEP='$(KEEP)' $(RUN) demo/run '$(BATCH)'
+	@KEEP='$(KEEP)' $(RUN) doc/demo/run '$(BATCH)'
 
 test: test-programs
 	@$(RUN) tests/run $(TESTS)
 
 lint:
 	@$(DEPS) build lint
-	@$(RUN) mk/configure
-	@$(RUN) mk/lint
+	@$(RUN) src/mk/configure
+	@$(RUN) src/mk/lint
 
 bench: bench-programs
 	@$(DEPS) bench
@@ -77,16 +77,16 @@ install-test:
 	@$(RUN) tests/install/run $(TESTS)
 
 install: all
-	@$(RUN) mk/install install
+	@$(RUN) src/mk/install install
 
 uninstall:
-	@$(RUN) mk/install uninstall
+	@$(RUN) src/mk/install uninstall
 
 dist:
-	@$(RUN) mk/dist
+	@$(RUN) src/mk/dist
 
 deb:
-	@MAKE='$(MAKE)' $(RUN) mk/deb
+	@MAKE='$(MAKE)' $(RUN) src/mk/deb
 
 clean:
 	rm -rf '$(B)'

@@ -1,4 +1,4 @@
-# Finding libraries, for mk/configure and mk/deps.  The caller sets CC,
+# Finding libraries, for src/mk/configure and src/mk/deps.  The caller sets CC,
 # CPPFLAGS, CFLAGS and LDFLAGS, and $probes to a folder for scratch files.
 # shellcheck disable=SC2034,SC2154
 

@@ -97,7 +97,7 @@ test_logrotate_loses_no_line() {
 
 demo() {
 	mkdir -p "$T/tmp"
-	(cd "$TOP" && TMPDIR=$T/tmp sh demo/run "$@")
+	(cd "$TOP" && TMPDIR=$T/tmp sh doc/demo/run "$@")
 }
 
 fits_one_screen() {

@@ -15,7 +15,7 @@ step() {
 new_user() {
 	mkdir home tree tree/build
 	ln -s "$B/bin" tree/build/bin
-	ln -s "$TOP/demo" tree/demo
+	ln -s "$TOP/doc" tree/doc
 	export HOME="$T/home"
 	cd tree || exit
 }

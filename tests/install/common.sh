@@ -8,7 +8,7 @@ unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES DESTDIR
 # unpack_tarball FOLDER: make the tarball, and go into its sources.
 unpack_tarball() {
 	mkdir "$1"
-	(cd "$TOP" && B=$T sh mk/dist)
+	(cd "$TOP" && B=$T sh src/mk/dist)
 	gzip -dc "tidings-$VERSION.tar.gz" | (cd "$1" && tar -xf -)
 	cd "$1/tidings-$VERSION" || exit
 }

@@ -1,4 +1,4 @@
-# mk/deps, on a PATH where the package managers, sudo and id are mocks.
+# src/mk/deps, on a PATH where the package managers, sudo and id are mocks.
 . tests/lib/test.sh
 
 # mock NAME [COMMANDS]: a program that notes its arguments in $T/calls.
@@ -21,7 +21,7 @@ machine() {
 }
 
 deps() {
-	env PATH="$T/bin" /bin/sh "$TOP/mk/deps" "$@"
+	env PATH="$T/bin" /bin/sh "$TOP/src/mk/deps" "$@"
 }
 
 test_only_what_is_missing_is_installed() {

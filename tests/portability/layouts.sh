@@ -1,4 +1,4 @@
-# mk/configure finds libraries where the BSDs and Homebrew put them.  The
+# src/mk/configure finds libraries where the BSDs and Homebrew put them.  The
 # layouts are mocks: a header and a library of one function.
 . tests/lib/test.sh
 
@@ -19,7 +19,7 @@ configure() {
 	mkdir -p base build
 	echo 'void *dbopen(const char *, int, int, int, const void *);' >base/db.h
 	export C_INCLUDE_PATH="$T/base"
-	(cd "$TOP" && LOCAL_PREFIXES="$T/nothing $T/prefix" B=$T/build sh mk/configure)
+	(cd "$TOP" && LOCAL_PREFIXES="$T/nothing $T/prefix" B=$T/build sh src/mk/configure)
 }
 
 # The flags that it chose must build a program that finds the mock when run.
