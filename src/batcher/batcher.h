@@ -11,12 +11,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/batchparms.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/queue.h"
-#include "news/site.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/config/batchparms.h"
+#include "news/feed/queue.h"
+#include "news/site/site.h"
 
 /* The site being served. */
 struct target {

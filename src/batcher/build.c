@@ -1,9 +1,9 @@
 /* build.c - reading queued articles into a batch. */
 #include "batcher.h"
-#include "news/article.h"
-#include "news/batch.h"
-#include "news/path.h"
-#include "news/spool.h"
+#include "news/format/article.h"
+#include "news/format/batch.h"
+#include "news/format/path.h"
+#include "news/store/files/spool.h"
 
 #define WRITE_SIZE (256 * KIB)
 /* A batch up to this size is kept in memory, so that a full spool drains. */

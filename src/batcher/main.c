@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "batcher.h"
-#include "news/date.h"
-#include "news/lock.h"
-#include "news/log.h"
-#include "news/program.h"
-#include "news/stop.h"
-#include "news/sys.h"
-#include "news/turn.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/config/sys.h"
+#include "news/format/date.h"
+#include "news/site/lock.h"
+#include "news/site/log.h"
 
 static const char help[] =
     "usage: batcher [-v] [site ...]\n"

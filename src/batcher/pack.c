@@ -2,7 +2,7 @@
 #include <zlib.h>
 
 #include "batcher.h"
-#include "news/child.h"
+#include "news/base/child.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
 /* On news, half as fast again as gzip(1) with its 6, and under 1% larger. */

@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "batcher.h"
-#include "news/history.h"
-#include "news/lock.h"
-#include "news/progress.h"
-#include "news/route.h"
-#include "news/spool.h"
-#include "news/turn.h"
+#include "news/base/progress.h"
+#include "news/commit/turn.h"
+#include "news/feed/route.h"
+#include "news/history/history.h"
+#include "news/site/lock.h"
+#include "news/store/files/spool.h"
 
 /* Enough of nearly any article to have its whole header. */
 #define HEAD_GUESS (16 * KIB)

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "batcher.h"
-#include "news/child.h"
+#include "news/base/child.h"
 
 static int
 run(const struct target *t, struct command command, struct buf *output,

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 
 #include "batcher.h"
-#include "news/os.h"
-#include "news/parallel.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/stop.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
 
 #define MOST_WORKERS 8
 #define SLOTS (MOST_WORKERS + 2)

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "expire.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/store/files/spool.h"
 
 /* One rule's archive. */
 struct archive {

@@ -1,10 +1,10 @@
 /* compact.c - rewriting history without its dead links and forgotten IDs. */
 #include "expire.h"
-#include "news/date.h"
-#include "news/history.h"
-#include "news/progress.h"
-#include "news/rewrite.h"
-#include "news/turn.h"
+#include "news/base/progress.h"
+#include "news/commit/turn.h"
+#include "news/format/date.h"
+#include "news/history/history.h"
+#include "news/history/newhistory.h"
 
 struct copying {
 	const struct expiry *e;

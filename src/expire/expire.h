@@ -13,12 +13,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/explist.h"
-#include "news/queue.h"
-#include "news/removal.h"
-#include "news/site.h"
-#include "news/table.h"
+#include "news/base/error.h"
+#include "news/base/table.h"
+#include "news/config/explist.h"
+#include "news/feed/queue.h"
+#include "news/removal/removal.h"
+#include "news/site/site.h"
 
 struct rule_tally {
 	uint64_t links, bytes;

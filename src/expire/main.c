@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include "expire.h"
-#include "news/bad.h"
-#include "news/cancel.h"
-#include "news/history.h"
-#include "news/lock.h"
-#include "news/log.h"
-#include "news/program.h"
-#include "news/turn.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/history/history.h"
+#include "news/incoming/bad.h"
+#include "news/removal/cancel.h"
+#include "news/site/lock.h"
+#include "news/site/log.h"
 
 /* The exit code for an ID that history does not have, as from newshist. */
 #define UNKNOWN_ID 1

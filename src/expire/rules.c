@@ -2,7 +2,7 @@
  * rules.c - reading the rules, and looking for slips that parsing cannot see.
  */
 #include "expire.h"
-#include "news/program.h"
+#include "news/cli/program.h"
 
 const char *
 archive_of(const struct expiry *e, const struct rule *rule)

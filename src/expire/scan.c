@@ -2,12 +2,12 @@
 #include <inttypes.h>
 
 #include "expire.h"
-#include "news/date.h"
-#include "news/history.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/turn.h"
+#include "news/base/progress.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/format/date.h"
+#include "news/history/history.h"
+#include "news/store/files/spool.h"
 
 /* Links in a round.  It bounds memory; each round rewrites its overviews. */
 #define ROUND 600000

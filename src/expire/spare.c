@@ -1,7 +1,7 @@
 /* spare.c - letting off the links that a feed has not been sent yet. */
 #include "expire.h"
-#include "news/program.h"
-#include "news/spool.h"
+#include "news/cli/program.h"
+#include "news/store/files/spool.h"
 
 /* Without -v, a feed's losses are listed up to this many, and then counted. */
 #define MOST_LISTED 20

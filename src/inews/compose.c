@@ -1,8 +1,8 @@
 /* compose.c - from what a person gave, to a proto-article. */
 #include "compose.h"
 
-#include "news/article.h"
-#include "news/names.h"
+#include "news/format/article.h"
+#include "news/format/names.h"
 
 #define SIGNATURE_LINES 4
 /* Of one encoded-word's text: it leaves room for a name within 76 columns. */

@@ -8,8 +8,8 @@
 
 #include <stdbool.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 /*
  * Add a field to b, tidied, folded and if need be encoded; or, if empty, not.

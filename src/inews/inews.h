@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-#include "news/buf.h"
+#include "news/base/buf.h"
 
 /*
  * Give draft the site's defaults, and post it, or only print it.  Reports any

@@ -10,10 +10,10 @@
 
 #include "compose.h"
 #include "inews.h"
-#include "news/article.h"
-#include "news/mem.h"
-#include "news/program.h"
-#include "news/stream.h"
+#include "news/base/mem.h"
+#include "news/base/stream.h"
+#include "news/cli/program.h"
+#include "news/format/article.h"
 
 /* The most that any site's max-article can be. */
 #define INPUT_MOST (512 * MIB)

@@ -7,12 +7,12 @@
 
 #include "compose.h"
 #include "inews.h"
-#include "news/batch.h"
-#include "news/incoming.h"
-#include "news/names.h"
-#include "news/os.h"
-#include "news/posts.h"
-#include "news/program.h"
+#include "news/base/os.h"
+#include "news/cli/program.h"
+#include "news/format/batch.h"
+#include "news/format/names.h"
+#include "news/incoming/incoming.h"
+#include "news/post/dropdir.h"
 
 /* Of a Message-ID's random part: five bits each. */
 #define ID_LETTERS 24

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "news/bad.h"
-#include "news/incoming.h"
-#include "news/lock.h"
-#include "news/names.h"
-#include "news/progress.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/format/names.h"
+#include "news/incoming/bad.h"
+#include "news/incoming/incoming.h"
+#include "news/site/lock.h"
 #include "newscheck.h"
 
 /* One of the site's two trees, being walked. */

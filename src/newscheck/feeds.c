@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "news/batchparms.h"
-#include "news/pattern.h"
-#include "news/queue.h"
-#include "news/spool.h"
-#include "news/stop.h"
-#include "news/sys.h"
+#include "news/base/stop.h"
+#include "news/config/batchparms.h"
+#include "news/config/sys.h"
+#include "news/feed/queue.h"
+#include "news/format/pattern.h"
+#include "news/store/files/spool.h"
 #include "newscheck.h"
 
 static bool

@@ -1,5 +1,5 @@
 /* findings.c - printing and counting what newscheck finds. */
-#include "news/program.h"
+#include "news/cli/program.h"
 #include "newscheck.h"
 
 PRINTF_LIKE(2, 0)

@@ -4,11 +4,11 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/cancel.h"
-#include "news/journal.h"
-#include "news/lock.h"
-#include "news/program.h"
-#include "news/turn.h"
+#include "news/cli/program.h"
+#include "news/commit/journal.h"
+#include "news/commit/turn.h"
+#include "news/removal/cancel.h"
+#include "news/site/lock.h"
 #include "newscheck.h"
 
 #define EXIT_DAMAGE 1

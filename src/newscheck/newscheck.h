@@ -10,9 +10,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/active.h"
-#include "news/error.h"
-#include "news/site.h"
+#include "news/base/error.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 struct check {
 	struct site site;

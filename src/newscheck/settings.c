@@ -2,13 +2,13 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "news/canlock.h"
-#include "news/controlperm.h"
-#include "news/date.h"
-#include "news/explist.h"
-#include "news/history.h"
-#include "news/mailpaths.h"
-#include "news/settingsfile.h"
+#include "news/config/controlperm.h"
+#include "news/config/explist.h"
+#include "news/config/mailpaths.h"
+#include "news/format/canlock.h"
+#include "news/format/date.h"
+#include "news/history/history.h"
+#include "news/site/settingsfile.h"
 #include "newscheck.h"
 
 #define SECRET_FILE "secret"

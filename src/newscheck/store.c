@@ -3,10 +3,10 @@
  */
 #include <inttypes.h>
 
-#include "news/audit.h"
-#include "news/history.h"
-#include "news/index.h"
-#include "news/program.h"
+#include "news/audit/audit.h"
+#include "news/cli/program.h"
+#include "news/history/history.h"
+#include "news/history/index.h"
 #include "newscheck.h"
 
 /* Without -v, no more than this many findings of one kind are listed. */

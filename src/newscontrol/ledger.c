@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "news/draft.h"
-#include "news/groupmsg.h"
-#include "news/names.h"
-#include "news/settingsfile.h"
+#include "news/base/draft.h"
+#include "news/format/groupmsg.h"
+#include "news/format/names.h"
+#include "news/site/settingsfile.h"
 
 #define LEDGER_FILE "control.obeyed"
 #define LEDGER_FORMAT "#tidings-obeyed 1"

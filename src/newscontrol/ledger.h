@@ -11,12 +11,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/site.h"
-#include "news/slice.h"
-#include "news/table.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
+#include "news/base/table.h"
+#include "news/site/site.h"
 
 /* A line of the file. */
 struct deed {

@@ -3,11 +3,11 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/lock.h"
-#include "news/program.h"
-#include "news/queue.h"
-#include "news/spool.h"
-#include "news/stop.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/feed/queue.h"
+#include "news/site/lock.h"
+#include "news/store/files/spool.h"
 #include "newscontrol.h"
 
 static const char help[] =

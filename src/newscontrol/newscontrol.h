@@ -7,13 +7,13 @@
 #include <stdint.h>
 
 #include "ledger.h"
-#include "news/active.h"
-#include "news/article.h"
-#include "news/controlperm.h"
-#include "news/groupmsg.h"
-#include "news/pgpsig.h"
-#include "news/site.h"
-#include "news/sys.h"
+#include "news/config/controlperm.h"
+#include "news/config/sys.h"
+#include "news/format/article.h"
+#include "news/format/groupmsg.h"
+#include "news/format/pgpsig.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 struct control {
 	struct site site;

@@ -1,6 +1,6 @@
 /* obey.c - changing the site as a group message's plan says. */
-#include "news/roster.h"
-#include "news/turn.h"
+#include "news/commit/turn.h"
+#include "news/groups/groupedit.h"
 #include "newscontrol.h"
 
 #define NEEDS_PROOF 1

@@ -1,7 +1,7 @@
 /* plan.c - what a group message would change, and whether it may.  No I/O. */
-#include "news/date.h"
-#include "news/names.h"
-#include "news/pattern.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
+#include "news/format/pattern.h"
 #include "newscontrol.h"
 
 static void

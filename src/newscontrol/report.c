@@ -6,8 +6,8 @@
  */
 #include <stdio.h>
 
-#include "news/log.h"
-#include "news/program.h"
+#include "news/cli/program.h"
+#include "news/site/log.h"
 #include "newscontrol.h"
 
 /* How much of a header is quoted. */

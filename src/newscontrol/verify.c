@@ -1,8 +1,8 @@
 /* verify.c - checking a signature with gpgv(1). */
 #include <stdlib.h>
 
-#include "news/child.h"
-#include "news/queue.h"
+#include "news/base/child.h"
+#include "news/feed/queue.h"
 #include "newscontrol.h"
 
 /*

@@ -1,16 +1,16 @@
 /* lookup.c - seeking IDs in history, the queues and the waiting cancels. */
 #include <stdlib.h>
 
-#include "news/cancel.h"
-#include "news/history.h"
-#include "news/index.h"
-#include "news/os.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/queue.h"
-#include "news/spool.h"
-#include "news/stop.h"
-#include "news/turn.h"
+#include "news/base/os.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/feed/queue.h"
+#include "news/history/history.h"
+#include "news/history/index.h"
+#include "news/removal/cancel.h"
+#include "news/store/files/spool.h"
 #include "newshist.h"
 
 /* IDs sought in one turn; then the microseconds left for whoever waits. */

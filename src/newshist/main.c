@@ -3,9 +3,9 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/program.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/cli/program.h"
 #include "newshist.h"
 
 static const char help[] =

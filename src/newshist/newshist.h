@@ -10,11 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/histline.h"
-#include "news/mem.h"
-#include "news/site.h"
-#include "news/table.h"
+#include "news/base/buf.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/format/histline.h"
+#include "news/site/site.h"
 
 #define EX_UNKNOWN 1
 

@@ -4,12 +4,12 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/active.h"
-#include "news/date.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/turn.h"
+#include "news/base/progress.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/format/date.h"
+#include "news/groups/active.h"
+#include "news/store/files/spool.h"
 #include "newshist.h"
 
 static const char *

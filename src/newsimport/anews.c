@@ -1,7 +1,7 @@
 /* anews.c - articles from before 1983. */
 #include "anews.h"
 
-#include "news/date.h"
+#include "news/format/date.h"
 
 struct anews {
 	struct slice id, groups, path, title, body;

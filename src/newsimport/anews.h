@@ -7,8 +7,8 @@
 
 #include <stdbool.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 bool anews_is(struct slice text);
 /* Add the article, of which anews_is() is true, to b in today's form. */

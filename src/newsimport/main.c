@@ -4,10 +4,10 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/mem.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/settings.h"
+#include "news/base/mem.h"
+#include "news/base/progress.h"
+#include "news/cli/program.h"
+#include "news/format/settings.h"
 #include "output.h"
 #include "repair.h"
 #include "source.h"

@@ -1,12 +1,12 @@
 /* output.c - writing the batch, with one copy of each article. */
 #include "output.h"
 
-#include "news/batch.h"
-#include "news/mem.h"
-#include "news/names.h"
-#include "news/progress.h"
-#include "news/stop.h"
-#include "news/table.h"
+#include "news/base/mem.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/base/table.h"
+#include "news/format/batch.h"
+#include "news/format/names.h"
 
 #define WRITE_SIZE (256 * KIB)
 /*

@@ -2,8 +2,8 @@
 #ifndef NEWSIMPORT_OUTPUT_H
 #define NEWSIMPORT_OUTPUT_H
 
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
 #include "sorter.h"
 #include "tally.h"
 

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "anews.h"
-#include "news/date.h"
-#include "news/mem.h"
-#include "news/names.h"
-#include "news/table.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
 
 /* What rnews takes unless it is told otherwise. */
 #define MAX_HEAD MIB

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/article.h"
+#include "news/format/article.h"
 #include "split.h"
 
 /*

@@ -10,11 +10,11 @@
 
 #include <stdlib.h>
 
-#include "news/file.h"
-#include "news/mem.h"
-#include "news/progress.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
 
 /* Each run being merged costs a stream's buffer, of about 128 KB. */
 #define FAN_IN 128

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "news/batch.h"
+#include "news/format/batch.h"
 
 static const char *const unpackers[] = {
 	[PACKING_GZIP] = "gzip",

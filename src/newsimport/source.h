@@ -2,10 +2,10 @@
 #ifndef NEWSIMPORT_SOURCE_H
 #define NEWSIMPORT_SOURCE_H
 
-#include "news/child.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/stream.h"
+#include "news/base/child.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/stream.h"
 
 struct source {
 	struct stream stream; /* the contents, unpacked; damage is ERROR_DATA */

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "anews.h"
-#include "news/batch.h"
-#include "news/date.h"
-#include "news/mem.h"
-#include "news/stop.h"
+#include "news/base/mem.h"
+#include "news/base/stop.h"
+#include "news/format/batch.h"
+#include "news/format/date.h"
 
 /* Enough to tell a file's form, and to see past an mbox's From line. */
 #define LOOK_AHEAD (4 * KIB)

@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/stream.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/stream.h"
 #include "tally.h"
 
 /* An article as the archive has it, less the archive's own framing. */

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "news/program.h"
+#include "news/cli/program.h"
 
 static const char *const texts[NOTE_COUNT] = {
 	[NOTE_WIRE] = "repaired: in wire format",

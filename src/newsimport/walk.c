@@ -3,9 +3,9 @@
 
 #include <errno.h>
 
-#include "news/file.h"
-#include "news/mem.h"
-#include "news/stop.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/stop.h"
 
 /* A larger directory is taken this many names at a time, to bound memory. */
 #define MOST_NAMES 100000

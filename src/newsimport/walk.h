@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "news/error.h"
+#include "news/base/error.h"
 
 /* `regular' is false for a device, a pipe or a link to nowhere. */
 typedef int walk_visit(void *context, const char *path, bool regular,

@@ -1,11 +1,11 @@
 /* attention.c - deciding what an admin must look at. */
 #include <inttypes.h>
 
-#include "news/bad.h"
-#include "news/date.h"
-#include "news/incoming.h"
-#include "news/log.h"
-#include "news/posts.h"
+#include "news/format/date.h"
+#include "news/incoming/bad.h"
+#include "news/incoming/incoming.h"
+#include "news/post/dropdir.h"
+#include "news/site/log.h"
 #include "newsstat.h"
 
 #define MINUTE INT64_C(60)

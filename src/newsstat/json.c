@@ -1,6 +1,6 @@
 /* json.c - the report as JSON.  newsstat(1) lists its members. */
 
-#include "news/program.h"
+#include "news/cli/program.h"
 #include "newsstat.h"
 
 /* Raised when a member goes or changes its meaning, but not when one comes. */

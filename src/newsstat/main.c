@@ -4,9 +4,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "news/date.h"
-#include "news/program.h"
-#include "news/settings.h"
+#include "news/cli/program.h"
+#include "news/format/date.h"
+#include "news/format/settings.h"
 #include "newsstat.h"
 
 #define EX_ATTENTION 1

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "news/program.h"
+#include "news/cli/program.h"
 #include "newsstat.h"
 
 /* A panel is a buf of ASCII lines, none wider than its side of the screen. */

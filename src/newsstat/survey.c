@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/active.h"
-#include "news/bad.h"
-#include "news/incoming.h"
-#include "news/log.h"
-#include "news/posts.h"
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/queue.h"
-#include "news/spool.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/feed/queue.h"
+#include "news/groups/active.h"
+#include "news/incoming/bad.h"
+#include "news/incoming/incoming.h"
+#include "news/post/dropdir.h"
+#include "news/site/log.h"
+#include "news/store/files/spool.h"
 #include "newsstat.h"
 
 static void

@@ -11,11 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "news/batch.h"
-#include "news/log.h"
-#include "news/progress.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/format/batch.h"
+#include "news/site/log.h"
 #include "newsstat.h"
 
 /* A date's place in a year whose months all have 31 days. */

@@ -12,8 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/batch.h"
-#include "news/error.h"
+#include "news/base/error.h"
+#include "news/format/batch.h"
 #include "split.h"
 
 /* How much of an oversize article is parsed, to name it in the log. */

@@ -11,11 +11,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/parallel.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/parallel.h"
+#include "news/format/article.h"
 
 #define TRAYS 3
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "news/stop.h"
+#include "news/base/stop.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
 

@@ -11,12 +11,12 @@
 #include <stdint.h>
 #include <zlib.h>
 
-#include "news/batch.h"
-#include "news/c7.h"
-#include "news/child.h"
-#include "news/conf.h"
-#include "news/error.h"
-#include "news/stream.h"
+#include "news/base/child.h"
+#include "news/base/error.h"
+#include "news/base/stream.h"
+#include "news/format/batch.h"
+#include "news/format/c7.h"
+#include "news/site/conf.h"
 
 /* Zeroed, it is closed.  Once open it must not be moved. */
 struct decoder {

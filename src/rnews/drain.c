@@ -1,7 +1,7 @@
 /* drain.c - filing the input that waits in in.coming. */
-#include "news/incoming.h"
-#include "news/program.h"
-#include "news/stop.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/incoming/incoming.h"
 #include "rnews.h"
 
 static int

@@ -1,9 +1,9 @@
 /* import.c - after an import that kept its numbers, put overviews in order. */
-#include "news/journal.h"
-#include "news/lock.h"
-#include "news/overview.h"
-#include "news/progress.h"
-#include "news/turn.h"
+#include "news/base/progress.h"
+#include "news/commit/journal.h"
+#include "news/commit/turn.h"
+#include "news/site/lock.h"
+#include "news/store/files/overview.h"
 #include "rnews.h"
 
 static int

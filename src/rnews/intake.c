@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "news/program.h"
-#include "news/progress.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
 #include "rnews.h"
 #include "split.h"
 

@@ -12,8 +12,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/bad.h"
-#include "news/error.h"
+#include "news/base/error.h"
+#include "news/incoming/bad.h"
 #include "unpack.h"
 
 /* One thread writes to each. */

@@ -8,9 +8,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "news/incoming.h"
-#include "news/program.h"
-#include "news/stop.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/incoming/incoming.h"
 #include "rnews.h"
 
 /* How many descriptors are left for filing when inputs are opened early. */

@@ -1,9 +1,9 @@
 /* posts.c - injecting what ordinary users have left in in.coming/posts. */
-#include "news/posts.h"
+#include "news/post/dropdir.h"
 
-#include "news/incoming.h"
-#include "news/program.h"
-#include "news/stop.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "news/incoming/incoming.h"
 #include "rnews.h"
 
 /* With its first lines, so that giving bad to rnews cannot skip the checks. */

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/batch.h"
-#include "news/mem.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/mem.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/format/batch.h"
 
 /* Bounds memory.  Past it the earlier half is given up, and so kept in bad. */
 #define MOST_CANDIDATES 600000

@@ -12,12 +12,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/bad.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/filter.h"
-#include "news/relay.h"
-#include "news/site.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/incoming/bad.h"
+#include "news/relay/filter.h"
+#include "news/relay/relay.h"
+#include "news/site/site.h"
 
 struct rnews {
 	struct site site;

@@ -2,7 +2,7 @@
 #include "split.h"
 
 #include "aside.h"
-#include "news/batch.h"
+#include "news/format/batch.h"
 
 /* How far past an article we look for the next count line. */
 #define LOOK_AHEAD (16 * KIB)

@@ -6,8 +6,8 @@
 
 #include "conveyor.h"
 #include "keep.h"
-#include "news/error.h"
-#include "news/filter.h"
+#include "news/base/error.h"
+#include "news/relay/filter.h"
 #include "unpack.h"
 
 struct splitter {

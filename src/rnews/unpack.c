@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "news/incoming.h"
+#include "news/incoming/incoming.h"
 
 #define MOST_ENVELOPES 4
 /* Enough to see a label and the signature after it. */

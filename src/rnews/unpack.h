@@ -13,10 +13,10 @@
 #include <stdint.h>
 
 #include "decode.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/site.h"
-#include "news/stream.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/stream.h"
+#include "news/site/site.h"
 
 /* Zeroed but for the first two fields, it is ready.  It must not be moved. */
 struct unpacking {

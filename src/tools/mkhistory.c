@@ -3,12 +3,12 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "news/audit.h"
-#include "news/cancel.h"
-#include "news/index.h"
-#include "news/lock.h"
-#include "news/program.h"
-#include "news/turn.h"
+#include "news/audit/audit.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/history/index.h"
+#include "news/removal/cancel.h"
+#include "news/site/lock.h"
 
 static const char help[] =
     "usage: mkhistory [-iv]\n"

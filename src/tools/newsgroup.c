@@ -2,11 +2,11 @@
 #include <string.h>
 #include <sysexits.h>
 
-#include "news/names.h"
-#include "news/pattern.h"
-#include "news/program.h"
-#include "news/roster.h"
-#include "news/turn.h"
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/format/names.h"
+#include "news/format/pattern.h"
+#include "news/groups/groupedit.h"
 
 static const char help[] =
     "usage: newsgroup add name [flag [description]]\n"

@@ -10,15 +10,15 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "news/active.h"
-#include "news/draft.h"
-#include "news/incoming.h"
-#include "news/lock.h"
-#include "news/os.h"
-#include "news/program.h"
-#include "news/queue.h"
-#include "news/settings.h"
-#include "news/spool.h"
+#include "news/base/draft.h"
+#include "news/base/os.h"
+#include "news/cli/program.h"
+#include "news/feed/queue.h"
+#include "news/format/settings.h"
+#include "news/groups/active.h"
+#include "news/incoming/incoming.h"
+#include "news/site/lock.h"
+#include "news/store/files/spool.h"
 
 #define NOBODY (-1) /* as chown(2) takes it */
 

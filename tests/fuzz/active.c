@@ -1,8 +1,8 @@
 /* The active file. */
-#include "news/active.h"
+#include "news/groups/active.h"
 
 #include "fuzz.h"
-#include "news/names.h"
+#include "news/format/names.h"
 
 /* Marks are saved in place, so a wrong place would ruin another line. */
 static bool

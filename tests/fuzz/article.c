@@ -1,9 +1,9 @@
 /* Articles: parsing, relaying and overview. */
-#include "news/article.h"
+#include "news/format/article.h"
 
 #include "fuzz.h"
-#include "news/names.h"
-#include "news/overline.h"
+#include "news/format/names.h"
+#include "news/format/overline.h"
 
 #define XREF "me g:1"
 

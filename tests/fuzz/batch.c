@@ -1,5 +1,5 @@
 /* Count lines and envelopes. */
-#include "news/batch.h"
+#include "news/format/batch.h"
 
 #include "fuzz.h"
 

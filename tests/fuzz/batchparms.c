@@ -1,8 +1,8 @@
 /* How batches are made and sent. */
-#include "news/batchparms.h"
+#include "news/config/batchparms.h"
 
 #include "fuzz.h"
-#include "news/names.h"
+#include "news/format/names.h"
 
 static void
 check_sender(const struct batchparm *p)

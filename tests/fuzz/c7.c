@@ -1,5 +1,5 @@
 /* The 7-bit code: the input as code, and as data. */
-#include "news/c7.h"
+#include "news/format/c7.h"
 
 #include "../lib/c7encode.h"
 #include "fuzz.h"

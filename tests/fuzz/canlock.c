@@ -1,5 +1,5 @@
 /* Cancel-Key and Cancel-Lock values.  None opens itself, or an unknown lock. */
-#include "news/canlock.h"
+#include "news/format/canlock.h"
 
 #include "fuzz.h"
 

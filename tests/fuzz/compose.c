@@ -2,7 +2,7 @@
 #include "../../src/inews/compose.h"
 
 #include "fuzz.h"
-#include "news/article.h"
+#include "news/format/article.h"
 
 static void
 fuzz(struct slice input)

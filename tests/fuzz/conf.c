@@ -1,5 +1,5 @@
 /* news.conf. */
-#include "news/conf.h"
+#include "news/site/conf.h"
 
 #include "fuzz.h"
 

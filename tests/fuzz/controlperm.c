@@ -1,8 +1,8 @@
 /* The controlperm file. */
-#include "news/controlperm.h"
+#include "news/config/controlperm.h"
 
 #include "fuzz.h"
-#include "news/pattern.h"
+#include "news/format/pattern.h"
 
 static void
 check_permits(const struct controlperm *perm)

@@ -1,5 +1,5 @@
 /* Dates. */
-#include "news/date.h"
+#include "news/format/date.h"
 
 #include "fuzz.h"
 

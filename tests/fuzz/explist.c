@@ -1,8 +1,8 @@
 /* The rules of expiry. */
-#include "news/explist.h"
+#include "news/config/explist.h"
 
 #include "fuzz.h"
-#include "news/pattern.h"
+#include "news/format/pattern.h"
 
 static void
 check_rule(const struct rule *r)

@@ -12,12 +12,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "news/buf.h"
-#include "news/draft.h"
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/slice.h"
-#include "news/stream.h"
+#include "news/base/buf.h"
+#include "news/base/draft.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
+#include "news/base/stream.h"
 
 #define REQUIRE(condition) \
 	((condition) ? (void)0 : fuzz_fail(__FILE__, __LINE__, #condition))

@@ -1,8 +1,8 @@
 /* Group messages. */
-#include "news/groupmsg.h"
+#include "news/format/groupmsg.h"
 
 #include "fuzz.h"
-#include "news/names.h"
+#include "news/format/names.h"
 
 static void
 check_message(const struct groupmsg *m, struct slice text)

@@ -1,5 +1,5 @@
 /* History lines. */
-#include "news/histline.h"
+#include "news/format/histline.h"
 
 #include "fuzz.h"
 

@@ -2,7 +2,7 @@
 #include "../../src/newsimport/repair.h"
 #include "../../src/newsimport/split.h"
 #include "fuzz.h"
-#include "news/batch.h"
+#include "news/format/batch.h"
 
 #define MAX_SIZE 2000
 

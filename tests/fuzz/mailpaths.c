@@ -1,5 +1,5 @@
 /* The mailpaths file.  The input's first line is also the group. */
-#include "news/mailpaths.h"
+#include "news/config/mailpaths.h"
 
 #include "fuzz.h"
 

@@ -1,5 +1,5 @@
 /* Path values. */
-#include "news/path.h"
+#include "news/format/path.h"
 
 #include "fuzz.h"
 

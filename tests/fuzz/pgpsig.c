@@ -1,5 +1,5 @@
 /* X-PGP-Sig, and the status lines of gpgv. */
-#include "news/pgpsig.h"
+#include "news/format/pgpsig.h"
 
 #include "fuzz.h"
 

@@ -1,9 +1,9 @@
 /* A file in in.coming/posts: whatever passes is injected as its owner's. */
 #include "fuzz.h"
-#include "news/inject.h"
-#include "news/path.h"
-#include "news/posts.h"
-#include "news/proto.h"
+#include "news/format/path.h"
+#include "news/post/dropdir.h"
+#include "news/post/inject.h"
+#include "news/post/postcheck.h"
 
 #define NOW INT64_C(1798189200) /* 25 Dec 2026 09:00 GMT */
 

@@ -1,5 +1,5 @@
 /* Settings files, and the values in them. */
-#include "news/settings.h"
+#include "news/format/settings.h"
 
 #include "fuzz.h"
 

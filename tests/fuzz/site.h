@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "news/bad.h"
-#include "news/site.h"
+#include "news/incoming/bad.h"
+#include "news/site/site.h"
 
 static struct site site;
 

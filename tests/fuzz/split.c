@@ -5,7 +5,7 @@
 #include "../../src/rnews/split.h"
 
 #include "fuzz.h"
-#include "news/batch.h"
+#include "news/format/batch.h"
 #include "site.h"
 
 /* Few enough articles for one tray, so that nothing need empty the conveyor. */

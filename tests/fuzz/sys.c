@@ -1,9 +1,9 @@
 /* The sys file. */
-#include "news/sys.h"
+#include "news/config/sys.h"
 
 #include "fuzz.h"
-#include "news/names.h"
-#include "news/pattern.h"
+#include "news/format/names.h"
+#include "news/format/pattern.h"
 
 static bool
 is_string(struct slice s)

@@ -8,7 +8,7 @@
 
 #include "../lib/c7encode.h"
 #include "fuzz.h"
-#include "news/batch.h"
+#include "news/format/batch.h"
 #include "site.h"
 
 /* Replace text by what packed holds.  Returns false if that is not all. */

@@ -2,8 +2,8 @@
 #ifndef TESTS_C7ENCODE_H
 #define TESTS_C7ENCODE_H
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 /*
  * The i'th 6-bit value: the data, padded to a group, then the leftover count.

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "news/site.h"
+#include "news/site/site.h"
 #include "unit.h"
 
 /* Make ctl and arts for the site "here", with this active file, and open it. */

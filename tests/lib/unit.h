@@ -14,11 +14,11 @@
 
 #include <cmocka.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/mem.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
 
 /* A string literal, which may hold NULs: as an initialiser, and as a value. */
 #define LITERAL(text)                  \

@@ -51,9 +51,9 @@ enum {
 #include <string.h>
 #include <unistd.h>
 
-#include "news/buf.h"
-#include "news/file.h"
-#include "news/mem.h"
+#include "news/base/buf.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
 
 #define PATIENCE 120000 /* milliseconds with no call, before it has hung */
 #define SHOWN 2048	/* bytes of a write that go in the trace */

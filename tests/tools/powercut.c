@@ -17,7 +17,7 @@
 
 #include <stdint.h>
 
-#include "news/file.h"
+#include "news/base/file.h"
 
 #define SHUT_DOWN _IOR('X', 125, uint32_t)
 #define FLUSH_NOTHING 2

@@ -12,9 +12,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/active.h"
-#include "news/error.h"
-#include "news/site.h"
+#include "news/base/error.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 /* In NEWSCTL: the lines that repairs have taken out of history. */
 #define AUDIT_REJECTS "history.rejects"

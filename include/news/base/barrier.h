@@ -11,8 +11,8 @@
 
 #include <stdbool.h>
 
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
 
 enum change {
 	CHANGE_NAME,	 /* made, renamed or removed; contents do not matter */

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 struct buf {
 	char *p;

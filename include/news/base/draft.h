@@ -8,9 +8,9 @@
 #ifndef NEWS_DRAFT_H
 #define NEWS_DRAFT_H
 
-#include "news/error.h"
-#include "news/file.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
 
 struct draft {
 	struct file file; /* write here */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "news/slice.h"
+#include "news/base/slice.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define KIB ((size_t)1024)

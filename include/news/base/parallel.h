@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stddef.h>
 
-#include "news/error.h"
+#include "news/base/error.h"
 
 int thread_start(pthread_t *thread, void *(*run)(void *), void *argument,
     struct error *err);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "news/error.h"
+#include "news/base/error.h"
 
 /*
  * Catch the two, unless our parent ignores them.  Also make a closed pipe and

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/slice.h"
+#include "news/base/slice.h"
 
 struct hash_key {
 	uint64_t k0, k1;

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#include "news/error.h"
+#include "news/base/error.h"
 
 struct site;
 

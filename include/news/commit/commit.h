@@ -12,11 +12,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/active.h"
-#include "news/error.h"
-#include "news/histline.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/histline.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 struct commit;
 

@@ -11,11 +11,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
 
 /* Zeroed, it has no notes and has written nothing. */
 struct journal {

@@ -8,9 +8,9 @@
 
 #include <stdint.h>
 
-#include "news/active.h"
-#include "news/error.h"
-#include "news/site.h"
+#include "news/base/error.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 /* Wait for LOCK, then undo any commit that a crash left behind. */
 int turn_begin(struct site *site, struct error *err);

@@ -6,11 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/batch.h"
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
+#include "news/format/batch.h"
+#include "news/site/site.h"
 
 #define NO_QUEUE_LIMIT UINT64_MAX
 

@@ -5,11 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/error.h"
-#include "news/groupmsg.h"
-#include "news/mem.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
+#include "news/format/groupmsg.h"
+#include "news/site/site.h"
 
 #define CONTROLPERM_FILE "controlperm"
 

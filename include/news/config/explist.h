@@ -6,10 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
 
 #define EXPLIST_FILE "explist"
 #define NEVER INT64_MAX

@@ -2,9 +2,9 @@
 #ifndef NEWS_MAILPATHS_H
 #define NEWS_MAILPATHS_H
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 #define MAILPATHS_FILE "mailpaths"
 

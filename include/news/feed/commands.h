@@ -2,9 +2,9 @@
 #ifndef NEWS_COMMANDS_H
 #define NEWS_COMMANDS_H
 
-#include "news/error.h"
-#include "news/site.h"
-#include "news/sys.h"
+#include "news/base/error.h"
+#include "news/config/sys.h"
+#include "news/site/site.h"
 
 /*
  * Run feed's command for each article in its queue, outside a turn.  A line

@@ -13,13 +13,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/names.h"
-#include "news/site.h"
-#include "news/slice.h"
-#include "news/stream.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/base/stream.h"
+#include "news/format/names.h"
+#include "news/site/site.h"
 
 #define QUEUE_DIR "out.going"
 /*

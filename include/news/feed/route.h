@@ -10,9 +10,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/article.h"
-#include "news/slice.h"
-#include "news/sys.h"
+#include "news/base/slice.h"
+#include "news/config/sys.h"
+#include "news/format/article.h"
 
 struct router;
 

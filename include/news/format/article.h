@@ -11,9 +11,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 enum header {
 	/* Each of these must be there, once. */

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 /* False in a build without libcanlock, in which the rest return false too. */
 bool canlock_available(void);

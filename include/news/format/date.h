@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 /* Times are seconds since 1970, in 64 bits whatever time_t is. */
 #define DAY INT64_C(86400)

@@ -10,11 +10,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/slice.h"
-#include "news/table.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/base/table.h"
+#include "news/format/article.h"
 
 /* The values are the letters of controlperm. */
 enum group_verb {

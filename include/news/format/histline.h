@@ -12,9 +12,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/names.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
+#include "news/format/names.h"
 
 /* The values are the marks themselves. */
 enum link_state {

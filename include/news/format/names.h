@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 #define MSGID_MAX 250
 /* Newsreaders keep article numbers in 31 bits. */

@@ -8,9 +8,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
+#include "news/format/article.h"
 
 /*
  * Add all that follows the number, from its tab to the newline; that much is

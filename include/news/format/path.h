@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "news/slice.h"
+#include "news/base/slice.h"
 
 /*
  * Take the next site from *rest, which starts as a Path value.  Diagnostics

@@ -10,8 +10,8 @@
 
 #include <stdbool.h>
 
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 bool pattern_match(struct slice patterns, struct slice group);
 

@@ -11,10 +11,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/article.h"
 
 struct pgpsig {
 	struct buf packet; /* one OpenPGP signature, and nothing else */

@@ -11,8 +11,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 /*
  * Called with each line, which is good only for the call.  To refuse it, set

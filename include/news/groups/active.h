@@ -11,11 +11,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/barrier.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/slice.h"
+#include "news/base/barrier.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
 
 enum group_flag {
 	GROUP_OPEN = 'y',
@@ -69,7 +69,8 @@ int active_check_flag(struct slice flag, struct error *err);
 void active_format(struct buf *b, const struct group *g);
 
 /*
- * Groups come and go through roster.h, which calls these.  Flags are checked.
+ * Groups come and go through groupedit.h, which calls these.  Flags are
+ * checked.
  */
 struct group *active_add(struct active *a, struct slice name, struct slice flag,
     uint32_t high);

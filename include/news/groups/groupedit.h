@@ -1,5 +1,5 @@
 /*
- * roster.h - making, changing and removing groups.
+ * groupedit.h - making, changing and removing groups.
  *
  * Keeps active in step with the group's directory, active.times (when each was
  * made), newsgroups (descriptions) and active.removed (the high marks of
@@ -7,13 +7,13 @@
  * lives within one turn.  After a crash, making the same changes again finishes
  * them.
  */
-#ifndef NEWS_ROSTER_H
-#define NEWS_ROSTER_H
+#ifndef NEWS_GROUPEDIT_H
+#define NEWS_GROUPEDIT_H
 
-#include "news/active.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 struct roster;
 

@@ -1,9 +1,10 @@
 /*
  * history.h - the history file: a line (histline.h) for each Message-ID seen.
  *
- * This text is the truth; index.h finds lines in it, and rewrite.h replaces it.
- * Commits append to it and may be undone, so only what lay within its length
- * during a turn is settled.  While LOCKexpire is held, settled lines stay put.
+ * This text is the truth; index.h finds lines in it, and newhistory.h replaces
+ * it. Commits append to it and may be undone, so only what lay within its
+ * length during a turn is settled.  While LOCKexpire is held, settled lines
+ * stay put.
  */
 #ifndef NEWS_HISTORY_H
 #define NEWS_HISTORY_H
@@ -11,11 +12,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/barrier.h"
-#include "news/error.h"
-#include "news/histline.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/barrier.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/histline.h"
+#include "news/site/site.h"
 
 #define HISTORY_FILE "history"
 

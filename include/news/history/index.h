@@ -11,10 +11,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/histline.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/histline.h"
+#include "news/site/site.h"
 
 struct index;
 

@@ -1,17 +1,17 @@
 /*
- * rewrite.h - replacing history, and its index with it.
+ * newhistory.h - replacing history, and its index with it.
  *
  * The caller holds LOCKexpire throughout, and needs a turn only for the last
  * step.  It takes about 12 bytes of memory for each line.
  */
-#ifndef NEWS_REWRITE_H
-#define NEWS_REWRITE_H
+#ifndef NEWS_NEWHISTORY_H
+#define NEWS_NEWHISTORY_H
 
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
 
 struct rewrite;
 

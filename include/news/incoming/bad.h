@@ -10,11 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/file.h"
-#include "news/site.h"
-#include "news/slice.h"
-#include "news/stream.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/base/stream.h"
+#include "news/site/site.h"
 
 #define BAD_DIR "in.coming/bad"
 

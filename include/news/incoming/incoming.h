@@ -15,10 +15,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/file.h"
-#include "news/site.h"
-#include "news/stream.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/stream.h"
+#include "news/site/site.h"
 
 #define INCOMING_DIR "in.coming"
 

@@ -1,5 +1,5 @@
 /*
- * posts.h - in.coming/posts: where ordinary users leave posts for rnews -U.
+ * dropdir.h - in.coming/posts: where ordinary users leave posts for rnews -U.
  *
  * Anyone may write here, so only a file's owner and its change time, which the
  * system keeps, are believed.  A file is the line "#! post 1 <id>", an empty
@@ -7,17 +7,17 @@
  * here so that a post which is taken twice, after a crash, is filed once.  The
  * empty line keeps rnews from ever taking such a file for an article.
  */
-#ifndef NEWS_POSTS_H
-#define NEWS_POSTS_H
+#ifndef NEWS_DROPDIR_H
+#define NEWS_DROPDIR_H
 
 #include <stdbool.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/posting.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/post/post.h"
+#include "news/site/site.h"
 
 #define POSTS_DIR "in.coming/posts"
 

@@ -10,8 +10,8 @@
 
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/slice.h"
 
 struct injection {
 	struct slice site;

@@ -1,24 +1,24 @@
 /*
- * posting.h - the injecting agent of RFC 5537 section 3.5, for inews and for
+ * post.h - the injecting agent of RFC 5537 section 3.5, for inews and for
  * rnews -U alike.
  *
  * Anyone may prepare a post, to learn whether it would be refused.  Only the
  * site's owner gets its Cancel-Lock, and can deliver it.
  */
-#ifndef NEWS_POSTING_H
-#define NEWS_POSTING_H
+#ifndef NEWS_POST_H
+#define NEWS_POST_H
 
 #include <sys/types.h>
 
 #include <stdint.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/filter.h"
-#include "news/relay.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/article.h"
+#include "news/relay/filter.h"
+#include "news/relay/relay.h"
+#include "news/site/site.h"
 
 /* Returned in place of 0, with the reason in err.  -1 is local trouble. */
 #define POST_REFUSED 1

@@ -1,16 +1,16 @@
 /*
- * proto.h - the checks on a proto-article: a post that is not yet injected.
+ * postcheck.h - the checks on a proto-article: a post that is not yet injected.
  *
  * What we relay is read leniently (article.h).  What starts here must be what
  * RFC 5536 says to generate, so that no site further on has cause to drop it.
  */
-#ifndef NEWS_PROTO_H
-#define NEWS_PROTO_H
+#ifndef NEWS_POSTCHECK_H
+#define NEWS_POSTCHECK_H
 
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
 
 /* How old a post may be.  A moderator's copy keeps its author's Date. */
 #define PROTO_MOST_DAYS 14

@@ -7,11 +7,11 @@
 #ifndef NEWS_FILTER_H
 #define NEWS_FILTER_H
 
-#include "news/buf.h"
-#include "news/child.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/child.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
 
 #define FILTER_REFUSED 1
 

@@ -11,9 +11,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/article.h"
-#include "news/error.h"
-#include "news/site.h"
+#include "news/base/error.h"
+#include "news/format/article.h"
+#include "news/site/site.h"
 
 struct relay_options {
 	bool import; /* no cutoff, moderation check, feeds or control actions */

@@ -10,12 +10,12 @@
 
 #include <stdbool.h>
 
-#include "news/article.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/format/article.h"
+#include "news/site/site.h"
 
 /*
  * Add the queue line by which a asks that target be removed to b.  Returns

@@ -13,13 +13,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/histline.h"
-#include "news/index.h"
-#include "news/mem.h"
-#include "news/names.h"
-#include "news/site.h"
-#include "news/table.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/format/histline.h"
+#include "news/format/names.h"
+#include "news/history/index.h"
+#include "news/site/site.h"
 
 struct victim {
 	uint64_t offset; /* of the link in history */

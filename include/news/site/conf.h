@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/file.h"
-#include "news/mem.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/slice.h"
 
 enum barrier_choice {
 	BARRIER_AUTO,

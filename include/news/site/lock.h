@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
 
 /* In NEWSCTL.  Guards the site; taken only by turn_begin(). */
 #define LOCK_SITE "LOCK"

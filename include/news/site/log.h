@@ -7,10 +7,10 @@
 
 #include <time.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
 
 #define LOG_NEWS "log"
 #define LOG_ERRORS "errlog"

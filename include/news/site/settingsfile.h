@@ -7,9 +7,9 @@
 #ifndef NEWS_SETTINGSFILE_H
 #define NEWS_SETTINGSFILE_H
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
 
 struct settings_file {
 	char *path;

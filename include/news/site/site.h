@@ -10,11 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/barrier.h"
-#include "news/buf.h"
-#include "news/conf.h"
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/barrier.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/site/conf.h"
 
 struct site {
 	struct dir ctl, arts; /* with absolute paths */

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 #include "auditing.h"
-#include "news/os.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/stop.h"
+#include "news/base/os.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/store/files/spool.h"
 
 /* Enough for nearly any header in one read. */
 #define HEAD_GUESS (4 * KIB)

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "auditing.h"
-#include "news/overline.h"
-#include "news/overview.h"
-#include "news/progress.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/format/overline.h"
+#include "news/store/files/overview.h"
 
 /* C News wrote no Xref field, so its lines have one tab fewer than ours. */
 #define FEWEST_TABS 7

@@ -7,11 +7,11 @@
 #include <stdint.h>
 
 #include "idset.h"
-#include "news/article.h"
-#include "news/audit.h"
-#include "news/histline.h"
-#include "news/mem.h"
-#include "news/table.h"
+#include "news/audit/audit.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/format/article.h"
+#include "news/format/histline.h"
 
 #define PRINT_BITS 28
 #define PRINT_MASK ((UINT32_C(1) << PRINT_BITS) - 1)

@@ -1,8 +1,8 @@
 /* auditlines.c - checking each line of history against the spool. */
 #include "auditing.h"
-#include "news/history.h"
-#include "news/progress.h"
-#include "news/spool.h"
+#include "news/base/progress.h"
+#include "news/history/history.h"
+#include "news/store/files/spool.h"
 
 /* The line in hand. */
 struct claim {

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "news/history.h"
-#include "news/mem.h"
-#include "news/os.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/history/history.h"
 
 /* A slot holds a line's offset plus one, and above that part of its hash. */
 #define OFFSET_MASK ((UINT64_C(1) << 40) - 1)

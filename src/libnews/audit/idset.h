@@ -10,12 +10,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/histline.h"
-#include "news/site.h"
-#include "news/table.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/table.h"
+#include "news/format/histline.h"
+#include "news/site/site.h"
 
 struct idset {
 	struct file history;

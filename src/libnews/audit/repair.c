@@ -7,15 +7,15 @@
  * would be kept as expired; left as it was, it could be adopted as whole.
  */
 #include "auditing.h"
-#include "news/bad.h"
-#include "news/batch.h"
-#include "news/journal.h"
-#include "news/overview.h"
-#include "news/parallel.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/parallel.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/commit/journal.h"
+#include "news/format/batch.h"
+#include "news/incoming/bad.h"
+#include "news/store/files/overview.h"
+#include "news/store/files/spool.h"
 
 /* These bound the room that drafts of overview take at once. */
 #define ROUND_GROUPS 512

@@ -7,12 +7,12 @@
 #include <time.h>
 
 #include "auditing.h"
-#include "news/date.h"
-#include "news/history.h"
-#include "news/progress.h"
-#include "news/rewrite.h"
-#include "news/spool.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/format/date.h"
+#include "news/history/history.h"
+#include "news/history/newhistory.h"
+#include "news/store/files/spool.h"
 
 #define REJECTS_FORMAT "#tidings-rejects 1\n"
 

@@ -1,14 +1,14 @@
 /* barrier.c - make many changes durable at once. */
-#include "news/barrier.h"
+#include "news/base/barrier.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "news/mem.h"
-#include "news/os.h"
-#include "news/parallel.h"
-#include "news/table.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/table.h"
 
 /* Up to this many files and directories are synced one by one in any case. */
 #define FEW 16

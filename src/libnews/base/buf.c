@@ -1,11 +1,11 @@
 /* buf.c - text that grows. */
-#include "news/buf.h"
+#include "news/base/buf.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 char *
 buf_reserve(struct buf *b, size_t n)

@@ -1,5 +1,5 @@
 /* child.c - the one way to run another program. */
-#include "news/child.h"
+#include "news/base/child.h"
 
 #include <sys/wait.h>
 
@@ -12,10 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "news/mem.h"
-#include "news/os.h"
-#include "news/parallel.h"
-#include "news/stop.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/stop.h"
 
 #define MOST_WORDS 32
 #define MOST_OUTPUT (16 * MIB)

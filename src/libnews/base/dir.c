@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "news/file.h"
-#include "news/mem.h"
-#include "news/os.h"
+#include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
 
 int
 dir_fd(const struct dir *d)

@@ -1,10 +1,10 @@
 /* draft.c - the one way to replace a file. */
-#include "news/draft.h"
+#include "news/base/draft.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 int
 draft_begin(struct draft *d, const struct dir *dir, const char *name,

@@ -1,5 +1,5 @@
 /* error.c - how the library says what went wrong. */
-#include "news/error.h"
+#include "news/base/error.h"
 
 #include <errno.h>
 #include <stdio.h>

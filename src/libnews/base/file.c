@@ -1,5 +1,5 @@
 /* file.c - open files that know their names. */
-#include "news/file.h"
+#include "news/base/file.h"
 
 #include <sys/uio.h>
 
@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "news/mem.h"
-#include "news/os.h"
-#include "news/stream.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/base/stream.h"
 
 int
 file_open_mode(struct file *f, const struct dir *d, const char *name, int flags,

@@ -1,12 +1,12 @@
 /* mem.c - allocation that cannot fail, and arenas. */
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/error.h"
+#include "news/base/error.h"
 
 #define BLOCK_SIZE (64 * KIB)
 

@@ -4,7 +4,7 @@
 #undef _XOPEN_SOURCE
 #define _GNU_SOURCE
 
-#include "news/os.h"
+#include "news/base/os.h"
 
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "news/error.h"
+#include "news/base/error.h"
 
 #if defined(__linux__) && !NEWS_PORTABLE
 

@@ -1,5 +1,5 @@
 /* parallel.c - threads. */
-#include "news/parallel.h"
+#include "news/base/parallel.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <time.h>
 
-#include "news/os.h"
+#include "news/base/os.h"
 
 /* More than this would only queue for the file system's own locks. */
 #define MOST_THREADS 8

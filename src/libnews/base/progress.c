@@ -1,12 +1,12 @@
 /* progress.c - a line that shows a long run's progress. */
-#include "news/progress.h"
+#include "news/base/progress.h"
 
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "news/os.h"
+#include "news/base/os.h"
 
 static bool started, terminal;
 static uint64_t due;

@@ -1,5 +1,5 @@
 /* slice.c - text as a pointer and a length. */
-#include "news/slice.h"
+#include "news/base/slice.h"
 
 bool
 slice_ends(struct slice s, const char *suffix)

@@ -1,5 +1,5 @@
 /* stop.c - signals that ask us to stop. */
-#include "news/stop.h"
+#include "news/base/stop.h"
 
 #include <errno.h>
 #include <signal.h>

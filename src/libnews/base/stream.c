@@ -1,13 +1,13 @@
 /* stream.c - buffered reading with look-ahead. */
-#include "news/stream.h"
+#include "news/base/stream.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "news/mem.h"
-#include "news/stop.h"
+#include "news/base/mem.h"
+#include "news/base/stop.h"
 
 #define READ_SIZE (128 * KIB)
 #define LONGEST_LINE (8 * MIB)

@@ -1,10 +1,10 @@
 /* table.c - SipHash, and a hash table with linear probing. */
-#include "news/table.h"
+#include "news/base/table.h"
 
 #include <stdlib.h>
 
-#include "news/mem.h"
-#include "news/os.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
 
 struct table_slot {
 	const char *key;

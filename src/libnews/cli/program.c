@@ -1,5 +1,5 @@
 /* program.c - how every program starts, complains and ends. */
-#include "news/program.h"
+#include "news/cli/program.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "news/buf.h"
-#include "news/canlock.h"
-#include "news/log.h"
-#include "news/progress.h"
-#include "news/site.h"
-#include "news/stop.h"
+#include "news/base/buf.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/format/canlock.h"
+#include "news/site/log.h"
+#include "news/site/site.h"
 
 static const char *program_name = "tidings";
 static const char *program_help = "";

@@ -1,16 +1,16 @@
 /* commit.c - filing many articles, all or none, with one barrier. */
-#include "news/commit.h"
+#include "news/commit/commit.h"
 
 #include <stdlib.h>
 
-#include "news/history.h"
-#include "news/journal.h"
-#include "news/overview.h"
-#include "news/parallel.h"
-#include "news/spool.h"
-#include "news/table.h"
-#include "news/turn.h"
-#include "spill.h"
+#include "../store/files/writer.h"
+#include "news/base/parallel.h"
+#include "news/base/table.h"
+#include "news/commit/journal.h"
+#include "news/commit/turn.h"
+#include "news/history/history.h"
+#include "news/store/files/overview.h"
+#include "news/store/files/spool.h"
 
 /* Any sooner, and the same directories would be written again and again. */
 #define HEAD_START_ARTICLES 10000

@@ -12,15 +12,15 @@
  * CHECK is a hash of the notes, keyed by SERIAL.  The records end at the first
  * that fails it: that one is old, or was never synced and so never acted on.
  */
-#include "news/journal.h"
+#include "news/commit/journal.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "news/lock.h"
-#include "news/names.h"
-#include "news/os.h"
-#include "news/table.h"
+#include "news/base/os.h"
+#include "news/base/table.h"
+#include "news/format/names.h"
+#include "news/site/lock.h"
 #include "undo.h"
 
 #define JOURNAL_FILE "journal"

@@ -1,9 +1,9 @@
 /* turn.c - a turn at the site. */
-#include "news/turn.h"
+#include "news/commit/turn.h"
 
-#include "news/history.h"
-#include "news/journal.h"
-#include "news/lock.h"
+#include "news/commit/journal.h"
+#include "news/history/history.h"
+#include "news/site/lock.h"
 
 int
 turn_begin(struct site *site, struct error *err)

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "news/history.h"
-#include "news/spool.h"
+#include "news/history/history.h"
+#include "news/store/files/spool.h"
 
 int
 undo_begin(struct undo *u, const struct site *site, struct error *err)

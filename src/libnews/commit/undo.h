@@ -9,11 +9,11 @@
 
 #include <stdint.h>
 
-#include "news/active.h"
-#include "news/barrier.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/barrier.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/groups/active.h"
+#include "news/site/site.h"
 
 struct undo {
 	const struct site *site;

@@ -4,14 +4,14 @@
  *	site size queue builder compressor sender...
  *	site class size[-max] queue batcher | [compressor |] sender...
  */
-#include "news/batchparms.h"
+#include "news/config/batchparms.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/names.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/format/names.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
 
 #define DEFAULT_SITE "/default/"
 #define BUILT_IN DEFAULT_SITE " 500000 20 batcher gzip viauux"

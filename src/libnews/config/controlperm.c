@@ -1,11 +1,11 @@
 /* controlperm.c - whose group messages are obeyed. */
-#include "news/controlperm.h"
+#include "news/config/controlperm.h"
 
 #include <stdlib.h>
 
-#include "news/pattern.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/format/pattern.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
 
 static bool
 only_letters(struct slice word, const char *letters)

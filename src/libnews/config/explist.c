@@ -1,11 +1,11 @@
 /* explist.c - the rules of expiry: "patterns m|u|x days archive". */
-#include "news/explist.h"
+#include "news/config/explist.h"
 
 #include <stdlib.h>
 
-#include "news/pattern.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/format/pattern.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
 
 struct reading {
 	struct explist *list;

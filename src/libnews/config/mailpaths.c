@@ -1,8 +1,8 @@
 /* mailpaths.c - the moderators' addresses. */
-#include "news/mailpaths.h"
+#include "news/config/mailpaths.h"
 
-#include "news/pattern.h"
-#include "news/settings.h"
+#include "news/format/pattern.h"
+#include "news/format/settings.h"
 
 struct search {
 	struct slice group;

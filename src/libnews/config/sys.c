@@ -1,13 +1,13 @@
 /*
  * sys.c - the sys file: "site/exclusions:groups/distributions:flags:command".
  */
-#include "news/sys.h"
+#include "news/config/sys.h"
 
 #include <stdlib.h>
 
-#include "news/pattern.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/format/pattern.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
 
 struct reading {
 	struct sys *sys;

@@ -1,9 +1,9 @@
 /* commands.c - the entries of sys that run a command for each article. */
-#include "news/commands.h"
+#include "news/feed/commands.h"
 
-#include "news/child.h"
-#include "news/queue.h"
-#include "news/spool.h"
+#include "news/base/child.h"
+#include "news/feed/queue.h"
+#include "news/store/files/spool.h"
 
 /* A name with anything unusual in it is passed by a variable, never as text. */
 static void

@@ -1,15 +1,15 @@
 /* queue.c - lists of work that waits. */
-#include "news/queue.h"
+#include "news/feed/queue.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/journal.h"
-#include "news/lock.h"
-#include "news/os.h"
-#include "news/spool.h"
-#include "news/turn.h"
+#include "news/base/os.h"
+#include "news/commit/journal.h"
+#include "news/commit/turn.h"
+#include "news/site/lock.h"
+#include "news/store/files/spool.h"
 
 #define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/queue.h"
-#include "news/sys.h"
+#include "news/config/sys.h"
+#include "news/feed/queue.h"
 
 static void
 add_queue(struct queue_list *list, const char *feed, const char *name)

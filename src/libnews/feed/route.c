@@ -1,12 +1,12 @@
 /* route.c - which feeds get an article. */
-#include "news/route.h"
+#include "news/feed/route.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/path.h"
-#include "news/pattern.h"
-#include "news/table.h"
+#include "news/base/table.h"
+#include "news/format/path.h"
+#include "news/format/pattern.h"
 
 #define WORD_BITS 64
 /* Senders choose the names, so what is remembered of them is bounded. */

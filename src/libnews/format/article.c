@@ -1,10 +1,10 @@
 /* article.c - taking an article apart. */
-#include "news/article.h"
+#include "news/format/article.h"
 
 #include <string.h>
 
-#include "news/date.h"
-#include "news/names.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
 
 #define LAST_REQUIRED HEADER_SUBJECT
 /* How much of a bad value an error quotes. */

@@ -1,7 +1,7 @@
 /* batch.c - the framing of a batch, and its envelopes. */
-#include "news/batch.h"
+#include "news/format/batch.h"
 
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 static const struct {
 	enum packing packing;

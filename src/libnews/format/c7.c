@@ -1,5 +1,5 @@
 /* c7.c - the 7-bit code of "#! c7unbatch". */
-#include "news/c7.h"
+#include "news/format/c7.h"
 
 #define BASE 91
 #define MARK ('z' - ' ') /* two of them make a number that no pair can */

@@ -1,10 +1,10 @@
 /* canlock.c - Cancel-Lock and Cancel-Key. */
-#include "news/canlock.h"
+#include "news/format/canlock.h"
 
 #include <stdlib.h>
 
 #include "config.h"
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 #if NEWS_CANLOCK
 #include <libcanlock-3/canlock.h>

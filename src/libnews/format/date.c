@@ -1,7 +1,7 @@
 /* date.c - dates as four decades of news software have written them. */
-#include "news/date.h"
+#include "news/format/date.h"
 
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 #define UNSET (-1)
 #define FIRST_YEAR 1900

@@ -1,10 +1,10 @@
 /* groupmsg.c - what a newgroup, rmgroup or checkgroups asks. */
-#include "news/groupmsg.h"
+#include "news/format/groupmsg.h"
 
 #include <stdlib.h>
 
-#include "news/mem.h"
-#include "news/names.h"
+#include "news/base/mem.h"
+#include "news/format/names.h"
 
 /* How much of a bad value an error quotes. */
 #define QUOTED 80

@@ -1,7 +1,7 @@
 /* histline.c - one line of history. */
-#include "news/histline.h"
+#include "news/format/histline.h"
 
-#include "news/date.h"
+#include "news/format/date.h"
 
 /* Far beyond any date, and far below overflow. */
 #define TIME_MAX (INT64_C(1) << 48)

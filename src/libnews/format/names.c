@@ -1,8 +1,8 @@
 /* names.c - Message-IDs, and the names of groups, sites and article files. */
-#include "news/names.h"
+#include "news/format/names.h"
 
-#include "news/histline.h"
-#include "news/mem.h"
+#include "news/base/mem.h"
+#include "news/format/histline.h"
 
 /* Room for any real name; and no new one can be too long for a directory. */
 #define GROUP_NAME_MAX 1000

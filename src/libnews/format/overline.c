@@ -1,7 +1,7 @@
 /* overline.c - one line of a group's overview. */
-#include "news/overline.h"
+#include "news/format/overline.h"
 
-#include "news/names.h"
+#include "news/format/names.h"
 
 /*
  * For all the fields that come from the article; the rest is under 100 bytes.

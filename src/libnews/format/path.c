@@ -1,5 +1,5 @@
 /* path.c - the sites that an article has been through. */
-#include "news/path.h"
+#include "news/format/path.h"
 
 /* A bare IPv4 address is the diagnostic of older servers. */
 static bool

@@ -1,7 +1,7 @@
 /* pgpsig.c - the X-PGP-Sig header. */
-#include "news/pgpsig.h"
+#include "news/format/pgpsig.h"
 
-#include "news/date.h"
+#include "news/format/date.h"
 
 /* Each costs a pass over the header, and may add most of it to the text. */
 #define MOST_SIGNED 32

@@ -1,8 +1,8 @@
 /* settings.c - the one way to read a file that an admin has typed. */
-#include "news/settings.h"
+#include "news/format/settings.h"
 
-#include "news/buf.h"
-#include "news/date.h"
+#include "news/base/buf.h"
+#include "news/format/date.h"
 
 #define BOM "\xef\xbb\xbf"
 #define MOST_DAYS 1000000

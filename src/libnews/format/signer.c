@@ -1,6 +1,6 @@
 /* signer.c - who signed, by the status lines of gpgv(1). */
-#include "news/mem.h"
-#include "news/pgpsig.h"
+#include "news/base/mem.h"
+#include "news/format/pgpsig.h"
 
 /* How many words lie between the two fingerprints of a VALIDSIG line. */
 #define VALIDSIG_GAP 8

@@ -1,11 +1,11 @@
 /* active.c - the active file. */
-#include "news/active.h"
+#include "news/groups/active.h"
 
 #include <stdlib.h>
 
 #include "grouptable.h"
-#include "news/draft.h"
-#include "news/mem.h"
+#include "news/base/draft.h"
+#include "news/base/mem.h"
 
 #define ACTIVE_FILE "active"
 #define HIGH_WIDTH 10

@@ -1,15 +1,15 @@
-/* roster.c - making, changing and removing groups. */
-#include "news/roster.h"
+/* groupedit.c - making, changing and removing groups. */
+#include "news/groups/groupedit.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-#include "news/draft.h"
-#include "news/overview.h"
-#include "news/spool.h"
-#include "news/stream.h"
-#include "news/table.h"
-#include "news/turn.h"
+#include "news/base/draft.h"
+#include "news/base/stream.h"
+#include "news/base/table.h"
+#include "news/commit/turn.h"
+#include "news/store/files/overview.h"
+#include "news/store/files/spool.h"
 
 #define REMOVED_FORMAT "#tidings-removed 1\n"
 

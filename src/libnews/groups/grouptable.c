@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-#include "news/mem.h"
-#include "news/names.h"
-#include "news/settings.h"
-#include "news/table.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/format/names.h"
+#include "news/format/settings.h"
 
 #define MOST_WIDTH 32
 

@@ -9,10 +9,10 @@
 
 #include <stddef.h>
 
-#include "news/active.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/slice.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/groups/active.h"
 
 struct grouptable;
 

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 #define CACHE_BYTES (4 * MIB)
 #define PAGE_BYTES 2048

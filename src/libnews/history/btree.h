@@ -9,8 +9,8 @@
 
 #include <stdint.h>
 
-#include "news/error.h"
-#include "news/file.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
 
 #define BTREE_KEY_SIZE 12
 

@@ -1,12 +1,12 @@
 /* history.c - the history file. */
-#include "news/history.h"
+#include "news/history/history.h"
 
 #include <inttypes.h>
 
-#include "news/draft.h"
-#include "news/mem.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/draft.h"
+#include "news/base/mem.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
 
 #define REACH_FILE "reach"
 #define REACH_FORMAT "tidings-reach 1 "

@@ -4,14 +4,14 @@
  * The file covers all of history but a short tail, which is read into a table.
  * So most commits leave the file alone, and need none of its syncs.
  */
-#include "news/index.h"
+#include "news/history/index.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "indexfile.h"
-#include "news/history.h"
-#include "news/progress.h"
+#include "news/base/progress.h"
+#include "news/history/history.h"
 
 /* Reading this much takes about as long as one sync. */
 #define TAIL_MAX (256 * KIB)

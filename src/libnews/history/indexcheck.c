@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "indexfile.h"
-#include "news/history.h"
-#include "news/index.h"
-#include "news/progress.h"
-#include "news/stop.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/history/history.h"
+#include "news/history/index.h"
 
 struct wanted {
 	struct gathering keys;

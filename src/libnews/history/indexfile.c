@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/history.h"
-#include "news/os.h"
-#include "news/parallel.h"
-#include "news/progress.h"
-#include "news/stop.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/history/history.h"
 
 #define STAMP_FILE "history.stamp"
 #define STAMP_FORMAT "tidings-index 1"

@@ -1,6 +1,6 @@
 /*
  * indexfile.h - the index on disk: history.db, and history.stamp that vouches
- * for it.  For the index's own files and rewrite.c alone.
+ * for it.  For the index's own files and newhistory.c alone.
  *
  * A key is a generation, a keyed hash of the Message-ID, and its line's offset.
  * Keys added after the last rebuild are of a later generation, so they lie
@@ -13,10 +13,10 @@
 #include <stdint.h>
 
 #include "btree.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
-#include "news/table.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/base/table.h"
+#include "news/site/site.h"
 
 #define INDEX_FILE "history.db"
 #define INDEX_DRAFT "history.db.new"

@@ -1,11 +1,11 @@
-/* rewrite.c - replacing history, and its index with it. */
-#include "news/rewrite.h"
+/* newhistory.c - replacing history, and its index with it. */
+#include "news/history/newhistory.h"
 
 #include <stdlib.h>
 
 #include "indexfile.h"
-#include "news/draft.h"
-#include "news/history.h"
+#include "news/base/draft.h"
+#include "news/history/history.h"
 
 struct rewrite {
 	const struct site *site;

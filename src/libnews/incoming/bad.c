@@ -1,15 +1,15 @@
 /* bad.c - input that we took but could not file. */
-#include "news/bad.h"
+#include "news/incoming/bad.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "news/batch.h"
-#include "news/incoming.h"
-#include "news/names.h"
-#include "news/parallel.h"
+#include "news/base/parallel.h"
+#include "news/format/batch.h"
+#include "news/format/names.h"
+#include "news/incoming/incoming.h"
 
 #define WHY_FORMAT "tidings-why 1\n"
 #define WHY_SUFFIX ".why"

@@ -1,14 +1,14 @@
 /* incoming.c - input that is safe on disk but not yet filed. */
-#include "news/incoming.h"
+#include "news/incoming/incoming.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "news/date.h"
-#include "news/names.h"
-#include "news/os.h"
+#include "news/base/os.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
 
 /* "#! queued 1 TIME [SENDER]" */
 #define HEADER_FORMAT "#! queued 1 "

@@ -1,11 +1,11 @@
-/* posts.c - where ordinary users leave posts for rnews -U. */
-#include "news/posts.h"
+/* dropdir.c - where ordinary users leave posts for rnews -U. */
+#include "news/post/dropdir.h"
 
 #include <errno.h>
 
-#include "news/incoming.h"
-#include "news/names.h"
-#include "news/proto.h"
+#include "news/format/names.h"
+#include "news/incoming/incoming.h"
+#include "news/post/postcheck.h"
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)

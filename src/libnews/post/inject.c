@@ -1,10 +1,10 @@
 /* inject.c - making a proto-article into an article, or into mail. */
-#include "news/inject.h"
+#include "news/post/inject.h"
 
-#include "news/article.h"
-#include "news/canlock.h"
-#include "news/date.h"
-#include "news/proto.h"
+#include "news/format/article.h"
+#include "news/format/canlock.h"
+#include "news/format/date.h"
+#include "news/post/postcheck.h"
 
 static bool
 has(struct slice proto, const char *name)

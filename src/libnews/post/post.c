@@ -1,20 +1,20 @@
-/* posting.c - the injecting agent. */
-#include "news/posting.h"
+/* post.c - the injecting agent. */
+#include "news/post/post.h"
 
 #include <pwd.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "news/active.h"
-#include "news/canlock.h"
-#include "news/child.h"
-#include "news/inject.h"
-#include "news/log.h"
-#include "news/mailpaths.h"
-#include "news/names.h"
-#include "news/pattern.h"
-#include "news/proto.h"
-#include "news/settingsfile.h"
+#include "news/base/child.h"
+#include "news/config/mailpaths.h"
+#include "news/format/canlock.h"
+#include "news/format/names.h"
+#include "news/format/pattern.h"
+#include "news/groups/active.h"
+#include "news/post/inject.h"
+#include "news/post/postcheck.h"
+#include "news/site/log.h"
+#include "news/site/settingsfile.h"
 
 #define SECRET_FILE "secret"
 #define SECRET_LEAST 32

@@ -1,10 +1,10 @@
-/* proto.c - the checks on a proto-article. */
-#include "news/proto.h"
+/* postcheck.c - the checks on a proto-article. */
+#include "news/post/postcheck.h"
 
-#include "news/article.h"
-#include "news/date.h"
-#include "news/mem.h"
-#include "news/names.h"
+#include "news/base/mem.h"
+#include "news/format/article.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
 
 #define LINE_MOST 998
 /* The arguments of a "%.*s" that quotes the poster. */

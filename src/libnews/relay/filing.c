@@ -1,8 +1,8 @@
 /* filing.c - all that is written for an article that has been accepted. */
 #include <time.h>
 
-#include "news/date.h"
-#include "news/overline.h"
+#include "news/format/date.h"
+#include "news/format/overline.h"
 #include "relaying.h"
 
 /* The most IDs that one cancel is taken to name. */

@@ -1,9 +1,9 @@
 /* filter.c - the admin's own judge of articles. */
-#include "news/filter.h"
+#include "news/relay/filter.h"
 
 #include <errno.h>
 
-#include "news/batch.h"
+#include "news/format/batch.h"
 
 #define ANSWER_MAX 1024
 

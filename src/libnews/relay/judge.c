@@ -1,9 +1,9 @@
 /* judge.c - whether an article is filed, and in which groups. */
 #include <stdlib.h>
 
-#include "news/date.h"
-#include "news/explist.h"
-#include "news/path.h"
+#include "news/config/explist.h"
+#include "news/format/date.h"
+#include "news/format/path.h"
 #include "relaying.h"
 
 /* How much of a header a reason quotes. */

@@ -3,11 +3,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "news/commands.h"
-#include "news/explist.h"
-#include "news/history.h"
-#include "news/path.h"
-#include "news/turn.h"
+#include "news/commit/turn.h"
+#include "news/config/explist.h"
+#include "news/feed/commands.h"
+#include "news/format/path.h"
+#include "news/history/history.h"
 #include "relaying.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */

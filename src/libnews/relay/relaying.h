@@ -9,14 +9,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/cancel.h"
-#include "news/commit.h"
-#include "news/index.h"
-#include "news/log.h"
-#include "news/relay.h"
-#include "news/roster.h"
-#include "news/route.h"
-#include "news/sys.h"
+#include "news/commit/commit.h"
+#include "news/config/sys.h"
+#include "news/feed/route.h"
+#include "news/groups/groupedit.h"
+#include "news/history/index.h"
+#include "news/relay/relay.h"
+#include "news/removal/cancel.h"
+#include "news/site/log.h"
 
 struct relay {
 	struct site *site;

@@ -1,14 +1,14 @@
 /* cancel.c - acting on the cancels that commits have queued. */
-#include "news/cancel.h"
+#include "news/removal/cancel.h"
 
-#include "news/index.h"
-#include "news/lock.h"
-#include "news/log.h"
-#include "news/queue.h"
-#include "news/removal.h"
-#include "news/spool.h"
-#include "news/turn.h"
-#include "request.h"
+#include "cancelline.h"
+#include "news/commit/turn.h"
+#include "news/feed/queue.h"
+#include "news/history/index.h"
+#include "news/removal/removal.h"
+#include "news/site/lock.h"
+#include "news/site/log.h"
+#include "news/store/files/spool.h"
 
 /* How many requests are judged in one turn. */
 #define ROUND 1000

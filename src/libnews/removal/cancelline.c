@@ -1,8 +1,8 @@
-/* request.c - a cancel as a line, and who may cancel what. */
-#include "request.h"
+/* cancelline.c - a cancel as a line, and who may cancel what. */
+#include "cancelline.h"
 
-#include "news/canlock.h"
-#include "news/names.h"
+#include "news/format/canlock.h"
+#include "news/format/names.h"
 
 #define FORMAT_VERSION "1"
 

@@ -1,19 +1,19 @@
 /*
- * request.h - a cancel, as a line of the queue and of the cancels that wait:
+ * cancelline.h - a cancel, as a line of the queue and of the cancels that wait:
  *
  *	1 <target> <the cancel's own ID> scheme:key ...
  *
- * The 1 is the format's version.  For cancel.c and waiting.c alone.
+ * The 1 is the format's version.  For cancel.c and cancelwait.c alone.
  */
 #ifndef REQUEST_H
 #define REQUEST_H
 
 #include <stdbool.h>
 
-#include "news/cancel.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/removal/cancel.h"
+#include "news/site/site.h"
 
 struct request {
 	struct slice target, by, keys;

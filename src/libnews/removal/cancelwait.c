@@ -1,10 +1,10 @@
-/* waiting.c - the cancels that came before their targets. */
+/* cancelwait.c - the cancels that came before their targets. */
 #include <stdlib.h>
 
-#include "news/draft.h"
-#include "news/names.h"
-#include "news/table.h"
-#include "request.h"
+#include "cancelline.h"
+#include "news/base/draft.h"
+#include "news/base/table.h"
+#include "news/format/names.h"
 
 #define WAITING_FILE "cancels"
 /*

@@ -1,17 +1,17 @@
 /* removal.c - taking articles off the site. */
-#include "news/removal.h"
+#include "news/removal/removal.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-#include "news/history.h"
-#include "news/journal.h"
-#include "news/os.h"
-#include "news/overview.h"
-#include "news/parallel.h"
-#include "news/progress.h"
-#include "news/spool.h"
-#include "news/turn.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/progress.h"
+#include "news/commit/journal.h"
+#include "news/commit/turn.h"
+#include "news/history/history.h"
+#include "news/store/files/overview.h"
+#include "news/store/files/spool.h"
 
 /* A turn ends after this many milliseconds of work, and then its barrier. */
 #define TURN_TIME 150

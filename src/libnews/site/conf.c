@@ -1,13 +1,13 @@
 /* conf.c - news.conf. */
-#include "news/conf.h"
+#include "news/site/conf.h"
 
 #include <stddef.h>
 #include <stdlib.h>
 
 #include "config.h"
-#include "news/date.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/format/date.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define FORMAT_VERSION "1"

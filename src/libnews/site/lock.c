@@ -1,10 +1,10 @@
 /* lock.c - locks. */
-#include "news/lock.h"
+#include "news/site/lock.h"
 
 #include <errno.h>
 
-#include "news/os.h"
-#include "news/stop.h"
+#include "news/base/os.h"
+#include "news/base/stop.h"
 
 /* Whoever can open a lock can hold it, so only the owner may. */
 static int

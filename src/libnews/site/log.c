@@ -1,7 +1,7 @@
 /* log.c - the logs. */
-#include "news/log.h"
+#include "news/site/log.h"
 
-#include "news/names.h"
+#include "news/format/names.h"
 
 /* An article must not choose how fast the log grows. */
 #define FROM_MAX 64

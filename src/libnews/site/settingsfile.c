@@ -1,5 +1,5 @@
 /* settingsfile.c - the one way to fetch a settings file for its parser. */
-#include "news/settingsfile.h"
+#include "news/site/settingsfile.h"
 
 #include <stdlib.h>
 

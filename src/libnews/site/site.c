@@ -1,17 +1,17 @@
 /* site.c - a site's two directories, its name and its settings. */
-#include "news/site.h"
+#include "news/site/site.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "config.h"
-#include "news/active.h"
-#include "news/lock.h"
-#include "news/names.h"
-#include "news/os.h"
-#include "news/settings.h"
-#include "news/settingsfile.h"
+#include "news/base/os.h"
+#include "news/format/names.h"
+#include "news/format/settings.h"
+#include "news/groups/active.h"
+#include "news/site/lock.h"
+#include "news/site/settingsfile.h"
 
 static const char *
 setting(const char *variable, const char *fallback)

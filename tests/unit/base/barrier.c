@@ -3,12 +3,12 @@
 #define os_syncfs spy_syncfs
 #define os_has_syncfs spy_has_syncfs
 /* NOLINTNEXTLINE(bugprone-suspicious-include) */
-#include "../../src/libnews/base/barrier.c"
+#include "../../../src/libnews/base/barrier.c"
 
 #include <errno.h>
 #include <stdatomic.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define MANY 40
 

@@ -1,7 +1,7 @@
 /* Text that grows. */
-#include "news/buf.h"
+#include "news/base/buf.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static void
 adds_and_grows(void **state)

@@ -1,13 +1,13 @@
 /* Running other programs. */
-#include "news/child.h"
+#include "news/base/child.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../lib/unit.h"
-#include "news/stop.h"
+#include "../../lib/unit.h"
+#include "news/base/stop.h"
 
 #define PATH "/nonexistent:/usr/bin:/bin"
 

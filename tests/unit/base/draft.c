@@ -1,7 +1,7 @@
 /* Replacing files. */
-#include "news/draft.h"
+#include "news/base/draft.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static void
 old_stays_until_the_draft_is_finished(void **state)

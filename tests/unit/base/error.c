@@ -1,9 +1,9 @@
 /* Errors. */
-#include "news/error.h"
+#include "news/base/error.h"
 
 #include <errno.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static void
 context_keeps_kind_and_cause(void **state)

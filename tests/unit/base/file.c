@@ -1,5 +1,5 @@
 /* Files and directories. */
-#include "news/file.h"
+#include "news/base/file.h"
 
 #include <sys/resource.h>
 
@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../lib/unit.h"
-#include "news/os.h"
+#include "../../lib/unit.h"
+#include "news/base/os.h"
 
 static void
 absence_is_not_failure(void **state)

@@ -1,5 +1,5 @@
 /* Allocation and arenas. */
-#include "news/mem.h"
+#include "news/base/mem.h"
 
 #include <sys/wait.h>
 
@@ -8,7 +8,7 @@
 #include <sysexits.h>
 #include <unistd.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static int
 compare_ints(const void *a, const void *b)

@@ -1,12 +1,12 @@
 /* What differs between systems. */
-#include "news/os.h"
+#include "news/base/os.h"
 
 #include <sys/wait.h>
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static void
 lock_excludes_until_released_or_closed(void **state)

@@ -1,11 +1,11 @@
 /* Threads. */
-#include "news/parallel.h"
+#include "news/base/parallel.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "../lib/unit.h"
-#include "news/os.h"
+#include "../../lib/unit.h"
+#include "news/base/os.h"
 
 #define JOBS 5000
 

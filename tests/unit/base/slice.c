@@ -1,7 +1,7 @@
 /* Slices. */
-#include "news/slice.h"
+#include "news/base/slice.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static void
 null_slice_is_empty(void **state)

@@ -1,11 +1,11 @@
 /* Signals that ask us to stop.  A request is for good, so there is one test. */
-#include "news/stop.h"
+#include "news/base/stop.h"
 
 #include <errno.h>
 #include <signal.h>
 
-#include "../lib/unit.h"
-#include "news/child.h"
+#include "../../lib/unit.h"
+#include "news/base/child.h"
 
 static void
 signal_is_noted_unless_ignored(void **state)

@@ -1,9 +1,9 @@
 /* Buffered reading. */
-#include "news/stream.h"
+#include "news/base/stream.h"
 
 #include <unistd.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 /* Hand out a slice a few bytes at a time, as a slow pipe would. */
 static ssize_t

@@ -1,7 +1,7 @@
 /* Hashing and tables. */
-#include "news/table.h"
+#include "news/base/table.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 /*
  * From OpenSSL's SipHash, with c-rounds:1, d-rounds:3 and the key 00 01 ... 0f.

@@ -1,8 +1,8 @@
 /* Filing many articles, all or none. */
-#include "news/commit.h"
+#include "news/commit/commit.h"
 
-#include "../lib/site.h"
-#include "news/turn.h"
+#include "../../lib/site.h"
+#include "news/commit/turn.h"
 
 #define ACTIVE "a 00000 00001 y\nb 00007 00003 y\n"
 

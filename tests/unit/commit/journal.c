@@ -1,7 +1,7 @@
 /* The journal, and the undoing of what it notes. */
-#include "news/journal.h"
+#include "news/commit/journal.h"
 
-#include "../lib/site.h"
+#include "../../lib/site.h"
 
 /* Note and half do a commit, in two records.  j is left open. */
 static void

@@ -1,9 +1,9 @@
 /* Both forms of batchparms. */
-#include "news/batchparms.h"
+#include "news/config/batchparms.h"
 
 #include <inttypes.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const struct good {
 	const char *name, *text;

@@ -1,7 +1,7 @@
 /* The controlperm file. */
-#include "news/controlperm.h"
+#include "news/config/controlperm.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const char sample[] = "art, zoo boss@elm n yv\r\n"
 			     "# a remark\n"

@@ -1,8 +1,8 @@
 /* The rules of expiry. */
-#include "news/explist.h"
+#include "news/config/explist.h"
 
-#include "../lib/unit.h"
-#include "news/date.h"
+#include "../../lib/unit.h"
+#include "news/format/date.h"
 
 #define D(days) ((int64_t)((days)*86400))
 

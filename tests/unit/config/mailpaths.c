@@ -1,7 +1,7 @@
 /* Which address a moderated group's posts go to. */
-#include "news/mailpaths.h"
+#include "news/config/mailpaths.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const struct row {
 	const char *name, *text, *group, *address;

@@ -1,7 +1,7 @@
 /* The sys file. */
-#include "news/sys.h"
+#include "news/config/sys.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 /* An entry, and its fields as they were understood. */
 static const struct row {

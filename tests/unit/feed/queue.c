@@ -1,8 +1,8 @@
 /* Queues. */
-#include "news/queue.h"
+#include "news/feed/queue.h"
 
-#include "../lib/site.h"
-#include "news/lock.h"
+#include "../../lib/site.h"
+#include "news/site/lock.h"
 
 #define TOGO "out.going/oak/togo"
 

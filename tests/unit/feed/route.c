@@ -1,8 +1,8 @@
 /* Which feeds get an article. */
-#include "news/route.h"
+#include "news/feed/route.h"
 
-#include "../lib/unit.h"
-#include "news/pattern.h"
+#include "../../lib/unit.h"
+#include "news/format/pattern.h"
 
 static struct router *
 router_for(struct sys *sys, struct slice text)

@@ -1,7 +1,7 @@
 /* Taking articles apart, and relaying them. */
-#include "news/article.h"
+#include "news/format/article.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define PATH "Path: elm!user\n"
 #define FROM "From: a@b\n"

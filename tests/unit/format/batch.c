@@ -1,7 +1,7 @@
 /* Count lines and envelopes. */
-#include "news/batch.h"
+#include "news/format/batch.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const struct good {
 	const char *text;

@@ -1,8 +1,8 @@
 /* The 7-bit code. */
-#include "news/c7.h"
+#include "news/format/c7.h"
 
-#include "../lib/c7encode.h"
-#include "../lib/unit.h"
+#include "../../lib/c7encode.h"
+#include "../../lib/unit.h"
 
 static const struct row {
 	const char *name, *code, *bytes; /* NULL if it is refused */

@@ -1,7 +1,7 @@
 /* Cancel-Lock and Cancel-Key. */
-#include "news/canlock.h"
+#include "news/format/canlock.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 /*
  * Worked out with OpenSSL, for the user "pat", <1@b> and the secret "secret".

@@ -1,9 +1,9 @@
 /* Dates.  The times in the tables were worked out by GNU date. */
-#include "news/date.h"
+#include "news/format/date.h"
 
 #include <time.h>
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define REFUSED INT64_MIN
 #define POSTED 734875200

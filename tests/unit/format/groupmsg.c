@@ -1,7 +1,7 @@
 /* What group messages ask. */
-#include "news/groupmsg.h"
+#include "news/format/groupmsg.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static int
 parse(struct groupmsg *m, const char *control, const char *body,

@@ -1,7 +1,7 @@
 /* History lines. */
-#include "news/histline.h"
+#include "news/format/histline.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const struct row {
 	const char *line, *compact; /* NULL if it is garbled */

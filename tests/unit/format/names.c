@@ -1,7 +1,7 @@
 /* Message-IDs, and the names of groups, sites and article files. */
-#include "news/names.h"
+#include "news/format/names.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 struct row {
 	const char *text;

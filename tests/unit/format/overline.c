@@ -1,7 +1,7 @@
 /* Overview lines. */
-#include "news/overline.h"
+#include "news/format/overline.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define START "Path: a!b\nNewsgroups: g\nMessage-ID: <1@b>\nDate: 2 Jan 70\n"
 #define FIELDS "\ts\tf\t2 Jan 70\t<1@b>\t"

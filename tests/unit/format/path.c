@@ -1,7 +1,7 @@
 /* Which entries of a Path are sites, after RFC 5537. */
-#include "news/path.h"
+#include "news/format/path.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static const struct row {
 	const char *path, *sites;

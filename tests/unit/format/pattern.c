@@ -1,8 +1,8 @@
 /* Newsgroup patterns. */
-#include "news/pattern.h"
+#include "news/format/pattern.h"
 
-#include "../lib/unit.h"
-#include "news/names.h"
+#include "../../lib/unit.h"
+#include "news/format/names.h"
 
 static const struct match {
 	const char *patterns, *groups;

@@ -1,7 +1,7 @@
 /* X-PGP-Sig, and the status lines of gpgv. */
-#include "news/pgpsig.h"
+#include "news/format/pgpsig.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define HEAD                                                          \
 	"Path: p\nFrom: f\nNewsgroups: a.b\nSubject: one \r\n\ttwo\n" \

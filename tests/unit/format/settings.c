@@ -1,7 +1,7 @@
 /* Settings as people type and save them. */
-#include "news/settings.h"
+#include "news/format/settings.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define REFUSED (-1)
 

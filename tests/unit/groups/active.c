@@ -1,7 +1,7 @@
 /* The active file. */
-#include "news/active.h"
+#include "news/groups/active.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 static struct active *
 parse(const char *text, struct error *err)

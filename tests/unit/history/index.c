@@ -1,8 +1,8 @@
 /* The index of history. */
-#include "news/index.h"
+#include "news/history/index.h"
 
-#include "../../src/libnews/site/indexfile.h"
-#include "../lib/site.h"
+#include "../../../src/libnews/history/indexfile.h"
+#include "../../lib/site.h"
 
 #define ONE "<one@Host>\t1~-~5\ta.b/1\n"
 #define TWO "<two@host>\t2~-~5\ta.b/2\n"

@@ -1,9 +1,9 @@
 /* What injection adds to a proto-article, and what it leaves alone. */
-#include "news/inject.h"
+#include "news/post/inject.h"
 
-#include "../lib/unit.h"
-#include "news/article.h"
-#include "news/canlock.h"
+#include "../../lib/unit.h"
+#include "news/format/article.h"
+#include "news/format/canlock.h"
 
 #define PATH "Path: .POSTED!not-for-mail\n"
 #define ID "Message-ID: <new@elm>\n"

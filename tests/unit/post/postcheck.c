@@ -1,7 +1,7 @@
 /* What a proto-article may hold, after RFC 5536 and RFC 5537 section 3.5. */
-#include "news/proto.h"
+#include "news/post/postcheck.h"
 
-#include "../lib/unit.h"
+#include "../../lib/unit.h"
 
 #define NOW INT64_C(1798189200) /* 25 Dec 2026 09:00 GMT */
 #define FROM "From: jo@x.example\n"

@@ -1,8 +1,8 @@
 /* news.conf. */
-#include "news/conf.h"
+#include "news/site/conf.h"
 
-#include "../lib/unit.h"
-#include "news/date.h"
+#include "../../lib/unit.h"
+#include "news/format/date.h"
 
 static void
 defaults(void **state)

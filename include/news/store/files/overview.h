@@ -9,12 +9,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "news/barrier.h"
-#include "news/draft.h"
-#include "news/error.h"
-#include "news/site.h"
-#include "news/slice.h"
-#include "news/spool.h"
+#include "news/base/barrier.h"
+#include "news/base/draft.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
+#include "news/store/files/spool.h"
 
 /* Its name, relative to NEWSARTS. */
 const char *overview_name(struct spool_name *n, struct slice group);

@@ -12,13 +12,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "news/barrier.h"
-#include "news/buf.h"
-#include "news/error.h"
-#include "news/file.h"
-#include "news/names.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/barrier.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/base/slice.h"
+#include "news/format/names.h"
+#include "news/site/site.h"
 
 /* Room for any name below NEWSARTS that these functions make or take. */
 struct spool_name {

@@ -1,12 +1,12 @@
 /* overview.c - each group's .overview. */
-#include "news/overview.h"
+#include "news/store/files/overview.h"
 
 #include <stdlib.h>
 
-#include "news/article.h"
-#include "news/overline.h"
-#include "news/stop.h"
-#include "news/stream.h"
+#include "news/base/stop.h"
+#include "news/base/stream.h"
+#include "news/format/article.h"
+#include "news/format/overline.h"
 
 #define WRITE_SIZE (256 * KIB)
 

@@ -1,5 +1,5 @@
 /* spool.c - where articles are kept. */
-#include "news/spool.h"
+#include "news/store/files/spool.h"
 
 #include <sys/statvfs.h>
 
@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "news/draft.h"
-#include "news/histline.h"
-#include "news/mem.h"
-#include "news/os.h"
+#include "news/base/draft.h"
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/format/histline.h"
 
 /* Write the group's directory to n, and return where it ends. */
 static char *

@@ -1,9 +1,9 @@
-/* spill.c - writing the articles that a commit has decided on. */
-#include "spill.h"
+/* writer.c - writing the articles that a commit has decided on. */
+#include "writer.h"
 
 #include <stdlib.h>
 
-#include "news/spool.h"
+#include "news/store/files/spool.h"
 
 struct unwritten {
 	struct unwritten *next;

@@ -1,5 +1,5 @@
 /*
- * spill.h - articles that a commit has decided on, and their writing.
+ * writer.h - articles that a commit has decided on, and their writing.
  *
  * They are written on all cores, each directory by one thread, and meanwhile
  * the commit can go on deciding.  For commit.c alone.
@@ -10,12 +10,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "news/error.h"
-#include "news/mem.h"
-#include "news/names.h"
-#include "news/parallel.h"
-#include "news/site.h"
-#include "news/slice.h"
+#include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/parallel.h"
+#include "news/base/slice.h"
+#include "news/format/names.h"
+#include "news/site/site.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
 struct spill {

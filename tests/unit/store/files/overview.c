@@ -1,7 +1,7 @@
 /* Each group's .overview. */
-#include "news/overview.h"
+#include "news/store/files/overview.h"
 
-#include "../lib/site.h"
+#include "../../../lib/site.h"
 
 #define OVERVIEW "arts/a/.overview"
 

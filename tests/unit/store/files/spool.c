@@ -1,7 +1,7 @@
 /* Where articles are kept. */
-#include "news/spool.h"
+#include "news/store/files/spool.h"
 
-#include "../lib/site.h"
+#include "../../../lib/site.h"
 
 #define LINK(group, number) ((struct link){ S(group), number })
 
