@@ -60,6 +60,48 @@ matches_groups(void **state)
 	assert_int_equal(any, r->want);
 }
 
+static const struct verdict {
+	const char *patterns, *group;
+	enum pattern_verdict want;
+} verdicts[] = {
+	{ "~*", "rec.food", PATTERN_MATCH },
+	{ "~rec", "rec.food", PATTERN_MISS },
+	{ "~rec.*", "rec", PATTERN_MISS },
+	{ "~*,!c.*", "c.x", PATTERN_MISS },
+	{ "~!c.*,*", "c.x", PATTERN_MATCH },
+	{ "~*,!c.*,@*.binaries.*", "c.binaries.x", PATTERN_POISON },
+	{ "~*,@*.binaries.*,!c.*", "c.binaries.x", PATTERN_MISS },
+	{ "~*,@*.binaries.*,*.d", "c.binaries.d", PATTERN_MATCH },
+	{ " ~ * , @ a.* ,, ", "a.b", PATTERN_POISON },
+	{ "~a[,.]b", "a.b", PATTERN_MATCH },
+	{ "all,@rec", "rec", PATTERN_MATCH },
+};
+
+static void
+is_judged(void **state)
+{
+	const struct verdict *r = *state;
+
+	assert_int_equal(pattern_judge(slice_of(r->patterns),
+			     slice_of(r->group)),
+	    r->want);
+}
+
+static void
+knows_what_a_list_can_match(void **state)
+{
+	(void)state;
+	assert_true(pattern_can_match(S("comp,!comp.os")));
+	assert_false(pattern_can_match(S("comp,!comp")));
+	assert_true(pattern_can_match(S("~!*,[ab].*,!a.*")));
+	assert_false(pattern_can_match(S("~!a.*,@b.*")));
+	assert_false(pattern_can_match(S("~a.*,!*")));
+	assert_true(pattern_names(S("all, local"), S("local")));
+	assert_true(pattern_names(S("~local"), S("local")));
+	assert_false(pattern_names(S("~*"), S("local")));
+	assert_false(pattern_names(S("~local,!l*"), S("local")));
+}
+
 static const struct check {
 	const char *patterns, *advice; /* NULL if they are fine */
 } checks[] = {
@@ -75,6 +117,15 @@ static const struct check {
 	{ "!", "`!'" },
 	{ "!!comp", "`!!comp'" },
 	{ "comp/all", "`comp/all'" },
+	{ "*,!comp.*", "start the list with ~" },
+	{ "~*, !c.* ,@*.binaries.*,[a-c,]?,a\\*", NULL },
+	{ "~", "no pattern follows" },
+	{ "~all,!comp.*", "write `*' for `all'" },
+	{ "~comp.[ab", "close each [" },
+	{ "~comp.* rec.*", "with commas between" },
+	{ "~comp.*,~rec.*", "one ~" },
+	{ "~*,!@a", "`!@a'" },
+	{ "~*,@", "`@'" },
 };
 
 static void
@@ -164,6 +215,8 @@ int
 main(void)
 {
 	ADD_ROWS(matches_groups, matches);
+	ADD_ROWS(is_judged, verdicts);
+	ADD_TEST(knows_what_a_list_can_match);
 	ADD_ROWS(is_checked, checks);
 	ADD_TEST(agrees_with_a_model);
 	return run_added_tests();
