@@ -14,13 +14,13 @@ links() {
 	    -o "$probes/probe" >>"$probes/probe.log" 2>&1
 }
 
-# Set LOCAL_CFLAGS and LOCAL_LIBS to reach a cmocka or libcanlock there.  The
-# system's headers still come first.
+# Set LOCAL_CFLAGS and LOCAL_LIBS to reach a cmocka, libcanlock or OpenSSL there.
+# The system's headers still come first.
 find_local() {
 	LOCAL_CFLAGS='' LOCAL_LIBS=''
 	for p in $LOCAL_PREFIXES; do
 		[ -f "$p/include/cmocka.h" ] || [ -d "$p/include/libcanlock-3" ] ||
-			continue
+			[ -d "$p/include/openssl" ] || continue
 		LOCAL_CFLAGS="$LOCAL_CFLAGS -idirafter $p/include"
 		LOCAL_LIBS="$LOCAL_LIBS -L$p/lib -Wl,-rpath,$p/lib"
 	done
@@ -57,7 +57,20 @@ find_zlib() {
 	links zlib.h '!zlibVersion()' -lz
 }
 
-# These two follow find_local.
+# Set CRYPT_LIBS.  Some systems have crypt(3) in the C library itself.
+find_crypt() {
+	for CRYPT_LIBS in -lcrypt ''; do
+		links unistd.h '!crypt("", "")' $CRYPT_LIBS && return
+	done
+	return 1
+}
+
+# These follow find_local.
+find_openssl() {
+	links openssl/ssl.h 'SSL_read_ex(0, 0, 0, 0)' \
+	    $LOCAL_CFLAGS $LOCAL_LIBS -lssl -lcrypto
+}
+
 find_canlock() {
 	links libcanlock-3/canlock.h 'cl_verify_multi(0, "", "")' \
 	    $LOCAL_CFLAGS $LOCAL_LIBS -lcanlock

@@ -33,6 +33,12 @@ int os_no_atime(void);
 /* A nameless file held in memory; fails where there is no such thing. */
 int os_memory_file(void);
 
+/*
+ * Have TCP acknowledge what has come at once, where it can be told to.  Under
+ * Nagle's rule the sender may be holding the rest back until we do.
+ */
+void os_ack(int fd);
+
 /* Take on a user's identity and groups, for good. */
 int os_become(uid_t uid, gid_t fallback_gid);
 

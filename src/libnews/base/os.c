@@ -8,6 +8,7 @@
 
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/utsname.h>
 #ifdef __APPLE__
 #include <sys/random.h>
@@ -16,6 +17,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <time.h>
@@ -47,6 +50,14 @@ os_syncfs(int fd)
 	return syncfs(fd);
 }
 
+void
+os_ack(int fd)
+{
+	const int on = 1;
+
+	(void)setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
+}
+
 int
 os_no_atime(void)
 {
@@ -73,6 +84,12 @@ os_syncfs(int fd)
 	(void)fd;
 	errno = ENOSYS;
 	return -1;
+}
+
+void
+os_ack(int fd)
+{
+	(void)fd;
 }
 
 int

@@ -1,0 +1,91 @@
+/* block.c - NNTP's multi-line blocks. */
+#include "news/nntp/block.h"
+
+#include <string.h>
+
+static struct slice
+without_cr(struct slice line)
+{
+	if (line.len > 0 && line.p[line.len - 1] == '\r')
+		line.len--;
+	return line;
+}
+
+void
+block_add(struct buf *to, struct slice text)
+{
+	while (text.len > 0) {
+		const struct slice line = without_cr(slice_cut(&text, '\n'));
+		char *at = buf_reserve(to, line.len + 3);
+
+		if (line.len > 0 && line.p[0] == '.')
+			*at++ = '.';
+		memcpy(at, line.p, line.len);
+		at += line.len;
+		*at++ = '\r';
+		*at++ = '\n';
+		to->len = (size_t)(at - to->p);
+	}
+}
+
+void
+block_end(struct buf *to)
+{
+	buf_add_string(to, ".\r\n");
+}
+
+static void
+keep(struct block_reader *r, struct slice piece, bool newline, struct buf *text)
+{
+	char *at;
+
+	r->size += piece.len + newline;
+	if (r->size > r->most)
+		return;
+	at = buf_reserve(text, piece.len + 1);
+	memcpy(at, piece.p, piece.len);
+	at[piece.len] = '\n';
+	text->len += piece.len + newline;
+}
+
+size_t
+block_read(struct block_reader *r, struct slice input, struct buf *text)
+{
+	const struct slice end = slice_of(".\r\n");
+	struct slice rest = input;
+
+	while (rest.len > 0 && !r->ended) {
+		struct slice line, piece;
+
+		if (!r->within_line && rest.p[0] == '.') {
+			if (rest.len < end.len &&
+			    slice_equal(rest, slice_head(end, rest.len)))
+				break;
+			r->ended = slice_equal(slice_head(rest, end.len), end);
+			r->within_line = true;
+			rest = slice_from(rest, r->ended ? end.len : 1);
+			continue;
+		}
+		line = slice_head(rest, slice_find(rest, '\n'));
+		piece = without_cr(line);
+		keep(r, piece, line.len < rest.len, text);
+		if (line.len == rest.len) {
+			/* A last CR waits to see whether an LF follows. */
+			r->within_line = r->within_line || piece.len > 0;
+			rest = slice_from(rest, piece.len);
+			break;
+		}
+		r->within_line = piece.len == line.len;
+		rest = slice_from(rest, line.len + 1);
+	}
+	return input.len - rest.len;
+}
+
+bool
+block_line(struct slice *line)
+{
+	if (!slice_starts(*line, "."))
+		return true;
+	*line = slice_from(*line, 1);
+	return line->len > 0;
+}
