@@ -1,7 +1,7 @@
 /* split.c - cutting unpacked input into articles. */
 #include "split.h"
 
-#include "aside.h"
+#include "skip.h"
 #include "news/format/batch.h"
 
 /* How far past an article we look for the next count line. */

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "conveyor.h"
-#include "keep.h"
+#include "reader.h"
+#include "badparts.h"
 #include "news/base/error.h"
 #include "news/relay/filter.h"
 #include "unpack.h"

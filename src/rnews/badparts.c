@@ -1,5 +1,5 @@
 /* keep.c - what one input leaves in in.coming/bad. */
-#include "keep.h"
+#include "badparts.h"
 
 void
 keeping_init(struct keeping *k, struct bad *bad, const struct unpacking *input)

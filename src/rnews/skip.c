@@ -1,5 +1,5 @@
 /* aside.c - passing over text that cannot be filed. */
-#include "aside.h"
+#include "skip.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* conveyor.c - from the thread that reads input to the one that files it. */
-#include "conveyor.h"
+#include "reader.h"
 
 #include <stdlib.h>
 #include <string.h>
