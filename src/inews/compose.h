@@ -1,7 +1,7 @@
 /*
  * compose.h - inews as a posting agent: from what a person gave, to a
  * proto-article.  Nothing here is trusted, since it runs as that person; what
- * cannot be tidied is left as it is, for proto_check() to name.
+ * cannot be tidied is left as it is, for postcheck() to name.
  */
 #ifndef COMPOSE_H
 #define COMPOSE_H

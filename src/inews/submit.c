@@ -83,7 +83,7 @@ default_from(struct buf *draft, uid_t poster, struct slice domain)
 		buf_add_string(&from, "\" ");
 	}
 	buf_add_char(&from, '<');
-	posting_account(&from, poster);
+	post_account(&from, poster);
 	buf_printf(&from, "@%.*s>", SLICE_ARGS(domain));
 	compose_default(draft, "From", buf_slice(&from));
 	buf_free(&from);
@@ -113,21 +113,22 @@ leave_for_owner(const struct site *site, const struct post *post,
     struct error *err)
 {
 	struct dir d;
-	int result = posts_open(&d, site, err);
+	int result = dropdir_open(&d, site, err);
 
 	if (result == FILE_ABSENT)
 		result = error_set(err, ERROR_SETTINGS,
 		    "only the site's owner can post here, until the owner makes %s/%s with mode 1777 and runs rnews -U from cron",
 		    site->arts.path, POSTS_DIR);
 	else if (result == 0)
-		result = posts_leave(&d, post, err);
+		result = dropdir_leave(&d, post, err);
 	dir_close(&d);
 	return result;
 }
 
 /* As a batch like any other: it is injected, and rnews will ask the filter. */
 static int
-queue(const struct dir *incoming, const struct posting *p, struct error *err)
+queue(const struct dir *incoming, const struct prepared_post *p,
+    struct error *err)
 {
 	struct stream batch = { .ended = true };
 	int result;
@@ -142,7 +143,7 @@ queue(const struct dir *incoming, const struct posting *p, struct error *err)
 }
 
 static int
-deliver(struct site *site, struct posting *p, struct error *err)
+deliver(struct site *site, struct prepared_post *p, struct error *err)
 {
 	struct relay *relay =
 	    relay_open(site, (struct relay_options){ 0 }, err);
@@ -151,7 +152,7 @@ deliver(struct site *site, struct posting *p, struct error *err)
 
 	if (relay == NULL)
 		return -1;
-	result = posting_deliver(p, site, relay, &filter, err);
+	result = post_deliver(p, site, relay, &filter, err);
 	filter_close(&filter);
 	if (result == 0)
 		relay_follow_up(relay, program_report);
@@ -160,7 +161,7 @@ deliver(struct site *site, struct posting *p, struct error *err)
 }
 
 static int
-post_as_owner(struct site *site, struct posting *p, struct error *err)
+post_as_owner(struct site *site, struct prepared_post *p, struct error *err)
 {
 	struct dir incoming = { 0 };
 	int result = incoming_open(&incoming, &site->arts, err);
@@ -179,8 +180,8 @@ static int
 dispatch(struct site *site, const struct post *post, bool only_print,
     struct error *err)
 {
-	struct posting p;
-	int result = posting_prepare(&p, site, post, err);
+	struct prepared_post p;
+	int result = post_prepare(&p, site, post, err);
 
 	if (result == 0 && only_print) {
 		const struct buf *text = p.mail.len > 0 ? &p.mail : &p.text;
@@ -193,7 +194,7 @@ dispatch(struct site *site, const struct post *post, bool only_print,
 			program_warn("the post goes to the moderator, %s",
 			    buf_string(&p.moderator));
 	}
-	posting_free(&p);
+	prepared_post_free(&p);
 	return result;
 }
 

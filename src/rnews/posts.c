@@ -8,7 +8,8 @@
 
 /* With its first lines, so that giving bad to rnews cannot skip the checks. */
 static int
-keep_refused(struct rnews *r, const struct dropped *dropped, struct error *err)
+keep_refused(struct rnews *r, const struct dropped_post *dropped,
+    struct error *err)
 {
 	struct slice id = header_find(dropped->post.text, "Message-ID");
 	struct bad_part part = { .bad = r->bad };
@@ -18,7 +19,7 @@ keep_refused(struct rnews *r, const struct dropped *dropped, struct error *err)
 	if (id.len == 0)
 		id = dropped->post.id;
 	buf_add_string(&reason, "post by ");
-	posting_account(&reason, dropped->post.poster);
+	post_account(&reason, dropped->post.poster);
 	buf_printf(&reason, ": %s", err->text);
 	result = bad_finish(&part,
 	    bad_keep_article(&part, buf_slice(&dropped->contents), id,
@@ -35,17 +36,16 @@ keep_refused(struct rnews *r, const struct dropped *dropped, struct error *err)
 }
 
 static int
-inject(struct rnews *r, const struct dropped *dropped, struct error *err)
+inject(struct rnews *r, const struct dropped_post *dropped, struct error *err)
 {
-	struct posting p;
-	int result = posting_prepare(&p, &r->site, &dropped->post, err);
+	struct prepared_post p;
+	int result = post_prepare(&p, &r->site, &dropped->post, err);
 
 	if (result == 0)
-		result =
-		    posting_deliver(&p, &r->site, r->relay, &r->filter, err);
+		result = post_deliver(&p, &r->site, r->relay, &r->filter, err);
 	if (result == 0 && p.mail.len == 0)
 		r->verdicts[VERDICT_FILED]++;
-	posting_free(&p);
+	prepared_post_free(&p);
 	return result == POST_REFUSED ? keep_refused(r, dropped, err) : result;
 }
 
@@ -53,8 +53,8 @@ static int
 take_post(struct rnews *r, const struct dir *d, const char *name,
     struct error *err)
 {
-	struct dropped dropped;
-	int result = posts_claim(&dropped, d, name, &r->site, err);
+	struct dropped_post dropped;
+	int result = dropdir_claim(&dropped, d, name, &r->site, err);
 
 	/*
 	 * Synced, since history would not keep a moderator from a second copy.
@@ -63,7 +63,7 @@ take_post(struct rnews *r, const struct dir *d, const char *name,
 		result = error_wrap(err, "%s stays queued", dropped.file.path);
 	else if (result == 0 && (result = dir_remove(d, name, err)) == 0)
 		result = dir_sync(d, err);
-	posts_release(&dropped);
+	dropdir_release(&dropped);
 	return result == -1 ? -1 : 0;
 }
 
@@ -94,7 +94,7 @@ drain_posts(struct rnews *r)
 	struct names names = { 0 };
 	struct error err;
 	struct dir d;
-	int result = posts_open(&d, &r->site, &err);
+	int result = dropdir_open(&d, &r->site, &err);
 	bool ok;
 
 	if (result == 0)

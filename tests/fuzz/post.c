@@ -41,7 +41,7 @@ check_injection(const struct post *post)
 
 	inject_mail(&mail, post->text, &how, slice_of("mod@x"));
 	REQUIRE(count_fields(buf_slice(&mail), "To") == 1);
-	REQUIRE(proto_check(buf_slice(&mail), NOW, &err) == 0);
+	REQUIRE(postcheck(buf_slice(&mail), NOW, &err) == 0);
 	buf_free(&text);
 	buf_free(&mail);
 }
@@ -53,10 +53,10 @@ fuzz(struct slice contents)
 	struct error err;
 	struct post post;
 
-	if (!posts_parse(contents, &post))
+	if (!dropdir_parse(contents, &post))
 		return;
 	REQUIRE(article_parse(&a, contents, SIZE_MAX, &err) == -1);
-	if (proto_check(post.text, NOW, &err) == 0)
+	if (postcheck(post.text, NOW, &err) == 0)
 		check_injection(&post);
 }
 

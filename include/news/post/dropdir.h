@@ -22,17 +22,17 @@
 #define POSTS_DIR "in.coming/posts"
 
 /* May return FILE_ABSENT.  It must be the site owner's, and no link. */
-int posts_open(struct dir *d, const struct site *site, struct error *err);
+int dropdir_open(struct dir *d, const struct site *site, struct error *err);
 /*
  * Durably leave a post.  incoming_list() and incoming_sweep() serve here too.
  */
-int posts_leave(const struct dir *d, const struct post *post,
+int dropdir_leave(const struct dir *d, const struct post *post,
     struct error *err);
 
 /* Set post's id and text from a file's contents.  False if it is no post. */
-bool posts_parse(struct slice contents, struct post *post);
+bool dropdir_parse(struct slice contents, struct post *post);
 
-struct dropped {
+struct dropped_post {
 	struct file file; /* locked against other takers */
 	struct buf contents;
 	struct post post;
@@ -43,8 +43,8 @@ struct dropped {
  * post of a fit size is an ERROR_DATA, and has been renamed, so that it is told
  * of once and yet nothing is destroyed.  Release it even after a failure.
  */
-int posts_claim(struct dropped *dropped, const struct dir *d, const char *name,
-    const struct site *site, struct error *err);
-void posts_release(struct dropped *dropped);
+int dropdir_claim(struct dropped_post *dropped, const struct dir *d,
+    const char *name, const struct site *site, struct error *err);
+void dropdir_release(struct dropped_post *dropped);
 
 #endif

@@ -2,7 +2,7 @@
  * inject.h - making a proto-article into an article, or into mail for its
  * moderator: steps 5 to 11 of RFC 5537 section 3.5, and RFC 8315's headers.
  *
- * The text must have passed proto_check().  Its body is never changed, nor any
+ * The text must have passed postcheck().  Its body is never changed, nor any
  * field but Path, Cancel-Lock and Cancel-Key, which are added to.
  */
 #ifndef NEWS_INJECT_H

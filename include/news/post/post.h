@@ -33,24 +33,24 @@ struct post {
 	struct slice id; /* its Message-ID, if it has none */
 };
 
-struct posting {
+struct prepared_post {
 	struct buf text; /* as injected */
 	struct article article;
 	struct buf moderator, mail; /* empty unless it must go to a moderator */
 };
 
 /* Check and inject, in core.  Free p even after a failure. */
-int posting_prepare(struct posting *p, const struct site *site,
+int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
  * Ask the filter; then mail it, or file and commit it.  Call it outside a turn.
  * A refusal is logged.
  */
-int posting_deliver(struct posting *p, const struct site *site,
+int post_deliver(struct prepared_post *p, const struct site *site,
     struct relay *relay, struct filter *filter, struct error *err);
-void posting_free(struct posting *p);
+void prepared_post_free(struct prepared_post *p);
 
 /* Add a user's login name to b, or the number if there is no fit name. */
-void posting_account(struct buf *b, uid_t uid);
+void post_account(struct buf *b, uid_t uid);
 
 #endif

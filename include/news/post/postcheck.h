@@ -13,18 +13,18 @@
 #include "news/base/slice.h"
 
 /* How old a post may be.  A moderator's copy keeps its author's Date. */
-#define PROTO_MOST_DAYS 14
+#define POST_MOST_DAYS 14
 
 /*
  * Steps 2 and 3 of RFC 5537 section 3.5, for text that was handed in at
  * `taken'.  The error, an ERROR_DATA, tells the poster what to change.
  */
-int proto_check(struct slice text, int64_t taken, struct error *err);
+int postcheck(struct slice text, int64_t taken, struct error *err);
 
 /* The Message-ID that a post cancels or supersedes; empty if there is none. */
-struct slice proto_target(struct slice text);
+struct slice postcheck_target(struct slice text);
 
 /* Is it a Message-ID that may be generated, as <left@right>? */
-bool proto_id_valid(struct slice id);
+bool postcheck_id_valid(struct slice id);
 
 #endif

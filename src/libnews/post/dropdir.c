@@ -14,7 +14,7 @@
 
 /* The transport's group can write to in.coming, and so could plant one. */
 int
-posts_open(struct dir *d, const struct site *site, struct error *err)
+dropdir_open(struct dir *d, const struct site *site, struct error *err)
 {
 	struct stat ctl, named, opened;
 
@@ -37,7 +37,7 @@ posts_open(struct dir *d, const struct site *site, struct error *err)
 }
 
 int
-posts_leave(const struct dir *d, const struct post *post, struct error *err)
+dropdir_leave(const struct dir *d, const struct post *post, struct error *err)
 {
 	struct stream nothing = { .ended = true };
 	struct buf contents = { 0 };
@@ -52,19 +52,20 @@ posts_leave(const struct dir *d, const struct post *post, struct error *err)
 }
 
 bool
-posts_parse(struct slice contents, struct post *post)
+dropdir_parse(struct slice contents, struct post *post)
 {
 	const struct slice line = slice_cut(&contents, '\n');
 
 	post->id = slice_from(line, sizeof FORMAT - 1);
 	post->text = slice_from(contents, 1);
-	return slice_starts(line, FORMAT) && proto_id_valid(post->id) &&
+	return slice_starts(line, FORMAT) && postcheck_id_valid(post->id) &&
 	    slice_starts(contents, "\n");
 }
 
 /* Once, and no more than was measured: its owner can still write to it. */
 static int
-read_post(struct dropped *dropped, const struct site *site, struct error *err)
+read_post(struct dropped_post *dropped, const struct site *site,
+    struct error *err)
 {
 	const struct file *f = &dropped->file;
 	struct stat st;
@@ -83,7 +84,7 @@ read_post(struct dropped *dropped, const struct site *site, struct error *err)
 	dropped->contents.len = (size_t)got;
 	dropped->post.poster = st.st_uid;
 	dropped->post.taken = st.st_ctime;
-	if (!posts_parse(buf_slice(&dropped->contents), &dropped->post))
+	if (!dropdir_parse(buf_slice(&dropped->contents), &dropped->post))
 		return error_set(err, ERROR_DATA, "inews did not write it");
 	return 0;
 }
@@ -106,15 +107,15 @@ set_aside(const struct dir *d, const char *name, const char *reason,
 }
 
 int
-posts_claim(struct dropped *dropped, const struct dir *d, const char *name,
-    const struct site *site, struct error *err)
+dropdir_claim(struct dropped_post *dropped, const struct dir *d,
+    const char *name, const struct site *site, struct error *err)
 {
 	static const char not_plain[] = "it is a link or a special file";
 	struct waiting_input input;
 	struct stat st;
 	int result;
 
-	*dropped = (struct dropped){ 0 };
+	*dropped = (struct dropped_post){ 0 };
 	if (fstatat(d->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
 	    !S_ISREG(st.st_mode))
 		return set_aside(d, name, not_plain, err);
@@ -134,7 +135,7 @@ posts_claim(struct dropped *dropped, const struct dir *d, const char *name,
 }
 
 void
-posts_release(struct dropped *dropped)
+dropdir_release(struct dropped_post *dropped)
 {
 	file_drop(&dropped->file);
 	buf_free(&dropped->contents);

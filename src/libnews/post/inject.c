@@ -66,7 +66,7 @@ static void
 add_lock_and_key(struct buf *b, struct slice proto, struct slice id,
     const struct injection *how)
 {
-	const struct slice target = proto_target(proto);
+	const struct slice target = postcheck_target(proto);
 	struct buf lock = { 0 }, key = { 0 };
 
 	if (how->secret.len > 0)

@@ -23,7 +23,7 @@
 	((void)error_from_text(err, ERROR_DATA, __VA_ARGS__), POST_REFUSED)
 
 void
-posting_account(struct buf *b, uid_t uid)
+post_account(struct buf *b, uid_t uid)
 {
 	const struct passwd *user = getpwuid(uid);
 	const struct slice name = slice_of(user != NULL ? user->pw_name : "");
@@ -72,7 +72,7 @@ find_moderator(struct buf *address, const struct site *site, struct slice group,
 
 /* Steps 4 and 7.  A newgroup names a group that is not there yet. */
 static int
-check_groups(struct posting *p, const struct site *site,
+check_groups(struct prepared_post *p, const struct site *site,
     const struct active *active, struct slice text, bool need_known,
     struct error *err)
 {
@@ -106,12 +106,12 @@ check_groups(struct posting *p, const struct site *site,
 }
 
 static int
-check_policy(struct posting *p, const struct site *site,
+check_policy(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err)
 {
 	const bool administrative =
 	    header_find(post->text, "Control").len > 0 &&
-	    proto_target(post->text).len == 0;
+	    postcheck_target(post->text).len == 0;
 	struct active *active;
 	struct stat ctl;
 	int result;
@@ -154,13 +154,13 @@ load_secret(struct buf *secret, const struct site *site, struct error *err)
 }
 
 static int
-inject(struct posting *p, const struct site *site, const struct post *post,
-    struct error *err)
+inject(struct prepared_post *p, const struct site *site,
+    const struct post *post, struct error *err)
 {
 	struct buf account = { 0 }, secret = { 0 };
 	int result = load_secret(&secret, site, err);
 
-	posting_account(&account, post->poster);
+	post_account(&account, post->poster);
 	if (result == 0) {
 		const struct injection how = { .site = slice_of(site->name),
 			.account = buf_slice(&account),
@@ -180,13 +180,13 @@ inject(struct posting *p, const struct site *site, const struct post *post,
 }
 
 int
-posting_prepare(struct posting *p, const struct site *site,
+post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err)
 {
 	int result;
 
-	*p = (struct posting){ 0 };
-	if (proto_check(post->text, post->taken, err) == -1)
+	*p = (struct prepared_post){ 0 };
+	if (postcheck(post->text, post->taken, err) == -1)
 		return POST_REFUSED;
 	if ((result = check_policy(p, site, post, err)) != 0 ||
 	    (result = inject(p, site, post, err)) != 0)
@@ -206,7 +206,8 @@ posting_prepare(struct posting *p, const struct site *site,
  * goes by a file: if we died while feeding a pipe, half of it would be sent.
  */
 static int
-send_mail(const struct posting *p, const struct site *site, struct error *err)
+send_mail(const struct prepared_post *p, const struct site *site,
+    struct error *err)
 {
 	struct buf script = { 0 }, variable = { 0 };
 	struct file mail = { 0 };
@@ -235,7 +236,7 @@ send_mail(const struct posting *p, const struct site *site, struct error *err)
 }
 
 static void
-log_mailed(const struct posting *p, const struct site *site)
+log_mailed(const struct prepared_post *p, const struct site *site)
 {
 	struct buf text = { 0 };
 	struct log log = { 0 };
@@ -251,8 +252,8 @@ log_mailed(const struct posting *p, const struct site *site)
 }
 
 int
-posting_deliver(struct posting *p, const struct site *site, struct relay *relay,
-    struct filter *filter, struct error *err)
+post_deliver(struct prepared_post *p, const struct site *site,
+    struct relay *relay, struct filter *filter, struct error *err)
 {
 	const struct origin origin = { NULL, time(NULL) };
 	enum verdict verdict = VERDICT_UNWANTED;
@@ -283,7 +284,7 @@ posting_deliver(struct posting *p, const struct site *site, struct relay *relay,
 }
 
 void
-posting_free(struct posting *p)
+prepared_post_free(struct prepared_post *p)
 {
 	buf_free(&p->text);
 	buf_free(&p->moderator);

@@ -12,7 +12,7 @@
 #define refuse(err, ...) error_set(err, ERROR_DATA, __VA_ARGS__)
 
 bool
-proto_id_valid(struct slice id)
+postcheck_id_valid(struct slice id)
 {
 	static const char others[] = "!#$%&'*+-/=?^_`{|}~.[]:";
 	struct slice right, left;
@@ -162,7 +162,7 @@ static const struct rule {
 	{ "Injection-Date", OPTIONAL, is_date, A_DATE },
 	{ "Keywords", OPTIONAL, NULL, NULL },
 	{ "Lines", OPTIONAL, NULL, NULL },
-	{ "Message-ID", OPTIONAL, proto_id_valid,
+	{ "Message-ID", OPTIONAL, postcheck_id_valid,
 	    "<unique@host>, in at most 250 bytes" },
 	{ "Organization", OPTIONAL, NULL, NULL },
 	{ "Path", OPTIONAL, is_unposted_path,
@@ -281,14 +281,14 @@ check_age(struct slice text, int64_t taken, struct error *err)
 		if (when > taken + DAY)
 			return refuse(err, "%s is over a day ahead", last);
 	}
-	if (last != NULL && when < taken - PROTO_MOST_DAYS * DAY)
+	if (last != NULL && when < taken - POST_MOST_DAYS * DAY)
 		return refuse(err, "%s is over %d days ago", last,
-		    PROTO_MOST_DAYS);
+		    POST_MOST_DAYS);
 	return 0;
 }
 
 int
-proto_check(struct slice text, int64_t taken, struct error *err)
+postcheck(struct slice text, int64_t taken, struct error *err)
 {
 	const bool control = header_find(text, "Control").len > 0;
 	struct slice rest = text;
@@ -310,7 +310,7 @@ proto_check(struct slice text, int64_t taken, struct error *err)
 }
 
 struct slice
-proto_target(struct slice text)
+postcheck_target(struct slice text)
 {
 	struct slice command = header_find(text, "Control");
 

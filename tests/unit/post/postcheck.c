@@ -83,7 +83,7 @@ is_judged(void **state)
 {
 	const struct row *r = *state;
 	struct error err;
-	const int result = proto_check(r->text, NOW, &err);
+	const int result = postcheck(r->text, NOW, &err);
 
 	if (r->refusal == NULL)
 		assert_ok(result, &err);
@@ -100,7 +100,7 @@ check_line_of(size_t len, struct error *err)
 	buf_add_string(&text, HEAD "X: ");
 	add_repeated(&text, "a", len - 3);
 	buf_add_string(&text, "\n" BODY);
-	result = proto_check(buf_slice(&text), NOW, err);
+	result = postcheck(buf_slice(&text), NOW, err);
 	buf_free(&text);
 	return result;
 }
@@ -119,10 +119,11 @@ static void
 a_target_is_named_by_cancel_or_supersedes(void **state)
 {
 	(void)state;
-	assert_slice(proto_target(S("Control: CANCEL\n <a@b>\n\n")), "<a@b>");
-	assert_slice(proto_target(S("Supersedes: <a@b>\n\n")), "<a@b>");
-	assert_slice(proto_target(S("Control: rmgroup a\n\n")), "");
-	assert_slice(proto_target(S("X: y\n\nSupersedes: <a@b>\n")), "");
+	assert_slice(postcheck_target(S("Control: CANCEL\n <a@b>\n\n")),
+	    "<a@b>");
+	assert_slice(postcheck_target(S("Supersedes: <a@b>\n\n")), "<a@b>");
+	assert_slice(postcheck_target(S("Control: rmgroup a\n\n")), "");
+	assert_slice(postcheck_target(S("X: y\n\nSupersedes: <a@b>\n")), "");
 }
 
 int
