@@ -145,18 +145,13 @@ queue(const struct dir *incoming, const struct prepared_post *p,
 static int
 deliver(struct site *site, struct prepared_post *p, struct error *err)
 {
-	struct relay *relay =
-	    relay_open(site, (struct relay_options){ 0 }, err);
-	struct filter filter = { .site = site };
-	int result;
+	struct intake in;
+	int result = intake_open(&in, site, (struct relay_options){ 0 },
+	    program_report, err);
 
-	if (relay == NULL)
-		return -1;
-	result = post_deliver(p, site, relay, &filter, err);
-	filter_close(&filter);
-	if (result == 0)
-		relay_follow_up(relay, program_report);
-	relay_close(relay);
+	if (result == 0 && (result = post_deliver(p, &in, err)) == 0)
+		intake_follow_up(&in);
+	intake_close(&in);
 	return result;
 }
 

@@ -1,35 +1,36 @@
-/* keep.c - what one input leaves in in.coming/bad. */
+/* badparts.c - the files that one input leaves in in.coming/bad. */
 #include "badparts.h"
 
 void
-keeping_init(struct keeping *k, struct bad *bad, const struct unpacking *input)
+bad_parts_init(struct bad_parts *b, struct bad *bad,
+    const struct unpacking *input)
 {
-	*k = (struct keeping){ .input = input };
+	*b = (struct bad_parts){ .input = input };
 	for (size_t i = 0; i < PART_COUNT; i++)
-		k->parts[i].bad = bad;
+		b->v[i].bad = bad;
 }
 
 bool
-keeping_allows(struct keeping *k, uint64_t bytes)
+bad_parts_allow(struct bad_parts *b, uint64_t bytes)
 {
-	const uint64_t allowance = unpack_allowance(k->input);
+	const uint64_t allowance = unpack_allowance(b->input);
 
-	if (k->input->original == NULL)
+	if (b->input->original == NULL)
 		return true;
-	if (k->whole || bytes > allowance || bytes > SIZE_MAX / 4 ||
-	    atomic_fetch_add(&k->spent, (size_t)bytes) + bytes > allowance)
-		k->whole = true;
-	return !k->whole;
+	if (b->whole || bytes > allowance || bytes > SIZE_MAX / 4 ||
+	    atomic_fetch_add(&b->spent, (size_t)bytes) + bytes > allowance)
+		b->whole = true;
+	return !b->whole;
 }
 
 static int
-keep_whole(struct keeping *k, const char *why, struct error *err)
+keep_whole(struct bad_parts *b, const char *why, struct error *err)
 {
-	struct bad_part *part = &k->parts[PART_WHOLE];
+	struct bad_part *part = &b->v[PART_WHOLE];
 	struct stream s;
 	int result;
 
-	stream_from_range(&s, k->input->original, k->input->original_start,
+	stream_from_range(&s, b->input->original, b->input->original_start,
 	    STREAM_NO_END);
 	result = bad_copy(part, &s, STREAM_NO_END, err);
 	stream_free(&s);
@@ -41,12 +42,12 @@ keep_whole(struct keeping *k, const char *why, struct error *err)
 }
 
 int
-keeping_finish(struct keeping *k, const char *why_whole, int result,
+bad_parts_finish(struct bad_parts *b, const char *why_whole, int result,
     struct error *err)
 {
-	if (result == 0 && k->whole)
-		result = keep_whole(k, why_whole, err);
+	if (result == 0 && b->whole)
+		result = keep_whole(b, why_whole, err);
 	for (size_t i = 0; i < PART_COUNT; i++)
-		result = bad_finish(&k->parts[i], result, err);
+		result = bad_finish(&b->v[i], result, err);
 	return result;
 }

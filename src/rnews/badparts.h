@@ -1,12 +1,12 @@
 /*
- * keep.h - what one input leaves in in.coming/bad.
+ * badparts.h - the files that one input leaves in in.coming/bad.
  *
  * Nothing is made durable until the input is done, and if that fails it is all
  * taken back: a transport that retries every hour must not add a copy each
  * time.
  */
-#ifndef KEEP_H
-#define KEEP_H
+#ifndef BADPARTS_H
+#define BADPARTS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -26,19 +26,19 @@ enum part {
 	PART_COUNT
 };
 
-struct keeping {
+struct bad_parts {
 	const struct unpacking *input;
-	struct bad_part parts[PART_COUNT];
+	struct bad_part v[PART_COUNT];
 	atomic_size_t spent; /* of the input's allowance */
 	atomic_bool whole;   /* the input itself is to be kept */
 };
 
-void keeping_init(struct keeping *k, struct bad *bad,
+void bad_parts_init(struct bad_parts *b, struct bad *bad,
     const struct unpacking *input);
 /* May so many bytes be kept as they are?  If not, the whole input will be. */
-bool keeping_allows(struct keeping *k, uint64_t bytes);
+bool bad_parts_allow(struct bad_parts *b, uint64_t bytes);
 /* When both threads have done.  result is as for bad_finish(). */
-int keeping_finish(struct keeping *k, const char *why_whole, int result,
+int bad_parts_finish(struct bad_parts *b, const char *why_whole, int result,
     struct error *err);
 
 #endif

@@ -116,7 +116,7 @@ queue_input(struct rnews *r, const struct options *o, const struct file *f,
 	return result;
 }
 
-/* Without a relay, they are only queued.  Returns the exit code. */
+/* While the intake is closed, they are only queued.  Returns the exit code. */
 static int
 take_inputs(struct rnews *r, struct options *o)
 {
@@ -129,8 +129,8 @@ take_inputs(struct rnews *r, struct options *o)
 		struct error err;
 		int result = open_input(o, i, &err);
 
-		if (result == 0 && r->relay != NULL)
-			result = intake(r, &o->inputs[i], &origin, &err);
+		if (result == 0 && r->intake.relay != NULL)
+			result = input_file(r, &o->inputs[i], &origin, &err);
 		else if (result == 0)
 			result = queue_input(r, o, &o->inputs[i], &err);
 		file_drop(&o->inputs[i]);
@@ -179,7 +179,7 @@ static void
 open_early(struct options *o)
 {
 	const long most = sysconf(_SC_OPEN_MAX) - SPARE_DESCRIPTORS;
-	struct error ignored; /* it is met again, and reported, in its turn */
+	struct error ignored; /* take_inputs() meets it again, and reports it */
 
 	for (size_t i = 0; i < o->count && (long)i < most; i++)
 		(void)open_input(o, i, &ignored);
@@ -199,9 +199,9 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (stopped)
 		return take_inputs(r, o);
-	if ((r->relay = relay_open(&r->site, o->relay, &err)) == NULL)
+	if (intake_open(&r->intake, &r->site, o->relay, program_report, &err) ==
+	    -1)
 		return local_trouble(r, &err);
-	r->bad = bad_new(&r->site);
 
 	if ((status = take_inputs(r, o)) == EX_TEMPFAIL && o->count == 1)
 		return status;
@@ -209,13 +209,10 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (o->relay.import || stop_requested())
 		return status;
-	/*
-	 * Trouble with other input is no reason for our caller to send its
-	 * again.
-	 */
+	/* Our caller must not resend its input because another failed. */
 	if (!drain(r) && o->drain_only)
 		status = EX_TEMPFAIL;
-	relay_follow_up(r->relay, program_report);
+	intake_follow_up(&r->intake);
 	return status;
 }
 
@@ -247,7 +244,7 @@ int
 main(int argc, char **argv)
 {
 	struct options o = { .sender = transport_sender() };
-	struct rnews r = { .filter.site = &r.site };
+	struct rnews r = { 0 };
 	int status;
 
 	/*
@@ -262,15 +259,13 @@ main(int argc, char **argv)
 	    site_is_foreign() ? run_as_stranger(&r, &o) : run_as_owner(&r, &o);
 	if (o.verbose && status != EX_TEMPFAIL)
 		print_summary(&r);
-	if (r.relay != NULL && relay_renumbered(r.relay) > 0)
+	if (r.intake.relay != NULL && relay_renumbered(r.intake.relay) > 0)
 		program_warn(
 		    "%" PRIu64
 		    " article numbers could not be kept: they were taken, or the site is not new",
-		    relay_renumbered(r.relay));
+		    relay_renumbered(r.intake.relay));
 
-	filter_close(&r.filter);
-	relay_close(r.relay);
-	bad_free(r.bad);
+	intake_close(&r.intake);
 	dir_close(&r.incoming);
 	site_close(&r.site);
 	for (size_t i = 0; i < o.count; i++)

@@ -1,155 +1,135 @@
-/* conveyor.c - from the thread that reads input to the one that files it. */
+/* reader.c - a thread that reads one input ahead of the filing. */
 #include "reader.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#define TRAY_BYTES (6 * MIB)
-#define TRAY_ITEMS 4096
-
-void
-conveyor_init(struct conveyor *c)
+/* Only the reading thread changes `filled', so it needs no mutex to read it. */
+static struct arrivals *
+current_list(struct reader *r)
 {
-	*c = (struct conveyor){ .mutex = PTHREAD_MUTEX_INITIALIZER,
-		.moved = PTHREAD_COND_INITIALIZER };
+	return &r->lists[r->filled % READER_LISTS];
 }
 
-void
-conveyor_free(struct conveyor *c)
-{
-	for (size_t i = 0; i < TRAYS; i++) {
-		free(c->trays[i].items);
-		buf_free(&c->trays[i].text);
-		arena_free(&c->trays[i].reasons);
-	}
-}
-
-/*
- * Only the giver changes `given', so the giver may read it without the mutex.
- */
-static struct tray *
-filling(struct conveyor *c)
-{
-	return &c->trays[c->given % TRAYS];
-}
-
-/*
- * Send the tray, if it has anything; then wait until at most so many are out.
- */
+/* Hand over the current list, and wait until at most so many are in use. */
 static void
-send_tray(struct conveyor *c, size_t most_out)
+hand_over(struct reader *r, size_t most_in_use)
 {
-	mutex_lock(&c->mutex);
-	c->given += filling(c)->count > 0;
-	cond_wake(&c->moved);
-	while (c->given - c->returned > most_out && !c->abandoned)
-		cond_wait(&c->moved, &c->mutex);
-	mutex_unlock(&c->mutex);
+	mutex_lock(&r->mutex);
+	r->filled += current_list(r)->count > 0;
+	cond_wake(&r->changed);
+	while (r->filled - r->released > most_in_use && !r->cancelled)
+		cond_wait(&r->changed, &r->mutex);
+	mutex_unlock(&r->mutex);
 }
 
-struct item *
-conveyor_add(struct conveyor *c, struct slice text, char **copy,
+/* An article larger than a list is alone in memory: no other list is in use. */
+static int
+make_room(struct reader *r, size_t len, struct error *err)
+{
+	const struct arrivals *list = current_list(r);
+	const bool large = len > ARRIVALS_BYTES;
+
+	if (large || list->text.len > ARRIVALS_BYTES)
+		hand_over(r, 0);
+	else if (!arrivals_fit(list, len))
+		hand_over(r, READER_LISTS - 1);
+	if (r->cancelled)
+		return error_set(err, ERROR_SYSTEM, "reading was abandoned");
+	for (size_t i = 0; large && i < READER_LISTS; i++)
+		arrivals_free(&r->lists[i]);
+	return 0;
+}
+
+static int
+read_all(struct reader *r, struct error *err)
+{
+	struct piece p;
+	int result;
+
+	while ((result = split_next(r->splitter, &p, err)) == 1) {
+		if (make_room(r, p.text.len, err) == -1)
+			return -1;
+		if (p.kind != ARRIVAL_WHOLE)
+			arrivals_add_refused(current_list(r), p.kind, p.text,
+			    p.reason);
+		else if (intake_add(r->intake, current_list(r), p.text, err) ==
+		    -1)
+			return -1;
+	}
+	return result;
+}
+
+static void *
+run(void *argument)
+{
+	struct reader *r = argument;
+
+	r->result = read_all(r, &r->error);
+	mutex_lock(&r->mutex);
+	if (!r->cancelled)
+		r->filled += current_list(r)->count > 0;
+	r->ended = true;
+	cond_wake(&r->changed);
+	mutex_unlock(&r->mutex);
+	return NULL;
+}
+
+int
+reader_start(struct reader *r, struct splitter *splitter, struct intake *intake,
     struct error *err)
 {
-	struct tray *t = filling(c);
-	const bool giant = text.len > TRAY_BYTES;
+	*r = (struct reader){ .splitter = splitter,
+		.intake = intake,
+		.mutex = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER };
+	splitter->input->text.abandon = &r->cancelled;
+	return thread_start(&r->thread, run, r, err);
+}
 
-	/* A giant travels alone, and has the memory of all the trays. */
-	if (t->count == TRAY_ITEMS || t->text.len + text.len > TRAY_BYTES)
-		send_tray(c, giant || t->text.len > TRAY_BYTES ? 0 : TRAYS - 1);
-	if (c->abandoned) {
-		error_set(err, ERROR_SYSTEM, "reading was abandoned");
-		return NULL;
-	}
-	for (size_t i = 0; giant && i < TRAYS; i++)
-		buf_free(&c->trays[i].text);
+struct arrivals *
+reader_next(struct reader *r)
+{
+	struct arrivals *list = NULL;
 
-	/* All the room at once: the articles in a tray must not move. */
-	t = filling(c);
-	if (t->count == 0)
-		(void)buf_reserve(&t->text, giant ? text.len : TRAY_BYTES);
-	*copy = t->text.p + t->text.len;
-	buf_add(&t->text, text);
-	t->items = mem_grow(t->items, t->count, &t->room, sizeof *t->items);
-	t->items[t->count] =
-	    (struct item){ .article.text = { *copy, text.len } };
-	return &t->items[t->count++];
+	mutex_lock(&r->mutex);
+	while (r->filled == r->taken && !r->ended)
+		cond_wait(&r->changed, &r->mutex);
+	if (r->filled > r->taken)
+		list = &r->lists[r->taken++ % READER_LISTS];
+	mutex_unlock(&r->mutex);
+	return list;
+}
+
+enum reader_state
+reader_state(struct reader *r)
+{
+	enum reader_state state = READER_READY;
+
+	mutex_lock(&r->mutex);
+	if (r->filled == r->taken)
+		state = r->ended ? READER_ENDED : READER_BUSY;
+	mutex_unlock(&r->mutex);
+	return state;
 }
 
 void
-conveyor_explain(struct conveyor *c, enum item_kind kind, const char *reason)
+reader_release(struct reader *r, size_t keep)
 {
-	struct tray *t = filling(c);
-
-	t->items[t->count - 1].kind = kind;
-	t->items[t->count - 1].reason =
-	    arena_copy(&t->reasons, slice_of(reason)).p;
+	mutex_lock(&r->mutex);
+	while (r->taken - r->released > keep)
+		arrivals_clear(&r->lists[r->released++ % READER_LISTS]);
+	cond_wake(&r->changed);
+	mutex_unlock(&r->mutex);
 }
 
-void
-conveyor_withdraw(struct conveyor *c)
+int
+reader_finish(struct reader *r, struct error *err)
 {
-	filling(c)->count--;
-}
-
-void
-conveyor_close(struct conveyor *c)
-{
-	mutex_lock(&c->mutex);
-	if (!c->abandoned)
-		c->given += filling(c)->count > 0;
-	c->closed = true;
-	cond_wake(&c->moved);
-	mutex_unlock(&c->mutex);
-}
-
-struct tray *
-conveyor_take(struct conveyor *c)
-{
-	struct tray *t = NULL;
-
-	mutex_lock(&c->mutex);
-	while (c->given == c->taken && !c->closed)
-		cond_wait(&c->moved, &c->mutex);
-	if (c->given > c->taken)
-		t = &c->trays[c->taken++ % TRAYS];
-	mutex_unlock(&c->mutex);
-	return t;
-}
-
-enum outlook
-conveyor_outlook(struct conveyor *c)
-{
-	enum outlook outlook = OUTLOOK_READY;
-
-	mutex_lock(&c->mutex);
-	if (c->given == c->taken)
-		outlook = c->closed ? OUTLOOK_END : OUTLOOK_WAIT;
-	mutex_unlock(&c->mutex);
-	return outlook;
-}
-
-void
-conveyor_return(struct conveyor *c, size_t keep)
-{
-	mutex_lock(&c->mutex);
-	while (c->taken - c->returned > keep) {
-		struct tray *t = &c->trays[c->returned++ % TRAYS];
-
-		if (t->text.len > TRAY_BYTES)
-			buf_free(&t->text);
-		t->text.len = t->count = 0;
-		arena_free(&t->reasons);
-	}
-	cond_wake(&c->moved);
-	mutex_unlock(&c->mutex);
-}
-
-void
-conveyor_abandon(struct conveyor *c)
-{
-	mutex_lock(&c->mutex);
-	c->abandoned = true;
-	cond_wake(&c->moved);
-	mutex_unlock(&c->mutex);
+	mutex_lock(&r->mutex);
+	r->cancelled = true;
+	cond_wake(&r->changed);
+	mutex_unlock(&r->mutex);
+	thread_join(r->thread);
+	for (size_t i = 0; i < READER_LISTS; i++)
+		arrivals_free(&r->lists[i]);
+	*err = r->error;
+	return r->result;
 }

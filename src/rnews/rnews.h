@@ -1,10 +1,14 @@
 /*
  * rnews.h - what the parts of rnews share.
  *
- * An article's way through: main.c opens the input and intake.c starts a thread
- * to read it.  There unpack.c removes the envelopes, and split.c cuts it into
- * articles and parses them.  The conveyor brings them back to intake.c, which
- * offers each to the relay (news/relay.h) to be judged, filed and committed.
+ * An article's way down, from stdin to disk:
+ *
+ *	main.c		opens the input; drain.c, the inputs that wait
+ *	input.c		takes lists of articles from the reader, and files them
+ *	  reader.c	  reads ahead in a thread:
+ *	    split.c	    cuts at the counts, after unpack.c and decode.c
+ *	    skip.c	    moves damage to in.coming/bad
+ *	  relay/intake.h  parses, filters, judges and commits
  */
 #ifndef RNEWS_H
 #define RNEWS_H
@@ -14,24 +18,20 @@
 
 #include "news/base/error.h"
 #include "news/base/file.h"
-#include "news/incoming/bad.h"
-#include "news/relay/filter.h"
-#include "news/relay/relay.h"
+#include "news/relay/intake.h"
 #include "news/site/site.h"
 
 struct rnews {
 	struct site site;
 	struct dir incoming;
-	struct relay *relay;
-	struct bad *bad;
-	struct filter filter;
+	struct intake intake; /* closed while inputs are only queued */
 
 	/* For the summary. */
 	uint64_t verdicts[VERDICT_COUNT];
 	uint64_t damaged, queued; /* inputs */
 };
 
-/* intake.c */
+/* input.c */
 
 #define INPUT_DAMAGED 1
 
@@ -39,8 +39,8 @@ struct rnews {
  * File all that f holds, from where it stands.  When this returns 0 or
  * INPUT_DAMAGED, all of it is safe on disk, and any damage has been reported.
  */
-int intake(struct rnews *r, const struct file *f, const struct origin *origin,
-    struct error *err);
+int input_file(struct rnews *r, const struct file *f,
+    const struct origin *origin, struct error *err);
 
 /* import.c */
 
@@ -50,13 +50,9 @@ int sort_overviews(struct site *site, struct error *err);
 /* drain.c */
 
 /*
- * File what waits in in.coming.  Reports each failure; false if there was one.
+ * File what waits in in.coming, posts included.  Reports each failure; false if
+ * there was local trouble.
  */
 bool drain(struct rnews *r);
-
-/* posts.c */
-
-/* The same for the posts that wait in in.coming/posts. */
-bool drain_posts(struct rnews *r);
 
 #endif

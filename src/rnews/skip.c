@@ -1,21 +1,10 @@
-/* aside.c - passing over text that cannot be filed. */
+/* skip.c - moving text that cannot be filed to in.coming/bad. */
 #include "skip.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "resync.h"
-
-int
-aside_report(struct splitter *s, const char *what, struct error *err)
-{
-	char *copy;
-
-	if (conveyor_add(s->conveyor, slice_of(""), &copy, err) == NULL)
-		return -1;
-	conveyor_explain(s->conveyor, ITEM_DAMAGE, what);
-	return 0;
-}
 
 /* How much of the text is left, as far as we can know without reading it. */
 static uint64_t
@@ -36,9 +25,11 @@ count_crlfs(struct slice text, size_t len)
 	return count;
 }
 
-/* Move so many bytes to a part, unless the whole is kept; set s->crlfs. */
+/* Move so many bytes to a part, unless the whole input is kept; set s->crlfs.
+ */
 static int
-pass(struct splitter *s, enum part which, uint64_t bytes, struct error *err)
+move_to_part(struct skipper *s, enum part which, uint64_t bytes,
+    struct error *err)
 {
 	struct stream *text = &s->input->text;
 
@@ -52,8 +43,8 @@ pass(struct splitter *s, enum part which, uint64_t bytes, struct error *err)
 		piece.len -= !text->ended; /* a CR may have its LF to come */
 		if (piece.len > bytes)
 			piece.len = (size_t)bytes;
-		if (!s->keeping->whole &&
-		    bad_write(&s->keeping->parts[which], piece, err) == -1)
+		if (!s->parts->whole &&
+		    bad_write(&s->parts->v[which], piece, err) == -1)
 			return -1;
 		s->crlfs += count_crlfs(stream_view(text), piece.len);
 		stream_skip(text, piece.len);
@@ -62,36 +53,34 @@ pass(struct splitter *s, enum part which, uint64_t bytes, struct error *err)
 	return 0;
 }
 
-/* Keep the next so many bytes in a part; or pass them, if the whole is kept. */
+/* Keep the next so many bytes in a part, with s->reason. */
 static int
-set_aside(struct splitter *s, enum part which, uint64_t bytes, struct slice id,
-    const char *reason, struct error *err)
+skip(struct skipper *s, enum part which, uint64_t bytes, struct slice id,
+    struct error *err)
 {
 	const uint64_t left = text_left(&s->input->text);
 
 	if (bytes > left)
 		bytes = left;
-	if (keeping_allows(s->keeping, bytes)) {
-		if (bad_explain(&s->keeping->parts[which], id, reason, err) ==
-		    -1)
+	if (bad_parts_allow(s->parts, bytes)) {
+		if (bad_explain(&s->parts->v[which], id, s->reason, err) == -1)
 			return -1;
 	} else if (bytes == left) {
 		unpack_discard_rest(s->input);
 	}
-	return pass(s, which, bytes, err);
+	return move_to_part(s, which, bytes, err);
 }
 
 /* The text is damaged from here to the end, or if `search' to a sound chain. */
 static int
-damage(struct splitter *s, bool search, const char *what, struct error *err)
+damage(struct skipper *s, bool search, const char *what, struct error *err)
 {
 	struct unpacking *in = s->input;
 	uint64_t bytes = STREAM_NO_END, resume;
 	enum part part = PART_REST;
-	char reason[200];
 
-	(void)snprintf(reason, sizeof reason, "%s, at byte %" PRIu64, what,
-	    in->text.offset);
+	(void)snprintf(s->reason, sizeof s->reason, "%s, at byte %" PRIu64,
+	    what, in->text.offset);
 	/* Searching needs the rest on disk, and a bomb must not get there. */
 	if (search && !s->resumed &&
 	    (in->seekable || text_left(&in->text) <= unpack_allowance(in))) {
@@ -103,63 +92,48 @@ damage(struct splitter *s, bool search, const char *what, struct error *err)
 		bytes = resume - in->text.offset;
 		part = PART_DAMAGE;
 	}
-	if (aside_report(s, reason, err) == -1)
-		return -1;
-	return set_aside(s, part, bytes, slice_of(""), reason, err);
+	return skip(s, part, bytes, slice_of(""), err);
 }
 
 int
-aside_rest(struct splitter *s, const char *what, struct error *err)
+skip_rest(struct skipper *s, const char *what, struct error *err)
 {
 	return damage(s, false, what, err);
 }
 
 int
-aside_until_sound(struct splitter *s, const char *what, struct error *err)
+skip_until_sound(struct skipper *s, const char *what, struct error *err)
 {
 	return damage(s, true, what, err);
 }
 
 int
-aside_bytes(struct splitter *s, uint64_t bytes, const char *what,
+skip_bytes(struct skipper *s, uint64_t bytes, const char *what,
     struct error *err)
 {
-	if (aside_report(s, what, err) == -1)
-		return -1;
-	return set_aside(s, PART_DAMAGE, bytes, slice_of(""), what, err);
+	(void)snprintf(s->reason, sizeof s->reason, "%s", what);
+	return skip(s, PART_DAMAGE, bytes, slice_of(""), err);
 }
 
 int
-aside_oversize(struct splitter *s, size_t line_len, uint64_t bytes,
+skip_oversize(struct skipper *s, uint64_t bytes, struct slice id,
     struct error *err)
 {
-	const struct slice start =
-	    slice_head(slice_from(stream_view(&s->input->text), line_len),
-		GLIMPSE);
-	char reason[80], *copy;
-	struct item *item = conveyor_add(s->conveyor, start, &copy, err);
-
-	if (item == NULL)
-		return -1;
-	(void)article_parse(&item->article, item->article.text, GLIMPSE, err);
-	(void)snprintf(reason, sizeof reason,
+	(void)snprintf(s->reason, sizeof s->reason,
 	    "article too large `max-article is %" PRIu64 " bytes'",
 	    s->input->site->conf.max_article);
-	conveyor_explain(s->conveyor, ITEM_OVERSIZE, reason);
-	return set_aside(s, PART_OVERSIZE, bytes,
-	    item->article.value[HEADER_MESSAGE_ID], reason, err);
+	return skip(s, PART_OVERSIZE, bytes, id, err);
 }
 
 int
-aside_uncounted(struct splitter *s, const struct count *count,
-    struct error *err)
+skip_uncounted(struct skipper *s, const struct count *count, struct error *err)
 {
 	/* The count line's own CR is none of the article's. */
 	if (count->crlf && s->crlfs > 0)
 		s->crlfs--;
 	while (s->crlfs > 0) {
-		(void)keeping_allows(s->keeping, s->crlfs);
-		if (pass(s, PART_OVERSIZE, s->crlfs, err) == -1)
+		(void)bad_parts_allow(s->parts, s->crlfs);
+		if (move_to_part(s, PART_OVERSIZE, s->crlfs, err) == -1)
 			return -1;
 	}
 	return 0;

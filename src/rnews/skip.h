@@ -1,42 +1,42 @@
 /*
- * aside.h - passing over text that cannot be filed.
+ * skip.h - moving text that cannot be filed from the input to in.coming/bad.
  *
- * split.c decides what is damaged or too large.  These functions put word of it
- * on the conveyor, in its place among the articles, and move the text from the
- * front of the input to in.coming/bad (keep.h), never holding it all at once.
- * -1 is local trouble; the damage itself is no error.
+ * split.c decides what is damaged or too large.  The text is never held all at
+ * once.  -1 is local trouble; the damage itself is no error.
  */
-#ifndef ASIDE_H
-#define ASIDE_H
+#ifndef SKIP_H
+#define SKIP_H
 
-#include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 
+#include "badparts.h"
 #include "news/base/error.h"
 #include "news/format/batch.h"
-#include "split.h"
+#include "unpack.h"
 
-/* How much of an oversize article is parsed, to name it in the log. */
-#define GLIMPSE (16 * KIB)
+/* Zeroed but for the first two fields, it is ready. */
+struct skipper {
+	struct unpacking *input;
+	struct bad_parts *parts;
+	bool resumed;	  /* after damage */
+	uint64_t crlfs;	  /* in what was last skipped */
+	char reason[256]; /* why that was skipped */
+};
 
-/* Only say what is wrong; no text is moved. */
-int aside_report(struct splitter *s, const char *what, struct error *err);
 /* The next so many bytes are damaged. */
-int aside_bytes(struct splitter *s, uint64_t bytes, const char *what,
+int skip_bytes(struct skipper *s, uint64_t bytes, const char *what,
     struct error *err);
 /* All that is left is damaged. */
-int aside_rest(struct splitter *s, const char *what, struct error *err);
+int skip_rest(struct skipper *s, const char *what, struct error *err);
 /* The same, but resume at a sound chain of counts (resync.h), once an input. */
-int aside_until_sound(struct splitter *s, const char *what, struct error *err);
+int skip_until_sound(struct skipper *s, const char *what, struct error *err);
 
-/*
- * Pass an article of so many bytes, with its count line of line_len.  The
- * caller has its start in view.
- */
-int aside_oversize(struct splitter *s, size_t line_len, uint64_t bytes,
+/* The next so many bytes are an oversize article, with any count line. */
+int skip_oversize(struct skipper *s, uint64_t bytes, struct slice id,
     struct error *err);
-/* Then pass what remains of it, if its count left out the CRs. */
-int aside_uncounted(struct splitter *s, const struct count *count,
+/* Then skip what remains of it, if its count left out the CRs. */
+int skip_uncounted(struct skipper *s, const struct count *count,
     struct error *err);
 
 #endif

@@ -1,7 +1,6 @@
-/* split.c - cutting unpacked input into articles. */
+/* split.c - cutting an input into articles. */
 #include "split.h"
 
-#include "skip.h"
 #include "news/format/batch.h"
 
 /* How far past an article we look for the next count line. */
@@ -14,32 +13,19 @@ conf_of(const struct splitter *s)
 }
 
 static int
-deliver(struct splitter *s, struct slice text, struct error *err)
+found_article(struct piece *p, struct slice text)
 {
-	char *copy;
-	struct item *item = conveyor_add(s->conveyor, text, &copy, err);
-	int result;
-
-	if (item == NULL)
-		return -1;
-	text = (struct slice){ copy, article_strip_crs(copy, text.len) };
-	if (article_parse(&item->article, text, (size_t)conf_of(s)->max_header,
-		err) == -1) {
-		conveyor_explain(s->conveyor, ITEM_MALFORMED, err->text);
-		return 0;
-	}
-	if ((result = filter_judge(s->filter, text, err)) == FILTER_REFUSED)
-		conveyor_explain(s->conveyor, ITEM_FILTERED, err->text);
-	else if (result == -1)
-		conveyor_withdraw(s->conveyor); /* or it is filed unjudged */
-	return result == -1 ? -1 : 0;
+	*p = (struct piece){ .kind = ARRIVAL_WHOLE, .text = text };
+	return 0;
 }
 
+/* A count that runs past the end is never searched: the rest may be one body.
+ */
 static int
-stump(struct splitter *s, struct error *err)
+skip_cut_short(struct splitter *s, struct error *err)
 {
-	/* Never searched: all that follows may be one article's body. */
-	return aside_rest(s, "the input is cut short within an article", err);
+	return skip_rest(&s->skipper,
+	    "the input is cut short within an article", err);
 }
 
 /* An article ends where the next count line starts, or the input ends. */
@@ -51,24 +37,30 @@ ends_article(struct slice after)
 	    batch_count_begins(slice_from(after, batch_gap(after)));
 }
 
-/*
- * The count has been passed.  If it left out the CRs, so much more is to come.
- */
+/* Skip an oversize article, but keep its start, by which the log names it. */
 static int
-finish_oversize(struct splitter *s, const struct count *count,
-    struct error *err)
+found_oversize(struct splitter *s, size_t line_len, uint64_t bytes,
+    struct piece *p, struct error *err)
 {
 	struct stream *text = &s->input->text;
+	struct article a;
 
-	if (stream_fill(text, LOOK_AHEAD, err) == -1)
+	if (stream_fill(text, line_len + ARRIVAL_START_BYTES, err) == -1)
 		return -1;
-	if (!s->without_crs && ends_article(stream_view(text)))
-		return 0;
-	return aside_uncounted(s, count, err);
+	s->start.len = 0;
+	buf_add(&s->start,
+	    slice_head(slice_from(stream_view(text), line_len),
+		ARRIVAL_START_BYTES));
+	p->kind = ARRIVAL_START;
+	p->text = buf_slice(&s->start);
+	(void)article_parse(&a, p->text, ARRIVAL_START_BYTES, err);
+	return skip_oversize(&s->skipper, bytes, a.value[HEADER_MESSAGE_ID],
+	    err);
 }
 
 static int
-take_oversize(struct splitter *s, const struct count *count, struct error *err)
+take_oversize(struct splitter *s, const struct count *count, struct piece *p,
+    struct error *err)
 {
 	struct stream *text = &s->input->text;
 	const uint64_t bytes = count->line_len + count->bytes;
@@ -78,11 +70,13 @@ take_oversize(struct splitter *s, const struct count *count, struct error *err)
 	    unpack_make_seekable(s->input, err) == -1)
 		return -1;
 	if (bytes > text->end - text->offset)
-		return stump(s, err);
-	if (stream_fill(text, count->line_len + GLIMPSE, err) == -1 ||
-	    aside_oversize(s, count->line_len, bytes, err) == -1)
+		return skip_cut_short(s, err);
+	if (found_oversize(s, count->line_len, bytes, p, err) == -1 ||
+	    stream_fill(text, LOOK_AHEAD, err) == -1)
 		return -1;
-	return finish_oversize(s, count, err);
+	if (!s->without_crs && ends_article(stream_view(text)))
+		return 0;
+	return skip_uncounted(&s->skipper, count, err);
 }
 
 /*
@@ -96,7 +90,8 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 	const size_t bytes = (size_t)count->bytes;
 
 	/*
-	 * Without its CRs, text is at least half as long; mostly 49 fiftieths.
+	 * CRs add about a fiftieth to the text, so the first step is mostly
+	 * enough.
 	 */
 	for (size_t want = bytes;; want += bytes / 16 + 1) {
 		struct slice rest;
@@ -154,7 +149,8 @@ find_ambiguity(struct splitter *s, const struct count *count, size_t *span,
 }
 
 static int
-take_counted(struct splitter *s, const struct count *count, struct error *err)
+take_counted(struct splitter *s, const struct count *count, struct piece *p,
+    struct error *err)
 {
 	struct stream *text = &s->input->text;
 	bool ran_out = false;
@@ -163,7 +159,7 @@ take_counted(struct splitter *s, const struct count *count, struct error *err)
 	if (!s->counted && find_ambiguity(s, count, &span, err) == -1)
 		return -1;
 	if (span > 0)
-		return aside_bytes(s, count->line_len + span,
+		return skip_bytes(&s->skipper, count->line_len + span,
 		    "a count fits both with the CRs and without", err);
 	s->counted = true;
 	/* Try the way of counting that worked last, then the other. */
@@ -177,20 +173,20 @@ take_counted(struct splitter *s, const struct count *count, struct error *err)
 			span =
 			    with_last_blanks(rest, span, (size_t)count->bytes);
 			stream_skip(text, count->line_len + span);
-			return deliver(s, slice_head(rest, span), err);
+			return found_article(p, slice_head(rest, span));
 		}
 		ran_out |= span == SIZE_MAX;
 		s->without_crs = !s->without_crs;
 	}
 	if (ran_out)
-		return stump(s, err);
-	return aside_until_sound(s,
+		return skip_cut_short(s, err);
+	return skip_until_sound(&s->skipper,
 	    "a wrong count: no article ends where it says", err);
 }
 
 /* Pass blank lines, and have the next line in view. */
 static int
-skip_gap(struct stream *text, struct error *err)
+pass_blank_lines(struct stream *text, struct error *err)
 {
 	size_t gap;
 
@@ -211,50 +207,33 @@ at_end(const struct stream *text)
 
 /* Take what should be a count line and its article. */
 static int
-take_next(struct splitter *s, struct error *err)
+take_next(struct splitter *s, struct piece *p, struct error *err)
 {
 	const struct stream *text = &s->input->text;
 	struct count count;
 
 	if (text->offset > s->input->limit)
-		return aside_rest(s,
+		return skip_rest(&s->skipper,
 		    "the batch is larger than the max-batch of news.conf", err);
 	if (!batch_count(stream_view(text), &count))
-		return aside_until_sound(s,
+		return skip_until_sound(&s->skipper,
 		    "no `#! rnews' line where an article should start", err);
 	if (count.bytes > conf_of(s)->max_article)
-		return take_oversize(s, &count, err);
-	return take_counted(s, &count, err);
+		return take_oversize(s, &count, p, err);
+	return take_counted(s, &count, p, err);
 }
 
 static int
-split_batch(struct splitter *s, struct error *err)
-{
-	struct stream *text = &s->input->text;
-
-	while (skip_gap(text, err) == 0) {
-		if (at_end(text))
-			return 0;
-		if (take_next(s, err) == -1)
-			break;
-	}
-	return -1;
-}
-
-static int
-take_single(struct splitter *s, struct error *err)
+take_single(struct splitter *s, struct piece *p, struct error *err)
 {
 	struct stream *text = &s->input->text;
 	const size_t most = (size_t)conf_of(s)->max_article;
 
-	/* With no count, only its envelope can say that it is whole. */
-	if (s->input->fault[0] != '\0')
-		return 0;
 	if (stream_fill(text, most + 1, err) == -1)
 		return -1;
 	if (stream_view(text).len > most)
-		return aside_oversize(s, 0, STREAM_NO_END, err);
-	return deliver(s, stream_view(text), err);
+		return found_oversize(s, 0, STREAM_NO_END, p, err);
+	return found_article(p, stream_view(text));
 }
 
 static bool
@@ -271,19 +250,50 @@ starts_with_header(struct slice text)
 	return true;
 }
 
+void
+split_init(struct splitter *s, struct unpacking *input, struct bad_parts *parts)
+{
+	*s = (struct splitter){ .input = input,
+		.skipper = { .input = input, .parts = parts } };
+}
+
 int
-split(struct splitter *s, struct error *err)
+split_next(struct splitter *s, struct piece *p, struct error *err)
 {
 	struct unpacking *in = s->input;
 
-	if (unpack(in, err) == -1 || skip_gap(&in->text, err) == -1)
-		return -1;
-	if (in->fault[0] != '\0') {
-		s->keeping->whole = true;
-		if (aside_report(s, in->fault, err) == -1)
+	/* It is damage, unless an article is found. */
+	*p = (struct piece){ ARRIVAL_DAMAGE, slice_of(""), s->skipper.reason };
+	if (s->stage == SPLIT_PACKED) {
+		s->stage = SPLIT_UNPACKED;
+		if (unpack(in, err) == -1)
 			return -1;
+		if (in->fault[0] != '\0') {
+			s->skipper.parts->whole = true;
+			p->reason = in->fault;
+			return 1;
+		}
 	}
-	if (starts_with_header(stream_view(&in->text)))
-		return take_single(s, err);
-	return split_batch(s, err);
+	if (s->stage == SPLIT_DONE)
+		return 0;
+	if (pass_blank_lines(&in->text, err) == -1)
+		return -1;
+	if (s->stage == SPLIT_UNPACKED &&
+	    starts_with_header(stream_view(&in->text))) {
+		s->stage = SPLIT_DONE;
+		/* With no count, only its envelope can say that it is whole. */
+		if (in->fault[0] != '\0')
+			return 0;
+		return take_single(s, p, err) == -1 ? -1 : 1;
+	}
+	s->stage = SPLIT_BATCH;
+	if (at_end(&in->text))
+		return 0;
+	return take_next(s, p, err) == -1 ? -1 : 1;
+}
+
+void
+split_free(struct splitter *s)
+{
+	buf_free(&s->start);
 }

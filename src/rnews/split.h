@@ -1,28 +1,46 @@
-/* split.h - cutting unpacked input into articles. */
+/* split.h - cutting an input into articles. */
 #ifndef SPLIT_H
 #define SPLIT_H
 
 #include <stdbool.h>
 
-#include "reader.h"
 #include "badparts.h"
+#include "news/base/buf.h"
 #include "news/base/error.h"
-#include "news/relay/filter.h"
+#include "news/relay/arrivals.h"
+#include "skip.h"
 #include "unpack.h"
+
+enum split_stage {
+	SPLIT_PACKED,
+	SPLIT_UNPACKED,
+	SPLIT_BATCH,
+	SPLIT_DONE
+};
 
 struct splitter {
 	struct unpacking *input;
-	struct keeping *keeping;
-	struct filter *filter;
-	struct conveyor *conveyor;
-
+	struct skipper skipper;
+	enum split_stage stage;
 	bool counted;	  /* an article has been taken by its count */
 	bool without_crs; /* the last count left out the CRs */
-	bool resumed;	  /* after damage */
-	uint64_t crlfs;	  /* in what was last set aside */
+	struct buf start; /* of the last oversize article */
 };
 
-/* Unpack the input, and put all that it holds on the conveyor, parsed. */
-int split(struct splitter *s, struct error *err);
+/* What came next in the input.  It is good until the next call. */
+struct piece {
+	enum arrival_kind kind;
+	struct slice text;
+	const char *reason; /* for all but a whole article */
+};
+
+void split_init(struct splitter *s, struct unpacking *input,
+    struct bad_parts *parts);
+/*
+ * Returns 1, 0 at the end, or -1.  The first call takes off the envelopes.
+ * What is not a whole article has been written to the parts.
+ */
+int split_next(struct splitter *s, struct piece *p, struct error *err);
+void split_free(struct splitter *s);
 
 #endif

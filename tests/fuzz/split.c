@@ -8,23 +8,8 @@
 #include "news/format/batch.h"
 #include "site.h"
 
-/* Few enough articles for one tray, so that nothing need empty the conveyor. */
+/* Few enough articles for one list. */
 #define MOST_INPUT 20000
-
-/* Kept from run to run: ASan is slow to hand out so many megabytes. */
-static struct buf tray_room;
-
-/* Take from *input the bytes of an article, which may have lost CRs. */
-static void
-take_article(struct slice *input, struct slice text)
-{
-	for (size_t i = 0; i < text.len; i++) {
-		if (text.p[i] == '\n' && slice_starts(*input, "\r\n"))
-			*input = slice_from(*input, 1);
-		REQUIRE(input->len > 0 && input->p[0] == text.p[i]);
-		*input = slice_from(*input, 1);
-	}
-}
 
 /* Take the same bytes, at most len, from *input and from what was kept. */
 static void
@@ -39,22 +24,23 @@ take_kept(struct slice *input, struct slice *kept, size_t len)
 }
 
 static void
-account(struct slice input, const struct tray *tray,
+account(struct slice input, const struct arrivals *list,
     struct slice kept[PART_COUNT])
 {
-	for (size_t i = 0; tray != NULL && i < tray->count; i++) {
-		const struct item *item = &tray->items[i];
+	for (size_t i = 0; i < list->count; i++) {
+		const struct arrival *item = &list->v[i];
+		const struct slice text = item->article.text;
 		struct count count;
 		bool counted;
 
 		input = slice_from(input, batch_gap(input));
 		counted = batch_count(input, &count);
-		if (item->kind == ITEM_DAMAGE) {
+		if (item->kind == ARRIVAL_DAMAGE) {
 			take_kept(&input,
 			    &kept[kept[PART_DAMAGE].len > 0 ? PART_DAMAGE :
 							      PART_REST],
 			    SIZE_MAX);
-		} else if (item->kind == ITEM_OVERSIZE) {
+		} else if (item->kind == ARRIVAL_START) {
 			take_kept(&input, &kept[PART_OVERSIZE],
 			    counted ? count.line_len + (size_t)count.bytes :
 				      SIZE_MAX);
@@ -63,9 +49,10 @@ account(struct slice input, const struct tray *tray,
 			    !batch_count(kept[PART_OVERSIZE], &count))
 				take_kept(&input, &kept[PART_OVERSIZE], 1);
 		} else {
-			REQUIRE(counted || tray->count == 1);
+			REQUIRE(counted || list->count == 1);
 			input = slice_from(input, counted ? count.line_len : 0);
-			take_article(&input, item->article.text);
+			REQUIRE(slice_equal(text, slice_head(input, text.len)));
+			input = slice_from(input, text.len);
 		}
 	}
 	REQUIRE(slice_trim(input).len == 0);
@@ -81,44 +68,39 @@ run(struct stream text, struct slice input)
 		.limit = UINT64_MAX,
 		.text = text,
 		.seekable = text.file != NULL };
-	struct filter filter = { .site = &site };
+	/* Kept from run to run: ASan is slow to hand out so many megabytes. */
+	static struct arrivals list;
 	struct bad *bad = bad_new(&site);
-	struct keeping keeping;
-	struct conveyor conveyor;
-	struct splitter s = { .input = &in,
-		.keeping = &keeping,
-		.filter = &filter,
-		.conveyor = &conveyor };
-	struct buf parts[PART_COUNT] = { { 0 } };
+	struct bad_parts parts;
+	struct splitter s;
+	struct buf texts[PART_COUNT] = { { 0 } };
 	struct slice kept[PART_COUNT];
-	const struct tray *tray;
+	struct piece p;
 	struct error err;
 	size_t items;
+	int result;
 
-	keeping_init(&keeping, bad, &in);
-	conveyor_init(&conveyor);
-	conveyor.trays[0].text = tray_room;
-	REQUIRE(split(&s, &err) == 0);
-	conveyor_close(&conveyor);
+	bad_parts_init(&parts, bad, &in);
+	split_init(&s, &in, &parts);
+	while ((result = split_next(&s, &p, &err)) == 1)
+		arrivals_add(&list, p.text)->kind = p.kind;
+	REQUIRE(result == 0);
 	for (size_t i = 0; i < PART_COUNT; i++) {
-		const struct file *f = &keeping.parts[i].data;
+		const struct file *f = &parts.v[i].data;
 
 		REQUIRE(!file_is_open(f) ||
-		    file_load(NULL, f->path, &parts[i], &err) == 0);
-		kept[i] = buf_slice(&parts[i]);
+		    file_load(NULL, f->path, &texts[i], &err) == 0);
+		kept[i] = buf_slice(&texts[i]);
 	}
-	tray = conveyor_take(&conveyor);
-	account(input, tray, kept);
-	items = tray != NULL ? tray->count : 0;
+	account(input, &list, kept);
+	items = list.count;
 
 	/* Calling it a failure removes the parts, and spares the syncs. */
-	(void)keeping_finish(&keeping, "", -1, &err);
+	(void)bad_parts_finish(&parts, "", -1, &err);
 	for (size_t i = 0; i < PART_COUNT; i++)
-		buf_free(&parts[i]);
-	tray_room = conveyor.trays[0].text;
-	tray_room.len = 0;
-	conveyor.trays[0].text = (struct buf){ 0 };
-	conveyor_free(&conveyor);
+		buf_free(&texts[i]);
+	arrivals_clear(&list);
+	split_free(&s);
 	unpack_free(&in);
 	bad_free(bad);
 	return items;

@@ -40,8 +40,16 @@ int incoming_queue(const struct dir *d, struct stream *input,
 
 /* The names of the inputs that wait, in the order in which to take them. */
 int incoming_list(const struct dir *d, struct names *names, struct error *err);
-/* Remove what was left half written more than two days ago. */
-int incoming_sweep(const struct dir *d, struct error *err);
+/*
+ * Call take for each input that waits in d, until filing is paused in incoming.
+ * A failure is reported and holds up no other input.  Returns false if there
+ * was local trouble.  Also removes what was left half written two days ago.
+ */
+bool incoming_each(const struct site *site, const struct dir *incoming,
+    const struct dir *d,
+    int (*take)(void *context, const char *name, struct error *err),
+    void *context,
+    int (*report)(const struct site *site, const struct error *err));
 
 struct waiting_input {
 	struct file file; /* locked against other takers; drop it when done */

@@ -16,8 +16,7 @@
 #include "news/base/error.h"
 #include "news/base/slice.h"
 #include "news/format/article.h"
-#include "news/relay/filter.h"
-#include "news/relay/relay.h"
+#include "news/relay/intake.h"
 #include "news/site/site.h"
 
 /* Returned in place of 0, with the reason in err.  -1 is local trouble. */
@@ -43,11 +42,10 @@ struct prepared_post {
 int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
- * Ask the filter; then mail it, or file and commit it.  Call it outside a turn.
- * A refusal is logged.
+ * Ask the filter; then mail it, or file and commit it.  A refusal is logged,
+ * but the text is not kept.  intake_follow_up() does the rest.
  */
-int post_deliver(struct prepared_post *p, const struct site *site,
-    struct relay *relay, struct filter *filter, struct error *err);
+int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
 void prepared_post_free(struct prepared_post *p);
 
 /* Add a user's login name to b, or the number if there is no fit name. */

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "news/base/os.h"
+#include "news/base/stop.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
 
@@ -61,7 +62,7 @@ incoming_publish(const struct dir *d, struct slice header, struct stream *input,
 {
 	char unfinished[sizeof UNFINISHED + UNIQUE_NAME_SIZE] = UNFINISHED;
 	char *name = unfinished + sizeof UNFINISHED - 1;
-	struct error ignored; /* incoming_sweep() gets what is left */
+	struct error ignored; /* sweep_one() gets what is left */
 
 	file_unique_name(name);
 	if (write_input(d, unfinished, header, input, err) == 0 &&
@@ -117,12 +118,36 @@ sweep_one(void *context, const char *entry, struct error *err)
 	return dir_remove(d, entry, err);
 }
 
-int
-incoming_sweep(const struct dir *d, struct error *err)
+bool
+incoming_each(const struct site *site, const struct dir *incoming,
+    const struct dir *d,
+    int (*take)(void *context, const char *name, struct error *err),
+    void *context,
+    int (*report)(const struct site *site, const struct error *err))
 {
-	struct dir context = *d;
+	struct names names = { 0 };
+	struct dir swept = *d;
+	struct error err;
+	bool ok = true;
 
-	return dir_each(d, ".", sweep_one, &context, err) == -1 ? -1 : 0;
+	if (dir_each(d, ".", sweep_one, &swept, &err) == -1 ||
+	    incoming_list(d, &names, &err) == -1) {
+		(void)report(site, &err);
+		return false;
+	}
+	for (size_t i = 0; i < names.count && (ok || !stop_requested()); i++) {
+		const int stopped = incoming_stopped(incoming, &err);
+
+		if (stopped == 1)
+			break;
+		if (stopped == -1 || stop_check(&err) == -1 ||
+		    take(context, names.v[i], &err) == -1) {
+			(void)report(site, &err);
+			ok = ok && err.kind == ERROR_DATA;
+		}
+	}
+	names_free(&names);
+	return ok;
 }
 
 static int

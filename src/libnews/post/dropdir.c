@@ -9,8 +9,20 @@
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)
-/* No name that starts so is taken. */
-#define SET_ASIDE "refused."
+/* Only a name that starts with a digit is taken, so these are left alone. */
+#define REFUSED_PREFIX "refused."
+
+struct dropped_post {
+	struct file file; /* locked against other takers */
+	struct buf contents;
+	struct post post;
+};
+
+struct delivery {
+	struct intake *intake;
+	struct dir dir;
+	uint64_t *verdicts;
+};
 
 /* The transport's group can write to in.coming, and so could plant one. */
 int
@@ -62,7 +74,7 @@ dropdir_parse(struct slice contents, struct post *post)
 	    slice_starts(contents, "\n");
 }
 
-/* Once, and no more than was measured: its owner can still write to it. */
+/* Read it once, up to the size that was checked: its owner can still write. */
 static int
 read_post(struct dropped_post *dropped, const struct site *site,
     struct error *err)
@@ -90,25 +102,30 @@ read_post(struct dropped_post *dropped, const struct site *site,
 }
 
 static int
-set_aside(const struct dir *d, const char *name, const char *reason,
+rename_refused(const struct dir *d, const char *name, const char *reason,
     struct error *err)
 {
-	char aside[sizeof SET_ASIDE + UNIQUE_NAME_SIZE] = SET_ASIDE;
+	char renamed[sizeof REFUSED_PREFIX + UNIQUE_NAME_SIZE] = REFUSED_PREFIX;
 	struct error why;
 
 	/* The reason may lie in *err. */
 	error_set(&why, ERROR_DATA, "%s", reason);
-	file_unique_name(aside + sizeof SET_ASIDE - 1);
-	if (dir_rename(d, name, aside, err) == -1)
+	file_unique_name(renamed + sizeof REFUSED_PREFIX - 1);
+	if (dir_rename(d, name, renamed, err) == -1)
 		return err->cause == ENOENT ? FILE_ABSENT : -1;
 	return error_set(err, ERROR_DATA,
 	    "%s/%s is not posted: %s; it is now %s", d->path, name, why.text,
-	    aside);
+	    renamed);
 }
 
-int
-dropdir_claim(struct dropped_post *dropped, const struct dir *d,
-    const char *name, const struct site *site, struct error *err)
+/*
+ * Returns FILE_ABSENT if another process has it or has had it.  What is not a
+ * post of a fit size is an ERROR_DATA, and has been renamed, so that it is
+ * reported once and nothing is destroyed.
+ */
+static int
+claim(struct dropped_post *dropped, const struct dir *d, const char *name,
+    const struct site *site, struct error *err)
 {
 	static const char not_plain[] = "it is a link or a special file";
 	struct waiting_input input;
@@ -118,25 +135,100 @@ dropdir_claim(struct dropped_post *dropped, const struct dir *d,
 	*dropped = (struct dropped_post){ 0 };
 	if (fstatat(d->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
 	    !S_ISREG(st.st_mode))
-		return set_aside(d, name, not_plain, err);
+		return rename_refused(d, name, not_plain, err);
 	err->cause = 0;
 	result = incoming_claim(d, name, &input, err);
 	if (result == -1 && err->kind == ERROR_DATA)
-		return set_aside(d, name, not_plain, err);
+		return rename_refused(d, name, not_plain, err);
 	if (result == -1 && err->cause == EACCES)
-		return set_aside(d, name, "it may not be read", err);
+		return rename_refused(d, name, "it may not be read", err);
 	if (result != 0)
 		return result;
 	dropped->file = input.file;
 	if (read_post(dropped, site, err) == 0)
 		return 0;
-	return err->kind == ERROR_DATA ? set_aside(d, name, err->text, err) :
-					 -1;
+	return err->kind == ERROR_DATA ?
+	    rename_refused(d, name, err->text, err) :
+	    -1;
 }
 
-void
-dropdir_release(struct dropped_post *dropped)
+/* Kept with its first lines, so that giving bad to rnews cannot skip the
+ * checks. */
+static int
+keep_refused(struct delivery *d, const struct dropped_post *dropped,
+    struct error *err)
 {
-	file_drop(&dropped->file);
-	buf_free(&dropped->contents);
+	struct slice id = header_find(dropped->post.text, "Message-ID");
+	struct bad_part part = { .bad = d->intake->bad };
+	struct buf reason = { 0 };
+	int result;
+
+	if (id.len == 0)
+		id = dropped->post.id;
+	buf_add_string(&reason, "post by ");
+	post_account(&reason, dropped->post.poster);
+	buf_printf(&reason, ": %s", err->text);
+	result = bad_finish(&part,
+	    bad_keep_article(&part, buf_slice(&dropped->contents), id,
+		buf_string(&reason), err),
+	    err);
+	if (result == 0) {
+		d->verdicts[VERDICT_UNFIT]++;
+		error_set(err, ERROR_DATA, "%s; it is in %s/%s", reason.p,
+		    d->intake->site->arts.path, BAD_DIR);
+		(void)d->intake->report(d->intake->site, err);
+	}
+	buf_free(&reason);
+	return result;
+}
+
+static int
+deliver(struct delivery *d, const struct dropped_post *dropped,
+    struct error *err)
+{
+	struct prepared_post p;
+	int result = post_prepare(&p, d->intake->site, &dropped->post, err);
+
+	if (result == 0)
+		result = post_deliver(&p, d->intake, err);
+	if (result == 0 && p.mail.len == 0)
+		d->verdicts[VERDICT_FILED]++;
+	prepared_post_free(&p);
+	return result == POST_REFUSED ? keep_refused(d, dropped, err) : result;
+}
+
+static int
+take_post(void *context, const char *name, struct error *err)
+{
+	struct delivery *d = context;
+	struct dropped_post dropped;
+	int result = claim(&dropped, &d->dir, name, d->intake->site, err);
+
+	/* The removal is synced: history would not stop a second mail to a
+	 * moderator. */
+	if (result == 0 && deliver(d, &dropped, err) == -1)
+		result = error_wrap(err, "%s stays queued", dropped.file.path);
+	else if (result == 0 && (result = dir_remove(&d->dir, name, err)) == 0)
+		result = dir_sync(&d->dir, err);
+	file_drop(&dropped.file);
+	buf_free(&dropped.contents);
+	return result == -1 ? -1 : 0;
+}
+
+bool
+dropdir_deliver(struct intake *in, const struct dir *incoming,
+    uint64_t verdicts[VERDICT_COUNT])
+{
+	struct delivery d = { .intake = in, .verdicts = verdicts };
+	struct error err;
+	const int result = dropdir_open(&d.dir, in->site, &err);
+	bool ok = result != -1;
+
+	if (result == -1)
+		(void)in->report(in->site, &err);
+	else if (result == 0)
+		ok = incoming_each(in->site, incoming, &d.dir, take_post, &d,
+		    in->report);
+	dir_close(&d.dir);
+	return ok;
 }

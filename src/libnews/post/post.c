@@ -252,13 +252,14 @@ log_mailed(const struct prepared_post *p, const struct site *site)
 }
 
 int
-post_deliver(struct prepared_post *p, const struct site *site,
-    struct relay *relay, struct filter *filter, struct error *err)
+post_deliver(struct prepared_post *p, struct intake *in, struct error *err)
 {
+	const struct site *site = in->site;
+	struct relay *relay = in->relay;
 	const struct origin origin = { NULL, time(NULL) };
 	enum verdict verdict = VERDICT_UNWANTED;
 	struct error refusal;
-	const int judged = filter_judge(filter, p->article.text, err);
+	const int judged = filter_judge(&in->filter, p->article.text, err);
 
 	if (judged == -1)
 		return -1;

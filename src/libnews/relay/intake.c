@@ -1,0 +1,94 @@
+/* intake.c - the one way in for articles. */
+#include "news/relay/intake.h"
+
+int
+intake_open(struct intake *in, struct site *site, struct relay_options options,
+    int (*report)(const struct site *site, const struct error *err),
+    struct error *err)
+{
+	*in = (struct intake){ .site = site,
+		.filter.site = site,
+		.relay = relay_open(site, options, err),
+		.bad = bad_new(site),
+		.report = report };
+	return in->relay == NULL ? -1 : 0;
+}
+
+void
+intake_close(struct intake *in)
+{
+	filter_close(&in->filter);
+	relay_close(in->relay);
+	bad_free(in->bad);
+	*in = (struct intake){ 0 };
+}
+
+int
+intake_add(struct intake *in, struct arrivals *list, struct slice text,
+    struct error *err)
+{
+	struct arrival *a = arrivals_add(list, text);
+	char *copy = list->text.p + list->text.len - text.len;
+	int result;
+
+	text = (struct slice){ copy, article_strip_crs(copy, text.len) };
+	if (article_parse(&a->article, text, (size_t)in->site->conf.max_header,
+		err) == -1) {
+		arrivals_refuse(list, a, VERDICT_UNFIT, err->text);
+		return 0;
+	}
+	if ((result = filter_judge(&in->filter, text, err)) == -1) {
+		list->count--; /* or it would be filed unjudged */
+		return -1;
+	}
+	if (result == FILTER_REFUSED)
+		arrivals_refuse(list, a, VERDICT_UNWANTED, err->text);
+	return 0;
+}
+
+int
+intake_offer(struct intake *in, struct arrivals *list, size_t i,
+    const struct origin *origin, struct error *err)
+{
+	struct arrival *a = &list->v[i];
+
+	if (a->kind == ARRIVAL_DAMAGE)
+		relay_note_damage(in->relay, origin, a->reason);
+	else if (a->reason != NULL)
+		relay_refuse(in->relay, &a->article, origin, a->reason);
+	else if (relay_offer(in->relay, &a->article, origin, &a->verdict,
+		     err) == -1)
+		return -1;
+	else if (a->verdict != VERDICT_FILED && a->verdict != VERDICT_JUNKED)
+		arrivals_refuse(list, a, a->verdict, err->text);
+	return 0;
+}
+
+int
+intake_file(struct intake *in, struct arrivals *list,
+    const struct origin *origin, struct error *err)
+{
+	struct bad_part unfit = { .bad = in->bad };
+	int result = 0;
+
+	for (size_t i = 0; result == 0 && i < list->count; i++) {
+		const struct arrival *a = &list->v[i];
+
+		result = intake_offer(in, list, i, origin, err);
+		if (result == 0 && arrival_is_unfit(a))
+			result = bad_keep_article(&unfit, a->article.text,
+			    a->article.value[HEADER_MESSAGE_ID], a->reason,
+			    err);
+	}
+	if (result == 0)
+		result = relay_commit(in->relay, err);
+	else
+		relay_abandon(in->relay);
+	return bad_finish(&unfit, result, err);
+}
+
+void
+intake_follow_up(struct intake *in)
+{
+	relay_follow_up(in->relay, in->report);
+}
