@@ -51,6 +51,8 @@ void os_random(void *to, size_t len);
 size_t os_cores(void);
 /* When a file was last written, in nanoseconds since 1970. */
 uint64_t os_mtime(const struct stat *st);
+/* The same for any change to it.  No program can set this time. */
+uint64_t os_ctime(const struct stat *st);
 /* Milliseconds on a clock that is never set. */
 uint64_t os_millis(void);
 /* Sleep, or less if a signal comes. */

@@ -1,8 +1,13 @@
 /*
  * active.h - the active file: "name high low flag" for each group.
  *
- * It is read once and hashed.  Changes are made in core, and saved in place
- * where they fit, which needs no free space; otherwise the file is replaced.
+ * Changes are made in core, and saved in place where they fit, which needs no
+ * free space; otherwise the file is replaced.
+ *
+ * A small file is read whole.  A large one has an index, which saving keeps up
+ * to date, and a line is read only when its group is first asked for.  So
+ * without LOCK, marks may be newer than the load.  If the index fails, the
+ * whole is read after all; if that fails, the process ends as if out of memory.
  */
 #ifndef NEWS_ACTIVE_H
 #define NEWS_ACTIVE_H
@@ -16,6 +21,8 @@
 #include "news/base/error.h"
 #include "news/base/file.h"
 #include "news/base/slice.h"
+
+#define ACTIVE_INDEX_FILE "active.index"
 
 enum group_flag {
 	GROUP_OPEN = 'y',
@@ -62,6 +69,15 @@ struct group *active_find(const struct active *a, struct slice name);
 struct group *active_resolve(const struct active *a, struct slice name);
 /* Each group in the file's order: start *cursor at 0; NULL at the end. */
 struct group *active_next(const struct active *a, size_t *cursor);
+/*
+ * The same until visit returns other than 0, which is returned.  g is good only
+ * for the call.  Unlike active_next(), it keeps nothing in core: servers use
+ * it.
+ */
+typedef int active_visit(void *context, const struct group *g,
+    struct error *err);
+int active_each(const struct active *a, active_visit *visit, void *context,
+    struct error *err);
 
 /* Check the text of a flag: one of y n m x j, or =group. */
 int active_check_flag(struct slice flag, struct error *err);
@@ -87,5 +103,11 @@ void active_set_low(struct active *a, struct group *g, uint32_t low);
 int active_make_room(struct active *a, struct error *err);
 /* Write the changes.  They are durable after the barrier. */
 int active_save(struct active *a, struct barrier *barrier, struct error *err);
+
+/* Check every line now.  Returns 1 if the index needs making, 0 if not, or -1.
+ */
+int active_verify(struct active *a, struct error *err);
+/* Make it, with LOCK held.  Did that work? */
+bool active_reindex(struct active *a);
 
 #endif

@@ -197,6 +197,16 @@ os_mtime(const struct stat *st)
 }
 
 uint64_t
+os_ctime(const struct stat *st)
+{
+#ifdef __APPLE__
+	return nanoseconds(st->st_ctimespec);
+#else
+	return nanoseconds(st->st_ctim);
+#endif
+}
+
+uint64_t
 os_millis(void)
 {
 	struct timespec now;

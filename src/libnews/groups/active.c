@@ -6,11 +6,15 @@
 #include "grouptable.h"
 #include "news/base/draft.h"
 #include "news/base/mem.h"
+#include "news/base/os.h"
 
 #define ACTIVE_FILE "active"
 #define HIGH_WIDTH 10
 #define LOW_WIDTH 5
 #define MOST_ALIASES 100
+/* A smaller file is read in less time than an index would save. */
+#define LEAST_INDEXED (64 * KIB)
+#define INDEX_TRIES 3
 
 struct active {
 	const struct dir *ctl;
@@ -19,6 +23,7 @@ struct active {
 	struct group **changed;
 	size_t changed_count, changed_room;
 	bool outgrown; /* the changes do not fit in place */
+	bool cannot_index;
 };
 
 struct active *
@@ -34,24 +39,51 @@ active_parse(const char *name, struct buf *text, struct error *err)
 	return a;
 }
 
+static bool
+is_large(const struct stat *st)
+{
+	return (uint64_t)st->st_size >= LEAST_INDEXED;
+}
+
+/*
+ * Open the file, and its index if that vouches for it.  A writer may come
+ * between the two, and waiting for it costs less than reading the whole.
+ */
+static int
+open_both(const struct dir *ctl, struct file *f, struct stat *st,
+    struct activeindex *index, struct error *err)
+{
+	for (int tries = 1;;) {
+		enum activeindex_answer answer;
+
+		if (file_open(f, ctl, ACTIVE_FILE, O_RDONLY, err) == -1 ||
+		    file_stat(f, st, err) == -1)
+			return -1;
+		if (!is_large(st))
+			return 0;
+		answer = activeindex_open(index, ctl, O_RDONLY, st);
+		if (answer == ACTIVEINDEX_DOUBT)
+			os_pause(1000);
+		else if (answer == ACTIVEINDEX_YES || tries++ == INDEX_TRIES)
+			return 0;
+		file_drop(f);
+	}
+}
+
 struct active *
 active_load(const struct dir *ctl, struct error *err)
 {
-	struct active *a = NULL;
-	struct buf text = { 0 };
+	struct active a = { .ctl = ctl };
+	struct activeindex index = { 0 };
 	struct file f;
-	struct stat st;
 
-	if (file_open(&f, ctl, ACTIVE_FILE, O_RDONLY, err) == 0 &&
-	    file_stat(&f, &st, err) == 0 &&
-	    file_read_all(&f, &text, err) == 0 &&
-	    (a = active_parse(f.path, &text, err)) != NULL) {
-		a->ctl = ctl;
-		a->seen = st;
+	if (open_both(ctl, &f, &a.seen, &index, err) == -1) {
+		file_drop(&f);
+		return NULL;
 	}
-	buf_free(&text);
-	file_drop(&f);
-	return a;
+	if ((a.groups = grouptable_open(f, index, err)) == NULL)
+		return NULL;
+	return memcpy(mem_alloc(1, sizeof a), &a, sizeof a);
 }
 
 void
@@ -112,6 +144,27 @@ active_next(const struct active *a, size_t *cursor)
 			return g;
 	}
 	return NULL;
+}
+
+struct each {
+	active_visit *visit;
+	void *context;
+};
+
+static int
+visit_unless_removed(void *context, const struct group *g, struct error *err)
+{
+	const struct each *e = context;
+
+	return g->removed ? 0 : e->visit(e->context, g, err);
+}
+
+int
+active_each(const struct active *a, active_visit *visit, void *context,
+    struct error *err)
+{
+	return grouptable_each(a->groups, visit_unless_removed,
+	    &(struct each){ visit, context }, err);
 }
 
 struct group *
@@ -240,6 +293,55 @@ write_all_groups(struct active *a, const struct file *to, struct error *err)
 	return result;
 }
 
+/*
+ * The kernel's clock moves in ticks, so an edit that came at once could leave
+ * the size and both times as they are.  Setting the file's time back by the
+ * least amount makes any later write show.  Only then may it be vouched for.
+ */
+static bool
+backdate(struct active *a)
+{
+	const uint64_t second = 1000000000, time = os_ctime(&a->seen) - 1;
+	const struct timespec times[2] = { { .tv_nsec = UTIME_OMIT },
+		{ (time_t)(time / second), (long)(time % second) } };
+	struct error ignored;
+	struct stat st;
+
+	if (os_mtime(&a->seen) <= time)
+		return true;
+	if (utimensat(dir_fd(a->ctl), ACTIVE_FILE, times, 0) == -1 ||
+	    dir_stat(a->ctl, ACTIVE_FILE, &st, &ignored) != 0)
+		return false;
+	a->seen = st;
+	return os_mtime(&st) < os_ctime(&st);
+}
+
+/* The text is read afresh, after which no write can go unnoticed. */
+static bool
+make_index(struct active *a)
+{
+	struct grouptable *t;
+	struct error ignored;
+	struct file f;
+	bool made;
+
+	if (!backdate(a) ||
+	    file_open(&f, a->ctl, ACTIVE_FILE, O_RDONLY, &ignored) == -1)
+		return false;
+	t = grouptable_open(f, (struct activeindex){ 0 }, &ignored);
+	made = t != NULL && grouptable_make_index(t, a->ctl, &a->seen);
+	grouptable_free(t);
+	return made;
+}
+
+/* On a full disk, say, we do without, and do not try at every commit. */
+static void
+renew_index(struct active *a)
+{
+	if (is_large(&a->seen) && !a->cannot_index)
+		a->cannot_index = !make_index(a);
+}
+
 /* The file now says what we do. */
 static int
 saved(struct active *a, struct error *err)
@@ -250,33 +352,48 @@ saved(struct active *a, struct error *err)
 	return dir_stat(a->ctl, ACTIVE_FILE, &a->seen, err) == -1 ? -1 : 0;
 }
 
-/* An editor takes no lock, and writing now would ruin its work. */
+/*
+ * An editor takes no lock, and writing now would ruin its work.  If none has
+ * come, open the index too, provided that it is good.
+ */
 static int
-check_current(const struct active *a, struct error *err)
+check_current(struct active *a, struct activeindex *index, struct error *err)
 {
 	struct stat st;
 
 	if (dir_stat(a->ctl, ACTIVE_FILE, &st, err) == -1)
 		return -1;
-	if (file_unchanged(&a->seen, &st))
-		return 0;
-	return error_set(err, ERROR_SYSTEM,
-	    "%s/%s was changed by a program that did not hold LOCK",
-	    a->ctl->path, ACTIVE_FILE);
+	if (!file_unchanged(&a->seen, &st))
+		return error_set(err, ERROR_SYSTEM,
+		    "%s/%s was changed by a program that did not hold LOCK",
+		    a->ctl->path, ACTIVE_FILE);
+	a->seen = st;
+	if (is_large(&st) && !grouptable_take_doubt(a->groups))
+		(void)activeindex_open(index, a->ctl, O_RDWR, &st);
+	return 0;
 }
 
 int
 active_make_room(struct active *a, struct error *err)
 {
+	struct activeindex index = { 0 };
 	struct draft d;
+	int result;
 
 	if (!a->outgrown)
 		return 0;
-	if (check_current(a, err) == -1 ||
-	    draft_begin(&d, a->ctl, ACTIVE_FILE, err) == -1 ||
-	    draft_finish(&d, write_all_groups(a, &d.file, err), err) == -1)
+	if (check_current(a, &index, err) == -1)
 		return -1;
-	return saved(a, err);
+	if ((result = draft_begin(&d, a->ctl, ACTIVE_FILE, err)) == 0) {
+		if ((result = write_all_groups(a, &d.file, err)) == 0)
+			activeindex_withdraw(&index);
+		result = draft_finish(&d, result, err);
+	}
+	activeindex_close(&index);
+	if (result == -1 || saved(a, err) == -1)
+		return -1;
+	renew_index(a);
+	return 0;
 }
 
 /*
@@ -298,23 +415,59 @@ write_marks(const struct file *f, const struct group *g, struct buf *b,
 	return file_write_at(f, buf_slice(b), g->high_place.offset, err);
 }
 
-int
-active_save(struct active *a, struct barrier *barrier, struct error *err)
+static int
+write_changes(struct active *a, struct error *err)
 {
 	struct buf marks = { 0 };
 	struct file f;
-	int result;
+	int result = file_open(&f, a->ctl, ACTIVE_FILE, O_WRONLY, err);
 
-	if (active_make_room(a, err) == -1)
-		return -1;
-	barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
-	if (a->changed_count == 0)
-		return 0;
-	if (check_current(a, err) == -1)
-		return -1;
-	result = file_open(&f, a->ctl, ACTIVE_FILE, O_WRONLY, err);
 	for (size_t i = 0; i < a->changed_count && result == 0; i++)
 		result = write_marks(&f, a->changed[i], &marks, err);
 	buf_free(&marks);
 	return file_close(&f, result, err) == -1 ? -1 : saved(a, err);
+}
+
+int
+active_save(struct active *a, struct barrier *barrier, struct error *err)
+{
+	struct activeindex index = { 0 };
+	int result = 0;
+
+	if (active_make_room(a, err) == -1)
+		return -1;
+	barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
+	if (check_current(a, &index, err) == -1)
+		return a->changed_count > 0 ? -1 : 0;
+	if (a->changed_count > 0) {
+		activeindex_withdraw(&index);
+		result = write_changes(a, err);
+		if (result == 0 && file_is_open(&index.file) && backdate(a))
+			activeindex_vouch(&index, &a->seen);
+	}
+	if (result == 0 && !file_is_open(&index.file))
+		renew_index(a);
+	activeindex_close(&index);
+	return result;
+}
+
+int
+active_verify(struct active *a, struct error *err)
+{
+	struct activeindex index = { 0 };
+	bool sound;
+
+	if (grouptable_read_whole(a->groups, err) == -1)
+		return -1;
+	sound = activeindex_open(&index, a->ctl, O_RDONLY, &a->seen) ==
+		ACTIVEINDEX_YES &&
+	    activeindex_is_whole(&index);
+	activeindex_close(&index);
+	return is_large(&a->seen) && !sound;
+}
+
+bool
+active_reindex(struct active *a)
+{
+	return active_is_current(a) && make_index(a);
 }
