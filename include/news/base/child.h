@@ -45,7 +45,11 @@ struct child {
 	char name[64];
 	char said[512]; /* the start of its stderr */
 	size_t said_len;
-	int exit_code; /* after child_wait(): -1 unless it exited by itself */
+	/*
+	 * After child_wait(), its verdict on its input: -1 if it gave none,
+	 * having been killed, or having lacked memory or the like.
+	 */
+	int exit_code;
 };
 
 int child_start(struct child *c, const struct command *command,

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,12 +33,24 @@ struct file {
 
 /* Returned in place of 0, where a function says so, for a missing file. */
 #define FILE_ABSENT 1
+/*
+ * A file behind a symbolic link that leads nowhere is not missing: its disk is
+ * away.  That is an error, with this cause.
+ */
+#define DISK_AWAY ENXIO
 
 /* Record that `operation' on name failed with errno. */
 #define dir_error(err, operation, d, name) \
 	error_failure(dir_error_from_errno(err, operation, d, name))
 struct error *dir_error_from_errno(struct error *err, const char *operation,
     const struct dir *d, const char *name);
+
+/*
+ * For a name that has just failed with ENOENT: FILE_ABSENT, or -1 if the way to
+ * it leads through such a link.  With `itself', the name too may be that link.
+ */
+int dir_absent(const struct dir *d, const char *name, bool itself,
+    struct error *err);
 
 /* The descriptor to give to openat() and its kin. */
 int dir_fd(const struct dir *d);

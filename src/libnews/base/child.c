@@ -339,6 +339,28 @@ child_kill(struct child *c)
 	close_pipes(c);
 }
 
+/*
+ * Programs give one exit status for bad input and for a machine in trouble, so
+ * only their words tell.  These are strerror()'s, then those of gzip, bzip2,
+ * zstd and gpgv.
+ */
+static bool
+blames_machine(const struct child *c)
+{
+	static const int causes[] = { ENOMEM, EAGAIN, EMFILE, ENFILE, ENOSPC,
+		EIO };
+	static const char *const words[] = { "memory exhausted",
+		"enough memory", "out of memory", "out of core" };
+
+	for (size_t i = 0; i < COUNT_OF(causes); i++)
+		if (strstr(c->said, strerror(causes[i])) != NULL)
+			return true;
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (strstr(c->said, words[i]) != NULL)
+			return true;
+	return false;
+}
+
 int
 child_wait(struct child *c, struct error *err)
 {
@@ -366,10 +388,11 @@ child_wait(struct child *c, struct error *err)
 	if (!WIFEXITED(status))
 		return failure(c, "was killed by signal", WTERMSIG(status), "",
 		    err);
-	c->exit_code = WEXITSTATUS(status);
-	if (c->exit_code != 0)
-		return failure(c, "exited with status", c->exit_code, "", err);
-	return 0;
+	if ((c->exit_code = WEXITSTATUS(status)) == 0)
+		return 0;
+	if (blames_machine(c))
+		c->exit_code = -1;
+	return failure(c, "exited with status", WEXITSTATUS(status), "", err);
 }
 
 int

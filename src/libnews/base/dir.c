@@ -44,6 +44,44 @@ dir_error_from_errno(struct error *err, const char *operation,
 	return err;
 }
 
+/* Drop the last part of a path.  False if nothing would be left. */
+static bool
+climb(char *path)
+{
+	char *slash = strrchr(path, '/');
+
+	if (slash == NULL || slash == path)
+		return false;
+	*slash = '\0';
+	return true;
+}
+
+int
+dir_absent(const struct dir *d, const char *name, bool itself,
+    struct error *err)
+{
+	char *way = mem_string(slice_of(name));
+	struct stat st = { 0 };
+	int result = FILE_ABSENT;
+
+	/* Find the last part of the way that exists. */
+	for (bool more = itself || climb(way); more; more = climb(way))
+		if (fstatat(dir_fd(d), way, &st, AT_SYMLINK_NOFOLLOW) == 0)
+			break;
+	if (S_ISLNK(st.st_mode) && fstatat(dir_fd(d), way, &st, 0) == -1 &&
+	    errno == ENOENT) {
+		char *path = dir_path(d, way);
+
+		result = error_set(err, ERROR_SYSTEM,
+		    "the link %s leads nowhere; mount its disk, or if that is lost for good, remove the link",
+		    path);
+		err->cause = DISK_AWAY;
+		free(path);
+	}
+	free(way);
+	return result;
+}
+
 static int
 open_directory(struct dir *d, const struct dir *parent, const char *name,
     int flags, struct error *err)
@@ -143,7 +181,7 @@ dir_each(const struct dir *d, const char *name,
 	int result = 0;
 
 	if (fd == -1 && (errno == ENOENT || errno == ENOTDIR))
-		return FILE_ABSENT;
+		return dir_absent(d, name, true, err);
 	if (fd == -1)
 		return dir_error(err, "open directory", d, name);
 	if ((listing = fdopendir(fd)) == NULL) {
@@ -218,7 +256,7 @@ dir_stat(const struct dir *d, const char *name, struct stat *st,
 	if (errno != ENOENT && errno != ENOTDIR)
 		return dir_error(err, "examine", d, name);
 	*st = (struct stat){ 0 };
-	return FILE_ABSENT;
+	return dir_absent(d, name, false, err);
 }
 
 int
@@ -239,7 +277,7 @@ dir_remove(const struct dir *d, const char *name, struct error *err)
 	if (unlinkat(dir_fd(d), name, 0) == 0)
 		return 0;
 	if (errno == ENOENT || errno == ENOTDIR)
-		return FILE_ABSENT;
+		return dir_absent(d, name, false, err);
 	return dir_error(err, "remove", d, name);
 }
 

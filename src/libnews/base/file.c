@@ -40,7 +40,10 @@ file_open_optional(struct file *f, const struct dir *d, const char *name,
 {
 	if (file_open(f, d, name, flags, err) == 0)
 		return 0;
-	return err->cause == ENOENT || err->cause == ENOTDIR ? FILE_ABSENT : -1;
+	if (err->cause != ENOENT && err->cause != ENOTDIR)
+		return -1;
+	/* sys or history may be a link; so may an article that has expired. */
+	return dir_absent(d, name, strchr(name, '/') == NULL, err);
 }
 
 int

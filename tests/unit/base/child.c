@@ -50,6 +50,32 @@ runs_script(void **state)
 	buf_free(&out);
 }
 
+static const struct verdict_row {
+	const char *script;
+	int exit_code;
+} verdict_rows[] = {
+	{ "echo 'xz: (stdin): Compressed data is corrupt' >&2; exit 1", 1 },
+	{ "echo 'xz: (stdin): Memory usage limit reached' >&2; exit 1", 1 },
+	{ "echo 'Frame requires too much memory for decoding' >&2; exit 1", 1 },
+	{ "echo 'Allocation error : not enough memory' >&2; exit 1", -1 },
+	{ "echo 'gzip: memory exhausted' >&2; exit 1", -1 },
+	{ "echo 'gpgv: Fatal: out of core' >&2; exit 2", -1 },
+	{ "echo 'gzip: stdin: Input/output error' >&2; exit 1", -1 },
+};
+
+static void
+a_child_in_trouble_gives_no_verdict(void **state)
+{
+	const struct verdict_row *r = *state;
+	const struct command command = { .shell = r->script, .path = PATH };
+	struct error err;
+	struct child c;
+
+	assert_ok(child_start(&c, &command, &err), &err);
+	assert_fails(child_wait(&c, &err), &err, ERROR_SYSTEM, "with status");
+	assert_int_equal(c.exit_code, r->exit_code);
+}
+
 static void
 arguments_meet_no_shell(void **state)
 {
@@ -173,6 +199,7 @@ main(void)
 	    setenv("INHERITED", "kept", 1) == -1)
 		return 1;
 	ADD_ROWS(runs_script, rows);
+	ADD_ROWS(a_child_in_trouble_gives_no_verdict, verdict_rows);
 	ADD_TEST(arguments_meet_no_shell);
 	ADD_FILE_TEST(uses_the_given_files_and_directory);
 	ADD_TEST(takes_more_than_a_pipe_holds);

@@ -46,6 +46,30 @@ absence_is_not_failure(void **state)
 }
 
 static void
+a_link_that_leads_nowhere_is_a_disk_away(void **state)
+{
+	const struct dir *d = *state;
+	struct buf text = { 0 };
+	struct names names;
+	struct stat st;
+	struct error err;
+
+	put_file("disk/kept", "");
+	assert_int_equal(symlink("disk", "here"), 0);
+	assert_int_equal(symlink("nowhere", "away"), 0);
+	assert_int_equal(symlink("expired", "disk/7"), 0);
+	assert_int_equal(file_load(d, "here/a/1", &text, &err), FILE_ABSENT);
+	assert_int_equal(file_load(d, "here/7", &text, &err), FILE_ABSENT);
+	assert_int_equal(file_load(d, "away/a/1", &text, &err), -1);
+	assert_int_equal(file_load(d, "away", &text, &err), -1);
+	assert_int_equal(dir_stat(d, "away/1", &st, &err), -1);
+	assert_int_equal(dir_remove(d, "away/a/1", &err), -1);
+	assert_fails(dir_list(d, "away", &names, &err), &err, ERROR_SYSTEM,
+	    "/away leads nowhere");
+	assert_int_equal(err.cause, DISK_AWAY);
+}
+
+static void
 errors_name_operation_and_file(void **state)
 {
 	struct dir sub;
@@ -292,6 +316,7 @@ int
 main(void)
 {
 	ADD_FILE_TEST(absence_is_not_failure);
+	ADD_FILE_TEST(a_link_that_leads_nowhere_is_a_disk_away);
 	ADD_FILE_TEST(errors_name_operation_and_file);
 	ADD_TEST(closing_what_is_closed_is_harmless);
 	ADD_FILE_TEST(writes_land_where_they_should);
