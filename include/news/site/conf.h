@@ -29,9 +29,10 @@ struct conf {
 	int64_t keep_bad;    /* seconds; 0 for ever */
 	int64_t spare;	     /* seconds for which a queued article is spared */
 	int64_t control_age; /* seconds for which a group message is good */
-	unsigned min_free;   /* percent; below it the spool is nearly full */
-	unsigned compact; /* percent of history dead before it is compacted */
-	unsigned timeout; /* seconds for a sender, command or helper */
+	int64_t max_gap; /* seconds between runs that are believed; 0 for any */
+	unsigned min_free; /* percent; below it the spool is nearly full */
+	unsigned compact;  /* percent of history dead before it is compacted */
+	unsigned timeout;  /* seconds for a sender, command or helper */
 	unsigned filter_timeout;
 	unsigned umask;
 	enum barrier_choice barrier;

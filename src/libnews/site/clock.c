@@ -1,0 +1,127 @@
+/*
+ * clock.c - whether to believe the clock.
+ *
+ * The file is one line of fixed length, "tidings-clock 1 LAST BEFORE", which is
+ * overwritten where it stands.  A short leap forward cannot be told from some
+ * days switched off, and is believed; so BEFORE keeps the time at which the
+ * latest such gap began, and the clock may be put back to it.
+ */
+#include "news/site/clock.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <time.h>
+
+#include "news/format/date.h"
+
+#define CLOCK_FILE "clock"
+#define CLOCK_FORMAT "tidings-clock 1 "
+#define HOUR 3600
+/* A nightly job leaves no gap as long as this. */
+#define GAP (2 * DAY)
+
+/* Both are 0 if the site has believed no time yet. */
+struct belief {
+	int64_t last, before;
+};
+
+static int
+read_belief(const struct site *site, struct belief *b, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = file_load(&site->ctl, CLOCK_FILE, &text, err);
+	struct slice rest =
+	    slice_from(buf_slice(&text), sizeof CLOCK_FORMAT - 1);
+	uint64_t last, before;
+
+	*b = (struct belief){ 0 };
+	if (slice_starts(buf_slice(&text), CLOCK_FORMAT) &&
+	    slice_number(slice_word(&rest), INT64_MAX / 4, &last) &&
+	    slice_number(slice_word(&rest), INT64_MAX / 4, &before))
+		*b = (struct belief){ (int64_t)last, (int64_t)before };
+	/* Anything else was torn as it was first written, and says nothing. */
+	buf_free(&text);
+	return result == -1 && (site->ours || err->cause != EACCES) ? -1 : 0;
+}
+
+/* Dates are allowed a day of error, so a clock may be too. */
+static bool
+follows(const struct site *site, int64_t then, int64_t now)
+{
+	return now >= then - DAY &&
+	    (site->conf.max_gap == 0 || now - then <= site->conf.max_gap);
+}
+
+static int
+judge_time(const struct site *site, const struct belief *b, int64_t now,
+    struct error *err)
+{
+	struct buf says = { 0 }, was = { 0 };
+
+	if (now >= CLOCK_EARLIEST &&
+	    (b->last == 0 || follows(site, b->last, now) ||
+		follows(site, b->before, now)))
+		return 0;
+	date_format(&says, now);
+	date_format(&was, b->last);
+	if (now < CLOCK_EARLIEST)
+		error_set(err, ERROR_SYSTEM, "the clock says %s; set it",
+		    buf_string(&says));
+	else
+		error_set(err, ERROR_SYSTEM,
+		    "the clock says %s, but this site last ran on %s; set the clock, or if it is right, remove %s/%s",
+		    buf_string(&says), buf_string(&was), site->ctl.path,
+		    CLOCK_FILE);
+	buf_free(&says);
+	buf_free(&was);
+	return -1;
+}
+
+int
+clock_check(const struct site *site, struct error *err)
+{
+	struct belief b;
+
+	if (read_belief(site, &b, err) == -1)
+		return -1;
+	return judge_time(site, &b, time(NULL), err);
+}
+
+static int
+write_belief(const struct site *site, struct belief b, struct error *err)
+{
+	struct buf text = { 0 };
+	struct file f;
+	int result = 0;
+
+	buf_printf(&text, "%s%012" PRId64 " %012" PRId64 "\n", CLOCK_FORMAT,
+	    b.last, b.before);
+	if (file_open(&f, &site->ctl, CLOCK_FILE, O_WRONLY | O_CREAT, err) ==
+		-1 ||
+	    file_write_at(&f, buf_slice(&text), 0, err) == -1 ||
+	    file_sync(&f, err) == -1 || dir_sync(&site->ctl, err) == -1)
+		result = -1;
+	buf_free(&text);
+	return file_close(&f, result, err);
+}
+
+int
+clock_accept(const struct site *site, struct error *err)
+{
+	const int64_t now = time(NULL);
+	struct error ignored; /* the next run tries again */
+	struct belief b;
+
+	if (read_belief(site, &b, err) == -1 ||
+	    judge_time(site, &b, now, err) == -1)
+		return -1;
+	if (now > b.last - HOUR && now < b.last + HOUR)
+		return 0;
+	if (b.last == 0)
+		b.before = now;
+	else if (now - b.last > GAP)
+		b.before = b.last;
+	b.last = now;
+	(void)write_belief(site, b, &ignored);
+	return 0;
+}
