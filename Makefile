@@ -59,7 +59,7 @@ bench: bench-programs
 	@$(DEPS) bench
 	@$(RUN) bench/run $(CASES)
 
-interop readers: test-programs
+compat interop readers: test-programs
 	@$(RUN) tests/$@/run $(TESTS)
 
 faults: test-programs
@@ -97,5 +97,5 @@ clean:
 # the compiler through rules.mk.
 .NOTPARALLEL:
 .PHONY: all test-programs bench-programs deps demo test lint bench interop \
-	faults readers fuzz coverage portability install-test install \
+	compat faults readers fuzz coverage portability install-test install \
 	uninstall dist deb clean
