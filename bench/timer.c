@@ -1,6 +1,8 @@
 /*
- * timer - run a command, and print its wall time in seconds and the peak
- * resident size, in kilobytes, of the largest process in it.
+ * timer - run a command, and print its wall time; the peak resident size of the
+ * largest process in it; and, to explain a slow run, its processor time, the
+ * time of the final sync, and what it had to read from disk.  Times are in
+ * seconds, and sizes in kilobytes.
  *
  * The file system that holds dir is synced before the clock starts and again
  * before it stops, so a command pays for all its own writes and no others.
@@ -63,18 +65,26 @@ run(char **argv)
 	return status;
 }
 
-static long
-peak_kilobytes(void)
+static double
+in_seconds(struct timeval t)
+{
+	return (double)t.tv_sec + (double)t.tv_usec / 1e6;
+}
+
+static void
+report(double elapsed, double syncing)
 {
 	struct rusage used;
 
 	if (getrusage(RUSAGE_CHILDREN, &used) == -1)
 		die("read", "resource usage");
 #ifdef __APPLE__
-	return used.ru_maxrss / 1024;
-#else
-	return used.ru_maxrss;
+	used.ru_maxrss /= 1024;
 #endif
+	(void)printf("%.6f %ld %.6f %.6f %ld\n", elapsed, used.ru_maxrss,
+	    in_seconds(used.ru_utime) + in_seconds(used.ru_stime), syncing,
+	    used.ru_inblock / 2);
+	close_file(stdout, "stdout");
 }
 
 int
@@ -86,8 +96,9 @@ main(int argc, char **argv)
 
 	double start = seconds();
 	int status = run(argv + 2);
+	double exited = seconds();
 	sync_file_system(argv[1]);
-	double elapsed = seconds() - start;
+	double end = seconds();
 
 	if (status != 0) {
 		(void)fprintf(stderr, "bench: %s %s %d\n", argv[2],
@@ -95,7 +106,6 @@ main(int argc, char **argv)
 		    WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
 		return EXIT_FAILURE;
 	}
-	(void)printf("%.6f %ld\n", elapsed, peak_kilobytes());
-	close_file(stdout, "stdout");
+	report(end - start, end - exited);
 	return 0;
 }

@@ -5,7 +5,7 @@
 run_history() {
 	for millions in 0 2 20; do
 		new_site "$usual" 16
-		[ $millions = 0 ] || grow_past "${millions}m" $((millions * 1000000))
+		[ $millions = 0 ] || grow_past "${millions}m" $((millions * 1000000 / SHRINK))
 		warm "$NEWSCTL"
 		file_each "small-${millions}m" small
 		file_each "one-${millions}m" one
@@ -19,7 +19,7 @@ run_history() {
 # grow_past SUFFIX LINES: give the site a history, a hundredth of it old.
 grow_past() {
 	install_past "rebuild-$1" "$2" -o $(($2 / 100))
-	record "rebuild-memory-$1" $((${sample#* } * 1024 / $2))
+	record "rebuild-memory-$1" $((peak * 1024 / $2))
 	expire_nothing "quiet-$1"
 	want_past=$2
 }
@@ -50,12 +50,12 @@ run_large() {
 	file_batch file-large big
 	file_each one-large one
 	site_check
-	busiest=$NEWSARTS/$(sed 1q "$load/busy" | tr . /)
-	[ "$(wc -l <"$busiest/.overview")" -ge 100000 ] ||
+	[ "$(matching "[ $tab]$(sed 1q "$load/busy")/" "$NEWSCTL/history")" \
+		-ge $((100000 / SHRINK)) ] ||
 		fail "the busiest group has under 100,000 articles"
 
-	send_backlog backlog-50k 50000
-	send_backlog backlog-1m 1000000
+	send_backlog backlog-50k $((50000 / SHRINK))
+	send_backlog backlog-1m $((1000000 / SHRINK))
 }
 
 # send_backlog FIGURE LINES: 50,000 lines of the full feed's queue, repeated to
@@ -63,10 +63,10 @@ run_large() {
 # This sender only counts, or it would keep 3 GB.
 send_backlog() {
 	cp "$queue" "$work/whole-queue"
-	awk -v n="$2" 'NR <= 50000 { line[NR - 1] = $0 }
-	END { for (i = 0; i < n; i++) print line[i % 50000] }' \
+	awk -v n="$2" -v m=$((50000 / SHRINK)) 'NR <= m { line[NR - 1] = $0 }
+	END { for (i = 0; i < n; i++) print line[i % m] }' \
 		"$work/whole-queue" >"$queue"
-	sed 's/ .*//; 50000q' "$queue" | (cd "$NEWSARTS" && xargs cat >/dev/null)
+	warm_queue
 	: >"$work/counts"
 	sender="exec grep -c ^Message-ID: >>$work/counts"
 	site_batch "$1" nocomp
@@ -79,7 +79,7 @@ send_backlog() {
 run_barrier() {
 	for barrier in default fsync; do
 		new_site "$usual"
-		[ $barrier = default ] || echo "barrier fsync" >"$NEWSCTL/news.conf"
+		[ $barrier = default ] || echo "barrier fsync" >>"$NEWSCTL/news.conf"
 		file_batch "file-$barrier" big
 		file_each "small-$barrier" small
 		site_check

@@ -1,9 +1,5 @@
-# Draw an SVG bar chart, given bench/figures and the medians.  The cases run
+# Draw an SVG bar chart of the medians.  It follows rounds.awk.  The cases run
 # from milliseconds to seconds, so each is scaled to its own slowest bar.
-
-function duration(s) {
-	return s < 1 ? sprintf("%.0f ms", 1000 * s) : sprintf("%.1f s", s)
-}
 
 function label(x, y, attributes, text) {
 	body = body sprintf("<text x=\"%d\" y=\"%d\"%s>%s</text>\n", x, y, attributes, text)
@@ -14,62 +10,47 @@ function box(x, y, width, colour) {
 	    x, y, width, colour)
 }
 
-function bar(figure, who, slowest,    seconds, width, text) {
-	seconds = median[figure, who]
-	width = span * seconds / slowest
-	text = duration(seconds)
-	if (who == "tidings" && (figure, "inn") in median)
-		text = text sprintf(" (%.1fx)", median[figure, "inn"] / seconds)
-	box(left, y, width, colour[who])
-	label(left + width + 6, y + 10, who == "tidings" ? " font-weight=\"bold\"" : "", text)
+function bar(figure, i, slowest,    width, text) {
+	width = span * middle / slowest
+	text = duration(middle)
+	if (is_ours(side[i]) && over_rounds(figure " inn", figure " " side[i]))
+		text = text sprintf(" (%.1fx)", middle)
+	box(left, y, width, colour[i])
+	label(left + width + 6, y + 10, is_ours(side[i]) ? " font-weight=\"bold\"" : "", text)
 	y += 15
 }
 
 function draw(figure, title,    i, slowest) {
-	for (i = 1; i <= 3; i++)
-		if ((figure, side[i]) in median && median[figure, side[i]] > slowest)
-			slowest = median[figure, side[i]]
+	for (i = 1; i <= sides; i++)
+		if (over_rounds(figure " " side[i]) && middle > slowest)
+			slowest = middle
 	if (!slowest)
 		return
 	label(left - 10, y + 10, " text-anchor=\"end\"", title)
-	for (i = 1; i <= 3; i++)
-		if ((figure, side[i]) in median)
-			bar(figure, side[i], slowest)
+	for (i = 1; i <= sides; i++)
+		if (over_rounds(figure " " side[i]))
+			bar(figure, i, slowest)
 	y += 14
 }
 
-NR == FNR {
-	split($0, f, "|")
-	if (f[1] == "=")
-		charted = f[3]
-	else if (f[1] == "time" && charted) {
-		figures[++count] = f[2]
-		titles[count] = f[3]
-	}
-	next
-}
-
-{
-	median[$1, $2] = $3 + 0
-}
-
 END {
-	split("inn tidings floor", side)
-	split("INN Tidings Floor", name)
-	colour["inn"] = "#d9904a"
-	colour["tidings"] = "#1f63b5"
-	colour["floor"] = "#b4b9c0"
+	split("#d9904a #ecc29b #9aa0a8 #cfd3d8 #6fa3dd #1f63b5", colour)
 	left = 230
 	span = 380
 
-	label(16, 26, " font-size=\"14\" font-weight=\"bold\"", "Wall time (and speed against INN)")
-	for (i = 1; i <= 3; i++) {
-		box(left + 150 + 90 * i, 16, 12, colour[side[i]])
-		label(left + 168 + 90 * i, 26, "", name[i])
+	label(16, 26, " font-size=\"14\" font-weight=\"bold\"", "Wall time (and speed against INN with tradspool)")
+	for (n = 1; n <= sides; n++) {
+		box(120 * n - 104, 38, 12, colour[n])
+		label(120 * n - 86, 48, "", side_name[n])
 	}
-	y = 48
-	for (i = 1; i <= count; i++)
-		draw(figures[i], titles[i])
+	y = 70
+	for (n = 1; n <= rows; n++) {
+		split(layout[n], field, "|")
+		if (field[1] == "=")
+			charted = field[3]
+		else if (field[1] == "time" && charted)
+			draw(field[2], field[3])
+	}
 
 	printf "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"740\" height=\"%d\" viewBox=\"0 0 740 %d\"", y, y
 	print " font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\" role=\"img\">"

@@ -38,6 +38,19 @@ wanted() {
 	return 1
 }
 
+# chosen CONTENDER...: does ONLY allow any of them?
+chosen() {
+	for word; do
+		! among "$word" "$ONLY" || return 0
+	done
+	return 1
+}
+
+# does CASE: was it asked for, and has the current contender a way to do it?
+does() {
+	wanted "$1" && ! among "$1" "$omits"
+}
+
 # skip CASE REASON
 skip() {
 	remark "Skipped $1: $2."
@@ -48,18 +61,21 @@ skip() {
 # with $who set and that contender's site_ functions defined.
 take_turns() {
 	for who in $1; do
-		among "$who" "$ONLY" || continue
-		progress "run $run of $RUNS: ${2#run_}, $who"
+		chosen "$who" || continue
+		began=$(date +%s) omits=
 		# shellcheck disable=SC1090 # each is checked by itself
 		. "$bench/sides/$who.sh"
 		"$2"
+		progress "round $run of $RUNS: ${2#run_}, $who: $(($(date +%s) - began)) s"
 	done
 }
 
-# record FIGURE VALUE [KILOBYTES]: keep a sample for the current contender.
+# record FIGURE VALUE [DETAIL...]: keep a sample for the current contender.
 # The report shows those figures that bench/figures lists.
 record() {
-	echo "$1 $who $2 ${3:-0}" >>"$work/samples"
+	recorded="$1 $who $run"
+	shift
+	echo "$recorded $*" >>"$work/samples"
 }
 
 # warm PATH...: read these into memory.  Some machines drop what has lain idle
@@ -74,7 +90,8 @@ timed() {
 	shift
 	sample=$(site_run "$work/timer" "$disk" "$@" 2>"$work/output") ||
 		fail "$who failed in $figure: $(tail -20 "$work/output")"
-	record "$figure" "${sample% *}" "${sample#* }"
+	record "$figure" "$sample"
+	peak=${sample#* } peak=${peak%% *}
 }
 
 # expect WHAT COUNT WANTED: a time means nothing unless the work was done.

@@ -9,6 +9,8 @@
 #					its queue
 #	site_expire FIGURE		expire everything, and check
 #	site_quiet FIGURE LINES		expire such a history, none of it due
+#
+# and sets $omits to the cases of a day that it has no way to do.
 
 # Articles are kept for a week and IDs for three months, so that a month from
 # now every article goes and every ID stays.
@@ -42,7 +44,7 @@ send_by_program() {
 	mkdir -m 777 "$work/sent"
 	sender="exec dd of=$work/sent/all oflag=append conv=notrunc bs=128k status=none"
 	# INN always uses a shell, but is spared its fork.
-	[ "$who" = inn ] || sender=${sender#exec }
+	among "$who" 'inn cnfs' || sender=${sender#exec }
 	warm "$disk"
 	site_batch "$1" nocomp
 	expect "articles sent" "$(matching '^#! rnews ' "$work/sent/all")" "$want_files"
@@ -54,26 +56,25 @@ run_day() {
 	new_site "$usual"
 	file_batch file big
 	site_check
-	if wanted duplicates && [ "$who" != floor ]; then
+	if does duplicates; then
 		warm "$disk" "$load/big.batch"
 		site_file duplicates "$load/big"
 		site_check
 	fi
-	if wanted plain; then
-		for i in 1 2 3; do
-			send_all plain nocomp
-			send_by_program program
-		done
+	if does plain; then
+		send_all plain nocomp
+		send_by_program program
 	fi
-	if wanted gzip && [ "$who" != floor ]; then
+	if does gzip; then
 		send_all gzip gzip
 	fi
-	if wanted small expire; then
+	for series in small one; do
+		does $series || continue
 		warm "$disk"
-		file_each small small
-		site_check
-	fi
-	if wanted expire; then
+		file_each $series $series
+	done
+	! wanted small one || site_check
+	if does expire; then
 		warm "$disk"
 		site_expire expire
 	fi
@@ -83,7 +84,7 @@ run_day() {
 run_quiet() {
 	disk_fresh
 	load=$usual
-	site_quiet quiet 2000000
+	site_quiet quiet $((2000000 / SHRINK))
 }
 
 run_corpus() {
@@ -98,6 +99,7 @@ run_corpus() {
 	else
 		site_check
 		record corpus-files "$files"
+		record_cold_size corpus-disk
 	fi
 	site_close
 }

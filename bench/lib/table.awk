@@ -1,12 +1,4 @@
-# Print the report, given bench/figures and the medians.
-
-function duration(key) {
-	if (!(key in median))
-		return "-"
-	if (median[key] < 1)
-		return sprintf(median[key] < 0.1 ? "%.1f ms" : "%.0f ms", 1000 * median[key])
-	return sprintf("%.2f s", median[key])
-}
+# Print the report.  It follows rounds.awk.
 
 function verdict(met) {
 	return met ? "met" : "MISSED"
@@ -21,69 +13,74 @@ function row(text) {
 	print text
 }
 
-function time_row(figure, title, target,    us, inn, floor, ratio, goal, memory) {
-	us = figure " tidings"
-	inn = figure " inn"
-	floor = figure " floor"
-	if (!(us in median || inn in median || floor in median))
-		return
-	ratio = memory = "-"
-	if (target != "")
-		goal = target "x"
-	if (us in median && inn in median) {
-		ratio = sprintf("%.2fx", median[inn] / median[us])
-		if (target != "")
-			goal = goal " " verdict(median[inn] / median[us] >= target + 0)
-	}
-	if (us in median) {
-		memory = sprintf("%.1f MB", peak[us] / 1024)
-		if (peak[us] > 64 * 1024 && figure !~ /^rebuild/)
+function ratio() {
+	return sprintf("%.3gx (%.3g-%.3g)", middle, least, most)
+}
+
+function side_row(figure, i, target,    key, time, range, faster, goal, memory) {
+	key = figure " " side[i]
+	over_rounds(key)
+	time = duration(middle)
+	range = duration(least) " - " duration(most)
+	if (side[i] != "inn" && over_rounds(figure " inn", key))
+		faster = ratio()
+	if (is_ours(side[i])) {
+		if (faster != "" && target != "")
+			goal = target "x " verdict(middle >= target + 0)
+		memory = sprintf("%.1f MB", peak[key] / 1024)
+		if (peak[key] > 64 * 1024 && figure !~ /^rebuild/)
 			memory = memory " MISSED 64 MB"
 	}
-	if (heading != "")
-		row(sprintf(columns, "", "INN", "floor", "Tidings", "INN/us", "target", "our peak"))
-	row(sprintf(columns, title, duration(inn), duration(floor), duration(us), ratio, goal, memory))
+	row(sprintf(columns, side_name[i], time, range, faster, goal, memory))
 }
 
-function limit_row(title, value, shown, limit) {
-	row(sprintf("  %-36s %12s  %s", title, shown,
-	    limit == "" ? "" : "at most " limit ": " verdict(value <= limit + 0)))
+function time_rows(figure, title, files_target, packs_target,    i, shown) {
+	for (i = 1; i <= sides; i++) {
+		if (!over_rounds(figure " " side[i]))
+			continue
+		if (heading != "")
+			row(sprintf(columns, "", "median", "range", "times INN", "target", "peak"))
+		if (!shown++)
+			row("  " title)
+		side_row(figure, i,
+		    side[i] == "packs" && packs_target != "" ? packs_target : files_target)
+	}
 }
 
-function ratio_row(title, over, under, limit,    r) {
-	if (!(over in median && under in median))
-		return
-	r = median[over] / median[under]
-	limit_row(title, r, sprintf("%.3fx", r), limit)
+function limit_row(title, shown, limit) {
+	row(sprintf("  %-46s %-22s %s", title, shown,
+	    limit == "" ? "" : "at most " limit ": " verdict(middle <= limit + 0)))
 }
 
-function value_row(title, key, unit, limit) {
-	if (key in median)
-		limit_row(title, median[key],
-		    sprintf(median[key] < 100 ? "%.3g%s" : "%d%s", median[key], unit == "" ? "" : " " unit), limit)
+function other_row(line,    f) {
+	split(line, f, "|")
+	if (f[1] == "ratio" && over_rounds(f[3], f[4]))
+		limit_row(f[2], ratio(), f[5])
+	if (f[1] == "value" && over_rounds(f[3]))
+		limit_row(f[2], sprintf(middle < 100 ? "%.3g %s" : "%d %s", middle, f[4]), f[5])
 }
 
-NR == FNR {
-	layout[++rows] = $0
-	next
-}
-
-{
-	median[$1 " " $2] = $3 + 0
-	peak[$1 " " $2] = $4 + 0
+# Print the row for each store, if it is about "us".
+function store_rows(line,    files, packs) {
+	files = packs = line "|"
+	if (!gsub(/ us\|/, " tidings|", files))
+		return other_row(line)
+	gsub(/ us\|/, " packs|", packs)
+	sub(/\|/, "|Files: ", files)
+	sub(/\|/, "|Packs: ", packs)
+	other_row(files)
+	other_row(packs)
 }
 
 END {
-	columns = "  %-32s %8s %8s %8s %7s  %-11s %s"
-	for (i = 1; i <= rows; i++) {
-		split(layout[i], f, "|")
-		if (f[1] == "=")
-			heading = f[2]
-		else if (f[1] == "time")
-			time_row(f[2], f[3], f[4])
-		else if (f[1] == "ratio")
-			ratio_row(f[2], f[3], f[4], f[5])
-		else if (f[1] == "value")
-			value_row(f[2], f[3], f[4], f[5])
+	columns = "    %-15s %8s  %-19s %-19s %-11s %s"
+	for (n = 1; n <= rows; n++) {
+		split(layout[n], field, "|")
+		if (field[1] == "=")
+			heading = field[2]
+		else if (field[1] == "time")
+			time_rows(field[2], field[3], field[4], field[5])
+		else
+			store_rows(layout[n])
 	}
 }

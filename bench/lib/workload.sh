@@ -50,16 +50,16 @@ make_workloads() {
 	progress "making the workload"
 	usual=$work/usual large=$work/large corpus=$work/corpus
 	make_site "$usual" 40000 2000 20
-	make_batch "$usual" big 1 50000
+	make_batch "$usual" big 1 $((50000 / SHRINK))
 	for i in $repeats; do
 		make_batch "$usual" "small$i" $((1000000 + 171 * i)) 171
-		if wanted history large; then
+		if wanted one history large; then
 			make_batch "$usual" "one$i" $((2000000 + i)) 1 100
 		fi
 	done
-	if wanted large && among tidings "$ONLY"; then
+	if wanted large && chosen tidings packs; then
 		make_site "$large" 200000 20000 500
-		make_batch "$large" big 1 500000 13
+		make_batch "$large" big 1 $((500000 / SHRINK)) 13
 		for i in $repeats; do
 			make_batch "$large" "one$i" $((2000000 + i)) 1 100
 		done

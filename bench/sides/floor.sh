@@ -1,7 +1,8 @@
-# shellcheck shell=sh disable=SC2154 # variables are shared with bench/run
-# The floor as a contender.  lib/peers.sh says what each site_ function does.
+# shellcheck shell=sh disable=SC2154,SC2034 # variables are shared with bench/run
+# The floor for a file to each article.  lib/peers.sh says what each site_ function does.
 
 spool=$disk/spool
+omits='duplicates gzip'
 
 site_run() {
 	"$@"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # variables are shared with bench/run
-# INN as a contender.  lib/peers.sh says what each site_ function does.
+# INN with tradspool.  lib/peers.sh says what each site_ function does.
 # Starting the server and flushing its buffers are off the clock.
 
 inn=$disk/inn
@@ -8,8 +8,17 @@ site_run() {
 	inn_run "$inn" "$@"
 }
 
+set_storage() {
+	:
+}
+
+expect_articles() {
+	expect_spool "$inn/spool/articles" "$want_files" "$want_links"
+}
+
 site_open() {
 	inn_configure "$inn" bench.example.org "$load/active"
+	set_storage
 	while read -r feed takes; do
 		inn_feed "$inn" "$feed" \
 			"$(echo "$takes" | sed 's/ /.*,/g; s/$/.*/; s/^all\.//')"
@@ -33,7 +42,7 @@ expect_history() {
 }
 
 site_check() {
-	expect_spool "$inn/spool/articles" "$want_files" "$want_links"
+	expect_articles
 	expect_history "$want_files" "$want_files"
 	expect "overview lines" "$(lines_in "$inn/spool/overview" '*.DAT')" \
 		"$want_links"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2086 # shared variables; $tracer is words
-# Tidings as a contender.  lib/peers.sh says what each site_ function does.
+# Tidings with store files.  lib/peers.sh says what each site_ function does.
 
 export NEWSCTL="$disk/ctl" NEWSARTS="$disk/spool"
 unset UU_MACHINE NNCP_SENDER
@@ -14,9 +14,24 @@ site_run() {
 	"$@"
 }
 
-site_open() {
+make_directories() {
 	mkdir "$NEWSCTL" "$NEWSARTS"
 	echo bench.example.org >"$NEWSCTL/whoami"
+}
+
+# expect_stored ARTICLES LINKS
+expect_stored() {
+	expect_spool "$NEWSARTS" "$1" "$2"
+	expect "overview lines" "$(lines_in "$NEWSARTS" .overview)" "$2"
+}
+
+# Read the first 50,000 articles of the full feed's queue into memory.
+warm_queue() {
+	sed 's/ .*//; 50000q' "$queue" | (cd "$NEWSARTS" && xargs cat >/dev/null)
+}
+
+site_open() {
+	make_directories
 	cp "$load/active" "$NEWSCTL/"
 	{
 		echo ME:all
@@ -47,9 +62,8 @@ live_lines() {
 }
 
 site_check() {
-	expect_spool "$NEWSARTS" "$want_files" "$want_links"
+	expect_stored "$want_files" "$want_links"
 	expect_history $((want_past + want_files))
-	expect "overview lines" "$(lines_in "$NEWSARTS" .overview)" "$want_links"
 	expect "queue lines" "$(lines_in "$NEWSARTS/out.going" togo)" "$want_queued"
 }
 
@@ -67,10 +81,16 @@ site_expire() {
 	# As if all had been sent: expire spares what a feed still waits for.
 	rm "$NEWSARTS"/out.going/*/togo
 	timed "$1" $tracer "$B/bin/expire" -n $((now + warp_days * day))
-	expect_spool "$NEWSARTS" 0 0
+	expect_stored 0 0
 	expect_history "$want_files"
 	expect "lines with a live link" "$(live_lines)" 0
-	expect "overview lines" "$(lines_in "$NEWSARTS" .overview)" 0
+}
+
+# record_cold_size FIGURE: kilobytes of disk, when nothing has come for a while.
+record_cold_size() {
+	echo 'all x never -' >"$NEWSCTL/explist"
+	"$B/bin/expire" -n $((now + 2 * warp_days * day))
+	record "$1" "$(du -skc "$NEWSCTL" "$NEWSARTS" | sed -n '$s/[^0-9].*//p')"
 }
 
 # install_past FIGURE LINES [OPTION...]: make a history, and time its index.

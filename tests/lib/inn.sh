@@ -113,8 +113,7 @@ inn_configure() (
 )
 
 # inn_print_conf DIR NAME: print an inn.conf.  The last settings are those
-# that a busy site raises; the defaults would slow INN unfairly.  An overview
-# cache for 2,000 groups is no faster than this one.
+# that a busy site raises; the defaults would slow INN unfairly.
 inn_print_conf() (
 	port=$(inn_free_port)
 	cat <<END
@@ -145,9 +144,10 @@ patharticles: $1/spool/articles
 pathincoming: $1/spool/incoming
 pathoutgoing: $1/spool/outgoing
 pathoverview: $1/spool/overview
-icdsynccount: 10000
+icdsynccount: 100000
 hiscachesize: 16384
-overcachesize: 400
+overcachesize: 2048
+rlimitnofile: 16000
 END
 )
 
