@@ -2,7 +2,9 @@
 #include "compose.h"
 
 #include "news/format/article.h"
+#include "news/format/date.h"
 #include "news/format/names.h"
+#include "news/post/postcheck.h"
 
 #define SIGNATURE_LINES 4
 /* Of one encoded-word's text: it leaves room for a name within 76 columns. */
@@ -106,6 +108,25 @@ add_folded(struct buf *b, struct slice value)
 	}
 }
 
+/* One that is right but for a zone's name, such as UTC, gets our own form. */
+static void
+add_date(struct buf *b, struct slice value)
+{
+	struct slice zoneless = value;
+	struct buf trial = { 0 };
+	int64_t when;
+
+	while (zoneless.len > 0 && is_letter(zoneless.p[zoneless.len - 1]))
+		zoneless.len--;
+	buf_printf(&trial, "%.*sGMT", SLICE_ARGS(zoneless));
+	if (!postcheck_date_valid(value) &&
+	    postcheck_date_valid(buf_slice(&trial)) && date_parse(value, &when))
+		date_format(b, when);
+	else
+		buf_add(b, value);
+	buf_free(&trial);
+}
+
 static bool
 is_one_of(struct slice name, const char *names)
 {
@@ -132,6 +153,8 @@ compose_field(struct buf *b, struct slice name, struct slice value)
 	buf_add_string(b, ": ");
 	if (is_one_of(name, "Newsgroups Followup-To"))
 		add_groups(b, value);
+	else if (is_one_of(name, "Date Expires"))
+		add_date(b, value);
 	else if (!needs_encoding(buf_slice(&line)))
 		add_folded(b, value);
 	else if (is_one_of(name, "Subject Organization Summary Comments"))
@@ -142,6 +165,36 @@ compose_field(struct buf *b, struct slice name, struct slice value)
 		buf_add(b, value);
 	buf_add_char(b, '\n');
 	buf_free(&line);
+}
+
+void
+compose_plain_text(struct buf *text)
+{
+	static const char mark[] = "\xef\xbb\xbf";
+	const struct slice all = buf_slice(text);
+	const bool has_lf = slice_has(all, '\n');
+
+	text->len = 0;
+	for (size_t i = slice_starts(all, mark) ? strlen(mark) : 0; i < all.len;
+	     i++) {
+		while (all.p[i] == '\n' && text->len > 0 &&
+		    text->p[text->len - 1] == '\r')
+			text->len--;
+		text->p[text->len++] =
+		    (char)(all.p[i] == '\r' && !has_lf ? '\n' : all.p[i]);
+	}
+}
+
+struct slice
+compose_from_header(struct slice input)
+{
+	struct slice rest = input;
+
+	while (rest.len > 0 &&
+	    (slice_trim(slice_head(rest, slice_find(rest, '\n'))).len == 0 ||
+		slice_starts(rest, "From ")))
+		(void)slice_cut(&rest, '\n');
+	return compose_sees_header(rest) ? rest : input;
 }
 
 bool

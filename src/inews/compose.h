@@ -16,6 +16,11 @@
  */
 void compose_field(struct buf *b, struct slice name, struct slice value);
 
+/* Undo what an editor may have added: a byte-order mark, and CRs at line ends.
+ */
+void compose_plain_text(struct buf *text);
+/* Input without the empty lines, or a mailbox's From line, above its header. */
+struct slice compose_from_header(struct slice input);
 /* Does input seem to start with a header? */
 bool compose_sees_header(struct slice input);
 

@@ -13,10 +13,17 @@
 
 #include "news/base/buf.h"
 
+struct submission {
+	uid_t poster;
+	bool only_print, no_organization, no_control;
+};
+
 /*
  * Give draft the site's defaults, and post it, or only print it.  Reports any
  * failure, and returns the exit code.
  */
-int submit(struct buf *draft, uid_t poster, bool only_print);
+int submit(struct buf *draft, const struct submission *how);
+/* List a user's posts that wait or were refused.  Returns the exit code. */
+int show_status(uid_t poster);
 
 #endif

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 
 #include <errno.h>
+#include <inttypes.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,24 +15,28 @@
 #include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/format/article.h"
+#include "news/site/site.h"
 
-/* The most that any site's max-article can be. */
-#define INPUT_MOST (512 * MIB)
 #define SIGNATURE_MOST (64 * KIB)
 #define DEAD "dead.article"
 
 static const char help[] =
-    "usage: inews [-hNS] [-t subject] [-n groups] [header option ...] [file ...]\n"
+    "usage: inews [-hNORS] [-t subject] [-n groups] [header option ...] [file ...]\n"
+    "       inews -l\n"
     "\n"
     "Post the article in the files, or on stdin.  If it cannot be posted, it is\n"
     "saved in ~/" DEAD ".\n"
     "  -h  the input starts with a header; without -h, inews guesses\n"
-    "  -N  print the article instead of posting it\n"
+    "  -l  list your posts that still wait, or that were refused later\n"
+    "  -N  print the article instead of posting it; so does -D\n"
+    "  -O  do not add the default Organization\n"
+    "  -R  refuse a control message\n"
     "  -S  do not add ~/.signature\n"
     "Each of these sets a header:\n"
     "  -a Approved      -c Control     -d Distribution  -e Expires\n"
     "  -F References    -f From        -n Newsgroups    -o Organization\n"
-    "  -r Reply-To      -t Subject\n";
+    "  -r Reply-To      -t Subject     -w Followup-To\n"
+    "-A, -M, -V and -W are taken for the sake of old scripts, and do nothing.\n";
 
 static const struct header_option {
 	char letter;
@@ -39,10 +44,11 @@ static const struct header_option {
 } header_options[] = { { 'f', "From" }, { 'n', "Newsgroups" },
 	{ 't', "Subject" }, { 'a', "Approved" }, { 'c', "Control" },
 	{ 'd', "Distribution" }, { 'e', "Expires" }, { 'F', "References" },
-	{ 'o', "Organization" }, { 'r', "Reply-To" } };
+	{ 'o', "Organization" }, { 'r', "Reply-To" }, { 'w', "Followup-To" } };
 
 struct options {
-	bool has_header, only_print, no_signature;
+	bool has_header, no_signature, only_list;
+	struct submission how;
 	const char *values[COUNT_OF(header_options)];
 	char **names; /* of the input files, ended by NULL */
 };
@@ -52,16 +58,22 @@ read_options(struct options *o, int argc, char **argv)
 {
 	int c;
 
-	while ((c = getopt(argc, argv, "a:c:d:e:F:f:hNn:o:r:St:")) != -1) {
+	while ((c = getopt(argc, argv, "Aa:c:Dd:e:F:f:hlMNn:Oo:Rr:St:VWw:")) !=
+	    -1) {
 		if (c == '?')
 			program_usage();
 		o->has_header |= c == 'h';
-		o->only_print |= c == 'N';
+		o->only_list |= c == 'l';
+		o->how.only_print |= c == 'N' || c == 'D';
+		o->how.no_organization |= c == 'O';
+		o->how.no_control |= c == 'R';
 		o->no_signature |= c == 'S';
 		for (size_t i = 0; i < COUNT_OF(header_options); i++)
 			if (header_options[i].letter == c)
 				o->values[i] = optarg;
 	}
+	if (o->only_list && argc > 2)
+		program_usage();
 	o->names = argv + optind;
 }
 
@@ -113,8 +125,27 @@ slurp(struct buf *b, struct file *f, size_t most, struct error *err)
 	return result == -1 ? -1 : 0;
 }
 
+/* Read here, since opening the site would cost root its own rights. */
+static uint64_t
+max_article(void)
+{
+	struct error ignored; /* submit() meets it again, and reports it */
+	struct dir ctl = { 0 };
+	struct conf conf;
+	uint64_t most;
+
+	if (dir_open(&ctl, NULL, site_ctl_path(), &ignored) == 0)
+		(void)conf_load(&conf, &ctl, &ignored);
+	else
+		(void)conf_parse(&conf, "", slice_of(""), &ignored);
+	most = conf.max_article;
+	conf_free(&conf);
+	dir_close(&ctl);
+	return most;
+}
+
 static int
-read_one(struct buf *input, const char *name, struct error *err)
+read_one(struct buf *input, const char *name, size_t most, struct error *err)
 {
 	struct file f = { 0 };
 
@@ -126,22 +157,32 @@ read_one(struct buf *input, const char *name, struct error *err)
 	} else {
 		f.path = mem_string(slice_of("standard input"));
 	}
-	if (slurp(input, &f, INPUT_MOST, err) == -1)
-		return -1;
-	if (input->len > INPUT_MOST)
-		return error_set(err, ERROR_DATA, "the input is too large");
-	return 0;
+	return slurp(input, &f, most, err);
 }
 
 static int
 read_input(struct buf *input, char *const *names, struct error *err)
 {
-	if (*names == NULL && read_one(input, "-", err) == -1)
+	const uint64_t limit = max_article();
+	/* Room for CRs, and for a post just too large to be saved all the same.
+	 */
+	const size_t most = (size_t)(limit + limit / 2) + MIB;
+
+	if (*names == NULL && read_one(input, "-", most, err) == -1)
 		return -1;
 	for (; *names != NULL; names++)
-		if (read_one(input, *names, err) == -1)
+		if (read_one(input, *names, most, err) == -1)
 			return -1;
-	input->len = article_strip_crs(input->p, input->len);
+	if (input->len > most)
+		return error_set(err, ERROR_DATA,
+		    "the input is too large to be posted or saved; max-article is %" PRIu64
+		    " bytes",
+		    limit);
+	if (slice_starts(buf_slice(input), "\xff\xfe") ||
+	    slice_starts(buf_slice(input), "\xfe\xff"))
+		return error_set(err, ERROR_DATA,
+		    "the input is in UTF-16; save it as UTF-8");
+	compose_plain_text(input);
 	return 0;
 }
 
@@ -163,7 +204,7 @@ read_signature(struct buf *signature)
 		program_warn("no signature: %s", err.text);
 		signature->len = 0;
 	}
-	signature->len = article_strip_crs(signature->p, signature->len);
+	compose_plain_text(signature);
 	buf_free(&name);
 }
 
@@ -174,14 +215,20 @@ make_draft(struct buf *draft, const struct options *o, struct error *err)
 	const int result = read_input(&input, o->names, err);
 
 	if (result == 0) {
+		struct slice text = buf_slice(&input);
+
 		add_option_fields(&fields, o);
+		/* If the options give both, what follows may be the body. */
+		if (header_find(buf_slice(&fields), "Newsgroups").len == 0 ||
+		    header_find(buf_slice(&fields), "Subject").len == 0)
+			text = compose_from_header(text);
 		if (!o->no_signature)
 			read_signature(&signature);
 		compose(draft,
 		    &(struct ingredients){ .fields = buf_slice(&fields),
-			.input = buf_slice(&input),
-			.has_header = o->has_header ||
-			    compose_sees_header(buf_slice(&input)),
+			.input = text,
+			.has_header =
+			    o->has_header || compose_sees_header(text),
 			.signature = buf_slice(&signature) });
 	}
 	buf_free(&fields);
@@ -222,14 +269,14 @@ save_dead(struct slice draft)
 
 /* Root stays root here, to be able to save the draft in its own home. */
 static int
-submit_in_child(struct buf *draft)
+submit_in_child(struct buf *draft, const struct submission *how)
 {
 	const pid_t pid = fork();
 	struct error err;
 	int status = 0;
 
 	if (pid == 0)
-		_exit(submit(draft, 0, false));
+		_exit(submit(draft, how));
 	while (pid != -1 && waitpid(pid, &status, 0) == -1 && errno == EINTR)
 		(void)kill(pid, SIGTERM); /* only a stop signal interrupts us */
 	if (pid == -1)
@@ -245,23 +292,24 @@ submit_in_child(struct buf *draft)
 int
 main(int argc, char **argv)
 {
-	const uid_t poster = geteuid();
-	struct options o = { 0 };
+	struct options o = { .how.poster = geteuid() };
 	struct buf draft = { 0 };
 	struct error err;
 	int status;
 
 	program_start("inews", help, argc, argv);
 	read_options(&o, argc, argv);
+	if (o.only_list)
+		return show_status(o.how.poster);
 	if (make_draft(&draft, &o, &err) == -1) {
 		status = program_report(NULL, &err);
 		return err.cause == ENOENT || err.cause == EACCES ? EX_NOINPUT :
 								    status;
 	}
-	status = poster == 0 && !o.only_print ?
-	    submit_in_child(&draft) :
-	    submit(&draft, poster, o.only_print);
-	if (status != EX_OK && !o.only_print)
+	status = o.how.poster == 0 && !o.how.only_print ?
+	    submit_in_child(&draft, &o.how) :
+	    submit(&draft, &o.how);
+	if (status != EX_OK && !o.how.only_print)
 		save_dead(buf_slice(&draft));
 	buf_free(&draft);
 	return status;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sysexits.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "compose.h"
 #include "inews.h"
@@ -102,7 +103,8 @@ default_organization(struct buf *draft, const struct site *site,
 		buf_add_string(&text, own);
 	else
 		result = file_load(&site->ctl, "organization", &text, err);
-	rest = buf_slice(&text);
+	compose_plain_text(&text);
+	rest = slice_trim(buf_slice(&text));
 	compose_default(draft, "Organization", slice_cut(&rest, '\n'));
 	buf_free(&text);
 	return result == -1 ? -1 : 0;
@@ -121,6 +123,9 @@ leave_for_owner(const struct site *site, const struct post *post,
 		    site->arts.path, POSTS_DIR);
 	else if (result == 0)
 		result = dropdir_leave(&d, post, err);
+	if (result == 0 && isatty(STDERR_FILENO) == 1)
+		program_warn(
+		    "the post waits to be filed; inews -l tells if it is refused");
 	dir_close(&d);
 	return result;
 }
@@ -172,13 +177,20 @@ post_as_owner(struct site *site, struct prepared_post *p, struct error *err)
 }
 
 static int
-dispatch(struct site *site, const struct post *post, bool only_print,
-    struct error *err)
+dispatch(struct site *site, const struct post *post,
+    const struct submission *how, struct error *err)
 {
 	struct prepared_post p;
-	int result = post_prepare(&p, site, post, err);
+	int result;
 
-	if (result == 0 && only_print) {
+	if (how->no_control && header_find(post->text, "Control").len > 0) {
+		error_set(err, ERROR_DATA, "-R allows no control message");
+		return POST_REFUSED;
+	}
+	if ((result = post_prepare(&p, site, post, err)) == 0 &&
+	    header_find(post->text, "Bcc").len > 0)
+		program_warn("Bcc is left out, and no copy is mailed");
+	if (result == 0 && how->only_print) {
 		const struct buf *text = p.mail.len > 0 ? &p.mail : &p.text;
 
 		(void)fwrite(text->p, 1, text->len, stdout);
@@ -194,7 +206,7 @@ dispatch(struct site *site, const struct post *post, bool only_print,
 }
 
 int
-submit(struct buf *draft, uid_t poster, bool only_print)
+submit(struct buf *draft, const struct submission *how)
 {
 	struct buf domain = { 0 }, id = { 0 };
 	struct error err;
@@ -203,13 +215,14 @@ submit(struct buf *draft, uid_t poster, bool only_print)
 
 	if (site_open(&site, &err) == 0 &&
 	    read_domain(&domain, &site, &err) == 0 &&
-	    default_organization(draft, &site, &err) == 0) {
-		default_from(draft, poster, buf_slice(&domain));
+	    (how->no_organization ||
+		default_organization(draft, &site, &err) == 0)) {
+		default_from(draft, how->poster, buf_slice(&domain));
 		make_id(&id, buf_slice(&domain));
 		result = dispatch(&site,
-		    &(struct post){
-			buf_slice(draft), poster, time(NULL), buf_slice(&id) },
-		    only_print, &err);
+		    &(struct post){ buf_slice(draft), how->poster, time(NULL),
+			buf_slice(&id) },
+		    how, &err);
 	}
 	/* A poster's mistake is not for the admin's errlog. */
 	if (result != 0)

@@ -313,6 +313,21 @@ test_a_users_post_waits_for_rnews() {
 	has 'in.coming/posts with mode 1777' "$T/err"
 }
 
+test_a_user_learns_of_a_later_refusal() {
+	shared_site
+	proto misc.test 'Message-ID: <twice@test>' 'Bcc: secret@example.org'
+	inews "$T/in"
+	as nobody inews "$T/in"
+	lacks secret "$POSTS"/*
+	same "$(as nobody inews -l)" "waiting $(echo "$POSTS"/*)"
+	same "$(as bin inews -l)" '' "another user's list"
+	rnews -U
+	exits 0 as nobody inews -l
+	has "^refused $BAD/[^ ]*: <twice@test> duplicate: " "$T/out"
+	present "$(sed 's/^refused //; s/: .*//' "$T/out")"
+	same "$(as bin inews -l)" '' "another user's list"
+}
+
 test_a_user_cannot_read_the_secret() {
 	need_canlock
 	shared_site

@@ -21,12 +21,17 @@
 #include "news/site/site.h"
 
 #define POSTS_DIR "in.coming/posts"
+/* Only a name that starts with a digit is taken, so these are left alone. */
+#define REFUSED_PREFIX "refused."
 
 /* May return FILE_ABSENT.  It must be the site owner's, and no link. */
 int dropdir_open(struct dir *d, const struct site *site, struct error *err);
 /* Durably leave a post. */
 int dropdir_leave(const struct dir *d, const struct post *post,
     struct error *err);
+
+/* Add the words that start the reason for refusing this user's post. */
+void dropdir_add_blame(struct buf *b, uid_t poster);
 
 /* Set post's id and text from a file's contents.  False if it is no post. */
 bool dropdir_parse(struct slice contents, struct post *post);

@@ -26,5 +26,10 @@ struct slice postcheck_target(struct slice text);
 
 /* Is it a Message-ID that may be generated, as <left@right>? */
 bool postcheck_id_valid(struct slice id);
+/* Is it a date in the one form that may be generated? */
+bool postcheck_date_valid(struct slice date);
+/* Is it the name of a field, such as Bcc, that is for the poster's eyes only?
+ */
+bool postcheck_is_private(struct slice name);
 
 #endif

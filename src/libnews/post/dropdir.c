@@ -9,8 +9,6 @@
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)
-/* Only a name that starts with a digit is taken, so these are left alone. */
-#define REFUSED_PREFIX "refused."
 
 struct dropped_post {
 	struct file file; /* locked against other takers */
@@ -52,11 +50,17 @@ int
 dropdir_leave(const struct dir *d, const struct post *post, struct error *err)
 {
 	struct stream nothing = { .ended = true };
+	struct slice rest = post->text;
 	struct buf contents = { 0 };
+	struct field f;
 	int result;
 
 	buf_printf(&contents, FORMAT "%.*s\n\n", SLICE_ARGS(post->id));
-	buf_add(&contents, post->text);
+	/* Every user can read the file. */
+	while (header_next(&rest, &f))
+		if (!postcheck_is_private(f.name))
+			buf_add(&contents, f.whole);
+	buf_add(&contents, rest);
 	result = incoming_publish(d, buf_slice(&contents), &nothing, err);
 	stream_free(&nothing);
 	buf_free(&contents);
@@ -152,6 +156,14 @@ claim(struct dropped_post *dropped, const struct dir *d, const char *name,
 	    -1;
 }
 
+void
+dropdir_add_blame(struct buf *b, uid_t poster)
+{
+	buf_add_string(b, "post by ");
+	post_account(b, poster);
+	buf_add_string(b, ": ");
+}
+
 /* Kept with its first lines, so that giving bad to rnews cannot skip the
  * checks. */
 static int
@@ -163,11 +175,10 @@ keep_refused(struct delivery *d, const struct dropped_post *dropped,
 	struct buf reason = { 0 };
 	int result;
 
-	if (id.len == 0)
+	if (!msgid_valid(id))
 		id = dropped->post.id;
-	buf_add_string(&reason, "post by ");
-	post_account(&reason, dropped->post.poster);
-	buf_printf(&reason, ": %s", err->text);
+	dropdir_add_blame(&reason, dropped->post.poster);
+	buf_add_string(&reason, err->text);
 	result = bad_finish(&part,
 	    bad_keep_article(&part, buf_slice(&dropped->contents), id,
 		buf_string(&reason), err),

@@ -17,7 +17,6 @@ static bool
 names_recipient(struct slice name)
 {
 	return slice_is_nocase(name, "To") || slice_is_nocase(name, "Cc") ||
-	    slice_is_nocase(name, "Bcc") ||
 	    slice_is_nocase(name, "Apparently-To") ||
 	    slice_is_nocase(slice_head(name, 7), "Resent-");
 }
@@ -31,6 +30,7 @@ copy_fields(struct buf *b, struct slice proto, bool for_mail)
 	while (header_next(&proto, &f))
 		if (!slice_is_nocase(f.name, "Cancel-Lock") &&
 		    !slice_is_nocase(f.name, "Cancel-Key") &&
+		    !postcheck_is_private(f.name) &&
 		    !(for_mail ? names_recipient(f.name) :
 				 slice_is_nocase(f.name, "Path")))
 			buf_add(b, f.whole);

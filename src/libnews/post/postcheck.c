@@ -5,6 +5,7 @@
 #include "news/format/article.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
+#include "syntax.h"
 
 #define LINE_MOST 998
 /* The arguments of a "%.*s" that quotes the poster. */
@@ -14,25 +15,13 @@
 bool
 postcheck_id_valid(struct slice id)
 {
-	static const char others[] = "!#$%&'*+-/=?^_`{|}~.[]:";
-	struct slice right, left;
-
-	if (!msgid_valid(id))
-		return false;
-	right = slice_from(slice_head(id, id.len - 1), 1);
-	left = slice_cut(&right, '@');
-	return slice_made_of(left, others) && slice_made_of(right, others);
+	return is_msgid(id);
 }
 
-static bool
-has_address(struct slice value)
+bool
+postcheck_date_valid(struct slice date)
 {
-	for (size_t i = 1; i + 1 < value.len; i++)
-		if (value.p[i] == '@' && !is_blank(value.p[i - 1]) &&
-		    value.p[i - 1] != '<' && !is_blank(value.p[i + 1]) &&
-		    value.p[i + 1] != '>')
-			return true;
-	return false;
+	return is_date(date);
 }
 
 static bool
@@ -55,61 +44,33 @@ is_distribution(struct slice value)
 	struct slice rest = value, name;
 
 	while (group_list_next(&rest, &name))
-		if (slice_is_nocase(name, "all"))
+		if (slice_is_nocase(name, "all") ||
+		    !(is_letter(name.p[0]) || is_digit(name.p[0])))
 			return false;
-	return is_name_list(value);
-}
-
-/* In a shape, 9 stands for any digit and a for any letter. */
-static char
-shape_of(char c)
-{
-	if (is_digit(c))
-		return '9';
-	if (is_letter(c))
-		return 'a';
-	return c;
+	return is_name_list(value) && !slice_has(value, '.');
 }
 
 static bool
-has_shape(struct slice word, const char *shapes)
+is_count(struct slice value)
 {
-	struct slice rest = slice_of(shapes), shape;
+	uint64_t n;
 
-	while ((shape = slice_word(&rest)).len > 0) {
-		size_t i = 0;
-
-		while (i < word.len && i < shape.len &&
-		    shape_of(word.p[i]) == shape.p[i])
-			i++;
-		if (i == word.len && i == shape.len)
-			return true;
-	}
-	return false;
+	return slice_number(value, UINT64_MAX / 10, &n);
 }
 
-/* RFC 5322's form, and not the many others that date_parse() knows. */
 static bool
-is_date(struct slice value)
+is_archive(struct slice value)
 {
-	static const char *const parts[] = { "9 99", "aaa", "9999",
-		"99:99 99:99:99", "+9999 -9999 aa aaa" };
-	struct slice rest = value;
-	int64_t when;
+	struct slice first = slice_cut(&value, ';');
 
-	if (has_shape(slice_head(rest, 4), "aaa,"))
-		rest = slice_from(rest, 4);
-	for (size_t i = 0; i < COUNT_OF(parts); i++)
-		if (!has_shape(slice_word(&rest), parts[i]))
-			return false;
-	rest = slice_trim(rest);
-	return (rest.len == 0 || rest.p[0] == '(') && date_parse(value, &when);
+	first = slice_trim(slice_cut(&first, '('));
+	return slice_is_nocase(first, "yes") || slice_is_nocase(first, "no");
 }
 
 static bool
 is_unposted_path(struct slice value)
 {
-	if (slice_ends(value, "!"))
+	if (slice_starts(value, "!") || slice_ends(value, "!"))
 		return false;
 	while (value.len > 0) {
 		struct slice entry = slice_trim(slice_cut(&value, '!'));
@@ -128,7 +89,7 @@ is_command(struct slice value)
 
 	return slice_is_nocase(verb, "cancel") ?
 	    msgid_valid(slice_trim(value)) :
-	    slice_made_of(verb, "-");
+	    slice_made_of(verb, "!#$%&'*+-.^_`{|}~");
 }
 
 enum presence {
@@ -138,7 +99,9 @@ enum presence {
 	OBSOLETE
 };
 
-#define A_DATE "a date such as `Fri, 25 Dec 2026 09:00:00 +0000'"
+#define A_DATE \
+	"a date such as `Fri, 25 Dec 2026 09:00:00 +0000', on its right weekday"
+#define AN_ADDRESS "an address, as in jo@host or \"Doe, Jo\" <jo@host>"
 #define GROUPS "group names with commas between"
 static const struct rule {
 	const char *name;
@@ -146,32 +109,37 @@ static const struct rule {
 	bool (*valid)(struct slice value);
 	const char *wanted;
 } rules[] = {
-	{ "From", REQUIRED, has_address, "an address, as in Jo <jo@host>" },
+	{ "From", REQUIRED, is_mailbox_list, AN_ADDRESS },
 	{ "Newsgroups", REQUIRED, is_name_list, GROUPS },
 	{ "Subject", REQUIRED, NULL, NULL },
-	{ "Approved", OPTIONAL, NULL, NULL },
-	{ "Archive", OPTIONAL, NULL, NULL },
+	{ "Approved", OPTIONAL, is_mailbox_list, AN_ADDRESS },
+	{ "Archive", OPTIONAL, is_archive, "yes or no" },
 	{ "Cancel-Key", OPTIONAL, NULL, NULL },
 	{ "Cancel-Lock", OPTIONAL, NULL, NULL },
+	{ "Cc", OPTIONAL, NULL, NULL },
 	{ "Control", OPTIONAL, is_command, "a command such as `cancel <id>'" },
 	{ "Date", OPTIONAL, is_date, A_DATE },
 	{ "Distribution", OPTIONAL, is_distribution,
-	    "names other than `all', with commas between" },
+	    "names other than `all', without dots, with commas between" },
 	{ "Expires", OPTIONAL, is_date, A_DATE },
 	{ "Followup-To", OPTIONAL, is_name_list, GROUPS },
+	{ "In-Reply-To", OPTIONAL, NULL, NULL },
 	{ "Injection-Date", OPTIONAL, is_date, A_DATE },
 	{ "Keywords", OPTIONAL, NULL, NULL },
-	{ "Lines", OPTIONAL, NULL, NULL },
-	{ "Message-ID", OPTIONAL, postcheck_id_valid,
+	{ "Lines", OPTIONAL, is_count, "a number" },
+	{ "Message-ID", OPTIONAL, is_msgid,
 	    "<unique@host>, in at most 250 bytes" },
 	{ "Organization", OPTIONAL, NULL, NULL },
 	{ "Path", OPTIONAL, is_unposted_path,
 	    "names with ! between, and no .POSTED" },
-	{ "References", OPTIONAL, NULL, NULL },
-	{ "Reply-To", OPTIONAL, NULL, NULL },
-	{ "Sender", OPTIONAL, NULL, NULL },
+	{ "References", OPTIONAL, is_msgid_list,
+	    "Message-IDs such as <unique@host>, with blanks between" },
+	{ "Reply-To", OPTIONAL, is_address_list, AN_ADDRESS },
+	{ "Sender", OPTIONAL, is_mailbox, AN_ADDRESS },
 	{ "Summary", OPTIONAL, NULL, NULL },
-	{ "Supersedes", OPTIONAL, msgid_valid, "one Message-ID" },
+	{ "Supersedes", OPTIONAL, is_msgid,
+	    "one Message-ID, such as <unique@host>" },
+	{ "To", OPTIONAL, NULL, NULL },
 	{ "User-Agent", OPTIONAL, NULL, NULL },
 	{ "Injection-Info", TRACE, NULL, NULL },
 	{ "NNTP-Posting-Date", TRACE, NULL, NULL },
@@ -245,6 +213,13 @@ apply_rule(const struct rule *rule, const struct field *f, bool *seen,
 	return 0;
 }
 
+bool
+postcheck_is_private(struct slice name)
+{
+	return slice_is_nocase(name, "Bcc") || slice_is_nocase(name, "Fcc") ||
+	    slice_is_nocase(name, "Resent-Bcc");
+}
+
 /* Leaves *rest at the empty line, or the end. */
 static int
 check_fields(struct slice *rest, struct error *err)
@@ -253,6 +228,8 @@ check_fields(struct slice *rest, struct error *err)
 	struct field f;
 
 	while (header_next(rest, &f)) {
+		if (postcheck_is_private(f.name))
+			continue;
 		if (check_syntax(&f, err) == -1)
 			return -1;
 		for (size_t i = 0; i < COUNT_OF(rules); i++)
