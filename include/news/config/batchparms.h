@@ -39,15 +39,20 @@ struct batchparm {
 	char grade; /* for uux */
 	bool disabled;
 	unsigned line;
+	const char *fault; /* if not NULL, only site and line can be used */
 };
 
 struct batchparms {
 	struct batchparm *v;
 	size_t count, room;
 	struct arena strings;
+	bool usable; /* every line is known to be for some site */
 };
 
-/* Free list even after a failure. */
+/*
+ * Fails with the first fault.  If the list is usable all the same, the sites
+ * whose lines are sound can be served.  Free list even after a failure.
+ */
 int batchparms_parse(struct batchparms *list, const char *name,
     struct slice text, struct error *err);
 /* With no file, every site gets gzip batches by uux. */

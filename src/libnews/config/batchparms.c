@@ -192,9 +192,23 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 }
 
 static int
+check_builder(const struct batchparm *p, struct error *err)
+{
+	if (p->builder == BUILDER_POST && p->packing != PACKING_NONE)
+		return settings_refuse(err, "the builder post needs nocomp");
+	return 0;
+}
+
+struct parse {
+	struct batchparms *list;
+	const char *name;
+};
+
+static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
-	struct batchparms *list = context;
+	const struct parse *parse = context;
+	struct batchparms *list = parse->list;
 	const struct slice site = slice_word(&line);
 	struct batchparm p = { .site = arena_copy(&list->strings, site).p,
 		.label = "",
@@ -205,10 +219,11 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 		return settings_refuse(err,
 		    "bad site name `%s'; write one site, or " DEFAULT_SITE,
 		    p.site);
-	if (read_fields(list, &p, line, err) == -1)
-		return -1;
-	if (p.builder == BUILDER_POST && p.packing != PACKING_NONE)
-		return settings_refuse(err, "the builder post needs nocomp");
+	if (read_fields(list, &p, line, err) == -1 ||
+	    check_builder(&p, err) == -1) {
+		error_wrap(err, "%s:%u", parse->name, number);
+		p.fault = arena_copy(&list->strings, slice_of(err->text)).p;
+	}
 	list->v = mem_grow(list->v, list->count, &list->room, sizeof *list->v);
 	list->v[list->count++] = p;
 	return 0;
@@ -219,7 +234,14 @@ batchparms_parse(struct batchparms *list, const char *name, struct slice text,
     struct error *err)
 {
 	*list = (struct batchparms){ 0 };
-	return settings_parse(name, text, read_line, list, err);
+	if (settings_parse(name, text, read_line, &(struct parse){ list, name },
+		err) == -1)
+		return -1;
+	list->usable = true;
+	for (size_t i = 0; i < list->count; i++)
+		if (list->v[i].fault != NULL)
+			return settings_refuse(err, "%s", list->v[i].fault);
+	return 0;
 }
 
 int
