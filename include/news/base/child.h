@@ -30,7 +30,12 @@ struct command {
 
 	const char *path;
 	const char *const *env; /* more "NAME=value", ended by NULL; or NULL */
-	unsigned timeout;	/* seconds for each call below; 0 for ever */
+	/*
+	 * Seconds for which we wait for it, in all; 0 for ever.  Each megabyte
+	 * that we read starts them again, so that an unpacker may have any
+	 * amount to do.
+	 */
+	unsigned timeout;
 
 	const struct file *in;	/* stdin, as it stands; NULL for none */
 	const struct file *out; /* stdout; NULL to treat it as stderr */
@@ -42,6 +47,9 @@ struct child {
 	pid_t pid; /* 0 when there is none */
 	int in, out, errors;
 	unsigned timeout;
+	uint64_t waited; /* milliseconds, of the time-out */
+	size_t got;	 /* bytes read since that was 0 */
+	unsigned pauses; /* made while waiting for it to end */
 	char name[64];
 	char said[512]; /* the start of its stderr */
 	size_t said_len;
@@ -54,12 +62,15 @@ struct child {
 
 int child_start(struct child *c, const struct command *command,
     struct error *err);
+/* Give a long-lived child its whole time-out again, for a new task. */
+void child_renew(struct child *c);
 int child_write(struct child *c, struct slice data, struct error *err);
 /* Returns the bytes read, 0 at the end, or -1. */
 ssize_t child_read(struct child *c, char *to, size_t room, struct error *err);
 /*
  * Close its pipes and wait.  Anything but exit 0 is an error that quotes its
- * stderr.  Past the time-out, or on a stop signal, its group is killed.
+ * stderr.  Past the time-out (err->cause is then ETIMEDOUT), or on a stop
+ * signal, its group is killed.
  */
 int child_wait(struct child *c, struct error *err);
 /* Kill its group and reap it, if it is still there. */

@@ -18,6 +18,8 @@
 #include "news/base/stop.h"
 
 #define MOST_WORDS 32
+/* Milliseconds for which we wait for a child that we have killed. */
+#define DYING_TIME 2000
 #define MOST_OUTPUT (16 * MIB)
 
 extern char **environ;
@@ -200,6 +202,12 @@ launch_words(struct child *c, const struct command *command, const int pipes[3])
 	return result;
 }
 
+void
+child_renew(struct child *c)
+{
+	c->waited = c->got = 0;
+}
+
 int
 child_start(struct child *c, const struct command *command, struct error *err)
 {
@@ -268,37 +276,43 @@ failure(const struct child *c, const char *what, int number, const char *unit,
 	    number, unit, said.len > 0 ? ": " : "", SLICE_ARGS(said));
 }
 
+static int
+check_time(const struct child *c, struct error *err)
+{
+	if (c->timeout == 0 || c->waited <= c->timeout * UINT64_C(1000))
+		return 0;
+	(void)failure(c, "timed out after", (int)c->timeout, " seconds", err);
+	err->cause = ETIMEDOUT;
+	return -1;
+}
+
 /*
  * Wait a moment for events on fd, or for stderr, which must never be left to
- * fill up.  Fails if the call that began at `since' has had its time.
+ * fill up.  Fails once the child has had its time.
  */
 static int
-attend(struct child *c, int fd, short events, uint64_t since, struct error *err)
+attend(struct child *c, int fd, short events, struct error *err)
 {
 	struct pollfd fds[] = { { fd, events, 0 }, { c->errors, POLLIN, 0 } };
+	const uint64_t since = os_millis();
 
-	if (stop_check(err) == -1)
+	if (stop_check(err) == -1 || check_time(c, err) == -1)
 		return -1;
-	if (c->timeout > 0 && os_millis() - since > c->timeout * UINT64_C(1000))
-		return failure(c, "timed out after", (int)c->timeout,
-		    " seconds", err);
-	if (fd == -1 && c->errors == -1) {
-		/* It has nearly always just ended, so look again soon. */
-		os_pause(os_millis() - since < 100 ? 20 : 10000);
-		return 0;
-	}
-	if (poll(fds, COUNT_OF(fds), 20) == -1 && errno != EINTR)
+	/* With no pipe left it has nearly always just ended, so look again
+	 * soon. */
+	if (fd == -1 && c->errors == -1)
+		os_pause(c->pauses++ < 1000 ? 20 : 10000);
+	else if (poll(fds, COUNT_OF(fds), 20) == -1 && errno != EINTR)
 		return error_sys(err, "wait for `%s'", c->name);
 	if (fds[1].revents != 0)
 		hear_errors(c);
+	c->waited += os_millis() - since;
 	return 0;
 }
 
 int
 child_write(struct child *c, struct slice data, struct error *err)
 {
-	const uint64_t since = os_millis();
-
 	while (data.len > 0) {
 		ssize_t n = write(c->in, data.p, data.len);
 
@@ -306,7 +320,7 @@ child_write(struct child *c, struct slice data, struct error *err)
 			data = slice_from(data, (size_t)n);
 		else if (errno != EAGAIN && errno != EINTR)
 			return error_sys(err, "write to `%s'", c->name);
-		else if (attend(c, c->in, POLLOUT, since, err) == -1)
+		else if (attend(c, c->in, POLLOUT, err) == -1)
 			return -1;
 	}
 	return 0;
@@ -315,15 +329,16 @@ child_write(struct child *c, struct slice data, struct error *err)
 ssize_t
 child_read(struct child *c, char *to, size_t room, struct error *err)
 {
-	const uint64_t since = os_millis();
 	ssize_t n;
 
 	while ((n = read(c->out, to, room)) == -1) {
 		if (errno != EAGAIN && errno != EINTR)
 			return error_sys(err, "read from `%s'", c->name);
-		if (attend(c, c->out, POLLIN, since, err) == -1)
+		if (attend(c, c->out, POLLIN, err) == -1)
 			return -1;
 	}
+	if ((c->got += (size_t)n) >= MIB)
+		child_renew(c);
 	return n;
 }
 
@@ -332,9 +347,14 @@ child_kill(struct child *c)
 {
 	if (c->pid == 0)
 		return;
+	/* It may have left its group, be another user's, or hang in the kernel.
+	 */
 	(void)kill(-c->pid, SIGKILL);
-	while (waitpid(c->pid, NULL, 0) == -1 && errno == EINTR)
-		continue;
+	(void)kill(c->pid, SIGKILL);
+	for (const uint64_t since = os_millis();
+	     waitpid(c->pid, NULL, WNOHANG) == 0 &&
+	     os_millis() - since < DYING_TIME;)
+		os_pause(1000);
 	c->pid = 0;
 	close_pipes(c);
 }
@@ -364,7 +384,6 @@ blames_machine(const struct child *c)
 int
 child_wait(struct child *c, struct error *err)
 {
-	const uint64_t since = os_millis();
 	int status;
 	pid_t ended;
 
@@ -376,7 +395,7 @@ child_wait(struct child *c, struct error *err)
 	while ((ended = waitpid(c->pid, &status, WNOHANG)) != c->pid) {
 		if (ended == -1)
 			error_sys(err, "wait for `%s'", c->name);
-		if (ended == -1 || attend(c, -1, 0, since, err) == -1) {
+		if (ended == -1 || attend(c, -1, 0, err) == -1) {
 			child_kill(c);
 			return -1;
 		}

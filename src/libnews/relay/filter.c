@@ -37,6 +37,7 @@ ask(struct filter *f, struct slice article, struct error *err)
 {
 	if (f->child.pid == 0 && start(f, err) == -1)
 		return -1;
+	child_renew(&f->child);
 	f->line.len = 0;
 	batch_add_count(&f->line, article.len);
 	if (child_write(&f->child, buf_slice(&f->line), err) == -1 ||
@@ -94,6 +95,7 @@ filter_close(struct filter *f)
 {
 	struct error ignored; /* it has given all its answers */
 
+	child_renew(&f->child);
 	if (f->child.pid != 0)
 		(void)child_wait(&f->child, &ignored);
 	buf_free(&f->line);
