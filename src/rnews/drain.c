@@ -1,4 +1,6 @@
 /* drain.c - filing the input that waits in in.coming. */
+#include <unistd.h>
+
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
 #include "rnews.h"
@@ -17,6 +19,8 @@ drain_one(void *context, const char *name, struct error *err)
 	    input_file(r, &input.file,
 		&(struct origin){ input.sender[0] != '\0' ? input.sender : NULL,
 		    input.taken },
+		input.sender[0] != '\0' ||
+		    (input.owner != 0 && input.owner != geteuid()),
 		err) == -1 ||
 	    dir_remove(&r->incoming, name, err) == -1)
 		result = error_wrap(err, "%s stays queued", input.file.path);

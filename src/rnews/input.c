@@ -166,7 +166,7 @@ report_damage(const struct input *in)
 
 int
 input_file(struct rnews *r, const struct file *f, const struct origin *origin,
-    struct error *err)
+    bool limited, struct error *err)
 {
 	struct input in = {
 		.intake = &r->intake, .origin = origin, .name = f->path
@@ -174,8 +174,7 @@ input_file(struct rnews *r, const struct file *f, const struct origin *origin,
 	int result;
 
 	in.unpacking.site = &r->site;
-	in.unpacking.limit =
-	    origin->sender != NULL ? r->site.conf.max_batch : UINT64_MAX;
+	in.unpacking.limit = limited ? r->site.conf.max_batch : UINT64_MAX;
 	bad_parts_init(&in.parts, r->intake.bad, &in.unpacking);
 	if ((result = open_text(&in, f, err)) == 0)
 		result = read_and_file(&in, err);

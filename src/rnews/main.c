@@ -99,19 +99,39 @@ open_input(struct options *o, size_t i, struct error *err)
 	return 0;
 }
 
+struct queued {
+	struct stream input;
+	uint64_t most;
+};
+
+static int
+check_size(void *context, struct error *err)
+{
+	const struct queued *q = context;
+
+	if (q->input.offset <= q->most)
+		return 0;
+	return error_set(err, ERROR_SYSTEM,
+	    "the input is too large to queue; raise max-batch in news.conf");
+}
+
 static int
 queue_input(struct rnews *r, const struct options *o, const struct file *f,
     struct error *err)
 {
-	struct stream s;
+	const bool limited = !r->site.ours || o->sender != NULL;
+	struct queued q = { .most =
+				limited ? r->site.conf.max_batch : UINT64_MAX };
 	int result;
 
 	if (o->relay.import)
 		return error_set(err, ERROR_SYSTEM,
 		    "an import cannot be queued; run it as the site's owner, with no in.coming/stop");
-	stream_from_pipe(&s, f);
-	result = incoming_queue(&r->incoming, &s, o->sender, err);
-	stream_free(&s);
+	stream_from_pipe(&q.input, f);
+	q.input.tick = check_size;
+	q.input.tick_context = &q;
+	result = incoming_queue(&r->incoming, &q.input, o->sender, err);
+	stream_free(&q.input);
 	r->queued += result == 0;
 	return result;
 }
@@ -130,7 +150,8 @@ take_inputs(struct rnews *r, struct options *o)
 		int result = open_input(o, i, &err);
 
 		if (result == 0 && r->intake.relay != NULL)
-			result = input_file(r, &o->inputs[i], &origin, &err);
+			result = input_file(r, &o->inputs[i], &origin,
+			    o->sender != NULL, &err);
 		else if (result == 0)
 			result = queue_input(r, o, &o->inputs[i], &err);
 		file_drop(&o->inputs[i]);
@@ -153,6 +174,21 @@ local_trouble(const struct rnews *r, const struct error *err)
 	return EX_TEMPFAIL;
 }
 
+/* A stranger who may not read news.conf gets the default limits. */
+static void
+load_limits(struct conf *conf)
+{
+	struct error ignored; /* the owner's next run reports any fault */
+	struct dir ctl;
+
+	if (dir_open(&ctl, NULL, site_ctl_path(), &ignored) == -1 ||
+	    conf_load(conf, &ctl, &ignored) == -1) {
+		conf_free(conf);
+		(void)conf_parse(conf, "", slice_of(""), &ignored);
+	}
+	dir_close(&ctl);
+}
+
 /*
  * As a user who may write only to in.coming, and perhaps not read the settings.
  */
@@ -168,6 +204,7 @@ run_as_stranger(struct rnews *r, struct options *o)
 		    "only root or the owner of %s may use -U", site_ctl_path());
 		return local_trouble(r, &err);
 	}
+	load_limits(&r->site.conf);
 	if ((result = dir_open(&arts, NULL, site_arts_path(), &err)) == 0)
 		result = dir_open(&r->incoming, &arts, INCOMING_DIR, &err);
 	dir_close(&arts);

@@ -1,6 +1,12 @@
 /* reader.c - a thread that reads one input ahead of the filing. */
 #include "reader.h"
 
+#include "news/base/os.h"
+
+/* Milliseconds for which an article waits for more input to share its commit.
+ */
+#define MOST_DELAY 500
+
 /* Only the reading thread changes `filled', so it needs no mutex to read it. */
 static struct arrivals *
 current_list(struct reader *r)
@@ -20,6 +26,26 @@ hand_over(struct reader *r, size_t most_in_use)
 	mutex_unlock(&r->mutex);
 }
 
+static int
+check_cancelled(const struct reader *r, struct error *err)
+{
+	return r->cancelled ?
+	    error_set(err, ERROR_SYSTEM, "reading was abandoned") :
+	    0;
+}
+
+/* What has come on a slow pipe is filed without waiting for a full list. */
+static int
+while_waiting(void *context, struct error *err)
+{
+	struct reader *r = context;
+
+	if (!r->cancelled && current_list(r)->count > 0 &&
+	    os_millis() - r->list_begun >= MOST_DELAY)
+		hand_over(r, READER_LISTS - 1);
+	return check_cancelled(r, err);
+}
+
 /* An article larger than a list is alone in memory: no other list is in use. */
 static int
 make_room(struct reader *r, size_t len, struct error *err)
@@ -31,8 +57,10 @@ make_room(struct reader *r, size_t len, struct error *err)
 		hand_over(r, 0);
 	else if (!arrivals_fit(list, len))
 		hand_over(r, READER_LISTS - 1);
-	if (r->cancelled)
-		return error_set(err, ERROR_SYSTEM, "reading was abandoned");
+	if (check_cancelled(r, err) == -1)
+		return -1;
+	if (current_list(r)->count == 0)
+		r->list_begun = os_millis();
 	for (size_t i = 0; large && i < READER_LISTS; i++)
 		arrivals_free(&r->lists[i]);
 	return 0;
@@ -63,6 +91,9 @@ run(void *argument)
 	struct reader *r = argument;
 
 	r->result = read_all(r, &r->error);
+	/* Its buffer is as large as the largest article; the commit needs the
+	 * room. */
+	stream_free(&r->splitter->input->text);
 	mutex_lock(&r->mutex);
 	if (!r->cancelled)
 		r->filled += current_list(r)->count > 0;
@@ -80,7 +111,8 @@ reader_start(struct reader *r, struct splitter *splitter, struct intake *intake,
 		.intake = intake,
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER };
-	splitter->input->text.abandon = &r->cancelled;
+	splitter->input->text.tick = while_waiting;
+	splitter->input->text.tick_context = r;
 	return thread_start(&r->thread, run, r, err);
 }
 

@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "news/base/error.h"
 #include "news/base/parallel.h"
@@ -24,7 +25,8 @@ struct reader {
 	struct intake *intake;
 	pthread_t thread;
 	atomic_bool cancelled;
-	int result; /* of the thread, once it has ended */
+	uint64_t list_begun; /* os_millis() at the first article of this list */
+	int result;	     /* of the thread, once it has ended */
 	struct error error;
 
 	pthread_mutex_t mutex; /* guards the counts, and `ended' */

@@ -38,9 +38,10 @@ struct rnews {
 /*
  * File all that f holds, from where it stands.  When this returns 0 or
  * INPUT_DAMAGED, all of it is safe on disk, and any damage has been reported.
+ * max-batch applies if it is limited, as all input is but the admin's own.
  */
 int input_file(struct rnews *r, const struct file *f,
-    const struct origin *origin, struct error *err);
+    const struct origin *origin, bool limited, struct error *err);
 
 /* import.c */
 

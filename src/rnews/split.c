@@ -5,6 +5,8 @@
 
 /* How far past an article we look for the next count line. */
 #define LOOK_AHEAD (16 * KIB)
+/* A pipe that has nothing for so many milliseconds is between articles. */
+#define SILENCE 500
 
 static const struct conf *
 conf_of(const struct splitter *s)
@@ -35,6 +37,33 @@ ends_article(struct slice after)
 	after = slice_head(after, LOOK_AHEAD);
 	return slice_trim(after).len == 0 ||
 	    batch_count_begins(slice_from(after, batch_gap(after)));
+}
+
+/*
+ * Have in view what ends_article() needs to know about offset `at', and wait
+ * for no more.  On a pipe that falls silent there, the count alone must do; but
+ * not for text with CRs, which the count may have left out.
+ */
+static int
+look_past(struct stream *text, size_t at, struct error *err)
+{
+	if (stream_fill(text, at, err) == -1)
+		return -1;
+	for (size_t line = at;;) {
+		const struct slice view = stream_view(text);
+		const struct slice ahead = slice_head(view, at + LOOK_AHEAD);
+
+		line += batch_gap(slice_from(ahead, line));
+		if (text->ended || ahead.len == at + LOOK_AHEAD ||
+		    slice_has(slice_from(ahead, line), '\n') ||
+		    (line == view.len && slice_ends(view, "\n") &&
+			!slice_has(view, '\r') &&
+			stream_is_silent(text, SILENCE)))
+			return 0;
+		if (stream_fill_line(text, view.len, at + LOOK_AHEAD, err) ==
+		    -1)
+			return -1;
+	}
 }
 
 /* Skip an oversize article, but keep its start, by which the log names it. */
@@ -72,7 +101,7 @@ take_oversize(struct splitter *s, const struct count *count, struct piece *p,
 	if (bytes > text->end - text->offset)
 		return skip_cut_short(s, err);
 	if (found_oversize(s, count->line_len, bytes, p, err) == -1 ||
-	    stream_fill(text, LOOK_AHEAD, err) == -1)
+	    look_past(text, 0, err) == -1)
 		return -1;
 	if (!s->without_crs && ends_article(stream_view(text)))
 		return 0;
@@ -96,8 +125,7 @@ measure(struct splitter *s, const struct count *count, bool without_crs,
 	for (size_t want = bytes;; want += bytes / 16 + 1) {
 		struct slice rest;
 
-		if (stream_fill(text, count->line_len + want + LOOK_AHEAD,
-			err) == -1)
+		if (look_past(text, count->line_len + want, err) == -1)
 			return -1;
 		rest = slice_from(stream_view(text), count->line_len);
 		if (without_crs)
@@ -191,7 +219,7 @@ pass_blank_lines(struct stream *text, struct error *err)
 	size_t gap;
 
 	do {
-		if (stream_fill(text, BATCH_LINE_MAX, err) == -1)
+		if (stream_fill_line(text, 0, BATCH_LINE_MAX, err) == -1)
 			return -1;
 		gap = batch_gap(stream_view(text));
 		stream_skip(text, gap);

@@ -207,7 +207,14 @@ unpack(struct unpacking *u, struct error *err)
 {
 	for (int depth = 0;; depth++) {
 		struct envelope e;
+		struct count count;
 
+		/* A plain batch on a slow pipe must not wait for a whole SNIFF.
+		 */
+		if (stream_fill_line(&u->text, 0, SNIFF, err) == -1)
+			return -1;
+		if (batch_count(stream_view(&u->text), &count))
+			return 0;
 		if (stream_fill(&u->text, SNIFF, err) == -1)
 			return -1;
 		if (!batch_envelope(stream_view(&u->text), &e))

@@ -9,7 +9,6 @@
 
 #include <sys/types.h>
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -24,9 +23,11 @@ struct stream {
 	/* Returns the bytes read, 0 at the end, or -1. */
 	ssize_t (*read)(struct stream *s, char *to, size_t room,
 	    struct error *err);
-	void *source;		    /* for a read function of the caller's */
-	const struct file *file;    /* for ours */
-	const atomic_bool *abandon; /* if set, ends a wait on a pipe */
+	void *source;		 /* for a read function of the caller's */
+	const struct file *file; /* for ours */
+	/* If set, it is called before each wait, of 0.1 s, on a pipe. */
+	int (*tick)(void *context, struct error *err);
+	void *tick_context;
 	struct buf data;
 	size_t used;	 /* of data */
 	uint64_t offset; /* of the next unused byte */
@@ -58,6 +59,11 @@ stream_skip(struct stream *s, size_t n)
 
 /* Read until the view holds `want' bytes, or all that is left. */
 int stream_fill(struct stream *s, size_t want, struct error *err);
+/* The same, but stop early once the view has a newline at or after `from'. */
+int stream_fill_line(struct stream *s, size_t from, size_t want,
+    struct error *err);
+/* Is it a pipe on which nothing more comes within so many milliseconds? */
+bool stream_is_silent(const struct stream *s, int millis);
 /*
  * Take the next line, with its newline.  Returns 1, 0 at the end, or -1.  The
  * last line may lack the newline, as do the pieces of one that exceeds 8 MB.

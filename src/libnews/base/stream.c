@@ -33,11 +33,9 @@ read_pipe(struct stream *s, char *to, size_t room, struct error *err)
 		int ready;
 		ssize_t n;
 
-		if (stop_check(err) == -1)
+		if (stop_check(err) == -1 ||
+		    (s->tick != NULL && s->tick(s->tick_context, err) == -1))
 			return -1;
-		if (s->abandon != NULL && *s->abandon)
-			return error_set(err, ERROR_SYSTEM,
-			    "read %s: abandoned", s->file->path);
 		if ((ready = poll(&input, 1, 100)) == 0)
 			continue;
 		if (ready > 0 && (n = read(input.fd, to, room)) != -1)
@@ -100,6 +98,28 @@ stream_fill(struct stream *s, size_t want, struct error *err)
 		s->ended = n == 0;
 	}
 	return 0;
+}
+
+int
+stream_fill_line(struct stream *s, size_t from, size_t want, struct error *err)
+{
+	for (;;) {
+		const struct slice view = stream_view(s);
+
+		if (s->ended || view.len >= want || slice_has(slice_from(view, from), '\n'))
+			return 0;
+		if (from < view.len)
+			from = view.len;
+		if (stream_fill(s, from + 1, err) == -1)
+			return -1;
+	}
+}
+
+bool
+stream_is_silent(const struct stream *s, int millis)
+{
+	return s->read == read_pipe &&
+	    poll(&(struct pollfd){ .fd = s->file->fd, .events = POLLIN }, 1, millis) == 0;
 }
 
 int

@@ -14,6 +14,8 @@
 /* "#! queued 1 TIME [SENDER]" */
 #define HEADER_FORMAT "#! queued 1 "
 #define HEADER_MAX 128
+/* A post that waits starts so (dropdir.h). */
+#define POST_FORMAT "#! post "
 /* What the name of a file starts with until it is whole. */
 #define UNFINISHED ".part."
 
@@ -150,16 +152,15 @@ incoming_each(const struct site *site, const struct dir *incoming,
 	return ok;
 }
 
-static int
-read_header(struct waiting_input *input, struct error *err)
+/* rest is the start of the file. */
+static void
+read_header(struct waiting_input *input, struct slice rest)
 {
-	char bytes[HEADER_MAX];
-	ssize_t got = file_read_at(&input->file, bytes, sizeof bytes, 0, err);
-	struct slice rest = { bytes, got > 0 ? (size_t)got : 0 }, line;
+	struct slice line;
 	uint64_t taken;
 
 	if (!slice_starts(rest, HEADER_FORMAT) || !slice_has(rest, '\n'))
-		return got == -1 ? -1 : 0;
+		return;
 	input->start = slice_find(rest, '\n') + 1;
 	line = slice_from(slice_cut(&rest, '\n'), sizeof HEADER_FORMAT - 1);
 	if (slice_number(slice_word(&line), INT64_MAX / 2, &taken))
@@ -167,7 +168,6 @@ read_header(struct waiting_input *input, struct error *err)
 	line = slice_trim(line);
 	(void)snprintf(input->sender, sizeof input->sender, "%.*s",
 	    SLICE_ARGS(line));
-	return 0;
 }
 
 static int
@@ -178,30 +178,65 @@ refuse_link(const struct dir *d, const char *name, struct error *err)
 	    d->path, name);
 }
 
+/* Does the name still mean this file?  Returns 0, FILE_ABSENT or -1. */
+static int
+check_name(const struct dir *d, const char *name, const struct stat *opened,
+    struct error *err)
+{
+	struct stat named;
+	const int result = dir_stat(d, name, &named, err);
+
+	if (result != 0)
+		return result;
+	return named.st_dev == opened->st_dev &&
+		named.st_ino == opened->st_ino ?
+	    0 :
+	    FILE_ABSENT;
+}
+
 static int
 claim(const struct dir *d, const char *name, struct waiting_input *input,
     struct error *err)
 {
+	char bytes[HEADER_MAX];
+	struct slice start = { bytes, 0 };
 	struct stat st;
-	int result = file_open_optional(&input->file, d, name,
-	    O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err);
+	ssize_t got;
+	int result;
 
-	if (result != 0)
-		return err->cause == ELOOP ? refuse_link(d, name, err) : result;
+	/* Systems differ in the errno that O_NOFOLLOW gives, so look first. */
+	if (fstatat(d->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    !S_ISREG(st.st_mode))
+		return refuse_link(d, name, err);
+	if ((result = file_open_optional(&input->file, d, name,
+		 O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err)) != 0)
+		return result;
 	if (os_lock(input->file.fd, false) == -1)
 		return errno == EWOULDBLOCK ?
 		    FILE_ABSENT :
 		    error_sys(err, "lock %s", input->file.path);
 	if (file_stat(&input->file, &st, err) == -1)
 		return -1;
-	if (st.st_nlink == 0)
-		return FILE_ABSENT;
-	/* A second name may be that of a file which its planter cannot read. */
-	if (!S_ISREG(st.st_mode) || st.st_nlink > 1)
+	if (!S_ISREG(st.st_mode))
+		return refuse_link(d, name, err);
+	if ((result = check_name(d, name, &st, err)) != 0)
+		return result;
+	if ((got = file_read_at(&input->file, bytes, sizeof bytes, 0, err)) ==
+	    -1)
+		return -1;
+	start.len = (size_t)got;
+	/*
+	 * A second name may be that of a file which its planter cannot read.
+	 * But one that was written to be queued is no secret: a snapshot has
+	 * linked it.
+	 */
+	if (st.st_nlink > 1 && !slice_starts(start, HEADER_FORMAT) &&
+	    !slice_starts(start, POST_FORMAT))
 		return refuse_link(d, name, err);
 	input->taken = st.st_mtime;
 	input->owner = st.st_uid;
-	return read_header(input, err);
+	read_header(input, start);
+	return 0;
 }
 
 int

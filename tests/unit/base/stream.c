@@ -89,11 +89,18 @@ range_is_kept_to(void **state)
 	file_drop(&to);
 }
 
+static int
+fail_if_set(void *flag, struct error *err)
+{
+	return *(const bool *)flag ? error_set(err, ERROR_SYSTEM, "abandoned") :
+				     0;
+}
+
 static void
 wait_on_a_pipe_can_be_abandoned(void **state)
 {
 	char name[] = "the pipe";
-	atomic_bool abandon = false;
+	bool abandon = false;
 	struct file f = { -1, name };
 	struct stream s;
 	struct slice line;
@@ -105,12 +112,13 @@ wait_on_a_pipe_can_be_abandoned(void **state)
 	assert_int_equal(write(ends[1], "one\ntw", 6), 6);
 	f.fd = ends[0];
 	stream_from_pipe(&s, &f);
-	s.abandon = &abandon;
+	s.tick = fail_if_set;
+	s.tick_context = &abandon;
 	assert_int_equal(stream_line(&s, &line, &err), 1);
 	assert_slice(line, "one\n");
 	abandon = true;
 	assert_fails(stream_line(&s, &line, &err), &err, ERROR_SYSTEM,
-	    "read the pipe: abandoned");
+	    "abandoned");
 	abandon = false;
 	assert_int_equal(close(ends[1]), 0);
 	assert_int_equal(stream_line(&s, &line, &err), 1);
