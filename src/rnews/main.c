@@ -239,6 +239,7 @@ run_as_owner(struct rnews *r, struct options *o)
 	if (intake_open(&r->intake, &r->site, o->relay, program_report, &err) ==
 	    -1)
 		return local_trouble(r, &err);
+	r->intake.may_hang = o->drain_only;
 
 	if ((status = take_inputs(r, o)) == EX_TEMPFAIL && o->count == 1)
 		return status;

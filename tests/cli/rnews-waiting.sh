@@ -77,4 +77,33 @@ test_max_batch_holds_for_a_stranger_who_names_no_sender() {
 	same "$(links)" 0
 }
 
+# drop NUMBER GROUP: leave a post as a user's inews would.
+drop() {
+	mkdir -p "$NEWSARTS/in.coming/posts"
+	printf '#! post 1 <p%s@test>\n\nFrom: a@example.org\nNewsgroups: %s\nSubject: s\n\n%s\n' \
+	    "$1" "$2" "$(seq 200)" >"$NEWSARTS/in.coming/posts/$1"
+}
+
+test_refused_posts_leave_room_in_bad_for_the_feeds() {
+	new_site here a.b
+	echo 'max-bad 4K' >"$NEWSCTL/news.conf"
+	for n in 1 2 3 4 5 6; do drop $n no.such; done
+	exits 0 rnews -U
+	same "$(waiting) $(find here -name 'refused.*' | grep -c .)" '0 4'
+	echo rubbish | exits 65 rnews
+}
+
+test_a_mailer_that_hangs_costs_cron_one_timeout_and_a_transport_none() {
+	new_site here a.b a.mod:m
+	echo 'all %s@example.org' >"$NEWSCTL/mailpaths"
+	printf 'timeout 1\nsendmail echo >>%s/ran; sleep 20; :\n' "$T" >"$NEWSCTL/news.conf"
+	drop 1 a.mod
+	drop 2 a.mod
+	drop 3 a.b
+	articles 1 a.b | exits 0 rnews
+	same "$(filed) $(lines ran)" 'a1 p3 0'
+	exits 75 rnews -U
+	same "$(waiting) $(lines ran)" '2 1'
+}
+
 run_cases

@@ -2,7 +2,8 @@
  * bad.h - in.coming/bad: input that we took but could not file.
  *
  * Each part is kept in a form that rnews can be given again, and NAME.why
- * beside it has the reasons.  When the directory is full, adding fails.
+ * beside it has the reasons.  When the directory is full, adding fails with the
+ * cause EDQUOT.
  */
 #ifndef NEWS_BAD_H
 #define NEWS_BAD_H
@@ -28,6 +29,8 @@ void bad_free(struct bad *bad);
 /* One file in it.  Zeroed but for bad, it is ready; it is made on first use. */
 struct bad_part {
 	struct bad *bad;
+	/* Set for what any user can cause: it may fill only half of max-bad. */
+	bool from_user;
 	char name[UNIQUE_NAME_SIZE];
 	struct file data, why;
 };

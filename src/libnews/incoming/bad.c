@@ -1,6 +1,7 @@
 /* bad.c - input that we took but could not file. */
 #include "news/incoming/bad.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,21 +73,24 @@ open_directory(struct bad *bad, struct error *err)
 	return result != 0 ? -1 : 0;
 }
 
-/* Get leave to write len more bytes. */
+/* Count len more bytes against the limit. */
 static int
-reserve(struct bad *bad, size_t len, struct error *err)
+reserve(const struct bad_part *p, size_t len, struct error *err)
 {
-	const uint64_t most = bad->site->conf.max_bad;
+	struct bad *bad = p->bad;
+	const uint64_t most = bad->site->conf.max_bad / (p->from_user ? 2 : 1);
 	int result = 0;
 
 	mutex_lock(&bad->mutex);
 	if (bad->dir.path == NULL && (result = open_directory(bad, err)) == 0)
 		result = dir_each(&bad->dir, ".", add_size, bad, err);
-	if (result != -1 && bad->used + len > most)
+	if (result != -1 && bad->used + len > most) {
 		result = error_set(err, ERROR_SYSTEM,
 		    "%s would pass %" PRIu64
 		    " bytes; clear it, or raise max-bad in news.conf",
 		    bad->dir.path, most);
+		err->cause = EDQUOT;
+	}
 	if (result != -1)
 		bad->used += len;
 	mutex_unlock(&bad->mutex);
@@ -112,7 +116,7 @@ static int
 write_to(struct bad_part *p, const struct file *f, struct slice data,
     struct error *err)
 {
-	if (reserve(p->bad, data.len, err) == -1 ||
+	if (reserve(p, data.len, err) == -1 ||
 	    (!file_is_open(&p->data) && create_files(p, err) == -1))
 		return -1;
 	return file_write(f, data, err);

@@ -194,6 +194,22 @@ check_name(const struct dir *d, const char *name, const struct stat *opened,
 	    FILE_ABSENT;
 }
 
+/*
+ * Did incoming_publish() write this file, at the time that its name gives? Then
+ * it was meant for us, and any other link is a snapshot's.
+ */
+static bool
+was_published(const char *name, const struct stat *st, struct slice start)
+{
+	struct slice rest = slice_of(name);
+	uint64_t when;
+
+	return (slice_starts(start, HEADER_FORMAT) ||
+		   slice_starts(start, POST_FORMAT)) &&
+	    slice_number(slice_cut(&rest, '.'), INT64_MAX / 2, &when) &&
+	    llabs((long long)when - st->st_mtime) < DAY;
+}
+
 static int
 claim(const struct dir *d, const char *name, struct waiting_input *input,
     struct error *err)
@@ -225,13 +241,8 @@ claim(const struct dir *d, const char *name, struct waiting_input *input,
 	    -1)
 		return -1;
 	start.len = (size_t)got;
-	/*
-	 * A second name may be that of a file which its planter cannot read.
-	 * But one that was written to be queued is no secret: a snapshot has
-	 * linked it.
-	 */
-	if (st.st_nlink > 1 && !slice_starts(start, HEADER_FORMAT) &&
-	    !slice_starts(start, POST_FORMAT))
+	/* A second name may be that of a file which its planter cannot read. */
+	if (st.st_nlink > 1 && !was_published(name, &st, start))
 		return refuse_link(d, name, err);
 	input->taken = st.st_mtime;
 	input->owner = st.st_uid;

@@ -9,6 +9,8 @@
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)
+/* Returned for a post that is left for a later run. */
+#define POST_WAITS 2
 
 struct dropped_post {
 	struct file file; /* locked against other takers */
@@ -20,6 +22,7 @@ struct delivery {
 	struct intake *intake;
 	struct dir dir;
 	uint64_t *verdicts;
+	bool may_mail; /* until the mailer has hung */
 };
 
 /* The transport's group can write to in.coming, and so could plant one. */
@@ -164,14 +167,16 @@ dropdir_add_blame(struct buf *b, uid_t poster)
 	buf_add_string(b, ": ");
 }
 
-/* Kept with its first lines, so that giving bad to rnews cannot skip the
- * checks. */
+/*
+ * Keep it whole, so that giving bad to rnews cannot skip the checks.  If bad
+ * has no room it stays here under another name, in its owner's disk quota.
+ */
 static int
-keep_refused(struct delivery *d, const struct dropped_post *dropped,
-    struct error *err)
+keep_refused(struct delivery *d, const char *name,
+    const struct dropped_post *dropped, struct error *err)
 {
 	struct slice id = header_find(dropped->post.text, "Message-ID");
-	struct bad_part part = { .bad = d->intake->bad };
+	struct bad_part part = { .bad = d->intake->bad, .from_user = true };
 	struct buf reason = { 0 };
 	int result;
 
@@ -188,6 +193,8 @@ keep_refused(struct delivery *d, const struct dropped_post *dropped,
 		error_set(err, ERROR_DATA, "%s; it is in %s/%s", reason.p,
 		    d->intake->site->arts.path, BAD_DIR);
 		(void)d->intake->report(d->intake->site, err);
+	} else if (err->cause == EDQUOT) {
+		result = rename_refused(&d->dir, name, reason.p, err);
 	}
 	buf_free(&reason);
 	return result;
@@ -200,12 +207,18 @@ deliver(struct delivery *d, const struct dropped_post *dropped,
 	struct prepared_post p;
 	int result = post_prepare(&p, d->intake->site, &dropped->post, err);
 
+	if (result == 0 && p.mail.len > 0 && !d->may_mail)
+		result = POST_WAITS;
 	if (result == 0)
 		result = post_deliver(&p, d->intake, err);
+	if (result == -1 && err->cause == ETIMEDOUT)
+		d->may_mail = false;
 	if (result == 0 && p.mail.len == 0)
 		d->verdicts[VERDICT_FILED]++;
 	prepared_post_free(&p);
-	return result == POST_REFUSED ? keep_refused(d, dropped, err) : result;
+	if (result == -1)
+		return error_wrap(err, "%s stays queued", dropped->file.path);
+	return result;
 }
 
 static int
@@ -215,11 +228,10 @@ take_post(void *context, const char *name, struct error *err)
 	struct dropped_post dropped;
 	int result = claim(&dropped, &d->dir, name, d->intake->site, err);
 
-	/* The removal is synced: history would not stop a second mail to a
-	 * moderator. */
-	if (result == 0 && deliver(d, &dropped, err) == -1)
-		result = error_wrap(err, "%s stays queued", dropped.file.path);
-	else if (result == 0 && (result = dir_remove(&d->dir, name, err)) == 0)
+	if (result == 0 && (result = deliver(d, &dropped, err)) == POST_REFUSED)
+		result = keep_refused(d, name, &dropped, err);
+	/* Synced, since history would not stop a second mail to a moderator. */
+	if (result == 0 && (result = dir_remove(&d->dir, name, err)) == 0)
 		result = dir_sync(&d->dir, err);
 	file_drop(&dropped.file);
 	buf_free(&dropped.contents);
@@ -230,7 +242,9 @@ bool
 dropdir_deliver(struct intake *in, const struct dir *incoming,
     uint64_t verdicts[VERDICT_COUNT])
 {
-	struct delivery d = { .intake = in, .verdicts = verdicts };
+	struct delivery d = {
+		.intake = in, .verdicts = verdicts, .may_mail = in->may_hang
+	};
 	struct error err;
 	const int result = dropdir_open(&d.dir, in->site, &err);
 	bool ok = result != -1;
