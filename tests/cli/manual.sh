@@ -100,4 +100,31 @@ test_backup_and_restore() {
 	same "$(findings "$T/out")" '' 'what newscheck says'
 }
 
+test_a_backup_holds_what_is_linked() {
+	need flock tar realpath
+	find . -maxdepth 0 -xtype d >/dev/null 2>&1 || skip 'no GNU find'
+	new_site here comp.a comp.b.c
+	mkdir -p disks/1 "disks/2 b" disks/3 disks/4/posts private
+	rmdir "$NEWSARTS"
+	ln -s "$T/disks/1" "$NEWSARTS"
+	ln -s "../2 b" "$NEWSARTS/comp"
+	ln -s "$T/disks/3" "$NEWSARTS/comp/b"
+	ln -s "$T/disks/4" "$NEWSARTS/in.coming"
+	ln -s "$T/private" "$NEWSARTS/in.coming/posts/planted"
+	echo 'oak:all:f:' >disks/sys
+	ln -s "$T/disks/sys" "$NEWSCTL/sys"
+	article one comp.a,comp.b.c | rnews
+	step doc/running.md backup
+	tar -tPf news.tar.gz >listed
+	lacks /private listed
+	mkdir lost
+	mv here disks lost
+	step doc/running.md restore
+	diff -r lost/disks/3 disks/3
+	cmp lost/disks/sys "$NEWSCTL/sys"
+	has '<one@test>' "disks/2 b/a/1"
+	mv disks/3 disks/away
+	! (step doc/running.md backup) || fail 'a disk was left out unseen'
+}
+
 run_cases
