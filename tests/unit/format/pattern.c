@@ -45,6 +45,8 @@ static const struct match {
 	{ "sci , ! rec.food ,, rec", "rec.food", false },
 	{ "sci , ! rec.food ,, rec", "rec.pets", true },
 	{ "sci", "rec,\n\tsci.math", true },
+	{ "ALL,!All.test", "rec.food", true },
+	{ "ALL,!All.test", "rec.test", false },
 	{ "allx", "rec", false },
 };
 
@@ -110,6 +112,13 @@ static const struct check {
 	{ "comp.*", "`comp.*'; write `all' for `*'" },
 	{ "all,!*.binaries", "`!*.binaries'" },
 	{ "comp rec", "with commas between" },
+	{ "\xe2\x80\x9c"
+	  "a.b\xe2\x80\x9d",
+	    "curly quote" },
+	{ "~c.d,\xe2\x80\x8b"
+	  "a.*",
+	    "invisible" },
+	{ "dk.test.\xc3\xa6", NULL },
 	{ "comp;rec", "with commas between" },
 	{ "\"comp\"", "with commas between" },
 	{ "comp.", "`comp.'" },
