@@ -30,6 +30,8 @@ int settings_parse(const char *name, struct slice text, settings_visit *visit,
 /* Refuse a line, from within a visit. */
 #define settings_refuse(err, ...) error_set(err, ERROR_SETTINGS, __VA_ARGS__)
 
+/* Take the next line from *rest, trimmed, whichever way it ends. */
+struct slice settings_take_line(struct slice *rest);
 /* The line without a trailing " # remark". */
 struct slice settings_uncomment(struct slice line);
 /* As slice_word(), but a comma-separated list is one word, blanks and all. */

@@ -118,6 +118,22 @@ printable_length(struct slice s)
 	return code >= 0xd800 && code <= 0xdfff ? 0 : len;
 }
 
+bool
+is_utf8(struct slice s)
+{
+	while (s.len > 0) {
+		size_t len = is_control(s.p[0]) ? 1 : printable_length(s);
+
+		/* The control characters from U+0080 to U+009F. */
+		if (s.len > 1 && s.p[0] == '\xc2' && (s.p[1] & 0xe0) == 0x80)
+			len = 2;
+		if (len == 0)
+			return false;
+		s = slice_from(s, len);
+	}
+	return true;
+}
+
 void
 buf_add_printable(struct buf *b, struct slice s)
 {

@@ -33,9 +33,8 @@ is_plain(struct slice text)
 	return odd == 0;
 }
 
-/* Take the next line from *rest, trimmed, whichever way it ends. */
-static struct slice
-take_line(struct slice *rest)
+struct slice
+settings_take_line(struct slice *rest)
 {
 	struct slice line = { rest->p, 0 };
 
@@ -86,7 +85,7 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 	while (text.len > 0 && result == 0) {
 		const unsigned number = next++;
 		struct slice line = plain ? slice_trim(slice_cut(&text, '\n')) :
-					    take_line(&text);
+					    settings_take_line(&text);
 
 		if (line.len == 0 || line.p[0] == '#')
 			continue;
@@ -95,7 +94,7 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 			for (; slice_ends(line, "\\"); next++) {
 				buf_add(&joined,
 				    slice_head(line, line.len - 1));
-				line = take_line(&text);
+				line = settings_take_line(&text);
 			}
 			buf_add(&joined, line);
 			line = slice_trim(buf_slice(&joined));

@@ -1,0 +1,129 @@
+/* grouplist.c - lists of groups, as servers give them and people save them. */
+#include "news/format/grouplist.h"
+
+#include "news/format/names.h"
+#include "news/format/settings.h"
+
+static bool
+is_number(struct slice word)
+{
+	for (size_t i = 0; i < word.len; i++)
+		if (!is_digit(word.p[i]))
+			return false;
+	return word.len > 0;
+}
+
+/* A description may start with numbers too, but it goes on. */
+static bool
+read_marks(struct slice rest, struct listed *e)
+{
+	const struct slice high = slice_word(&rest);
+	struct slice flag;
+
+	if (!is_number(high) || !is_number(slice_word(&rest)))
+		return false;
+	if (is_number(flag = slice_word(&rest))) /* LIST COUNTS */
+		flag = slice_word(&rest);
+	if (flag.len == 0 || slice_trim(rest).len > 0)
+		return false;
+	if (!slice_number(high, UINT64_MAX / 10, &e->high))
+		e->high = UINT64_MAX;
+	e->flag = flag;
+	return true;
+}
+
+/* What active.times has: a time since 1973, and who made the group. */
+static bool
+is_creation(struct slice rest)
+{
+	const struct slice time = slice_word(&rest);
+
+	return is_number(time) && time.len >= 9 && slice_word(&rest).len > 0 &&
+	    slice_trim(rest).len == 0;
+}
+
+/* What a .newsrc has: "name:" or "name!", and the numbers that were read. */
+static bool
+is_newsrc(struct slice name, struct slice rest)
+{
+	rest = slice_trim(rest);
+	return (slice_ends(name, ":") || slice_ends(name, "!")) &&
+	    slice_has(name, '.') &&
+	    (rest.len == 0 ||
+		(is_digit(rest.p[0]) && slice_made_of(rest, ",- ")));
+}
+
+/* Few groups have no dot, and a tab sets off the description of those. */
+static bool
+is_title(struct slice name, struct slice rest)
+{
+	if (slice_has(name, '.') || slice_is(name, "control") ||
+	    slice_is(name, "junk"))
+		return false;
+	return name.p[0] < 'a' || name.p[0] > 'z' || slice_starts(rest, " ");
+}
+
+/* False for a line that says nothing. */
+static bool
+read_line(struct grouplist *list, struct slice rest, struct listed *e)
+{
+	const struct slice name = slice_word(&rest);
+
+	*e = (struct listed){
+		.line = list->line, .name = name, .flag = slice_of("y")
+	};
+	if (name.len == 0 || name.p[0] == '#' || slice_is(name, "."))
+		return false;
+	if (is_newsrc(name, rest)) {
+		e->name.len--;
+	} else if (!read_marks(settings_uncomment(rest), e) &&
+	    !is_creation(rest)) {
+		if (name.len == 3 && is_number(name))
+			return false;
+		if (!list->begun && is_title(name, rest))
+			e->kind = LISTED_TITLE;
+		e->description = slice_trim(rest);
+		if (rest.len >= strlen("(Moderated)") &&
+		    slice_is_nocase(slice_from(rest,
+					rest.len - strlen("(Moderated)")),
+			"(Moderated)"))
+			e->flag = slice_of("m");
+	}
+	/* They exist elsewhere, so the rules for new names do not apply. */
+	if (e->kind == LISTED_GROUP && !group_name_valid(e->name))
+		e->kind = LISTED_BAD_NAME;
+	list->begun |= e->kind == LISTED_GROUP;
+	return true;
+}
+
+/* Not settings_parse(): descriptions come in every charset. */
+bool
+grouplist_next(struct grouplist *list, struct listed *entry)
+{
+	while (list->text.len > 0) {
+		list->line++;
+		if (read_line(list, settings_take_line(&list->text), entry))
+			return true;
+	}
+	return false;
+}
+
+bool
+grouplist_describe(struct buf *b, struct slice name, struct slice description)
+{
+	const bool utf8 = is_utf8(description);
+
+	buf_add(b, name);
+	buf_add_char(b, '\t');
+	for (size_t i = 0; i < description.len; i++) {
+		const unsigned char c = (unsigned char)description.p[i];
+
+		if (is_control((char)c))
+			buf_add_char(b, ' ');
+		else if (utf8 || c < 0x80)
+			buf_add_char(b, (char)c);
+		else /* its code is the byte's value */
+			buf_printf(b, "%c%c", 0xc0 | c >> 6, 0x80 | (c & 0x3f));
+	}
+	return utf8;
+}
