@@ -5,7 +5,7 @@
 
 #define YEAR_1900 INT64_C(-2208988800)
 #define YEAR_10000 INT64_C(253402300800)
-#define MOST_ZONE (26 * 3600)
+#define MOST_ZONE (101 * 3600)
 
 static void
 fuzz(struct slice text)

@@ -13,10 +13,14 @@
 
 /*
  * Read a date.  A missing time is midnight; a missing or unknown zone is GMT;
- * a two-digit year is within 1950-2049; 5/1/93 is the first of May.
+ * a two-digit year is within 1950-2049; 5/1/93 is the first of May, and 5.1.93
+ * the fifth of January.  The weekday is ignored.
  */
 bool date_parse(struct slice text, int64_t *when);
-/* The same for an Expires value, which may also be "+60days" after `posted'. */
+/* Is it one like 5/1/93, which its writer may have meant the other way? */
+bool date_is_ambiguous(struct slice text);
+/* As date_parse() for an Expires value, which may also be "+60days" after
+ * `posted'. */
 bool date_parse_expires(struct slice text, int64_t posted, int64_t *when);
 
 /*

@@ -13,6 +13,11 @@ static const char *const months[] = { "January", "February", "March", "April",
 static const char *const weekdays[] = { "Sunday", "Monday", "Tuesday",
 	"Wednesday", "Thursday", "Friday", "Saturday" };
 
+/* What programs wrote under a German, Nordic, Dutch or Romance locale. */
+static const char *const foreign_months[] = { "ene gen", "fev", "mrz mrt",
+	"abr avr", "mai maj mei mag", "juin giu", "juil lug", "ago aou", "set",
+	"okt out ott", "", "dez des dic" };
+
 static const struct {
 	const char *name;
 	int hours;
@@ -31,7 +36,8 @@ struct reading {
 	int year, month, day, hour, minute, second;
 	int zone; /* minutes east of Greenwich */
 	bool numeric_zone;
-	bool summer; /* "DST" follows the name, as in "MET DST" */
+	bool summer;	/* "DST" follows the name, as in "MET DST" */
+	bool ambiguous; /* the day and the month could change places */
 };
 
 static bool
@@ -43,8 +49,45 @@ take(struct reading *r, char c)
 	return true;
 }
 
+/* Pass over blanks and comments, which RFC 5322 allows between any tokens. */
+static void
+skip_space(struct reading *r)
+{
+	size_t depth = 0, i = 0;
+
+	for (; i < r->rest.len; i++) {
+		const char c = r->rest.p[i];
+
+		if (c == '(')
+			depth++;
+		else if (depth == 0 && !is_blank(c))
+			break;
+		else if (c == ')')
+			depth--;
+		else if (c == '\\')
+			i++;
+	}
+	r->rest = slice_from(r->rest, i);
+}
+
+/* Take c and the space around it, if a digit comes after that. */
+static bool
+take_before_digit(struct reading *r, char c)
+{
+	const struct slice start = r->rest;
+
+	skip_space(r);
+	if (take(r, c)) {
+		skip_space(r);
+		if (r->rest.len > 0 && is_digit(r->rest.p[0]))
+			return true;
+	}
+	r->rest = start;
+	return false;
+}
+
 /*
- * Take one to four digits.  Returns how many, or 0 if that is not what comes.
+ * Take one to five digits.  Returns how many, or 0 if that is not what comes.
  */
 static size_t
 take_number(struct reading *r, int *value)
@@ -52,7 +95,7 @@ take_number(struct reading *r, int *value)
 	size_t n = 0;
 
 	for (*value = 0; n < r->rest.len && is_digit(r->rest.p[n]); n++) {
-		if (n == 4)
+		if (n == 5)
 			return 0;
 		*value = *value * 10 + (r->rest.p[n] - '0');
 	}
@@ -71,8 +114,12 @@ set_year(struct reading *r, int year, size_t digits)
 {
 	if (r->year != UNSET || digits < 2)
 		return false;
-	r->year = digits == 4 ? year : year + (year < 50 ? 2000 : 1900);
-	return true;
+	if (digits <= 3)
+		year += digits == 2 && year < 50 ? 2000 : 1900;
+	else if (year / 100 == 191) /* "19" and then the years since 1900 */
+		year += 2000 - 19100;
+	r->year = year;
+	return year <= LAST_YEAR;
 }
 
 static bool
@@ -86,24 +133,26 @@ skip_digits(struct reading *r)
 	return n > 0;
 }
 
+/* The rest of 12:34:56.7, after the hour and its separator. */
 static bool
-read_time(struct reading *r, int hour)
+read_time(struct reading *r, int hour, char sep)
 {
 	if (r->hour != UNSET)
 		return false;
 	r->hour = hour;
 	if (take_number(r, &r->minute) == 0)
 		return false;
-	if (!take(r, ':'))
-		return true;
+	if (!take_before_digit(r, sep))
+		return !take(r, ':');
 	return take_number(r, &r->second) > 0 &&
 	    (!take(r, '.') || skip_digits(r));
 }
 
-/* 1996/09/12, 1996-09-12 or 5/1/93, after the first number and separator. */
+/* 1996/09/12, 5/1/93 or 25.02.1996, after the first number and separator. */
 static bool
 read_numeric_date(struct reading *r, int first, size_t digits, char sep)
 {
+	const bool day_first = sep == '.' || first > 12;
 	int second, third;
 	size_t last_digits;
 
@@ -111,26 +160,34 @@ read_numeric_date(struct reading *r, int first, size_t digits, char sep)
 	    take_number(r, &second) == 0 || !take(r, sep) ||
 	    (last_digits = take_number(r, &third)) == 0)
 		return false;
-	r->month = digits == 4 ? second : first;
-	r->day = digits == 4 ? third : second;
-	return digits == 4 ? set_year(r, first, digits) :
-			     set_year(r, third, last_digits);
+	if (digits == 4) {
+		r->month = second;
+		r->day = third;
+		return set_year(r, first, digits);
+	}
+	r->month = day_first ? second : first;
+	r->day = day_first ? first : second;
+	r->ambiguous = !day_first && second <= 12 && second != first;
+	/* 13/01/02 could as well start with the year. */
+	return (sep == '.' || !day_first || third > 31) &&
+	    set_year(r, third, last_digits);
 }
 
 static bool
 read_number(struct reading *r)
 {
 	int value;
-	size_t digits = take_number(r, &value);
+	const size_t digits = take_number(r, &value);
 
 	if (digits == 0)
 		return false;
-	if (take(r, ':'))
-		return read_time(r, value);
-	if (take(r, '/'))
-		return read_numeric_date(r, value, digits, '/');
-	if (digits == 4 && r->month == UNSET && take(r, '-'))
-		return read_numeric_date(r, value, digits, '-');
+	if (take_before_digit(r, ':'))
+		return read_time(r, value, ':');
+	if (has_date(r) && r->hour == UNSET && take(r, '.'))
+		return read_time(r, value, '.');
+	for (const char *sep = "/-."; r->month == UNSET && *sep != '\0'; sep++)
+		if (take_before_digit(r, *sep))
+			return read_numeric_date(r, value, digits, *sep);
 	if (digits <= 2 && r->day == UNSET) {
 		r->day = value;
 		return true;
@@ -148,10 +205,10 @@ read_number(struct reading *r)
 static bool
 read_offset(struct reading *r, int sign)
 {
-	int hours, minutes = 0;
-	size_t digits = take_number(r, &hours);
+	int hours, minutes = 0, zone;
+	const size_t digits = take_number(r, &hours);
 
-	if (digits == 0 || r->numeric_zone)
+	if (digits == 0)
 		return false;
 	if (digits > 2) {
 		minutes = hours % 100;
@@ -159,21 +216,34 @@ read_offset(struct reading *r, int sign)
 	} else if (take(r, ':') && take_number(r, &minutes) == 0) {
 		return false;
 	}
+	zone = digits <= 4 && minutes < 60 ? sign * (hours * 60 + minutes) : 0;
+	if (r->numeric_zone)
+		return zone == r->zone;
 	r->numeric_zone = true;
-	r->zone =
-	    hours <= 24 && minutes < 60 ? sign * (hours * 60 + minutes) : 0;
+	r->zone = zone;
 	return true;
 }
 
-/* Which name starts with word, which has at least three letters; or UNSET. */
+/* The month, from 1, that a word of three letters or more stands for. */
 static int
-abbreviation(struct slice word, const char *const *names, size_t count)
+month_named(struct slice word)
 {
-	for (size_t i = 0; word.len >= 3 && i < count; i++)
-		if (to_lower(word.p[0]) == to_lower(names[i][0]) &&
+	for (size_t i = 0; word.len >= 3 && i < COUNT_OF(months); i++)
+		if (to_lower(word.p[0]) == to_lower(months[i][0]) &&
 		    slice_equal_nocase(word,
-			slice_head(slice_of(names[i]), word.len)))
-			return (int)i;
+			slice_head(slice_of(months[i]), word.len)))
+			return (int)i + 1;
+	return UNSET;
+}
+
+static int
+foreign_month_named(struct slice word)
+{
+	for (size_t i = 0; i < COUNT_OF(foreign_months); i++)
+		for (struct slice rest = slice_of(foreign_months[i]);
+		     rest.len > 0;)
+			if (slice_equal_nocase(word, slice_word(&rest)))
+				return (int)i + 1;
 	return UNSET;
 }
 
@@ -192,43 +262,37 @@ read_zone_name(struct reading *r, struct slice word)
 }
 
 static bool
+is_in_word(char c)
+{
+	return is_letter(c) || (unsigned char)c > 0x7f;
+}
+
+/* Any other word is a weekday, an ordinal's ending or the like, and no help. */
+static void
 read_word(struct reading *r)
 {
 	struct slice word = { r->rest.p, 0 };
-	int month;
+	int month = UNSET;
 
-	while (word.len < r->rest.len && is_letter(word.p[word.len]))
+	while (word.len < r->rest.len && is_in_word(word.p[word.len]))
 		word.len++;
 	r->rest = slice_from(r->rest, word.len);
 
-	if (r->month == UNSET &&
-	    (month = abbreviation(word, months, COUNT_OF(months))) != UNSET) {
-		r->month = month + 1;
-		return true;
-	}
-	if (r->hour == UNSET)
-		return has_date(r) ||
-		    abbreviation(word, weekdays, COUNT_OF(weekdays)) != UNSET;
-	if (slice_is_nocase(word, "AM") && r->hour == 12)
+	/* The later month counts, since "Mar" is Tuesday in Spain. */
+	if (r->month == UNSET || (r->year == UNSET && r->hour == UNSET))
+		month = month_named(word);
+	if (month == UNSET && r->month == UNSET && r->day != UNSET)
+		month = foreign_month_named(word);
+	if (month != UNSET)
+		r->month = month;
+	else if (r->hour == UNSET)
+		return;
+	else if (slice_is_nocase(word, "AM") && r->hour == 12)
 		r->hour = 0;
 	else if (slice_is_nocase(word, "PM") && r->hour < 12)
 		r->hour += 12;
 	else
 		read_zone_name(r, word);
-	return true;
-}
-
-static void
-skip_comment(struct reading *r)
-{
-	size_t depth = 1, i = 0;
-
-	for (; i < r->rest.len && depth > 0; i++)
-		if (r->rest.p[i] == '(')
-			depth++;
-		else if (r->rest.p[i] == ')')
-			depth--;
-	r->rest = slice_from(r->rest, i);
 }
 
 static bool
@@ -238,18 +302,33 @@ read_token(struct reading *r)
 
 	if (is_digit(c))
 		return read_number(r);
-	if (is_letter(c))
-		return read_word(r);
-	r->rest = slice_from(r->rest, 1);
-	if (c == '(') {
-		skip_comment(r);
+	if (is_in_word(c)) {
+		read_word(r);
 		return true;
 	}
 	/* Within the date a dash only separates, as in 23-Nov-86. */
-	if ((c == '+' || c == '-') && r->rest.len > 0 &&
-	    is_digit(r->rest.p[0]) && (has_date(r) || r->hour != UNSET))
+	if ((c == '+' || c == '-') && (has_date(r) || r->hour != UNSET) &&
+	    (r->hour != UNSET || !is_blank(r->rest.p[r->rest.len > 1])) &&
+	    take_before_digit(r, c))
 		return read_offset(r, c == '-' ? -1 : 1);
-	return is_blank(c) || c == ',' || c == '-' || c == '.';
+	r->rest = slice_from(r->rest, 1);
+	/* After the date and the time, stray marks can do no harm. */
+	return c == ',' || c == '-' || c == '.' || c == '"' ||
+	    (has_date(r) && r->hour != UNSET);
+}
+
+static bool
+read_tokens(struct reading *r, struct slice text)
+{
+	*r = (struct reading){ .rest = text,
+		.year = UNSET,
+		.month = UNSET,
+		.day = UNSET,
+		.hour = UNSET };
+	for (skip_space(r); r->rest.len > 0; skip_space(r))
+		if (!read_token(r))
+			return false;
+	return true;
 }
 
 static int
@@ -276,23 +355,30 @@ days_since_1970(int year, int month, int day)
 bool
 date_parse(struct slice text, int64_t *when)
 {
-	struct reading r = { text, UNSET, UNSET, UNSET, UNSET, 0, 0, 0, false,
-		false };
+	struct reading r;
 
-	while (r.rest.len > 0)
-		if (!read_token(&r))
-			return false;
+	if (!read_tokens(&r, text))
+		return false;
 	if (r.hour == UNSET)
 		r.hour = 0;
 	if (r.summer && !r.numeric_zone)
 		r.zone += 60;
 	if (r.year < FIRST_YEAR || r.month < 1 || r.month > 12 || r.day < 1 ||
-	    r.day > days_in_month(r.year, r.month) || r.hour > 23 ||
-	    r.minute > 59 || r.second > 60)
+	    r.day > days_in_month(r.year, r.month) ||
+	    r.hour > (r.minute + r.second == 0 ? 24 : 23) || r.minute > 59 ||
+	    r.second > 60)
 		return false;
 	*when = days_since_1970(r.year, r.month, r.day) * DAY + r.hour * 3600 +
 	    (r.minute - r.zone) * 60 + r.second;
 	return true;
+}
+
+bool
+date_is_ambiguous(struct slice text)
+{
+	struct reading r;
+
+	return read_tokens(&r, text) && r.ambiguous;
 }
 
 bool

@@ -65,6 +65,32 @@ static const struct row dates[] = {
 	{ "29 Feb 2000", 951782400 },
 	{ "31 Dec 1998 23:59:60 GMT", 915148800 },
 	{ "31 Dec 9999 23:59:59", 253402300799 },
+	{ "5 Feb 1996 10:00 +0000 (a\\)b) (c\\\\)", 823514400 },
+	{ "Mon , 5 Feb 1996 10 (h) : (m) 04\r\n : 05 (s) -0100", 823518245 },
+	{ "5Feb96 10: 4:00GMT", 823514640 },
+	{ "5 Feb 049 10:00 Z", -659628000 },
+	{ "5 Feb 1996 10:00 +9900", 823158000 },
+	{ "Wen, 7 Feb 1996 10:00 -0100", 823690800 },
+	{ "Mi\351, 7 Feb 1996", 823651200 },
+	{ "Mar, 6 Feb 1996", 823564800 },
+	{ "Fr, 4 Okt 1996", 844387200 },
+	{ "February 5th, 1996 at 10:00", 823514400 },
+	{ "5 Feb 96 10:00 +-0100", 823518000 },
+	{ "5 Feb 96 10:00 --0100", 823518000 },
+	{ "5 Feb 96 10:00 + 0100", 823510800 },
+	{ "5 Feb 96 10:00 -0100 -0100", 823518000 },
+	{ "5 Feb 96 10:00 -30000", 823514400 },
+	{ "5 Feb 96 10:00 \"EST\"", 823532400 },
+	{ "5 Feb 96 - 10:00", 823514400 },
+	{ "5 Feb 96 10.04.05", 823514645 },
+	{ "5. Feb. 1996", 823478400 },
+	{ "5 Feb 19100", 949708800 },
+	{ "25.02.1996 10:00:00", 825242400 },
+	{ "5.1.93", 726192000 },
+	{ "1996.02.25", 825206400 },
+	{ "25-02-1996", 825206400 },
+	{ "13/1/93", 726883200 },
+	{ "15 Apr 1993 24:00", 734918400 },
 	{ "", REFUSED },
 	{ "yesterday", REFUSED },
 	{ "Apr 1993", REFUSED },
@@ -79,9 +105,9 @@ static const struct row dates[] = {
 	{ "29 Feb 2100", REFUSED },
 	{ "15 Apr 1899", REFUSED },
 	{ "15 Apr 19930", REFUSED },
-	{ "13/1/93", REFUSED },
+	{ "13/1/02", REFUSED },
 	{ "5/1", REFUSED },
-	{ "15 Apr 1993 24:00", REFUSED },
+	{ "15 Apr 1993 24:01", REFUSED },
 	{ "15 Apr 1993 12:60", REFUSED },
 	{ "15 Apr 1993 12:00:61", REFUSED },
 	{ "15 Apr 1993 12:", REFUSED },
@@ -112,6 +138,16 @@ reads_date(void **state)
 	assert_int_equal(date_parse(slice_of(r->text), &when),
 	    r->when != REFUSED);
 	assert_int_equal(when, r->when);
+}
+
+static void
+knows_what_is_ambiguous(void **state)
+{
+	(void)state;
+	assert_true(date_is_ambiguous(slice_of("5/1/93 10:00")));
+	assert_false(date_is_ambiguous(slice_of("5/5/93")));
+	assert_false(date_is_ambiguous(slice_of("5/13/93")));
+	assert_false(date_is_ambiguous(slice_of("1993/5/1")));
 }
 
 static void
@@ -200,6 +236,7 @@ main(void)
 	ADD_ROWS(reads_date, dates);
 	ADD_ROWS(reads_expiry, expiries);
 	ADD_ROWS(writes_date, written);
+	ADD_TEST(knows_what_is_ambiguous);
 	ADD_TEST(reads_what_it_writes);
 	ADD_TEST(agrees_with_the_c_library);
 	return run_added_tests();
