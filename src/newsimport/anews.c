@@ -1,5 +1,5 @@
 /* anews.c - articles from before 1983. */
-#include "anews.h"
+#include "mend.h"
 
 #include "news/format/date.h"
 

@@ -1,5 +1,5 @@
 /* output.c - writing the batch, with one copy of each article. */
-#include "output.h"
+#include "import.h"
 
 #include "news/base/mem.h"
 #include "news/base/progress.h"

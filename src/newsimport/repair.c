@@ -3,21 +3,28 @@
 
 #include <inttypes.h>
 
-#include "anews.h"
+#include "mend.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
+#include "opening.h"
 
 /* What rnews takes unless it is told otherwise. */
 #define MAX_HEAD MIB
 
+/* An article that is being repaired. */
+struct mending {
+	const struct repair_rules *rules;
+	struct found *found;
+	const struct article *article;
+};
+
 /*
- * Add to `value' a stand-in for a header of `a' that is missing or unusable,
+ * Add to `value' a stand-in for a header that is missing or unusable,
  * and return the note that says so.  Adding nothing gives the article up.
  */
-typedef enum note stand_in(struct buf *value, const struct article *a,
-    const struct found *found);
+typedef enum note stand_in(struct buf *value, const struct mending *m);
 
 /* Add the value of the header that early B News had instead, if it is there. */
 static bool
@@ -28,28 +35,21 @@ add_old_field(struct buf *value, const struct article *a, const char *name)
 }
 
 static enum note
-make_date(struct buf *value, const struct article *a, const struct found *found)
+make_date(struct buf *value, const struct mending *m)
 {
-	static const char *const others[] = { "Posted", "Injection-Date",
-		"NNTP-Posting-Date", "X-Google-ArrivalTime", "Date-Received" };
 	int64_t when;
+	const enum note note =
+	    dating_choose(m->article, m->found, m->rules, &when);
 
-	for (size_t i = 0; i < COUNT_OF(others); i++)
-		if (date_parse(header_find(a->head, others[i]), &when)) {
-			date_format(value, when);
-			return i == 0 ? NOTE_OLD_NAMES : NOTE_DATE;
-		}
-	if (!found->postmarked)
-		return NOTE_NO_DATE;
-	date_format(value, found->postmark);
-	return NOTE_DATE;
+	if (note != NOTE_NO_DATE)
+		date_format(value, when);
+	return note;
 }
 
 static enum note
-make_from(struct buf *value, const struct article *a, const struct found *found)
+make_from(struct buf *value, const struct mending *m)
 {
-	(void)a;
-	(void)found;
+	(void)m;
 	buf_add_string(value, "unknown@unknown.invalid");
 	return NOTE_FROM;
 }
@@ -101,8 +101,9 @@ fingerprint(const struct article *a, uint64_t salt)
 }
 
 static enum note
-make_id(struct buf *value, const struct article *a, const struct found *found)
+make_id(struct buf *value, const struct mending *m)
 {
+	const struct article *a = m->article;
 	const struct slice given = a->value[HEADER_MESSAGE_ID];
 	const struct slice old = header_find(a->head, "Article-I.D.");
 	const struct slice opened = slice_from(given, slice_find(given, '<'));
@@ -120,17 +121,18 @@ make_id(struct buf *value, const struct article *a, const struct found *found)
 	if (keep_id(value))
 		return NOTE_OLD_NAMES;
 	buf_printf(value, "<%016" PRIx64 "%016" PRIx64 "@newsimport.invalid>",
-	    fingerprint(a, 0), fingerprint(a, (uint64_t)found->postmark + 1));
+	    fingerprint(a, 0),
+	    fingerprint(a, (uint64_t)m->found->postmark + 1));
 	return NOTE_ID;
 }
 
 static enum note
-make_path(struct buf *value, const struct article *a, const struct found *found)
+make_path(struct buf *value, const struct mending *m)
 {
+	const struct article *a = m->article;
 	struct slice from = a->value[HEADER_FROM];
 	const struct slice address = slice_word(&from);
 
-	(void)found;
 	/* Until there was a Path, From held the route. */
 	buf_add(value,
 	    slice_has(address, '!') && !slice_has(address, '@') &&
@@ -141,24 +143,27 @@ make_path(struct buf *value, const struct article *a, const struct found *found)
 }
 
 static enum note
-make_subject(struct buf *value, const struct article *a,
-    const struct found *found)
+make_subject(struct buf *value, const struct mending *m)
 {
-	(void)found;
-	if (add_old_field(value, a, "Title"))
+	if (add_old_field(value, m->article, "Title"))
 		return NOTE_OLD_NAMES;
 	buf_add_string(value, "(no subject)");
 	return NOTE_SUBJECT;
 }
 
 static enum note
-make_groups(struct buf *value, const struct article *a,
-    const struct found *found)
+make_groups(struct buf *value, const struct mending *m)
 {
-	(void)value;
-	(void)a;
-	(void)found;
-	return NOTE_NO_GROUPS;
+	const struct slice head = m->article->head;
+	struct outline outline;
+
+	outline_read(head, &outline);
+	/* Pine and UW IMAP keep their own data in a folder's first message. */
+	if (m->rules->groups == NULL || !outline_is_message(&outline) ||
+	    header_find(head, "X-IMAP").p != NULL)
+		return NOTE_NO_GROUPS;
+	buf_add_string(value, m->rules->groups);
+	return NOTE_GROUPS;
 }
 
 static bool
@@ -254,8 +259,10 @@ give_up(struct found *found, enum note why)
 
 /* Rewrite the text so that it has each required header once.  Spoils *a. */
 static bool
-mend_header(struct found *found, const struct article *a)
+mend_header(struct found *found, const struct repair_rules *rules,
+    const struct article *a)
 {
+	const struct mending m = { rules, found, a };
 	bool have[COUNT_OF(required)] = { false }, mended = true;
 	struct buf text = { 0 }, kept = { 0 }, value = { 0 };
 
@@ -266,7 +273,7 @@ mend_header(struct found *found, const struct article *a)
 		if (have[i])
 			continue;
 		value.len = 0;
-		note = required[i].make(&value, a, found);
+		note = required[i].make(&value, &m);
 		found->notes |= NOTE_BIT(note);
 		if (value.len == 0)
 			mended = give_up(found, note);
@@ -274,59 +281,25 @@ mend_header(struct found *found, const struct article *a)
 		    buf_string(&value));
 	}
 	buf_add(&text, buf_slice(&kept));
-	replace_text(found, &text);
+	if (mended)
+		replace_text(found, &text);
+	else
+		buf_free(&text);
 	buf_free(&kept);
 	buf_free(&value);
 	return mended;
 }
 
-/*
- * As NNTP carries it: CRLF, leading dots doubled, and a last line of one dot.
- */
-static bool
-is_wire(struct slice text)
-{
-	return slice_ends(text, "\r\n.\r\n") &&
-	    slice_ends(slice_head(text, slice_find(text, '\n')), "\r");
-}
-
 static void
-unwire(struct buf *b)
+convert_anews(struct found *found)
 {
-	struct slice rest = { b->p, b->len - strlen(".\r\n") };
-	bool line_start = true; /* a bare LF does not end a line here */
+	struct buf converted = { 0 };
 
-	for (b->len = 0; rest.len > 0;) {
-		struct slice line = slice_cut(&rest, '\n');
-
-		if (line_start && slice_starts(line, "."))
-			line = slice_from(line, 1);
-		line_start = slice_ends(line, "\r");
-		line.len -= line_start;
-		memmove(b->p + b->len, line.p, line.len);
-		b->len += line.len;
-		b->p[b->len++] = '\n';
-	}
-}
-
-/* Undo the ways in which whole articles have been stored. */
-static void
-convert(struct found *found)
-{
-	struct buf *text = &found->text, converted = { 0 };
-	const size_t len = text->len;
-
-	if (found->alone && is_wire(buf_slice(text))) {
-		unwire(text);
-		found->notes |= NOTE_BIT(NOTE_WIRE);
-	} else if ((text->len = article_strip_crs(text->p, len)) < len) {
-		found->notes |= NOTE_BIT(NOTE_CRLF);
-	}
-	if (anews_is(buf_slice(text))) {
-		anews_convert(&converted, buf_slice(text));
-		replace_text(found, &converted);
-		found->notes |= NOTE_BIT(NOTE_A_NEWS);
-	}
+	if (!anews_is(buf_slice(&found->text)))
+		return;
+	anews_convert(&converted, buf_slice(&found->text));
+	replace_text(found, &converted);
+	found->notes |= NOTE_BIT(NOTE_A_NEWS);
 }
 
 static bool
@@ -338,20 +311,56 @@ parses(const struct found *found, struct article *a)
 	    0;
 }
 
+/* Undo what mail programs and editors do, even if rnews would not object. */
+static void
+undo_damage(struct found *found)
+{
+	struct buf decoded = { 0 };
+
+	ends_mend(found);
+	if (decode_header(&decoded, buf_slice(&found->text))) {
+		replace_text(found, &decoded);
+		found->notes |= NOTE_BIT(NOTE_DECODED);
+	}
+}
+
+/* Replace a date that can be read but not believed.  Spoils *a if true. */
+static bool
+mend_date(struct found *found, const struct repair_rules *rules,
+    const struct article *a)
+{
+	struct buf text = { 0 };
+	int64_t when;
+
+	if (!dating_correct(a, found, rules, &when))
+		return false;
+	dating_rewrite(&text, a, when);
+	replace_text(found, &text);
+	found->notes |= NOTE_BIT(NOTE_ABSURD_DATE);
+	return true;
+}
+
 bool
-repair_article(struct found *found, size_t max_size, struct article *a)
+repair_article(struct found *found, const struct repair_rules *rules,
+    struct article *a)
 {
 	if (found->notes & NOTE_BIT(NOTE_TOO_LARGE))
 		return give_up(found, NOTE_TOO_LARGE);
-	convert(found);
+	ends_convert(found);
+	convert_anews(found);
+	if (!found->exact || !parses(found, a))
+		undo_damage(found);
 	if (!parses(found, a)) {
 		if (a->head.len == 0 || a->head.len > MAX_HEAD ||
 		    is_blank(a->head.p[0]) || slice_has(a->head, '\0'))
 			return give_up(found, NOTE_BAD_HEADER);
-		if (!mend_header(found, a))
+		if (!mend_header(found, rules, a))
 			return false;
 		if (!parses(found, a))
 			return give_up(found, NOTE_BAD_HEADER);
 	}
-	return a->text.len <= max_size || give_up(found, NOTE_TOO_LARGE);
+	if (mend_date(found, rules, a) && !parses(found, a))
+		return give_up(found, NOTE_BAD_HEADER);
+	found->notes |= dating_doubts(a, rules);
+	return a->text.len <= rules->max_size || give_up(found, NOTE_TOO_LARGE);
 }

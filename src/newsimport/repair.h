@@ -8,12 +8,21 @@
 #include "news/format/article.h"
 #include "split.h"
 
+struct repair_rules {
+	size_t max_size;
+	int64_t now;
+	const char *groups; /* for an article that names none; or NULL */
+	bool use_file_time; /* for an article that has no date */
+	int64_t file_time;
+};
+
 /*
  * Change found->text as little as will do, note how in found->notes, and parse
- * it into *a.  The result depends on *found alone, so a second import makes the
- * same Message-IDs.  False if it is past repair or longer than max_size; the
+ * it into *a.  A Message-ID that is made up depends on *found alone, so a
+ * second import makes the same.  False if it is past repair or too long; the
  * one note is then the reason.
  */
-bool repair_article(struct found *found, size_t max_size, struct article *a);
+bool repair_article(struct found *found, const struct repair_rules *rules,
+    struct article *a);
 
 #endif

@@ -1,44 +1,15 @@
-/* split.c - finding the articles in an mbox, a batch or a file of one. */
+/* split.c - telling a file's form, and reading those that count their bytes. */
 #include "split.h"
 
 #include <inttypes.h>
 
-#include "anews.h"
-#include "news/base/mem.h"
+#include "mend.h"
 #include "news/base/stop.h"
 #include "news/format/batch.h"
-#include "news/format/date.h"
+#include "splitter.h"
 
-/* Enough to tell a file's form, and to see past an mbox's From line. */
-#define LOOK_AHEAD (4 * KIB)
-#define TAR_MAGIC_AT 257
-/* The number in a From line is a 64-bit hash; no year is so long. */
-#define HASH_DIGITS 10
-
-struct splitter {
-	struct stream *stream;
-	size_t limit;
-	split_visit *visit;
-	void *context;
-	struct found found;
-};
-
-static void
-begin_article(struct splitter *sp)
-{
-	sp->found = (struct found){ .text = sp->found.text,
-		.offset = sp->stream->offset };
-	sp->found.text.len = 0;
-}
-
-static void
-add_text(struct splitter *sp, struct slice text)
-{
-	if (text.len > sp->limit - sp->found.text.len)
-		sp->found.notes |= NOTE_BIT(NOTE_TOO_LARGE);
-	else
-		buf_add(&sp->found.text, text);
-}
+/* How much may stand above the first article. */
+#define LONGEST_TITLE (8 * KIB)
 
 /*
  * Take *bytes more into the article, leaving in *bytes what the stream lacked.
@@ -52,35 +23,65 @@ take_bytes(struct splitter *sp, uint64_t *bytes, struct error *err)
 	while ((result = stream_piece(sp->stream, bytes, &piece, err)) == 1) {
 		if (stop_check(err) == -1)
 			return -1;
-		add_text(sp, piece);
+		sp->line += slice_count(piece, '\n');
+		splitter_add(sp, piece);
 	}
 	return result;
 }
 
+/* Pass over blank lines and marks, and leave the next line's start in view. */
 static int
-split_single(struct splitter *sp, struct error *err)
-{
-	uint64_t all = UINT64_MAX;
-
-	begin_article(sp);
-	sp->found.alone = true;
-	if (take_bytes(sp, &all, err) == -1)
-		return -1;
-	return sp->visit(sp->context, &sp->found, err);
-}
-
-/* Pass over blank lines, and leave the next line's start in view. */
-static int
-skip_gap(struct stream *s, struct error *err)
+skip_gap(struct splitter *sp, struct error *err)
 {
 	size_t gap;
 
 	do {
-		if (stream_fill(s, LOOK_AHEAD, err) == -1)
+		struct slice view;
+
+		if (stream_fill(sp->stream, 2 * BATCH_LINE_MAX, err) == -1)
 			return -1;
-		gap = batch_gap(slice_head(stream_view(s), LOOK_AHEAD));
-		stream_skip(s, gap);
+		view = slice_head(stream_view(sp->stream), 2 * BATCH_LINE_MAX);
+		gap = slice_starts(view, BYTE_ORDER_MARK) ?
+		    strlen(BYTE_ORDER_MARK) :
+		    batch_gap(view);
+		splitter_skip(sp, gap);
 	} while (gap > 0);
+	return 0;
+}
+
+/* Visit the next `bytes' bytes; or all that is left, given UINT64_MAX. */
+static int
+take_article(struct splitter *sp, uint64_t bytes, struct error *err)
+{
+	const bool counted = bytes != UINT64_MAX;
+
+	if (take_bytes(sp, &bytes, err) == -1)
+		return -1;
+	if (counted && bytes > 0)
+		return error_set(err, ERROR_DATA,
+		    "the article at byte %" PRIu64 " is cut short",
+		    sp->found.offset);
+	return splitter_visit(sp, err);
+}
+
+/* If the CRs were put in after the batch was made, its counts leave them out.
+ */
+static int
+count_crs(struct splitter *sp, struct count *count, struct error *err)
+{
+	size_t bytes, span;
+	struct slice view, after;
+
+	if (!count->crlf || count->bytes > sp->job->limit / 2)
+		return 0;
+	bytes = (size_t)count->bytes;
+	if (stream_fill(sp->stream, 2 * bytes + BATCH_LINE_MAX, err) == -1)
+		return -1;
+	view = slice_head(stream_view(sp->stream), 2 * bytes + BATCH_LINE_MAX);
+	span = batch_span_without_crs(view, bytes);
+	after = slice_from(view, span);
+	if (span != SIZE_MAX && batch_count_begins(slice_trim(after)))
+		count->bytes = span;
 	return 0;
 }
 
@@ -91,16 +92,12 @@ split_batch(struct splitter *sp, struct error *err)
 	struct count count;
 
 	while (batch_count(stream_view(s), &count)) {
-		begin_article(sp);
-		stream_skip(s, count.line_len);
-		if (take_bytes(sp, &count.bytes, err) == -1)
-			return -1;
-		if (count.bytes > 0)
-			return error_set(err, ERROR_DATA,
-			    "the article at byte %" PRIu64 " is cut short",
-			    sp->found.offset);
-		if (sp->visit(sp->context, &sp->found, err) == -1 ||
-		    skip_gap(s, err) == -1)
+		splitter_begin(sp, NULL);
+		sp->found.exact = true;
+		splitter_skip(sp, count.line_len);
+		if (count_crs(sp, &count, err) == -1 ||
+		    take_article(sp, count.bytes, err) == -1 ||
+		    skip_gap(sp, err) == -1)
 			return -1;
 	}
 	if (stream_view(s).len == 0)
@@ -110,178 +107,102 @@ split_batch(struct splitter *sp, struct error *err)
 	    s->offset);
 }
 
+/* Apple Mail's .emlx is a count, one message, and then a property list. */
 static bool
-starts_with_field(struct slice text)
+is_emlx(struct slice text, struct count *count)
 {
-	size_t n = 0;
+	const struct slice line = slice_cut(&text, '\n');
+	struct outline header;
 
-	while (n < text.len && text.p[n] > ' ' && text.p[n] < 0x7f &&
-	    text.p[n] != ':')
-		n++;
-	return n > 0 && n < text.len && text.p[n] == ':';
-}
-
-static bool
-has_time_of_day(struct slice line)
-{
-	for (size_t i = 1; i + 1 < line.len; i++)
-		if (line.p[i] == ':' && is_digit(line.p[i - 1]) &&
-		    is_digit(line.p[i + 1]))
-			return true;
-	return false;
-}
-
-/* The line that starts a message in an mbox. */
-struct postmark {
-	size_t len;
-	bool numbered; /* "From -123", as Google wrote it */
-	bool dated;    /* "From sender Thu Apr 15 12:00:00 1993" */
-	int64_t date;
-};
-
-/*
- * Does text start with a postmark?  Many archives leave "From " in a body
- * unquoted, so it must have the right shape and, short of a whole hash, a
- * header after it.
- */
-static bool
-read_postmark(struct slice text, bool after_blank, struct postmark *p)
-{
-	struct slice rest = slice_head(text, LOOK_AHEAD);
-	struct slice line = slice_cut(&rest, '\n'), sender;
-	uint64_t number;
-
-	if (!slice_starts(line, "From ") || rest.len == 0)
+	count->line_len = line.len + 1;
+	if (!slice_number(slice_trim(line), UINT32_MAX, &count->bytes))
 		return false;
-	*p = (struct postmark){ .len = line.len + 1 };
-	line = slice_from(line, strlen("From "));
-	sender = slice_word(&line);
-	if (slice_trim(line).len > 0) {
-		if (!has_time_of_day(line) || !starts_with_field(rest))
-			return false;
-		/* The sender may have blanks in it. */
-		while (line.len > 0 && !date_parse(line, &p->date))
-			(void)slice_word(&line);
-		p->dated = line.len > 0;
-		return p->dated || after_blank;
-	}
-	sender = slice_from(sender, slice_starts(sender, "-"));
-	p->numbered = slice_number(sender, UINT64_MAX, &number);
-	return (p->numbered && sender.len >= HASH_DIGITS) ||
-	    (after_blank && starts_with_field(rest));
-}
-
-/* The length of the empty line that ends text, or 0. */
-static size_t
-final_blank_line(struct slice text)
-{
-	if (slice_ends(text, "\n\n"))
-		return 1;
-	return slice_ends(text, "\n\r\n") ? 2 : 0;
+	outline_read(text, &header);
+	return outline_is_message(&header) && header.len <= count->bytes;
 }
 
 static bool
-is_quoted_from(struct slice line)
+is_first_article(struct slice text, struct opening *o)
 {
-	size_t n = 0;
-
-	while (n < line.len && line.p[n] == '>')
-		n++;
-	return n > 0 && slice_starts(slice_from(line, n), "From ");
+	return opening_possible(text, true) && opening_read(text, true, o) &&
+	    (o->kind == OPENER_HEADER ? outline_is_news(&o->header) :
+					outline_is_message(&o->header));
 }
 
-/*
- * Read a message, up to the next postmark.  Returns 1 with that in *next, 0 at
- * the end, or -1.  Among numbered postmarks, any other kind is quoted mail.
- */
-static int
-read_message(struct splitter *sp, bool numbered, struct postmark *next,
-    struct error *err)
+/* The length of a title or the like before the first article; 0 if none. */
+static size_t
+title_length(struct slice text)
 {
-	struct stream *s = sp->stream;
-	bool line_start = true, after_blank = false;
-	struct slice line;
-	int result;
+	struct slice rest = text;
+	struct opening opening;
+	struct count count;
 
-	for (;;) {
-		if (stream_fill(s, strlen("From "), err) == -1)
-			return -1;
-		if (line_start && slice_starts(stream_view(s), "From ")) {
-			if (stream_fill(s, LOOK_AHEAD, err) == -1)
-				return -1;
-			if (read_postmark(stream_view(s), after_blank, next) &&
-			    (next->numbered || !numbered))
-				return 1;
-		}
-		if (stop_check(err) == -1)
-			return -1;
-		if ((result = stream_line(s, &line, err)) != 1)
-			return result;
-		if (line_start && is_quoted_from(line)) {
-			line = slice_from(line, 1);
-			sp->found.notes |= NOTE_BIT(NOTE_QUOTED_FROM);
-		}
-		add_text(sp, line);
-		after_blank = line_start &&
-		    (slice_is(line, "\n") || slice_is(line, "\r\n"));
-		line_start = slice_ends(line, "\n");
-	}
-}
-
-static int
-split_mbox(struct splitter *sp, struct postmark postmark, struct error *err)
-{
-	int more;
-
-	do {
-		begin_article(sp);
-		sp->found.postmarked = postmark.dated;
-		sp->found.postmark = postmark.date;
-		stream_skip(sp->stream, postmark.len);
-		more = read_message(sp, postmark.numbered, &postmark, err);
-		if (more == -1)
-			return -1;
-		sp->found.text.len -=
-		    final_blank_line(buf_slice(&sp->found.text));
-		if (sp->visit(sp->context, &sp->found, err) == -1)
-			return -1;
-	} while (more);
+	while (text.len - rest.len < LONGEST_TITLE && rest.len > 0 &&
+	    !slice_has(slice_cut(&rest, '\n'), '\0'))
+		if (batch_count(rest, &count) ||
+		    is_first_article(rest, &opening))
+			return text.len - rest.len;
 	return 0;
 }
 
+/* Leaves the stream where it was if it returns SPLIT_NO_NEWS. */
 static int
 split_by_form(struct splitter *sp, struct error *err)
 {
-	const struct slice start =
-	    slice_head(stream_view(sp->stream), LOOK_AHEAD);
-	struct postmark postmark;
+	struct slice start;
+	struct opening opening;
 	struct count count;
 
-	if (slice_starts(start, "PK\3\4"))
-		return error_set(err, ERROR_DATA,
-		    "a zip file; unpack it, or for an mbox use `unzip -p FILE | newsimport -'");
-	if (slice_has(slice_head(start, TAR_MAGIC_AT), '\0') &&
-	    slice_starts(slice_from(start, TAR_MAGIC_AT), "ustar"))
-		return error_set(err, ERROR_DATA,
-		    "a tar file; unpack it, and name the directory");
-	if (batch_count(start, &count))
+	/* No more than is needed, for a batch may be slow to come down a pipe.
+	 */
+	if (batch_count(stream_view(sp->stream), &count))
 		return split_batch(sp, err);
-	if (read_postmark(start, true, &postmark))
-		return split_mbox(sp, postmark, err);
-	if (starts_with_field(start) || anews_is(start))
-		return split_single(sp, err);
-	return SPLIT_NO_NEWS;
+	if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
+		return -1;
+	start = slice_head(stream_view(sp->stream), OPENING_VIEW);
+	if (slice_starts(start, MMDF_MARK))
+		return split_mmdf(sp, err);
+	if (slice_starts(start, BABYL_MARK))
+		return split_babyl(sp, err);
+	if (opening_read_first(start, &opening))
+		return split_saved(sp, &opening, err);
+	splitter_begin(sp, NULL);
+	sp->found.alone = true;
+	if (anews_is(start))
+		return take_article(sp, UINT64_MAX, err);
+	if (!is_emlx(start, &count))
+		return SPLIT_NO_NEWS;
+	splitter_skip(sp, count.line_len);
+	if (take_article(sp, count.bytes, err) == -1)
+		return -1;
+	/* Damage to the compression may show only at the end. */
+	count.bytes = UINT64_MAX;
+	return take_bytes(sp, &count.bytes, err);
+}
+
+static int
+split_after_title(struct splitter *sp, struct error *err)
+{
+	const size_t title =
+	    title_length(slice_head(stream_view(sp->stream), OPENING_VIEW));
+
+	if (title == 0)
+		return SPLIT_NO_NEWS;
+	sp->job->guess(sp->job->context, NOTE_TITLE, sp->line);
+	splitter_skip(sp, title);
+	return split_by_form(sp, err);
 }
 
 int
-split_archive(struct stream *s, size_t limit, split_visit *visit, void *context,
-    struct error *err)
+split_archive(struct stream *s, const struct split_job *job, struct error *err)
 {
-	struct splitter sp = { s, limit, visit, context, { .notes = 0 } };
-	int result = skip_gap(s, err);
+	struct splitter sp = { .stream = s, .job = job, .line = 1 };
+	int result = skip_gap(&sp, err);
 
 	if (result == 0)
 		result = split_by_form(&sp, err);
+	if (result == SPLIT_NO_NEWS)
+		result = split_after_title(&sp, err);
 	buf_free(&sp.found.text);
 	return result;
 }

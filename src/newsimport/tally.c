@@ -8,6 +8,10 @@
 static const char *const texts[NOTE_COUNT] = {
 	[NOTE_WIRE] = "repaired: in wire format",
 	[NOTE_CRLF] = "repaired: CRLF line ends",
+	[NOTE_CR] = "repaired: lines that end in CR alone",
+	[NOTE_MARK] = "repaired: a byte-order mark",
+	[NOTE_DECODED] =
+	    "repaired: a header that a mailer encoded, quoted or folded",
 	[NOTE_A_NEWS] = "repaired: in A News format",
 	[NOTE_QUOTED_FROM] = "repaired: >From in the body",
 	[NOTE_ID_SUFFIX] = "repaired: #1/1 or the like after the Message-ID",
@@ -18,12 +22,28 @@ static const char *const texts[NOTE_COUNT] = {
 	[NOTE_ID] = "repaired: no usable Message-ID",
 	[NOTE_PATH] = "repaired: no Path",
 	[NOTE_SUBJECT] = "repaired: no Subject",
+	[NOTE_GROUPS] = "repaired: no Newsgroups; that of -g was used",
+	[NOTE_FILE_TIME] = "repaired: no date; the file's time was used",
+	[NOTE_TITLE] =
+	    "guessed: the text above the first article is no part of it",
+	[NOTE_SPLIT] = "guessed: a new article starts here",
+	[NOTE_NOT_SPLIT] =
+	    "guessed: this header or From line is quoted in a body",
+	[NOTE_NOT_QUOTED] =
+	    "doubted: From is not quoted here, yet >From was unquoted above",
+	[NOTE_UNCLOSED] = "doubted: the file ends within this article",
+	[NOTE_ABSURD_DATE] = "guessed: the date is absurd; another was used",
+	[NOTE_AMBIGUOUS_DATE] = "guessed: the month comes before the day",
+	[NOTE_FUTURE_DATE] =
+	    "doubted: dated in the future, which rnews refuses",
 	[NOTE_COPY] = "skipped: a cross-post's other link, or a second copy",
 	[NOTE_NO_GROUPS] = "skipped: no Newsgroups",
 	[NOTE_NO_DATE] = "skipped: no readable date of any kind",
 	[NOTE_BAD_HEADER] = "skipped: header missing, over 1 MB or with a NUL",
 	[NOTE_TOO_LARGE] = "skipped: too large (see -s)",
 	[NOTE_OTHER_FILE] = "skipped: a file that holds no news",
+	[NOTE_PASSED_OVER] =
+	    "skipped: a hidden name, a queue, or a link in a zip or tar file",
 	[NOTE_BAD_FILE] = "skipped: all or the rest of a file, as said above",
 };
 

@@ -2,12 +2,16 @@
 #ifndef NEWSIMPORT_TALLY_H
 #define NEWSIMPORT_TALLY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum note {
 	/* An article was repaired. */
 	NOTE_WIRE,
 	NOTE_CRLF,
+	NOTE_CR,
+	NOTE_MARK,
+	NOTE_DECODED,
 	NOTE_A_NEWS,
 	NOTE_QUOTED_FROM,
 	NOTE_ID_SUFFIX,
@@ -18,6 +22,17 @@ enum note {
 	NOTE_ID,
 	NOTE_PATH,
 	NOTE_SUBJECT,
+	NOTE_GROUPS,
+	NOTE_FILE_TIME,
+	/* Something was guessed, or is in doubt. */
+	NOTE_TITLE,
+	NOTE_SPLIT,
+	NOTE_NOT_SPLIT,
+	NOTE_NOT_QUOTED,
+	NOTE_UNCLOSED,
+	NOTE_ABSURD_DATE,
+	NOTE_AMBIGUOUS_DATE,
+	NOTE_FUTURE_DATE,
 	/* An article was skipped. */
 	NOTE_COPY,
 	NOTE_NO_GROUPS,
@@ -26,12 +41,13 @@ enum note {
 	NOTE_TOO_LARGE,
 	/* A file was skipped. */
 	NOTE_OTHER_FILE,
+	NOTE_PASSED_OVER,
 	NOTE_BAD_FILE,
 	NOTE_COUNT
 };
 
 /* A set of notes. */
-typedef uint32_t note_set;
+typedef uint64_t note_set;
 #define NOTE_BIT(note) ((note_set)1 << (note))
 
 struct tally {
@@ -39,7 +55,13 @@ struct tally {
 	uint64_t notes[NOTE_COUNT];
 };
 
-/* "repaired: ..." or "skipped: ...". */
+static inline bool
+note_is_guess(enum note note)
+{
+	return note >= NOTE_TITLE && note < NOTE_COPY;
+}
+
+/* "repaired: ...", "guessed: ...", "doubted: ..." or "skipped: ...". */
 const char *note_text(enum note note);
 /* Say on stderr what was done, a line for each note that was used. */
 void tally_report(const struct tally *t);

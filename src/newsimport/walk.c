@@ -1,5 +1,5 @@
 /* walk.c - finding the files of a directory tree that may hold news. */
-#include "walk.h"
+#include "source.h"
 
 #include <errno.h>
 
@@ -16,14 +16,27 @@ struct level {
 	const char *path;
 	struct stat st;
 	struct names names;
-	walk_visit *visit;
-	void *context;
+	const struct walk *walk;
+	bool of_maildir; /* it is the cur or new of one */
 };
 
 static int walk_level(struct level *l, struct error *err);
 
 static bool
-is_passed_over(const char *name)
+is_maildir(const char *path)
+{
+	struct buf cur = { 0 };
+	struct stat st;
+	bool found;
+
+	buf_printf(&cur, "%s/cur", path);
+	found = stat(buf_string(&cur), &st) == 0 && S_ISDIR(st.st_mode);
+	buf_free(&cur);
+	return found;
+}
+
+static bool
+is_passed_over(const struct level *l, const char *name, const char *path)
 {
 	static const char *const others[] = { "in.coming", "out.going",
 		"out.master", "lost+found" };
@@ -31,7 +44,9 @@ is_passed_over(const char *name)
 	for (size_t i = 0; i < COUNT_OF(others); i++)
 		if (strcmp(name, others[i]) == 0)
 			return true;
-	return name[0] == '.';
+	if (strcmp(name, "tmp") == 0)
+		return is_maildir(l->path);
+	return name[0] == '.' && !is_maildir(path);
 }
 
 static bool
@@ -56,20 +71,36 @@ compare_names(const void *left, const void *right)
 /* NOLINTBEGIN(misc-no-recursion) */
 
 static int
-walk_entry(const struct level *l, const char *path, struct error *err)
+walk_entry(const struct level *l, const char *name, const char *path,
+    struct error *err)
 {
-	struct level below = { l, path, { 0 }, { 0 }, l->visit, l->context };
+	const struct walk *w = l->walk;
+	struct level below = { .parent = l, .path = path, .walk = w };
+	enum walk_find what = WALK_SPECIAL;
+	uint64_t number;
 
 	if (stop_check(err) == -1)
 		return -1;
+	if (is_passed_over(l, name, path) ||
+	    (!w->follow_links && lstat(path, &below.st) == 0 &&
+		S_ISLNK(below.st.st_mode)))
+		return w->visit(w->context, path, WALK_PASSED_OVER, err);
 	if (dir_stat(NULL, path, &below.st, err) == -1)
 		return err->cause == ELOOP ?
-		    l->visit(l->context, path, false, err) :
+		    w->visit(w->context, path, WALK_SPECIAL, err) :
 		    -1;
-	if (!S_ISDIR(below.st.st_mode))
-		return l->visit(l->context, path, S_ISREG(below.st.st_mode),
-		    err);
-	return is_within(l, &below.st) ? 0 : walk_level(&below, err);
+	if (S_ISDIR(below.st.st_mode)) {
+		below.of_maildir =
+		    (strcmp(name, "cur") == 0 || strcmp(name, "new") == 0) &&
+		    is_maildir(l->path);
+		return is_within(l, &below.st) ? 0 : walk_level(&below, err);
+	}
+	if (S_ISREG(below.st.st_mode))
+		what = l->of_maildir ||
+			slice_number(slice_of(name), UINT64_MAX, &number) ?
+		    WALK_SINGLE :
+		    WALK_FILE;
+	return w->visit(w->context, path, what, err);
 }
 
 /* Go through the names that have been gathered, and forget them. */
@@ -84,7 +115,7 @@ walk_names(struct level *l, struct error *err)
 	for (size_t i = 0; i < l->names.count && result == 0; i++) {
 		path.len = 0;
 		buf_printf(&path, "%s%s%s", l->path, slash, l->names.v[i]);
-		result = walk_entry(l, buf_string(&path), err);
+		result = walk_entry(l, l->names.v[i], buf_string(&path), err);
 	}
 	buf_free(&path);
 	names_free(&l->names);
@@ -97,8 +128,6 @@ gather_name(void *context, const char *entry, struct error *err)
 	struct level *l = context;
 	struct names *names = &l->names;
 
-	if (is_passed_over(entry))
-		return 0;
 	names->v =
 	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
 	names->v[names->count++] = mem_string(slice_of(entry));
@@ -117,9 +146,9 @@ walk_level(struct level *l, struct error *err)
 /* NOLINTEND(misc-no-recursion) */
 
 int
-walk_tree(const char *top, walk_visit *visit, void *context, struct error *err)
+walk_tree(const char *top, const struct walk *walk, struct error *err)
 {
-	struct level l = { .path = top, .visit = visit, .context = context };
+	struct level l = { .path = top, .walk = walk };
 
 	return dir_stat(NULL, top, &l.st, err) == -1 ? -1 : walk_level(&l, err);
 }

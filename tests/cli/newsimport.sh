@@ -1,55 +1,6 @@
 # newsimport: archives in, one batch out.
 . tests/lib/test.sh
-
-DAY1='Thu, 15 Apr 1993 12:00:00 +0000'
-DAY2='16 Apr 93 12:00 GMT'
-TODAY=$DAY1
-
-# on DATE ID GROUPS [HEADER...]: an article of that date.
-on() {
-	(
-		ARTICLE_DATE=$1
-		shift
-		article "$@"
-	)
-}
-
-# saying BODY ID GROUPS [HEADER...]: an article with that body.
-saying() {
-	(
-		ARTICLE_BODY=$(printf '%b' "$1")
-		shift
-		article "$@"
-	)
-}
-
-# Put the article on stdin into an mbox, as Google did.
-message() {
-	echo "From ${1:--8765432109876543210}"
-	cat
-	echo
-}
-
-crlf() {
-	awk '{ printf "%s\r\n", $0 }'
-}
-
-wire() {
-	sed 's/^\./../' | crlf
-	printf '.\r\n'
-}
-
-# The IDs in the last batch, in order, on one line.
-ids() {
-	sed -n 's/^Message-ID: <\(.*\)>$/\1/p' out | sed 's/@test$//' |
-		paste -s -d ' ' -
-}
-
-# The last batch is the articles in these files, byte for byte.
-batch_is() {
-	for batch_file; do framed <"$batch_file"; done >wanted
-	diff wanted out
-}
+. tests/lib/import.sh
 
 test_order_is_by_date_then_as_given() {
 	{
@@ -265,7 +216,7 @@ test_compressed_files() {
 }
 
 test_damaged_files_give_65_and_the_rest_is_written() {
-	need gzip tar
+	need gzip tar unzip
 	article good g >good
 	articles 2 g cut | sed '$d' >cut.batch
 	{
@@ -273,7 +224,7 @@ test_damaged_files_give_65_and_the_rest_is_written() {
 		echo rubbish
 	} >lost.batch
 	printf 'PK\003\004' >a.zip
-	tar cf - good | gzip >a.tgz
+	tar cf - good | dd bs=600 count=1 | gzip >a.tgz
 	echo 'Just some words.' >words
 	exits 65 newsimport cut.batch lost.batch a.zip a.tgz words good
 	same "$(ids)" 'cut1 lost1 good'

@@ -1,0 +1,125 @@
+/* delimited.c - MMDF and Babyl, in which control characters end an article. */
+#include "splitter.h"
+
+#define BABYL_END_OF_HEADER "*** EOOH ***"
+
+static bool
+is_mmdf_mark(struct slice line)
+{
+	return slice_is(slice_trim(line), MMDF_MARK);
+}
+
+static bool
+is_babyl_mark(struct slice line)
+{
+	line = slice_trim(line);
+	return slice_is(line, "\037") || slice_is(line, "\037\f");
+}
+
+/* Add lines to the article.  Returns 1 after the mark, 0 at the end, or -1. */
+static int
+read_to_mark(struct splitter *sp, bool (*is_mark)(struct slice line),
+    struct error *err)
+{
+	struct slice line;
+	int result;
+
+	while ((result = splitter_line(sp, &line, err)) == 1 && !is_mark(line))
+		splitter_add(sp, line);
+	return result;
+}
+
+/* Visit what lay before a mark, or before the end if `more' is 0. */
+static int
+finish(struct splitter *sp, int more, struct error *err)
+{
+	if (slice_trim(buf_slice(&sp->found.text)).len == 0)
+		return 0;
+	if (!more)
+		sp->job->guess(sp->job->context, NOTE_UNCLOSED, sp->found.line);
+	return splitter_visit(sp, err);
+}
+
+/* Marks come in pairs, or singly; either way an article lies between two. */
+int
+split_mmdf(struct splitter *sp, struct error *err)
+{
+	int more;
+
+	do {
+		struct opening opening;
+		bool opened;
+
+		if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
+			return -1;
+		opened = opening_read_first(stream_view(sp->stream), &opening);
+		splitter_begin(sp, opened ? &opening : NULL);
+		if ((more = read_to_mark(sp, is_mmdf_mark, err)) == -1)
+			return -1;
+		/* Who writes an mbox's first line writes its last one too. */
+		if (opened && opening.kind >= OPENER_POSTMARK)
+			splitter_trim(sp);
+		if (finish(sp, more, err) == -1)
+			return -1;
+	} while (more);
+	return 0;
+}
+
+/* Take a header from *rest, with its empty line. */
+static struct slice
+take_header(struct slice *rest)
+{
+	const struct slice start = *rest;
+
+	while (rest->len > 0 && !slice_starts(*rest, BABYL_END_OF_HEADER) &&
+	    slice_trim(slice_cut(rest, '\n')).len > 0)
+		continue;
+	return slice_head(start, start.len - rest->len);
+}
+
+/*
+ * A Babyl message is a line of labels, the original header, the EOOH line, the
+ * header as it is shown, and the body.  Until it has been shown, the original
+ * is in the second place and the first is empty.
+ */
+static void
+drop_babyl_parts(struct buf *text)
+{
+	struct slice rest = buf_slice(text), head;
+	struct buf kept = { 0 };
+
+	(void)slice_cut(&rest, '\n');
+	if (slice_starts(rest, "Summary-line:"))
+		(void)slice_cut(&rest, '\n');
+	head = take_header(&rest);
+	if (slice_starts(rest, BABYL_END_OF_HEADER)) {
+		(void)slice_cut(&rest, '\n');
+		if (slice_trim(head).len == 0)
+			head = take_header(&rest);
+		else
+			(void)take_header(&rest);
+	}
+	buf_add(&kept, head);
+	if (rest.len > 0 && !slice_ends(head, "\n\n") &&
+	    !slice_ends(head, "\n\r\n"))
+		buf_add_char(&kept, '\n');
+	buf_add(&kept, rest);
+	buf_free(text);
+	*text = kept;
+}
+
+int
+split_babyl(struct splitter *sp, struct error *err)
+{
+	int more = read_to_mark(sp, is_babyl_mark, err); /* the options */
+
+	while (more == 1) {
+		splitter_begin(sp, NULL);
+		if ((more = read_to_mark(sp, is_babyl_mark, err)) == -1)
+			return -1;
+		drop_babyl_parts(&sp->found.text);
+		if (finish(sp, more, err) == -1)
+			return -1;
+	}
+	return more;
+}
