@@ -17,6 +17,7 @@
 #include "news/config/batchparms.h"
 #include "news/feed/queue.h"
 #include "news/site/site.h"
+#include "news/store/store.h"
 
 /* The site being served. */
 struct target {
@@ -43,13 +44,12 @@ struct batch {
 
 /* build.c */
 
-/* Zeroed but for target, it is ready. */
+/* Zeroed but for the first two, it is ready. */
 struct building {
 	struct target *target;
+	struct store *store;
 	struct buf text; /* not yet written */
-	/* The article that did not fit in the last batch. */
-	struct file next;
-	uint64_t next_size;
+	struct buf next; /* the article in hand; empty if there is none */
 };
 
 /* Refuse a queue that is another program's, before a claim takes it away. */

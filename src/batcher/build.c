@@ -3,7 +3,6 @@
 #include "news/format/article.h"
 #include "news/format/batch.h"
 #include "news/format/path.h"
-#include "news/store/files/spool.h"
 
 #define WRITE_SIZE (256 * KIB)
 /* A batch up to this size is kept in memory, so that a full spool drains. */
@@ -48,59 +47,24 @@ with_count_line(uint64_t size)
 	return line + size;
 }
 
-/*
- * The size on a queue's line is nearly always right, and then one read both
- * fetches the article and proves it.  False if it must go the long way.
- */
-static bool
-copy_as_hinted(struct building *b, struct batch *batch, struct slice name,
-    struct slice hint)
-{
-	const struct batchparm *parms = b->target->parms;
-	const size_t start = b->text.len;
-	uint64_t size;
-
-	if (parms->builder != BUILDER_BATCH || batch->tally.articles == 0 ||
-	    start >= WRITE_SIZE || !slice_number(hint, WRITE_SIZE, &size) ||
-	    batch->tally.bytes + with_count_line(size) > parms->size)
-		return false;
-	batch_add_count(&b->text, size);
-	if (!spool_add_exactly(b->target->site, name, (size_t)size, &b->text)) {
-		b->text.len = start;
-		return false;
-	}
-	batch->tally.bytes += with_count_line(size);
-	batch->tally.articles++;
-	return true;
-}
-
-/* Open the next queued article that is still to be copied.  1, 0 or -1. */
+/* Have the next queued article that is still here in hand.  1, 0 or -1. */
 static int
-open_next(struct building *b, struct batch *batch, struct error *err)
+read_next(struct building *b, struct batch *batch, struct error *err)
 {
 	struct queue *q = &b->target->queue;
 	struct slice line;
 	int result;
 
-	while (!file_is_open(&b->next)) {
-		struct slice name;
-
+	while (b->next.len == 0) {
 		batch->queue_end = q->lines.offset;
 		if ((result = stream_line(&q->lines, &line, err)) != 1)
 			return result;
-		if ((name = slice_word(&line)).len == 0)
+		if ((line = slice_trim(line)).len == 0)
 			continue;
-		if (check_line(NULL, name, err) == -1)
+		if (check_line(NULL, line, err) == -1 ||
+		    store_read_queued(b->store, line, &b->next, err) == -1)
 			return -1;
-		if (copy_as_hinted(b, batch, name, slice_word(&line)))
-			continue;
-		result = spool_open(b->target->site, name, &b->next,
-		    &b->next_size, err);
-		if (result == -1)
-			return -1;
-		if (b->next_size == 0)
-			file_drop(&b->next);
-		batch->tally.gone += !file_is_open(&b->next);
+		batch->tally.gone += b->next.len == 0;
 	}
 	return 1;
 }
@@ -108,27 +72,19 @@ open_next(struct building *b, struct batch *batch, struct error *err)
 static int
 copy_article(struct building *b, struct batch *batch, struct error *err)
 {
-	batch_add_count(&b->text, b->next_size);
-	batch->tally.bytes += with_count_line(b->next_size);
-	batch->tally.articles++;
-	for (uint64_t at = 0; at < b->next_size;) {
-		const size_t want = b->next_size - at < WRITE_SIZE ?
-		    (size_t)(b->next_size - at) :
-		    WRITE_SIZE;
-		ssize_t got = file_read_at(&b->next,
-		    buf_reserve(&b->text, want), want, at, err);
+	int result = 0;
 
-		if (got == -1)
-			return -1;
-		if ((size_t)got < want)
-			return error_set(err, ERROR_SYSTEM,
-			    "read %s: it shrank meanwhile", b->next.path);
-		b->text.len += want;
-		at += want;
-		if (file_drain(&batch->file, &b->text, WRITE_SIZE, err) == -1)
-			return -1;
+	batch_add_count(&b->text, b->next.len);
+	batch->tally.bytes += with_count_line(b->next.len);
+	batch->tally.articles++;
+	if (b->text.len + b->next.len < WRITE_SIZE) {
+		buf_add(&b->text, buf_slice(&b->next));
+	} else {
+		result = file_write_pair(&batch->file, buf_slice(&b->text),
+		    buf_slice(&b->next), err);
+		b->text.len = 0;
 	}
-	return 0;
+	return result;
 }
 
 static bool
@@ -153,14 +109,13 @@ posted_here(struct slice article)
 static int
 copy_post(struct building *b, struct batch *batch, struct error *err)
 {
-	struct buf article = { 0 };
-	int result = file_read_all(&b->next, &article, err);
-	struct slice rest = buf_slice(&article);
+	struct slice rest = buf_slice(&b->next);
 	struct field f;
+	int result = 0;
 
-	if (result == 0 && !posted_here(rest)) {
+	if (!posted_here(rest)) {
 		batch->tally.foreign++;
-	} else if (result == 0) {
+	} else {
 		while (header_next(&rest, &f))
 			if (!is_trace(f.name))
 				buf_add(&b->text, f.whole);
@@ -170,7 +125,7 @@ copy_post(struct building *b, struct batch *batch, struct error *err)
 		    rest, err);
 		b->text.len = 0;
 	}
-	buf_free(&article);
+
 	return result;
 }
 
@@ -182,7 +137,7 @@ has_room(const struct building *b, const struct batch *batch)
 
 	return batch->tally.articles == 0 ||
 	    (parms->builder == BUILDER_BATCH &&
-		batch->tally.bytes + with_count_line(b->next_size) <=
+		batch->tally.bytes + with_count_line(b->next.len) <=
 		    parms->size);
 }
 
@@ -194,19 +149,19 @@ build(struct building *b, struct batch *batch, struct error *err)
 	int result;
 
 	*batch = (struct batch){ 0 };
-	if (!file_is_open(&b->next) && lines->offset == lines->end)
+	if (b->next.len == 0 && lines->offset == lines->end)
 		return 0;
-	while ((result = open_next(b, batch, err)) == 1 && has_room(b, batch)) {
+	while ((result = read_next(b, batch, err)) == 1 && has_room(b, batch)) {
 		if (!file_is_open(&batch->file) &&
 		    batch_scratch(t, &batch->file,
-			b->next_size > t->parms->size ? b->next_size :
-							t->parms->size,
+			b->next.len > t->parms->size ? b->next.len :
+						       t->parms->size,
 			err) == -1)
 			return -1;
 		result = t->parms->builder == BUILDER_POST ?
 		    copy_post(b, batch, err) :
 		    copy_article(b, batch, err);
-		file_drop(&b->next);
+		b->next.len = 0;
 		if (result == -1)
 			return -1;
 	}
@@ -221,6 +176,7 @@ build(struct building *b, struct batch *batch, struct error *err)
 void
 building_free(struct building *b)
 {
-	file_drop(&b->next);
+	store_close(b->store);
+	buf_free(&b->next);
 	buf_free(&b->text);
 }

@@ -7,7 +7,7 @@
 #include "news/feed/route.h"
 #include "news/history/history.h"
 #include "news/site/lock.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 /* Enough of nearly any article to have its whole header. */
 #define HEAD_GUESS (16 * KIB)
@@ -55,6 +55,8 @@ drop_queues(struct site *site, const char *feed, uint64_t *lines,
 
 struct refill {
 	struct site *site;
+	struct store *store;
+	struct active *active;
 	int64_t from, until;
 	uint64_t length, count;
 	struct router *router;
@@ -82,11 +84,11 @@ read_head(struct refill *r, struct link link, struct article *a,
     struct error *err)
 {
 	struct error malformed; /* what we have filed, we offer */
-	int result = spool_load(r->site, link, HEAD_GUESS, &r->text, err);
+	int result = store_read(r->store, link, HEAD_GUESS, &r->text, err);
 
 	(void)article_parse(a, buf_slice(&r->text), SIZE_MAX, &malformed);
 	if (result == 0 && a->head.len == HEAD_GUESS) {
-		result = spool_load(r->site, link, SIZE_MAX, &r->text, err);
+		result = store_read(r->store, link, SIZE_MAX, &r->text, err);
 		(void)article_parse(a, buf_slice(&r->text), SIZE_MAX,
 		    &malformed);
 	}
@@ -98,16 +100,16 @@ static int
 offer(struct refill *r, const struct histline *h, struct link link,
     struct error *err)
 {
-	const struct active *active = turn_active(r->site, err);
+
 	const struct feed *const *feeds;
 	struct article a;
 	size_t count;
-	int result = active != NULL ? read_head(r, link, &a, err) : -1;
+	int result = read_head(r, link, &a, err);
 
 	if (result != 1)
 		return result;
 	count = router_route(r->router, &a,
-	    is_moderated(active, a.value[HEADER_NEWSGROUPS]), &feeds);
+	    is_moderated(r->active, a.value[HEADER_NEWSGROUPS]), &feeds);
 	for (size_t i = 0; i < count; i++)
 		if (strcmp(feeds[i]->queue, r->queue.name) == 0) {
 			queue_format(&r->lines, feeds[i]->form, link, h->size,
@@ -149,18 +151,22 @@ consider(void *context, struct slice line, uint64_t offset, struct error *err)
 static int
 scan_history(struct refill *r, const char *queue, struct error *err)
 {
-	struct file lock;
-	int result = lock_take(&lock, &r->site->ctl, LOCK_EXPIRE, true, err);
+	struct expire_lock *lock = expire_lock_take(r->site, true, err);
+	int result = 0;
 
-	if (result == -1)
+	if (lock == NULL)
 		return -1;
 	if (queue_open(&r->queue, r->site, queue, true, err) == -1 ||
-	    turn_settled_history(r->site, &r->length, err) == -1 ||
+	    turn_settled_history(lock, &r->length, err) == -1 ||
+	    (r->active = active_load(&r->site->ctl, err)) == NULL ||
+	    (r->store = store_open(r->site, STORE_IN_ORDER, err)) == NULL ||
 	    history_each(r->site, 0, r->length, consider, r, err) == -1 ||
 	    flush(r, err) == -1)
 		result = -1;
 	result = queue_close(&r->queue, result, err);
-	lock_release(&lock);
+	store_close(r->store);
+	active_free(r->active);
+	expire_lock_release(lock);
 	return result;
 }
 

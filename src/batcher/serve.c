@@ -147,13 +147,16 @@ serve_claim(struct target *t, uint64_t room, struct tally *sent,
 	struct line l = { .target = t,
 		.room = room,
 		.build_mutex = PTHREAD_MUTEX_INITIALIZER,
-		.building.target = t,
+		.building = { .target = t,
+		    .store = store_open(t->site, STORE_IN_ORDER, err) },
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER };
 	pthread_t workers[MOST_WORKERS];
 	size_t started = 0;
 	int result;
 
+	if (l.building.store == NULL)
+		return -1;
 	if (wanted > MOST_WORKERS)
 		wanted = MOST_WORKERS;
 	l.ahead = wanted + 2;

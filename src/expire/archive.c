@@ -1,4 +1,4 @@
-/* archive.c - copying articles out of the spool before they expire. */
+/* archive.c - copying articles out of the store before they expire. */
 #include <errno.h>
 #include <inttypes.h>
 
@@ -6,11 +6,12 @@
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/cli/program.h"
-#include "news/store/files/spool.h"
+#include "news/format/queueline.h"
+#include "news/store/store.h"
 
 /* One rule's archive. */
 struct archive {
-	const struct site *site;
+	struct store *store;
 	const struct rule *rule;
 	struct dir dir;
 	struct barrier *barrier;
@@ -36,9 +37,9 @@ write_copy(struct archive *a, int flags, struct error *err)
 
 /* Archive a link as a->name.  Returns 1, 0 if that name is another's, or -1. */
 static int
-place(struct archive *a, struct link link, off_t size, struct error *err)
+place(struct archive *a, struct link link, uint64_t size, struct error *err)
 {
-	int result = spool_link_out(a->site, link, &a->dir, a->name.p, err);
+	int result = store_link_out(a->store, link, &a->dir, a->name.p, err);
 	const bool taken = result == -1 && err->cause == EEXIST;
 	struct stat st;
 
@@ -48,10 +49,10 @@ place(struct archive *a, struct link link, off_t size, struct error *err)
 		return -1;
 	if (taken && dir_stat(&a->dir, a->name.p, &st, err) == -1)
 		return -1;
-	if (taken && (!S_ISREG(st.st_mode) || st.st_size > size))
+	if (taken && (!S_ISREG(st.st_mode) || (uint64_t)st.st_size > size))
 		return 0;
 	a->found.len = 0;
-	result = spool_load(a->site, link, SIZE_MAX, &a->article, err);
+	result = store_read(a->store, link, SIZE_MAX, &a->article, err);
 	if (result != 0)
 		return result == FILE_ABSENT ? 1 : -1;
 	if ((result = file_load(&a->dir, a->name.p, &a->found, err)) == -1)
@@ -75,24 +76,24 @@ place(struct archive *a, struct link link, off_t size, struct error *err)
 static int
 archive_link(struct archive *a, struct link link, struct error *err)
 {
-	struct spool_name n;
-	struct stat st;
+	struct link_name n;
+	struct stored stored;
 	int result;
 
 	progress_show("archiving", a->done++, 0);
 	if ((result = stop_check(err)) != 0 ||
-	    (result = spool_stat(a->site, link, &st, err)) != 0)
+	    (result = store_stat(a->store, link, &stored, err)) != 0)
 		return result == -1 ? -1 : 0;
 	for (unsigned other = 0; result == 0; other++) {
 		a->name.len = 0;
 		if (a->rule->archiving == ARCHIVE_TREE)
-			buf_add_string(&a->name, spool_name(&n, link));
+			buf_add_string(&a->name, link_name(&n, link));
 		else
 			buf_add_number(&a->name, link.number);
 		if (other > 0)
 			buf_printf(&a->name, ".%u", other);
 		(void)buf_string(&a->name);
-		result = place(a, link, st.st_size, err);
+		result = place(a, link, stored.size, err);
 	}
 	if (result == -1)
 		return -1;
@@ -101,7 +102,7 @@ archive_link(struct archive *a, struct link link, struct error *err)
 }
 
 static void
-hold(struct victim *v, struct rule_tally *tally)
+hold(struct due_link *v, struct rule_tally *tally)
 {
 	tally->held += !v->spared;
 	v->spared = true;
@@ -118,11 +119,11 @@ each_link(struct expiry *e, const struct rule *rule, struct archive *a,
 	int result = 0;
 
 	for (size_t i = 0; i < e->due.group_count; i++) {
-		struct victim_group *g = e->due.groups[i];
+		struct due_group *g = e->due.groups[i];
 
 		if (rule_of(e, g->name) != rule)
 			continue;
-		for (struct victim *v = g->victims; v < g->victims + g->count;
+		for (struct due_link *v = g->links; v < g->links + g->count;
 		     v++) {
 			struct error later;
 
@@ -142,7 +143,7 @@ each_link(struct expiry *e, const struct rule *rule, struct archive *a,
 static int
 archive_rule(struct expiry *e, const struct rule *rule, struct error *err)
 {
-	struct archive a = { .site = &e->site,
+	struct archive a = { .store = e->store,
 		.rule = rule,
 		.barrier = site_barrier(&e->site) };
 	/* Never made: it is missing when its disk is not mounted. */

@@ -9,7 +9,7 @@
 struct copying {
 	const struct expiry *e;
 	struct compaction *done;
-	struct rewrite *rewrite;
+	struct newhistory *history;
 	struct buf line;
 	uint64_t end;	/* of the last whole line */
 	int64_t latest; /* arrival of any ID that is forgotten */
@@ -39,29 +39,30 @@ copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
 		line = buf_slice(&c->line);
 	}
 	c->done->after += line.len;
-	return rewrite_add(c->rewrite, line, err);
+	return newhistory_add(c->history, line, err);
 }
 
 int
 compact(struct expiry *e, struct compaction *done, struct error *err)
 {
-	struct site *site = &e->site;
+	const struct site *site = &e->site;
+	struct turn *turn = NULL;
 	struct copying c = { .e = e, .done = done };
 	int result = 0;
 
 	*done = (struct compaction){ 0 };
-	if (turn_settled_history(site, &done->before, err) == -1 ||
-	    (c.rewrite = rewrite_begin(site, err)) == NULL ||
+	if (turn_settled_history(e->lock, &done->before, err) == -1 ||
+	    (c.history = newhistory_begin(e->lock, err)) == NULL ||
 	    history_each(site, 0, done->before, copy_line, &c, err) == -1 ||
-	    rewrite_prepare(c.rewrite, err) == -1 ||
+	    newhistory_prepare(c.history, err) == -1 ||
 	    /* An article can be dated up to a day after it came. */
 	    (done->forgotten > 0 &&
-		history_advance_reach(site, c.latest + DAY, err) == -1) ||
-	    turn_begin(site, err) == -1 ||
-	    rewrite_install(c.rewrite, c.end, err) == -1)
+		history_advance_reach(e->lock, c.latest + DAY, err) == -1) ||
+	    (turn = turn_begin(site, err)) == NULL ||
+	    newhistory_install(c.history, turn, c.end, err) == -1)
 		result = -1;
-	turn_end(site);
-	rewrite_free(c.rewrite);
+	turn_end(turn);
+	newhistory_free(c.history);
 	buf_free(&c.line);
 	return result;
 }

@@ -17,6 +17,7 @@
 #include "news/base/table.h"
 #include "news/config/explist.h"
 #include "news/feed/queue.h"
+#include "news/groups/active.h"
 #include "news/removal/removal.h"
 #include "news/site/site.h"
 
@@ -31,6 +32,9 @@ struct feed_tally {
 
 struct expiry {
 	struct site site;
+	struct expire_lock *lock;
+	struct store *store;
+	struct active *active; /* NULL until it is needed */
 	struct explist rules;
 	char *rules_path;
 	const char *archive; /* for `@', or NULL */
@@ -66,9 +70,9 @@ const char *archive_of(const struct expiry *e, const struct rule *rule);
 int scan(struct expiry *e, struct error *err);
 /* The rule for a group that the scan has met. */
 const struct rule *rule_of(const struct expiry *e, struct slice group);
-/* Add "comp/lang/c/7 <id>" to b, for a victim. */
-void describe(struct buf *b, const struct expiry *e,
-    const struct victim_group *g, const struct victim *v);
+/* Add "comp/lang/c/7 <id>" to b, for a due link. */
+void describe(struct buf *b, const struct expiry *e, const struct due_group *g,
+    const struct due_link *v);
 /* May an ID that came then be forgotten, once it has no file? */
 bool forgettable(const struct expiry *e, int64_t arrival);
 

@@ -164,7 +164,7 @@ expire(struct expiry *e, const struct options *o, struct error *err)
 	if (result == -1 || e->dry_run)
 		return result;
 	/* Nothing may have been due because a killed run had marked it. */
-	if (history_mark(&e->site, NULL, 0, LINK_EXPIRED, err) == -1)
+	if (history_sync(e->lock, err) == -1)
 		return -1;
 	return compact_if_due(e, o->must_compact, err);
 }
@@ -176,13 +176,14 @@ take_down(struct expiry *e, const char *given, struct error *err)
 	struct index_hit hit;
 	struct buf id = { 0 };
 	struct log log = { 0 };
+	struct turn *turn = turn_begin(&e->site, err);
 	int found = -1;
 
 	msgid_add_bracketed(&id, slice_of(given));
-	if (turn_begin(&e->site, err) == 0 && index_update(index, err) == 0 &&
-	    (found = index_find(index, buf_slice(&id), &hit, err)) == 1)
+	if (turn != NULL && index_update(index, turn, err) == 0 &&
+	    (found = index_find(index, turn, buf_slice(&id), &hit, err)) == 1)
 		removal_add_article(&e->due, &hit);
-	turn_end(&e->site);
+	turn_end(turn);
 	if (found == 0) {
 		program_warn("%s is not in history", buf_string(&id));
 		e->status = UNKNOWN_ID;
@@ -191,7 +192,7 @@ take_down(struct expiry *e, const char *given, struct error *err)
 		log_add(&log, slice_of(e->site.name), LOG_CONTROL,
 		    buf_slice(&id), slice_of("taken down by the admin"));
 	if (found == 1 &&
-	    (removal_run(&e->due, &e->site, LINK_CANCELLED, err) == -1 ||
+	    (removal_run(&e->due, e->lock, LINK_CANCELLED, err) == -1 ||
 		log_flush(&log, &e->site, err) == -1))
 		found = -1;
 	if (found == 1 && e->verbose)
@@ -205,7 +206,7 @@ take_down(struct expiry *e, const char *given, struct error *err)
 static int
 run(struct expiry *e, const struct options *o, struct error *err)
 {
-	struct file lock;
+
 	int result;
 
 	if (o->check_only) {
@@ -216,14 +217,15 @@ run(struct expiry *e, const struct options *o, struct error *err)
 	if (site_open_as_owner(&e->site, err) == -1 ||
 	    (o->take_down == NULL &&
 		read_rules(e, o->rules, false, err) == -1) ||
-	    lock_take(&lock, &e->site.ctl, LOCK_EXPIRE, true, err) == -1)
+	    (e->store = store_open(&e->site, STORE_ANY_ORDER, err)) == NULL ||
+	    (e->lock = expire_lock_take(&e->site, true, err)) == NULL)
 		return -1;
 	result = o->take_down != NULL ? take_down(e, o->take_down, err) :
 					expire(e, o, err);
 	/* Cancels that came while we held the lock have been left to us. */
 	if (result == 0 && !e->dry_run)
-		return cancel_settle(&e->site, &lock, err);
-	lock_release(&lock);
+		return cancel_settle(e->lock, err);
+	expire_lock_release(e->lock);
 	return result;
 }
 
@@ -249,6 +251,8 @@ main(int argc, char **argv)
 	free(e.feeds);
 	free(e.tallies);
 	free(e.rules_path);
+	active_free(e.active);
+	store_close(e.store);
 	site_close(&e.site);
 	return program_finish(e.status);
 }

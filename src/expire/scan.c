@@ -7,7 +7,7 @@
 #include "news/commit/turn.h"
 #include "news/format/date.h"
 #include "news/history/history.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 /* Links in a round.  It bounds memory; each round rewrites its overviews. */
 #define ROUND 600000
@@ -35,14 +35,15 @@ find_rule(struct scan *s, struct slice group, struct error *err)
 {
 	struct expiry *e = s->e;
 	const struct rule *rule = rule_of(e, group);
-	const struct active *active;
+
 	const struct group *g;
 
 	if (rule != NULL)
 		return rule;
-	if ((active = turn_active(&e->site, err)) == NULL)
+	if (e->active == NULL &&
+	    (e->active = active_load(&e->site.ctl, err)) == NULL)
 		return NULL;
-	g = active_find(active, group);
+	g = active_find(e->active, group);
 	rule = explist_rule(&e->rules, group,
 	    g != NULL && g->flag == GROUP_MODERATED);
 	if (rule == NULL && s->uncovered++ < MOST_COMPLAINTS)
@@ -66,14 +67,14 @@ add_id(void *context, struct slice line, uint64_t offset, struct error *err)
 }
 
 void
-describe(struct buf *b, const struct expiry *e, const struct victim_group *g,
-    const struct victim *v)
+describe(struct buf *b, const struct expiry *e, const struct due_group *g,
+    const struct due_link *v)
 {
 	struct error ignored; /* the name alone will do */
-	struct spool_name n;
+	struct link_name n;
 
 	buf_printf(b, "%s ",
-	    spool_name(&n, (struct link){ g->name, v->number }));
+	    link_name(&n, (struct link){ g->name, v->number }));
 	(void)history_each(&e->site, v->offset - v->column, v->offset, add_id,
 	    b, &ignored);
 }
@@ -92,14 +93,14 @@ list_due(const struct expiry *e)
 	struct buf line = { 0 };
 
 	for (size_t i = 0; i < e->due.group_count; i++) {
-		const struct victim_group *g = e->due.groups[i];
+		const struct due_group *g = e->due.groups[i];
 		const char *archive = archive_of(e, rule_of(e, g->name));
 
 		for (size_t k = 0; k < g->count; k++) {
-			if (g->victims[k].spared)
+			if (g->links[k].spared)
 				continue;
 			line.len = 0;
-			describe(&line, e, g, &g->victims[k]);
+			describe(&line, e, g, &g->links[k]);
 			if (archive != NULL)
 				buf_printf(&line, " (archived in %s)", archive);
 			program_print("remove %s", buf_string(&line));
@@ -115,14 +116,14 @@ count_removed(struct expiry *e)
 	uint64_t removed = 0;
 
 	for (size_t i = 0; i < e->due.group_count; i++) {
-		const struct victim_group *g = e->due.groups[i];
+		const struct due_group *g = e->due.groups[i];
 		struct rule_tally *tally =
 		    &e->tallies[rule_of(e, g->name) - e->rules.rules];
 
 		for (size_t k = 0; k < g->count; k++)
-			if (!g->victims[k].spared) {
+			if (!g->links[k].spared) {
 				tally->links++;
-				tally->bytes += g->victims[k].size;
+				tally->bytes += g->links[k].size;
 				removed++;
 			}
 	}
@@ -146,7 +147,7 @@ finish_round(struct scan *s)
 	/* After trouble, go on: the next round may free the space we lacked. */
 	if (e->dry_run)
 		list_due(e);
-	else if (removal_run(&e->due, &e->site, LINK_EXPIRED, &err) == -1)
+	else if (removal_run(&e->due, e->lock, LINK_EXPIRED, &err) == -1)
 		e->status = program_report(&e->site, &err);
 	e->dead += s->dying * count_removed(e) / e->due.count;
 	s->dying = 0;
@@ -171,16 +172,16 @@ judge_link(struct scan *s, const struct line *line, struct link link,
 	const int64_t age = e->now - h->arrival;
 	const struct rule *rule = find_rule(s, link.group, err);
 	uint64_t size = h->size;
-	struct victim *v;
-	struct stat st;
+	struct due_link *v;
+	struct stored stored;
 
 	if (rule == NULL)
 		return -1;
 	if (!lifetime_over(&rule->lifetime, h->arrival, h->expires, e->now))
 		return 0;
 	if (size == 0 && e->verbose &&
-	    spool_stat(&e->site, link, &st, err) == 0)
-		size = (uint64_t)st.st_size;
+	    store_stat(e->store, link, &stored, err) == 0)
+		size = stored.size;
 	v = removal_add(&e->due, link, line->offset + column);
 	v->urgent = age >= rule->lifetime.purge || age >= e->site.conf.spare;
 	v->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
@@ -276,7 +277,7 @@ scan(struct expiry *e, struct error *err)
 			    least(s.shortest.usual, life->usual),
 			    least(s.shortest.purge, life->purge) };
 	}
-	if (turn_settled_history(&e->site, &e->length, err) == -1 ||
+	if (turn_settled_history(e->lock, &e->length, err) == -1 ||
 	    history_each(&e->site, 0, e->length, judge_line, &s, err) == -1)
 		return -1;
 	finish_round(&s);

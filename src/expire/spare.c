@@ -1,7 +1,7 @@
 /* spare.c - letting off the links that a feed has not been sent yet. */
 #include "expire.h"
 #include "news/cli/program.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 /* Without -v, a feed's losses are listed up to this many, and then counted. */
 #define MOST_LISTED 20
@@ -13,12 +13,12 @@ struct look {
 };
 
 static void
-tell_loss(const struct look *look, struct link link, const struct victim *v)
+tell_loss(const struct look *look, struct link link, const struct due_link *v)
 {
 	const struct expiry *e = look->e;
 	struct buf article = { 0 };
 
-	describe(&article, e, &(struct victim_group){ .name = link.group }, v);
+	describe(&article, e, &(struct due_group){ .name = link.group }, v);
 	program_warn("%s %s %s: %s", e->queues.v[look->queue].feed,
 	    e->dry_run ? "would lose" : "loses", buf_string(&article),
 	    v->urgent ? "it has waited too long" : "the disk is nearly full");
@@ -26,17 +26,17 @@ tell_loss(const struct look *look, struct link link, const struct victim *v)
 }
 
 /* The due link that a queue's line names, or NULL.  *link points to n. */
-static struct victim *
-victim_of(struct expiry *e, struct slice line, struct spool_name *n,
+static struct due_link *
+due_link_of(struct expiry *e, struct slice line, struct link_name *n,
     struct link *link)
 {
-	return spool_parse_name(&e->site, slice_word(&line), n, link) ?
+	return link_name_parse(e->site.arts.path, slice_word(&line), n, link) ?
 	    removal_find(&e->due, *link) :
 	    NULL;
 }
 
 static bool
-can_wait(const struct expiry *e, const struct victim *v)
+can_wait(const struct expiry *e, const struct due_link *v)
 {
 	return !v->urgent && !e->nearly_full;
 }
@@ -45,9 +45,9 @@ static int
 spare_line(void *context, struct slice line, struct error *err)
 {
 	struct look *look = context;
-	struct spool_name n;
+	struct link_name n;
 	struct link link;
-	struct victim *v = victim_of(look->e, line, &n, &link);
+	struct due_link *v = due_link_of(look->e, line, &n, &link);
 
 	(void)err;
 	if (v != NULL && can_wait(look->e, v)) {
@@ -64,9 +64,9 @@ lose_line(void *context, struct slice line, struct error *err)
 {
 	const struct look *look = context;
 	struct expiry *e = look->e;
-	struct spool_name n;
+	struct link_name n;
 	struct link link;
-	const struct victim *v = victim_of(e, line, &n, &link);
+	const struct due_link *v = due_link_of(e, line, &n, &link);
 
 	(void)err;
 	if (v != NULL && !v->spared &&
@@ -103,11 +103,11 @@ static void
 spare_all(struct expiry *e)
 {
 	for (size_t i = 0; i < e->due.group_count; i++) {
-		struct victim_group *g = e->due.groups[i];
+		struct due_group *g = e->due.groups[i];
 
 		for (size_t k = 0; k < g->count; k++)
-			if (can_wait(e, &g->victims[k]))
-				g->victims[k].spared = true;
+			if (can_wait(e, &g->links[k]))
+				g->links[k].spared = true;
 	}
 }
 
@@ -122,7 +122,7 @@ spare_queued(struct expiry *e)
 			cannot_know(e, &err);
 		e->feeds = mem_alloc(e->queues.count, sizeof *e->feeds);
 	}
-	if (spool_nearly_full(&e->site, &e->nearly_full, &err) == -1)
+	if (store_nearly_full(e->store, &e->nearly_full, &err) == -1)
 		e->status = program_report(e->dry_run ? NULL : &e->site, &err);
 	read_queues(&look, spare_line);
 	if (e->queues_unknown)

@@ -1,5 +1,4 @@
 /* feeds.c - checking sys, batchparms and the queues. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -8,7 +7,7 @@
 #include "news/config/sys.h"
 #include "news/feed/queue.h"
 #include "news/format/pattern.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 #include "newscheck.h"
 
 static bool
@@ -107,6 +106,7 @@ check_feeds(struct check *c, const struct active *active, struct error *err)
 
 struct backlog {
 	const struct site *site;
+	struct store *store;
 	uint64_t gone;
 	struct buf first; /* of those */
 };
@@ -116,16 +116,16 @@ check_queued(void *context, struct slice line, struct error *err)
 {
 	struct backlog *b = context;
 	const struct slice name = slice_word(&line);
-	struct spool_name n;
+	struct link_name n;
 	struct link link;
-	struct stat st;
+	struct stored stored;
 	int result = FILE_ABSENT;
 
 	if (name.len == 0 || slice_starts(name, "<"))
 		return 0;
-	if (spool_parse_name(b->site, name, &n, &link))
-		result = spool_stat(b->site, link, &st, err);
-	if (result == -1 && err->cause != ENAMETOOLONG)
+	if (link_name_parse(b->site->arts.path, name, &n, &link))
+		result = store_stat(b->store, link, &stored, err);
+	if (result == -1)
 		return -1;
 	if (result != 0 && b->gone++ == 0)
 		buf_add(&b->first, slice_head(name, MSGID_MAX));
@@ -135,8 +135,11 @@ check_queued(void *context, struct slice line, struct error *err)
 static int
 check_queue(struct check *c, const char *name, struct error *err)
 {
-	struct backlog b = { .site = &c->site };
-	int result = queue_each(&c->site, name, check_queued, &b, err);
+	struct backlog b = { .site = &c->site,
+		.store = store_open(&c->site, STORE_IN_ORDER, err) };
+	int result = b.store == NULL ?
+	    -1 :
+	    queue_each(&c->site, name, check_queued, &b, err);
 
 	if (result != -1 && b.gone > 0) {
 		char *path = dir_path(&c->site.arts, name);
@@ -148,6 +151,7 @@ check_queue(struct check *c, const char *name, struct error *err)
 		free(path);
 	}
 	buf_free(&b.first);
+	store_close(b.store);
 	return result == -1 ? -1 : 0;
 }
 

@@ -93,17 +93,15 @@ look(struct check *c, struct error *err)
 static int
 repair(struct check *c, struct error *err)
 {
-	struct file lock;
-	int result;
+	int result = -1;
 
-	if (lock_take(&lock, &c->site.ctl, LOCK_EXPIRE, true, err) == -1)
-		return -1;
-	if ((result = turn_begin(&c->site, err)) == 0)
+	if ((c->lock = expire_lock_take(&c->site, true, err)) != NULL &&
+	    (c->turn = turn_begin(&c->site, err)) != NULL)
 		result = check_all(c, true, err);
-	turn_end(&c->site);
+	turn_end(c->turn);
 	if (result == 0 && c->damaged == 0)
-		return cancel_settle(&c->site, &lock, err);
-	lock_release(&lock);
+		return cancel_settle(c->lock, err);
+	expire_lock_release(c->lock);
 	return result;
 }
 

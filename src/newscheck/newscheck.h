@@ -12,11 +12,14 @@
 
 #include "news/base/error.h"
 #include "news/groups/active.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 struct check {
 	struct site site;
 	bool repair, verbose;
+	struct expire_lock *lock; /* these two are held for a repair */
+	struct turn *turn;
 	uint64_t damaged; /* findings that stand unrepaired */
 	uint64_t repaired, warnings;
 };

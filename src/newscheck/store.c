@@ -19,7 +19,7 @@ static const char *const remedies[DAMAGE_COUNT] = {
 	[DAMAGE_MISSING_FILE] = "marks the link as expired",
 	[DAMAGE_WRONG_FILE] = "marks the link as expired",
 	[DAMAGE_REPEATED_LINK] = "lists it once",
-	[DAMAGE_RUINED_FILE] =
+	[DAMAGE_BROKEN_FILE] =
 	    "restores it from another link, or else forgets it so that it can come again",
 	[DAMAGE_WRONG_SIZE] = "records its size",
 	[DAMAGE_STRAY_FILE] = "adopts the file",
@@ -78,7 +78,7 @@ check_store(struct check *c, struct active *active, struct error *err)
 		audit_free(a);
 		return 0;
 	}
-	result = audit_repair(a, false, err);
+	result = audit_repair(a, c->lock, c->turn, false, err);
 	audit_free(a);
 	if (result == -1)
 		return -1;
@@ -139,7 +139,7 @@ check_index(struct check *c, struct error *err)
 	int result = judge_index(c, err);
 
 	if (result == 1 && c->repair &&
-	    (result = index_rebuild(index, err)) == 0) {
+	    (result = index_rebuild(index, c->turn, err)) == 0) {
 		c->repaired += c->damaged - before;
 		c->damaged = before;
 	}

@@ -7,7 +7,7 @@
 #include "news/cli/program.h"
 #include "news/feed/queue.h"
 #include "news/site/lock.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 #include "newscontrol.h"
 
 static const char help[] =
@@ -26,20 +26,23 @@ static int
 load(const struct control *c, struct slice name, struct buf *text,
     int64_t *arrival, struct error *err)
 {
-	struct spool_name room;
+	struct link_name room;
 	struct link link;
-	struct stat st;
+	struct stored stored = { 0 };
+	struct store *store;
 	int result;
 
-	if (!spool_parse_name(&c->site, name, &room, &link))
+	if (!link_name_parse(c->site.arts.path, name, &room, &link))
 		return FILE_ABSENT;
-	if ((result = spool_stat(&c->site, link, &st, err)) != 0)
-		return result;
+	if ((store = store_open(&c->site, STORE_ANY_ORDER, err)) == NULL)
+		return -1;
+	result = store_examine(store, link, SIZE_MAX, text, &stored, err);
+	store_close(store);
 	/*
 	 * A message does not grow old while our own trouble keeps it waiting.
 	 */
-	*arrival = c->pretending ? c->now : st.st_mtime;
-	return spool_load(&c->site, link, SIZE_MAX, text, err);
+	*arrival = c->pretending ? c->now : stored.arrival;
+	return result;
 }
 
 static int

@@ -8,7 +8,7 @@
 #define CREATOR_MAX 254
 
 static int
-take_step(struct roster *roster, struct active *active, const struct step *s,
+take_step(struct groupedit *edit, struct active *active, const struct step *s,
     struct slice creator, struct error *err)
 {
 	const struct slice flag = slice_of(s->group.moderated ? "m" : "y");
@@ -17,35 +17,35 @@ take_step(struct roster *roster, struct active *active, const struct step *s,
 	if (s->kind == STEP_NONE)
 		return 0;
 	if (s->kind == STEP_ADD &&
-	    roster_add(roster, s->group.name, flag, creator, err) == NULL)
+	    groupedit_add(edit, s->group.name, flag, creator, err) == NULL)
 		return -1;
 	if (s->kind == STEP_SET)
 		active_set_flag(active, g, flag);
 	if (s->kind == STEP_REMOVE)
-		roster_remove(roster, g);
+		groupedit_remove(edit, g);
 	else if (s->group.description.len > 0)
-		roster_describe(roster, s->group.name, s->group.description);
+		groupedit_describe(edit, s->group.name, s->group.description);
 	return 0;
 }
 
 static int
-take_steps(struct site *site, struct active *active, const struct message *m,
-    struct error *err)
+take_steps(const struct turn *turn, struct active *active,
+    const struct message *m, struct error *err)
 {
-	struct roster *roster = roster_open(site, err);
+	struct groupedit *edit = groupedit_open(turn, active, err);
 	struct slice author = slice_head(m->asks.author, CREATOR_MAX);
 	struct slice creator = slice_word(&author);
-	int result = roster != NULL ? 0 : -1;
+	int result = edit != NULL ? 0 : -1;
 
 	if (creator.len == 0)
 		creator = slice_of("unknown");
 	for (size_t i = 0; i < m->count && result == 0; i++)
 		if (m->steps[i].objection == NULL)
-			result = take_step(roster, active, &m->steps[i],
-			    creator, err);
+			result =
+			    take_step(edit, active, &m->steps[i], creator, err);
 	if (result == 0)
-		result = roster_save(roster, err);
-	roster_close(roster);
+		result = groupedit_save(edit, err);
+	groupedit_close(edit);
 	return result;
 }
 
@@ -54,8 +54,8 @@ take_steps(struct site *site, struct active *active, const struct message *m,
  * work; after it, the ledger itself says that there is none.
  */
 static int
-carry_out(struct site *site, struct active *active, const struct message *m,
-    const struct ledger *ledger, struct error *err)
+carry_out(const struct turn *turn, struct active *active,
+    const struct message *m, const struct ledger *ledger, struct error *err)
 {
 	const struct deed deed = plan_deed(m);
 	bool obeyed = false;
@@ -64,11 +64,11 @@ carry_out(struct site *site, struct active *active, const struct message *m,
 		obeyed |= m->steps[i].objection == NULL;
 	if (!obeyed)
 		return 0;
-	if (take_steps(site, active, m, err) == -1)
+	if (take_steps(turn, active, m, err) == -1)
 		return -1;
 	if (deed.signer.len == 0 && deed.serial.len == 0)
 		return 0;
-	return ledger_save(ledger, &deed, site, err);
+	return ledger_save(ledger, &deed, turn->site, err);
 }
 
 /* One turn.  May return NEEDS_PROOF, having changed nothing. */
@@ -76,18 +76,18 @@ static int
 attempt(struct control *c, struct message *m, struct error *err)
 {
 	struct ledger ledger = { 0 };
+	struct turn *turn = turn_begin(&c->site, err);
 	struct active *active;
 	int result;
 
-	if (turn_begin(&c->site, err) == -1 ||
-	    (active = turn_active(&c->site, err)) == NULL ||
+	if (turn == NULL || (active = turn_active(turn, err)) == NULL ||
 	    ledger_load(&ledger, &c->site, err) == -1)
 		result = -1;
 	else if (!plan(c, m, active, &ledger))
 		result = NEEDS_PROOF;
 	else
-		result = carry_out(&c->site, active, m, &ledger, err);
-	turn_end(&c->site);
+		result = carry_out(turn, active, m, &ledger, err);
+	turn_end(turn);
 	ledger_free(&ledger);
 	return result;
 }

@@ -10,7 +10,6 @@
 #include "news/history/history.h"
 #include "news/history/index.h"
 #include "news/removal/cancel.h"
-#include "news/store/files/spool.h"
 #include "newshist.h"
 
 /* IDs sought in one turn; then the microseconds left for whoever waits. */
@@ -70,20 +69,19 @@ answer(struct inquiry *in, struct query *q, struct slice line)
 static int
 seek_some(struct inquiry *in, struct index *x, size_t *next, struct error *err)
 {
-	int result = turn_begin(&in->site, err);
+	struct turn *turn = turn_begin(&in->site, err);
+	int result = turn != NULL ? index_update(x, turn, err) : -1;
 
-	if (result == 0)
-		result = index_update(x, err);
 	for (size_t n = 0; n < ROUND && *next < in->count && result != -1;
 	     n++) {
 		struct query *q = in->asked[(*next)++];
 		struct index_hit hit;
 
 		if (!q->known &&
-		    (result = index_find(x, q->id, &hit, err)) == 1)
+		    (result = index_find(x, turn, q->id, &hit, err)) == 1)
 			answer(in, q, hit.line);
 	}
-	turn_end(&in->site);
+	turn_end(turn);
 	return result;
 }
 
@@ -120,12 +118,13 @@ look_at_history(void *context, struct slice line, uint64_t offset,
 int
 read_history(struct inquiry *in, struct error *err)
 {
-	if (history_length(&in->site, &in->length, err) == -1)
+	if ((in->view = view_open(&in->site, STORE_ANY_ORDER, err)) == NULL ||
+	    history_length(&in->site, &in->length, err) == -1)
 		return -1;
 	if (in->length == 0 || (in->site.ours && seek_in_index(in, err) != -1))
 		return 0;
 	/* The text is the truth, and reading it needs no lock and no space. */
-	return history_each(&in->site, 0, UINT64_MAX, look_at_history, in, err);
+	return view_history(in->view, 0, UINT64_MAX, look_at_history, in, err);
 }
 
 static int
@@ -134,12 +133,12 @@ look_at_queue(void *context, struct slice line, struct error *err)
 	struct inquiry *in = context;
 	const struct slice word = slice_word(&line);
 	struct query *q = NULL;
-	struct spool_name n;
+	struct link_name n;
 	struct link link;
 
 	if (slice_starts(word, "<"))
 		q = find_query(in, word);
-	else if (spool_parse_name(&in->site, word, &n, &link))
+	else if (link_name_parse(in->site.arts.path, word, &n, &link))
 		q = table_get(&in->by_link, link_key(in, link));
 	if (q != NULL && q->last_feed != in->feed) {
 		buf_printf(&q->feeds, " %s", in->feed);
@@ -151,7 +150,7 @@ look_at_queue(void *context, struct slice line, struct error *err)
 void
 read_what_waits(struct inquiry *in)
 {
-	struct waiting *cancels = waiting_new(&in->site);
+	struct cancelwait *cancels = cancelwait_new(&in->site);
 	struct queue_list queues;
 	struct error err;
 
@@ -163,13 +162,13 @@ read_what_waits(struct inquiry *in)
 			&err) == -1)
 			in->status = program_report(NULL, &err);
 	}
-	if (waiting_update(cancels, &err) == -1)
+	if (cancelwait_update(cancels, &err) == -1)
 		in->status = program_report(NULL, &err);
 	for (size_t i = 0; i < in->count; i++)
 		in->asked[i]->cancel_waits =
-		    waiting_names(cancels, in->asked[i]->id);
+		    cancelwait_names(cancels, in->asked[i]->id);
 	queue_list_free(&queues);
-	waiting_free(cancels);
+	cancelwait_free(cancels);
 }
 
 void
@@ -182,5 +181,6 @@ inquiry_free(struct inquiry *in)
 	table_free(&in->by_link);
 	arena_free(&in->arena);
 	buf_free(&in->text);
+	view_close(in->view);
 	site_close(&in->site);
 }

@@ -15,6 +15,7 @@
 #include "news/base/table.h"
 #include "news/format/histline.h"
 #include "news/site/site.h"
+#include "news/view/view.h"
 
 #define EX_UNKNOWN 1
 
@@ -29,6 +30,7 @@ struct query {
 
 struct inquiry {
 	struct site site;
+	struct view *view;
 	struct query **asked; /* in order, with any repeats */
 	size_t count, room;
 	struct table by_id, by_link;

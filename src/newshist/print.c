@@ -6,10 +6,8 @@
 
 #include "news/base/progress.h"
 #include "news/cli/program.h"
-#include "news/commit/turn.h"
 #include "news/format/date.h"
 #include "news/groups/active.h"
-#include "news/store/files/spool.h"
 #include "newshist.h"
 
 static const char *
@@ -32,10 +30,10 @@ state_of(const struct query *q)
 
 /* A dead link has lost its first byte.  Restore it, if just one group fits. */
 static void
-restore_initial(struct site *site, char *name, size_t len)
+restore_initial(struct view *view, char *name, size_t len)
 {
 	struct error ignored; /* the question mark will do */
-	const struct active *active = turn_active(site, &ignored);
+	const struct active *active = view_active(view, &ignored);
 	unsigned fits = 0;
 	char initial = '?';
 
@@ -65,7 +63,7 @@ list_links(struct inquiry *in, const struct query *q, enum link_state state)
 		buf_add_char(&in->text, ' ');
 		link_format(&in->text, l.link, '/');
 		if (state != LINK_LIVE)
-			restore_initial(&in->site, in->text.p + start,
+			restore_initial(in->view, in->text.p + start,
 			    l.link.group.len);
 	}
 	return buf_string(&in->text)[0] != '\0';
@@ -174,7 +172,7 @@ print_article(struct inquiry *in, struct query *q)
 	int result = FILE_ABSENT;
 
 	if (q->known)
-		result = spool_load_any(&in->site, q->entry.links, SIZE_MAX,
+		result = view_read_any(in->view, q->entry.links, SIZE_MAX,
 		    &in->text, &err);
 	if (result == 0 && isatty(STDOUT_FILENO)) {
 		put_safely(buf_slice(&in->text));

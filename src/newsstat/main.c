@@ -103,6 +103,7 @@ report(struct report *r, const struct options *o, char *const *logs,
 	const bool brief = o->monitor && !o->json;
 
 	if (site_open(&r->site, err) == -1 ||
+	    (r->store = store_open(&r->site, STORE_IN_ORDER, err)) == NULL ||
 	    (!brief && read_traffic(r, logs, err) == -1))
 		return -1;
 	if (!brief)
@@ -142,6 +143,7 @@ main(int argc, char **argv)
 	free(r.largest);
 	buf_free(&r.attention);
 	arena_free(&r.arena);
+	store_close(r.store);
 	site_close(&r.site);
 	return program_finish(r.status);
 }

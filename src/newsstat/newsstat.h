@@ -18,6 +18,7 @@
 #include "news/base/slice.h"
 #include "news/base/table.h"
 #include "news/site/site.h"
+#include "news/store/store.h"
 
 /* The log has no years, so its dates come round again. */
 #define MOST_DAYS 365
@@ -86,6 +87,7 @@ struct group_size {
 
 struct report {
 	struct site site;
+	struct store *store;
 	int64_t now;
 	size_t rows, days; /* how many to show */
 

@@ -12,7 +12,7 @@
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
 #include "news/site/log.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 #include "newsstat.h"
 
 static void
@@ -22,18 +22,19 @@ complain(struct report *r, const struct error *err)
 }
 
 static void
-pile_add(struct pile *p, const struct stat *st)
+pile_add(struct pile *p, uint64_t size, int64_t when)
 {
-	if (p->count == 0 || st->st_mtime < p->oldest)
-		p->oldest = st->st_mtime;
-	if (p->count == 0 || st->st_mtime > p->newest)
-		p->newest = st->st_mtime;
+	if (p->count == 0 || when < p->oldest)
+		p->oldest = when;
+	if (p->count == 0 || when > p->newest)
+		p->newest = when;
 	p->count++;
-	p->bytes += (uint64_t)st->st_size;
+	p->bytes += size;
 }
 
 struct piling {
 	const struct site *site;
+	struct store *store;
 	struct dir dir;
 	struct pile *pile;
 	uint64_t fileless; /* lines of a queue */
@@ -52,7 +53,7 @@ add_input(void *context, const char *entry, struct error *err)
 		return errno == ENOENT ?
 		    0 :
 		    dir_error(err, "examine", &p->dir, entry);
-	pile_add(p->pile, &st);
+	pile_add(p->pile, (uint64_t)st.st_size, st.st_mtime);
 	return 0;
 }
 
@@ -70,19 +71,19 @@ survey_directory(const struct site *site, const char *name, struct pile *pile,
 	return pile->hidden ? -1 : 0;
 }
 
-/* An article's file was written when it was queued. */
+/* An article was queued when it came. */
 static int
 add_queued(void *context, struct slice line, struct error *err)
 {
 	struct piling *p = context;
-	struct spool_name n;
+	struct link_name n;
 	struct link link;
-	struct stat st;
+	struct stored stored;
 
 	progress_show("reading queues", p->pile->count + p->fileless, 0);
-	if (spool_parse_name(p->site, slice_word(&line), &n, &link) &&
-	    spool_stat(p->site, link, &st, err) == 0)
-		pile_add(p->pile, &st);
+	if (link_name_parse(p->site->arts.path, slice_word(&line), &n, &link) &&
+	    store_stat(p->store, link, &stored, err) == 0)
+		pile_add(p->pile, stored.size, stored.arrival);
 	else
 		p->fileless++;
 	return stop_check(err);
@@ -92,7 +93,7 @@ static int
 survey_queue(const struct report *r, const char *name, struct pile *pile,
     struct error *err)
 {
-	struct piling p = { .site = &r->site, .pile = pile };
+	struct piling p = { .site = &r->site, .store = r->store, .pile = pile };
 	struct stat st;
 	int result = queue_each(&r->site, name, add_queued, &p, err);
 
@@ -175,8 +176,8 @@ survey_waiting(struct report *r)
 	if (dir_stat(&site->ctl, LOG_ERRORS, &st, &err) == -1)
 		complain(r, &err);
 	else if (st.st_size > 0)
-		pile_add(&r->errlog, &st);
-	if (spool_nearly_full(site, &r->nearly_full, &err) == -1)
+		pile_add(&r->errlog, (uint64_t)st.st_size, st.st_mtime);
+	if (store_nearly_full(r->store, &r->nearly_full, &err) == -1)
 		complain(r, &err);
 }
 
@@ -210,9 +211,9 @@ list_bounds(struct report *r, const struct active *active)
 }
 
 /*
- * Gaps make active's marks only a bound, so count files; but stop at the first
- * group whose bound is too low to earn it a place.  The winners are gathered at
- * the front of the same array.
+ * Gaps make active's marks only a bound, so count articles; but stop at the
+ * first group whose bound is too low to earn it a place.  The winners are
+ * gathered at the front of the same array.
  */
 static int
 count_largest(struct report *r, size_t candidates, struct error *err)
@@ -226,7 +227,7 @@ count_largest(struct report *r, size_t candidates, struct error *err)
 		if (kept == r->rows && v[i].articles <= v[kept - 1].articles)
 			break;
 		if ((result = stop_check(err)) == 0)
-			result = spool_numbers(&r->site, slice_of(v[i].name),
+			result = store_numbers(r->store, slice_of(v[i].name),
 			    &numbers, err);
 		if (result == -1 || numbers.count == 0)
 			continue;

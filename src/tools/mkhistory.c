@@ -47,12 +47,15 @@ sum_up(const struct audit_tally *t)
 }
 
 static int
-rebuild_all(struct site *site, bool verbose, struct error *err)
+rebuild_all(const struct expire_lock *lock, struct turn *turn, bool verbose,
+    struct error *err)
 {
-	struct active *active = turn_active(site, err);
-	struct audit *audit =
-	    active != NULL ? audit_run(site, active, NULL, NULL, err) : NULL;
-	int result = audit != NULL ? audit_repair(audit, true, err) : -1;
+	struct active *active = turn_active(turn, err);
+	struct audit *audit = active != NULL ?
+	    audit_run(turn->site, active, NULL, NULL, err) :
+	    NULL;
+	int result =
+	    audit != NULL ? audit_repair(audit, lock, turn, true, err) : -1;
 
 	if (result == 0 && verbose)
 		sum_up(audit_tally(audit));
@@ -61,10 +64,10 @@ rebuild_all(struct site *site, bool verbose, struct error *err)
 }
 
 static int
-rebuild_index(const struct site *site, bool verbose, struct error *err)
+rebuild_index(const struct turn *turn, bool verbose, struct error *err)
 {
-	struct index *index = index_new(site);
-	int result = index_rebuild(index, err);
+	struct index *index = index_new(turn->site);
+	int result = index_rebuild(index, turn, err);
 
 	index_free(index);
 	if (result == 0 && verbose)
@@ -73,20 +76,20 @@ rebuild_index(const struct site *site, bool verbose, struct error *err)
 }
 
 static int
-rebuild(struct site *site, bool index_only, bool verbose, struct error *err)
+rebuild(const struct site *site, bool index_only, bool verbose,
+    struct error *err)
 {
-	struct file lock;
-	int result;
+	struct expire_lock *lock = expire_lock_take(site, true, err);
+	struct turn *turn = lock != NULL ? turn_begin(site, err) : NULL;
+	int result = -1;
 
-	if (lock_take(&lock, &site->ctl, LOCK_EXPIRE, true, err) == -1)
-		return -1;
-	if ((result = turn_begin(site, err)) == 0)
-		result = index_only ? rebuild_index(site, verbose, err) :
-				      rebuild_all(site, verbose, err);
-	turn_end(site);
+	if (turn != NULL)
+		result = index_only ? rebuild_index(turn, verbose, err) :
+				      rebuild_all(lock, turn, verbose, err);
+	turn_end(turn);
 	if (result == 0)
-		return cancel_settle(site, &lock, err);
-	lock_release(&lock);
+		return cancel_settle(lock, err);
+	expire_lock_release(lock);
 	return -1;
 }
 

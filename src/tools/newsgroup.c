@@ -35,19 +35,19 @@ static const struct {
 	[VERB_LIST] = { "list", 0, 1 },
 };
 
-struct request {
+struct order {
 	enum verb verb;
 	struct slice name, flag;
 	const char *description; /* NULL to leave it */
 };
 
-static struct request
-read_request(int argc, char **argv)
+static struct order
+read_order(int argc, char **argv)
 {
 	for (size_t v = 0; argc > 1 && v < COUNT_OF(verbs); v++)
 		if (strcmp(argv[1], verbs[v].name) == 0 &&
 		    argc - 2 >= verbs[v].least && argc - 2 <= verbs[v].most)
-			return (struct request){ (enum verb)v,
+			return (struct order){ (enum verb)v,
 				slice_of(argc > 2 ? argv[2] : "all"),
 				slice_of(argc > 3 ? argv[3] : "y"),
 				argc > 4 ? argv[4] : NULL };
@@ -55,15 +55,15 @@ read_request(int argc, char **argv)
 }
 
 static int
-list(struct site *site, struct slice patterns, struct error *err)
+list(const struct site *site, struct slice patterns, struct error *err)
 {
-	const struct active *active;
+	struct active *active;
 	const struct group *g;
 	struct buf line = { 0 };
 	size_t cursor = 0;
 
 	if (pattern_check(patterns, err) == -1 ||
-	    (active = turn_active(site, err)) == NULL)
+	    (active = active_load(&site->ctl, err)) == NULL)
 		return -1;
 	while ((g = active_next(active, &cursor)) != NULL)
 		if (pattern_match(patterns, g->name)) {
@@ -72,13 +72,14 @@ list(struct site *site, struct slice patterns, struct error *err)
 			program_print("%.*s", (int)line.len - 1, line.p);
 		}
 	buf_free(&line);
+	active_free(active);
 	return 0;
 }
 
-/* g is the group that the request names, if it exists. */
+/* g is the group that the order names, if it exists. */
 static int
-check(const struct active *active, const struct request *q,
-    const struct group *g, struct error *err)
+check(const struct active *active, const struct order *q, const struct group *g,
+    struct error *err)
 {
 	const char *objection = group_name_objection(q->name);
 	const struct group *real;
@@ -112,52 +113,55 @@ check(const struct active *active, const struct request *q,
 }
 
 static int
-change(struct site *site, struct roster *roster, const struct request *q,
-    struct error *err)
+change(const struct site *site, struct active *active, struct groupedit *edit,
+    const struct order *q, struct error *err)
 {
-	struct active *active = turn_active(site, err);
+
 	struct group *g = active_find(active, q->name);
 
-	/* A killed run may have replaced active in the cache alone. */
-	if (dir_sync(&site->ctl, err) == -1 || check(active, q, g, err) == -1)
+	if (site_sync_names(site, err) == -1 || check(active, q, g, err) == -1)
 		return -1;
 	if (q->verb == VERB_REMOVE)
-		roster_remove(roster, g);
+		groupedit_remove(edit, g);
 	else if (q->verb == VERB_SET)
 		active_set_flag(active, g, q->flag);
 	else if (g == NULL &&
-	    roster_add(roster, q->name, q->flag, slice_of(site->name), err) ==
+	    groupedit_add(edit, q->name, q->flag, slice_of(site->name), err) ==
 		NULL)
 		return -1;
 	if (q->description != NULL)
-		roster_describe(roster, q->name, slice_of(q->description));
-	return roster_save(roster, err);
+		groupedit_describe(edit, q->name, slice_of(q->description));
+	return groupedit_save(edit, err);
 }
 
 int
 main(int argc, char **argv)
 {
-	struct roster *roster = NULL;
-	struct request q;
+	struct groupedit *edit = NULL;
+	struct turn *turn = NULL;
+	struct active *active;
+	struct order q;
 	struct error err;
 	struct site site;
 	int result = 0, status = EX_OK;
 
 	program_start("newsgroup", help, argc, argv);
-	q = read_request(argc, argv);
+	q = read_order(argc, argv);
 	if (q.verb == VERB_LIST) {
 		if ((result = site_open(&site, &err)) == 0)
 			result = list(&site, q.name, &err);
 	} else if (site_open_as_owner(&site, &err) == -1 ||
-	    turn_begin(&site, &err) == -1 ||
-	    (roster = roster_open(&site, &err)) == NULL ||
-	    change(&site, roster, &q, &err) == -1) {
+	    (turn = turn_begin(&site, &err)) == NULL ||
+	    (active = turn_active(turn, &err)) == NULL ||
+	    (edit = groupedit_open(turn, active, &err)) == NULL ||
+	    change(&site, active, edit, &q, &err) == -1) {
 		result = -1;
 	}
 	/* Not to errlog: whoever typed the command is there to see it. */
 	if (result == -1)
 		status = program_report(NULL, &err);
-	roster_close(roster);
+	groupedit_close(edit);
+	turn_end(turn);
 	site_close(&site);
 	return program_finish(status);
 }

@@ -18,7 +18,7 @@
 #include "news/groups/active.h"
 #include "news/incoming/incoming.h"
 #include "news/site/lock.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 #define NOBODY (-1) /* as chown(2) takes it */
 
@@ -280,6 +280,21 @@ count_groups(struct plan *p, struct error *err)
 }
 
 static int
+make_groups(const struct plan *p, struct error *err)
+{
+	struct store *store = store_open(&p->site, STORE_ANY_ORDER, err);
+	const struct group *g;
+	int result = store != NULL ? 0 : -1;
+
+	for (size_t at = 0;
+	     result == 0 && (g = active_next(p->active, &at)) != NULL;)
+		if (g->flag != GROUP_ALIAS)
+			result = store_make_group(store, g->name, err);
+	store_close(store);
+	return result;
+}
+
+static int
 make_files(struct plan *p, struct error *err)
 {
 	unsigned char secret[32];
@@ -297,10 +312,8 @@ make_files(struct plan *p, struct error *err)
 	if (provide(p, "secret", &text, 077, err) == -1)
 		return -1;
 
-	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
-		if (g->flag != GROUP_ALIAS &&
-		    spool_make_group(&p->site, g->name, err) == -1)
-			return -1;
+	if (make_groups(p, err) == -1)
+		return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);
 	if (provide(p, "active", &text, 022, err) == -1 ||

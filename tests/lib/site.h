@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "news/site/site.h"
+#include "news/commit/turn.h"
 #include "unit.h"
 
 /* Make ctl and arts for the site "here", with this active file, and open it. */
@@ -19,6 +19,16 @@ open_new_site(struct site *site, const char *active)
 	assert_int_equal(setenv("NEWSCTL", "ctl", 1), 0);
 	assert_int_equal(setenv("NEWSARTS", "arts", 1), 0);
 	assert_ok(site_open_as_owner(site, &err), &err);
+}
+
+static inline struct turn *
+take_turn(const struct site *site)
+{
+	struct error err;
+	struct turn *turn = turn_begin(site, &err);
+
+	assert_ok(turn != NULL ? 0 : -1, &err);
+	return turn;
 }
 
 static inline void

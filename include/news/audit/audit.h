@@ -1,5 +1,5 @@
 /*
- * audit.h - checking spool, history, overview and active against each other,
+ * audit.h - checking store, history, overview and active against each other,
  * and making them agree.
  *
  * The caller holds LOCKexpire and LOCK throughout, and no commit is pending.
@@ -14,6 +14,7 @@
 
 #include "news/base/error.h"
 #include "news/groups/active.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 /* In NEWSCTL: the lines that repairs have taken out of history. */
@@ -25,7 +26,7 @@ enum damage {
 	DAMAGE_MISSING_FILE,
 	DAMAGE_WRONG_FILE, /* it holds another article */
 	DAMAGE_REPEATED_LINK,
-	DAMAGE_RUINED_FILE, /* empty, cut off, or no article */
+	DAMAGE_BROKEN_FILE, /* empty, cut off, or no article */
 	DAMAGE_WRONG_SIZE,  /* longer than history says */
 	DAMAGE_STRAY_FILE,  /* no live link names it */
 	DAMAGE_CANCELLED_FILE,
@@ -54,12 +55,13 @@ const struct audit_tally *audit_tally(const struct audit *a);
 bool audit_found_damage(const struct audit *a);
 
 /*
- * Put right what was found, once, within a turn.  With `anew', history, its
+ * Put right what was found, once.  With `anew', history, its
  * index and every overview are written again even if they were sound.  No
- * article's text is lost: what leaves the spool goes to in.coming/bad.  After a
+ * article's text is lost: what leaves the store goes to in.coming/bad.  After a
  * crash or a failure, another audit and repair reach the same end.
  */
-int audit_repair(struct audit *a, bool anew, struct error *err);
+int audit_repair(struct audit *a, const struct expire_lock *lock,
+    const struct turn *turn, bool anew, struct error *err);
 void audit_free(struct audit *a);
 
 #endif

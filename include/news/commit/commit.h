@@ -1,9 +1,9 @@
 /*
  * commit.h - filing many articles, all or none, with one barrier.
  *
- * Within a turn, work is first described, in core.  commit_spill() sets about
- * writing the article files so far, to free their memory; commit_finish()
- * writes the rest.  Until that returns 0, a crash or a failure undoes it all.
+ * Within a turn, work is first described, in core.  commit_write() sets about
+ * writing the articles so far, to free their memory; commit_finish() writes
+ * the rest.  Until that returns 0, a crash or a failure undoes it all.
  */
 #ifndef NEWS_COMMIT_H
 #define NEWS_COMMIT_H
@@ -16,14 +16,18 @@
 #include "news/base/slice.h"
 #include "news/format/histline.h"
 #include "news/groups/active.h"
-#include "news/site/site.h"
+#include "news/site/lock.h"
+#include "news/store/store.h"
 
 struct commit;
 
 /* out_of_order lets commit_choose() be asked for numbers below a high mark. */
-struct commit *commit_new(struct site *site, struct active *active,
-    bool out_of_order);
-/* If it did not finish, this undoes it, or leaves that to the next turn. */
+struct commit *commit_begin(struct turn *turn, bool out_of_order,
+    struct error *err);
+/*
+ * If it did not finish, this undoes it, or leaves that to the next turn; this
+ * turn must then end, since its active is no longer true.
+ */
 void commit_free(struct commit *c);
 
 /* An article's place in one group. */
@@ -33,9 +37,9 @@ struct placing {
 };
 
 /*
- * Group alt.2600 and article 2600 of alt want one name.  Call this for all of
- * an article's groups before choosing its numbers; it fails, with an
- * ERROR_DATA, if this commit has given such a name to an article.
+ * Call this for all of an article's groups before choosing its numbers.  An
+ * ERROR_DATA says that the group's name and an article of this commit are in
+ * each other's way in the store.
  */
 int commit_make_way(struct commit *c, struct slice group, struct error *err);
 /*
@@ -45,21 +49,18 @@ int commit_make_way(struct commit *c, struct slice group, struct error *err);
  */
 int commit_choose(struct commit *c, struct placing *p, struct error *err);
 
-/*
- * An article, at the places chosen for it.  overview is its line after the
- * number.  All is copied but body, which must last through two spills.
- */
+/* An article, at the places chosen for it.  Its own links are not read. */
 void commit_article(struct commit *c, const struct placing *places,
-    size_t count, struct slice head, struct slice body, struct slice overview);
+    size_t count, struct new_article article);
 /* A line for a queue. */
 void commit_enqueue(struct commit *c, const char *queue, struct slice line);
 void commit_remember(struct commit *c, const struct histline *line);
 /* Has this commit been given that ID to remember? */
 bool commit_remembers(const struct commit *c, struct slice id);
 
-/* How much memory it holds that a spill would not free. */
+/* How much memory it holds that commit_write() would not free. */
 size_t commit_weight(const struct commit *c);
-int commit_spill(struct commit *c, struct error *err);
+int commit_write(struct commit *c, struct error *err);
 int commit_finish(struct commit *c, struct error *err);
 
 #endif

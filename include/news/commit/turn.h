@@ -10,26 +10,21 @@
 
 #include "news/base/error.h"
 #include "news/groups/active.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 /* Wait for LOCK, then undo any commit that a crash left behind. */
-int turn_begin(struct site *site, struct error *err);
-/* Does nothing outside a turn. */
-void turn_end(struct site *site);
+struct turn *turn_begin(const struct site *site, struct error *err);
+/* Changes to active that were not saved are forgotten.  turn may be NULL. */
+void turn_end(struct turn *turn);
+
+/* The active file, read on first use.  It and its groups end with the turn. */
+struct active *turn_active(struct turn *turn, struct error *err);
 
 /* Take a turn only if that is needed to undo a commit. */
-int turn_finish_pending(struct site *site, struct error *err);
+int turn_finish_pending(const struct site *site, struct error *err);
 /* Take a turn only to see how much of history is settled (history.h). */
-int turn_settled_history(struct site *site, uint64_t *length,
+int turn_settled_history(const struct expire_lock *lock, uint64_t *length,
     struct error *err);
-
-/*
- * The active file, read only if it has changed since our last turn.  It and its
- * groups are good until the next turn begins.  Outside a turn, it may be stale
- * and must not be changed.
- */
-struct active *turn_active(struct site *site, struct error *err);
-/* Throw away changes to active that were not saved. */
-void turn_forget_active(struct site *site);
 
 #endif

@@ -9,7 +9,7 @@
 #include "news/base/error.h"
 #include "news/base/mem.h"
 #include "news/base/slice.h"
-#include "news/feed/queue.h"
+#include "news/format/queueline.h"
 #include "news/site/site.h"
 
 /* Slices here have a NUL after them. */

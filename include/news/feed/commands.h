@@ -11,6 +11,7 @@
  * stays until the command has exited 0 for it, and a failure stops this feed.
  * Does nothing if another process is at it.
  */
-int commands_run(struct site *site, const struct feed *feed, struct error *err);
+int commands_run(const struct site *site, const struct feed *feed,
+    struct error *err);
 
 #endif

@@ -18,36 +18,22 @@
 #include "news/base/file.h"
 #include "news/base/slice.h"
 #include "news/base/stream.h"
-#include "news/format/names.h"
+#include "news/format/queueline.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
-#define QUEUE_DIR "out.going"
 /*
  * The site's own work: cancels to act on, and group messages for newscontrol.
  */
 #define QUEUE_CANCELS QUEUE_DIR "/.cancels/todo"
 #define QUEUE_CONTROL QUEUE_DIR "/.control/todo"
 
-/* What a line holds.  The values are the flags of sys. */
-enum queue_form {
-	QUEUE_NAME = 'F',
-	QUEUE_NAME_SIZE = 'f',
-	QUEUE_NAME_ID = 'n',
-	QUEUE_ID = 'I'
-};
-
-/* Add the line for an article to b. */
-void queue_format(struct buf *b, enum queue_form form, struct link link,
-    uint64_t size, struct slice id);
-/* Add the name of the queue that the batcher serves for a site to b. */
-void queue_name_for(struct buf *b, struct slice site);
-
 /* Being the reader. */
 
 struct queue {
 	struct stream lines; /* after queue_claim(): read these */
 
-	struct site *site;
+	const struct site *site;
 	char *name;
 	struct dir dir;
 	struct file lock, work, sent;
@@ -59,8 +45,8 @@ struct queue {
 int queue_has_work(const struct site *site, const char *name,
     struct error *err);
 /* Without wait, may return LOCK_BUSY.  Close q in any case. */
-int queue_open(struct queue *q, struct site *site, const char *name, bool wait,
-    struct error *err);
+int queue_open(struct queue *q, const struct site *site, const char *name,
+    bool wait, struct error *err);
 /*
  * Set q->lines to the oldest lines that are not done.  Returns 1, 0 if there
  * are none, or -1.  Of lines added since queue_open() it may give none, so a

@@ -50,6 +50,10 @@ bool histline_parse(struct slice line, struct histline *h);
 bool histline_next(struct slice *rest, struct histlink *l);
 /* Has it a link in this state? */
 bool histline_has(const struct histline *h, enum link_state state);
+/* Was the article cancelled or taken down, in all its groups? */
+bool histline_is_cancelled(const struct histline *h);
+/* Is l, alive or dead, this link? */
+bool histlink_is(const struct histlink *l, struct link link);
 
 /* Add the line to b, links as they are. */
 void histline_format(struct buf *b, const struct histline *h);

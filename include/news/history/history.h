@@ -16,6 +16,7 @@
 #include "news/base/error.h"
 #include "news/base/slice.h"
 #include "news/format/histline.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 #define HISTORY_FILE "history"
@@ -32,24 +33,25 @@ int history_each(const struct site *site, uint64_t from, uint64_t to,
     history_visit *visit, void *context, struct error *err);
 
 /* For commits.  An unfinished last line is first marked as garbled. */
-int history_append(const struct site *site, struct slice lines,
+int history_append(const struct turn *turn, struct slice lines,
     struct barrier *barrier, struct error *err);
 
 /*
  * Durably mark as dead the links that start at these offsets, which this sorts.
- * Their files must be durably gone.  Needs LOCKexpire, and no free space.
- * Even with no offsets, it makes durable the marks that a killed run has left.
+ * Their files must be durably gone.  Needs no free space.
  */
-int history_mark(const struct site *site, uint64_t *offsets, size_t count,
-    enum link_state state, struct error *err);
+int history_mark(const struct expire_lock *lock, uint64_t *offsets,
+    size_t count, enum link_state state, struct error *err);
+/* Make durable the marks that a killed run has left in the cache alone. */
+int history_sync(const struct expire_lock *lock, struct error *err);
 
 /*
  * The reach: IDs have been dropped of articles dated up to this time, so none
  * so old may be taken.  INT64_MIN if no ID was ever dropped.
  */
 int history_reach(const struct site *site, int64_t *reach, struct error *err);
-/* Durably move it forward, before dropping IDs.  Needs LOCKexpire. */
-int history_advance_reach(const struct site *site, int64_t reach,
+/* Durably move it forward, before dropping IDs.   */
+int history_advance_reach(const struct expire_lock *lock, int64_t reach,
     struct error *err);
 
 #endif

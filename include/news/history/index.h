@@ -14,6 +14,7 @@
 #include "news/base/error.h"
 #include "news/base/slice.h"
 #include "news/format/histline.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 struct index;
@@ -22,10 +23,10 @@ struct index;
 struct index *index_new(const struct site *site);
 void index_free(struct index *x);
 
-/* Catch up with history.  Call it in each turn, before the functions below. */
-int index_update(struct index *x, struct error *err);
+/* Catch up with history.  Call it in each turn, before index_find(). */
+int index_update(struct index *x, const struct turn *turn, struct error *err);
 /* The same, but trusting nothing that is there. */
-int index_rebuild(struct index *x, struct error *err);
+int index_rebuild(struct index *x, const struct turn *turn, struct error *err);
 
 struct index_hit {
 	struct slice line; /* good until the next call */
@@ -34,8 +35,15 @@ struct index_hit {
 };
 
 /* Returns 1 if id has a line, 0 if not, or -1: a failed read is not a miss. */
-int index_find(struct index *x, struct slice id, struct index_hit *hit,
-    struct error *err);
+int index_find(struct index *x, const struct turn *turn, struct slice id,
+    struct index_hit *hit, struct error *err);
+
+/*
+ * The same with no lock, among the lines before an offset.  It changes nothing,
+ * so while the index cannot be trusted it reads through history.
+ */
+int index_look(struct index *x, uint64_t length, struct slice id,
+    struct index_hit *hit, struct error *err);
 
 struct index_verdict {
 	bool trusted; /* it would be used as it is, and not rebuilt */

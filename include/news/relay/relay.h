@@ -37,7 +37,7 @@ enum verdict {
 
 struct relay;
 
-struct relay *relay_open(struct site *site, struct relay_options options,
+struct relay *relay_open(const struct site *site, struct relay_options options,
     struct error *err);
 /* Undoes what was not committed. */
 void relay_close(struct relay *r);

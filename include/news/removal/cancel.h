@@ -1,7 +1,7 @@
 /*
  * cancel.h - cancels and Supersedes.
  *
- * A commit only queues the request (QUEUE_CANCELS), since removing cannot be
+ * A commit only queues the cancel (QUEUE_CANCELS), since removing cannot be
  * undone.  Afterwards it is obeyed, declined, or, if its target has not come,
  * left to wait in NEWSCTL/cancels.  That file is bounded: the oldest give way.
  */
@@ -15,36 +15,36 @@
 #include "news/base/file.h"
 #include "news/base/slice.h"
 #include "news/format/article.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 /*
  * Add the queue line by which a asks that target be removed to b.  Returns
  * NULL, or instead the reason why the site would never obey it.
  */
-const char *cancel_request(struct buf *b, const struct site *site,
+const char *cancel_format(struct buf *b, const struct site *site,
     const struct article *a, struct slice target);
 
 /*
- * Act on the queued requests, outside a turn.  expire_lock is LOCKexpire, held;
- * it is released in any case, and in such a way that no request is stranded.
+ * Act on the queued cancels, in turns of its own.  The lock is released in any
+ * case, and in such a way that no cancel is stranded.
  */
-int cancel_settle(struct site *site, struct file *expire_lock,
-    struct error *err);
+int cancel_settle(struct expire_lock *lock, struct error *err);
 /*
  * The same, unless LOCKexpire is taken: then its holder or the next run does.
  */
-int cancel_try_settle(struct site *site, struct error *err);
+int cancel_try_settle(const struct site *site, struct error *err);
 
 /* The cancels that wait. */
-struct waiting;
+struct cancelwait;
 
-struct waiting *waiting_new(const struct site *site);
-void waiting_free(struct waiting *w);
-/* Catch up with the file, in a turn. */
-int waiting_update(struct waiting *w, struct error *err);
+struct cancelwait *cancelwait_new(const struct site *site);
+void cancelwait_free(struct cancelwait *w);
+/* Catch up with the file. */
+int cancelwait_update(struct cancelwait *w, struct error *err);
 /* Does one of them cancel this article? */
-bool waiting_cancels(const struct waiting *w, const struct article *a);
+bool cancelwait_cancels(const struct cancelwait *w, const struct article *a);
 /* Does any name this ID? */
-bool waiting_names(const struct waiting *w, struct slice id);
+bool cancelwait_names(const struct cancelwait *w, struct slice id);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "news/base/error.h"
 #include "news/base/file.h"
+#include "news/site/site.h"
 
 /* In NEWSCTL.  Guards the site; taken only by turn_begin(). */
 #define LOCK_SITE "LOCK"
@@ -21,5 +22,29 @@ int lock_take(struct file *lock, const struct dir *d, const char *name,
 void lock_release(struct file *lock);
 /* Make a lock's file now, so that it is there when the disk is full. */
 int lock_provide(const struct dir *d, const char *name, struct error *err);
+
+/*
+ * Holding either of the site's locks is a value.  A function that needs the
+ * lock takes that value, and so cannot be called without it.
+ */
+
+/* Holding LOCK.  Only turn_begin() makes one: see turn.h. */
+struct turn {
+	const struct site *site;
+	struct file lock;
+	struct active *active; /* NULL until turn_active() has read it */
+};
+
+/* Holding LOCKexpire. */
+struct expire_lock {
+	const struct site *site;
+	struct file file;
+};
+
+/* Without wait, may fail with the cause EWOULDBLOCK. */
+struct expire_lock *expire_lock_take(const struct site *site, bool wait,
+    struct error *err);
+/* lock may be NULL. */
+void expire_lock_release(struct expire_lock *lock);
 
 #endif

@@ -21,11 +21,6 @@ struct site {
 	char *name;
 	struct conf conf;
 	bool ours; /* we are its owner, and may change it */
-
-	/* These belong to turn.c. */
-	struct file lock;
-	struct active *active;
-	uint64_t serial; /* of the last commit that `active' has seen */
 };
 
 /* From the environment, or else as compiled in. */
@@ -48,6 +43,11 @@ int site_read_word(const struct site *site, const char *name, struct buf *word,
     struct error *err);
 /* A barrier of the kind that news.conf asks for. */
 struct barrier *site_barrier(const struct site *site);
+/*
+ * Make the names in NEWSCTL durable.  A killed run may have replaced a file in
+ * the cache alone, so call this before building on one that needed no change.
+ */
+int site_sync_names(const struct site *site, struct error *err);
 /* Make one change durable, by a barrier of its own.  See barrier_note(). */
 int site_sync(const struct site *site, const struct dir *d, const char *name,
     enum change change, struct error *err);

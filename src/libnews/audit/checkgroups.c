@@ -1,14 +1,14 @@
-/* auditgroup.c - checking a group's stray files, its overview and its marks. */
+/* checkgroups.c - checking for strays, and each group's overview and marks. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "auditing.h"
+#include "check.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/base/stream.h"
 #include "news/format/overline.h"
-#include "news/store/files/overview.h"
+#include "news/format/queueline.h"
 
 /* C News wrote no Xref field, so its lines have one tab fewer than ours. */
 #define FEWEST_TABS 7
@@ -31,7 +31,7 @@ line_has_link(const struct histline *h, struct link link)
  * come from one filing: a second would have another Xref, of another length.
  */
 static uint64_t
-proper_size(const struct sighting *s, const struct histline *h)
+proper_size(const struct header_read *s, const struct histline *h)
 {
 	struct slice xref = s->article.value[HEADER_XREF], word;
 	struct link link;
@@ -42,78 +42,102 @@ proper_size(const struct sighting *s, const struct histline *h)
 	return 0;
 }
 
+struct leftovers {
+	struct inventory *inv;
+	struct findings *findings;
+	struct idset *ids;
+	uint64_t seen, count;
+};
+
 static void
-add_stray(struct audit *a, size_t shelf, struct holding *h, struct slice id)
+add_stray(struct inventory *inv, const struct held_group *group, struct held *h,
+    struct slice id)
 {
-	h->state = HOLDING_STRAY;
-	h->print = audit_print(a, id) & PRINT_MASK;
-	a->strays = mem_grow(a->strays, a->stray_count, &a->stray_room,
-	    sizeof *a->strays);
-	a->strays[a->stray_count++] =
-	    (struct stray){ h->print, (uint32_t)shelf, h->number };
+	h->state = HELD_STRAY;
+	h->id_hash = inventory_hash(inv, id) & ID_HASH_MASK;
+	inv->strays = mem_grow(inv->strays, inv->stray_count, &inv->stray_room,
+	    sizeof *inv->strays);
+	inv->strays[inv->stray_count++] =
+	    (struct stray){ h->id_hash, group->index, h->number };
 }
 
 static int
-judge_stray(struct audit *a, size_t shelf, struct holding *h,
-    const struct sighting *s, struct error *err)
+judge_stray(const struct leftovers *l, struct held_group *group, struct held *h,
+    const struct header_read *s, struct error *err)
 {
-	struct shelf *group = a->shelves[shelf];
 	const struct link link = { group->name, h->number };
-	const struct dir *arts = &a->site->arts;
+	const struct dir *arts = &l->inv->site->arts;
 	struct histline line;
-	const int known = idset_find(&a->ids, s->id, &line, err);
+	const int known = idset_find(l->ids, s->id, &line, err);
 	const uint64_t size = known == 1 ? proper_size(s, &line) : 0;
-	const char *ruin = sighting_ruin(s, size);
-	struct spool_name n;
-	const char *name = spool_name(&n, link);
+	const char *why = why_broken(s, size);
+	struct link_name n;
+	const char *name = link_name(&n, link);
 
 	if (known == -1)
 		return -1;
-	if (ruin != NULL) {
-		audit_note(a, DAMAGE_RUINED_FILE, arts, name, 0, "the file %s",
-		    ruin);
-		audit_add_ruin(a, group, h, size, ruin);
-	} else if (known && line_is_cancelled(&line)) {
-		audit_note(a, DAMAGE_CANCELLED_FILE, arts, name, 0,
+	if (why != NULL) {
+		findings_add(l->findings, DAMAGE_BROKEN_FILE, arts, name, 0,
+		    "the file %s", why);
+		inventory_add_broken(l->inv, group, h, size, why);
+	} else if (known && histline_is_cancelled(&line)) {
+		findings_add(l->findings, DAMAGE_CANCELLED_FILE, arts, name, 0,
 		    "history says that %.*s was cancelled", SLICE_ARGS(s->id));
-		audit_add_ruin(a, group, h, 0, "was cancelled");
+		inventory_add_broken(l->inv, group, h, 0, "was cancelled");
 	} else {
-		const char *why = "is not listed under this name in history";
-
+		why = "is not listed under this name in history";
 		if (!known)
 			why = "has no line in history";
 		else if (line_has_link(&line, link))
 			why = "is marked as expired in history";
-		audit_note(a, DAMAGE_STRAY_FILE, arts, name, 0, "%.*s %s",
-		    SLICE_ARGS(s->id), why);
-		add_stray(a, shelf, h, s->id);
+		findings_add(l->findings, DAMAGE_STRAY_FILE, arts, name, 0,
+		    "%.*s %s", SLICE_ARGS(s->id), why);
+		add_stray(l->inv, group, h, s->id);
 	}
 	return 0;
 }
 
 static int
-check_unseen(struct audit *a, size_t shelf, struct holding *h,
-    struct error *err)
+check_unseen(void *context, struct link link, struct error *err)
 {
-	struct sighting s;
-	int result = audit_read(a,
-	    (struct link){ a->shelves[shelf]->name, h->number }, &s, err);
+	struct leftovers *l = context;
+	struct held_group *group = inventory_group(l->inv, link.group);
+	struct held *h = held_find(group, link.number);
+	struct header_read s;
+	int result;
 
-	if (result == FILE_ABSENT)
-		h->state = HOLDING_ABSENT;
-	else if (result == 0)
-		result = judge_stray(a, shelf, h, &s, err);
+	if (h == NULL || h->state != HELD_UNSEEN)
+		return 0;
+	progress_show("checking strays", l->seen++, l->count);
+	if ((result = inventory_read(l->inv, link, &s, err)) == 0)
+		result = judge_stray(l, group, h, &s, err);
 	return result == -1 ? -1 : stop_check(err);
+}
+
+/* Any that are still unseen afterwards are not articles. */
+static int
+check_leftovers(struct leftovers *l, struct error *err)
+{
+	const struct inventory *inv = l->inv;
+
+	for (size_t i = 0; i < inv->group_count; i++)
+		for (size_t k = 0; k < inv->groups[i]->count; k++)
+			l->count +=
+			    inv->groups[i]->held[k].state == HELD_UNSEEN;
+	return l->count > 0 ?
+	    store_each_link(inv->store, check_unseen, l, err) :
+	    0;
 }
 
 /* How far the reading of an overview has come. */
 struct reading {
-	struct audit *audit;
-	struct shelf *shelf;
+	const struct inventory *inv;
+	struct findings *findings;
+	struct held_group *group;
 	const char *name;
 	uint64_t line;
 	uint32_t last;
-	bool *listed; /* for each holding */
+	bool *listed; /* for each article */
 };
 
 /* Read a line's number and ID.  False if it is not a whole line. */
@@ -133,21 +157,21 @@ parse_overline(struct slice line, uint32_t *number, struct slice *id)
 static const char *
 overline_fault(struct reading *r, uint32_t number, struct slice id)
 {
-	const struct holding *h = shelf_find(r->shelf, number);
+	const struct held *h = held_find(r->group, number);
 	const uint32_t last = r->last;
 	bool *listed;
 
-	if (h == NULL || h->state == HOLDING_ABSENT)
+	if (h == NULL || h->state == HELD_ABSENT)
 		return "is listed, but has no file";
-	listed = &r->listed[h - r->shelf->holdings];
+	listed = &r->listed[h - r->group->held];
 	if (*listed)
 		return "is listed twice";
 	*listed = true;
 	r->last = number;
 	if (number < last)
 		return "is out of order";
-	if (holding_stays(h) && !h->nameless &&
-	    h->print != audit_print(r->audit, slice_trim(id)))
+	if (held_stays(h) && !h->nameless &&
+	    h->id_hash != inventory_hash(r->inv, slice_trim(id)))
 		return "is listed with another article's Message-ID";
 	return NULL;
 }
@@ -155,8 +179,8 @@ overline_fault(struct reading *r, uint32_t number, struct slice id)
 static void
 note_overview(struct reading *r, uint32_t number, const char *fault)
 {
-	r->shelf->stale = true;
-	audit_note(r->audit, DAMAGE_OVERVIEW, &r->audit->site->arts, r->name,
+	r->group->stale = true;
+	findings_add(r->findings, DAMAGE_OVERVIEW, &r->inv->site->arts, r->name,
 	    r->line, "article %" PRIu32 " %s", number, fault);
 }
 
@@ -170,8 +194,8 @@ check_overline(void *context, struct slice line, struct error *err)
 
 	r->line++;
 	if (!parse_overline(line, &number, &id)) {
-		r->shelf->stale = true;
-		audit_note(r->audit, DAMAGE_OVERVIEW, &r->audit->site->arts,
+		r->group->stale = true;
+		findings_add(r->findings, DAMAGE_OVERVIEW, &r->inv->site->arts,
 		    r->name, r->line, "the line is torn or garbled");
 	} else if ((fault = overline_fault(r, number, id)) != NULL) {
 		note_overview(r, number, fault);
@@ -180,73 +204,87 @@ check_overline(void *context, struct slice line, struct error *err)
 }
 
 static int
-check_overview(struct audit *a, struct shelf *s, struct error *err)
+check_overview(const struct inventory *inv, struct findings *f,
+    struct held_group *s, struct error *err)
 {
-	struct spool_name n;
-	struct reading r = { .audit = a,
-		.shelf = s,
-		.name = overview_name(&n, s->name),
+	struct reading r = { .inv = inv,
+		.findings = f,
+		.group = s,
 		.listed = mem_alloc(s->count + 1, sizeof *r.listed) };
-	int result =
-	    file_each_line(&a->site->arts, r.name, check_overline, &r, err);
+	struct buf name = { 0 };
+	int result;
 
-	/* History may name a group that could have no directory. */
-	if (result == -1 && err->cause == ENAMETOOLONG)
-		result = FILE_ABSENT;
+	store_overview_name(inv->store, s->name, &name);
+	r.name = buf_string(&name);
+	result =
+	    store_each_overline(inv->store, s->name, check_overline, &r, err);
 	r.line = 0;
 	for (size_t i = 0; i < s->count && result != -1; i++) {
-		const struct holding *h = &s->holdings[i];
+		const struct held *h = &s->held[i];
 
-		if (!r.listed[i] && holding_stays(h) && !h->nameless)
+		if (!r.listed[i] && held_stays(h) && !h->nameless)
 			note_overview(&r, h->number, "is not listed");
 	}
 	free(r.listed);
+	buf_free(&name);
 	return result == -1 ? -1 : 0;
 }
 
-int
-audit_group(struct audit *a, size_t shelf, struct error *err)
+static void
+count_held(struct held_group *s, struct audit_tally *tally)
 {
-	struct shelf *s = a->shelves[shelf];
-
-	for (size_t i = 0; i < s->count; i++) {
-		struct holding *h = &s->holdings[i];
-
-		progress_show("checking groups", shelf, a->shelf_count);
-		if (h->state == HOLDING_UNSEEN &&
-		    check_unseen(a, shelf, h, err) == -1)
-			return -1;
-		if (h->state == HOLDING_ABSENT)
+	for (struct held *h = s->held; s->count > 0 && h < s->held + s->count;
+	     h++) {
+		if (h->state == HELD_UNSEEN) {
+			h->state = HELD_ABSENT;
 			continue;
-		a->tally.files++;
+		}
+		tally->files++;
 		if (h->number > s->top)
 			s->top = h->number;
 	}
-	return check_overview(a, s, err);
 }
 
-void
-audit_marks(struct audit *a)
+static void
+check_marks(const struct inventory *inv, struct findings *f,
+    const struct active *active)
 {
-	const struct dir *ctl = &a->site->ctl;
+	const struct dir *ctl = &inv->site->ctl;
 	const struct group *g;
 	size_t cursor = 0;
 
-	while ((g = active_next(a->active, &cursor)) != NULL) {
-		const struct shelf *s = table_get(&a->by_name, g->name);
+	while ((g = active_next(active, &cursor)) != NULL) {
+		const struct held_group *s = table_get(&inv->by_name, g->name);
 		const uint32_t high =
 		    s != NULL && s->top > g->high ? s->top : g->high;
-		const uint32_t low = shelf_low(s, high);
+		const uint32_t low = held_low(s, high);
 
 		if (high > g->high)
-			audit_note(a, DAMAGE_HIGH_MARK, ctl, "active", 0,
+			findings_add(f, DAMAGE_HIGH_MARK, ctl, "active", 0,
 			    "the high mark of %.*s is %" PRIu32 ", but %" PRIu32
 			    " is in use",
 			    SLICE_ARGS(g->name), g->high, high);
 		if (g->low > low)
-			audit_note(a, DAMAGE_LOW_MARK, ctl, "active", 0,
+			findings_add(f, DAMAGE_LOW_MARK, ctl, "active", 0,
 			    "the low mark of %.*s is %" PRIu32
 			    ", which hides article %" PRIu32,
 			    SLICE_ARGS(g->name), g->low, low);
 	}
+}
+
+int
+check_groups(struct inventory *inv, struct findings *f, struct idset *ids,
+    const struct active *active, struct error *err)
+{
+	if (check_leftovers(&(struct leftovers){ inv, f, ids, 0, 0 }, err) ==
+	    -1)
+		return -1;
+	for (size_t i = 0; i < inv->group_count; i++) {
+		progress_show("checking groups", i, inv->group_count);
+		count_held(inv->groups[i], &f->tally);
+		if (check_overview(inv, f, inv->groups[i], err) == -1)
+			return -1;
+	}
+	check_marks(inv, f, active);
+	return 0;
 }

@@ -1,56 +1,41 @@
-/* auditlines.c - checking each line of history against the spool. */
-#include "auditing.h"
+/* checkhistory.c - checking each line of history against the store. */
+#include "check.h"
 #include "news/base/progress.h"
+#include "news/format/queueline.h"
 #include "news/history/history.h"
-#include "news/store/files/spool.h"
 
-/* The line in hand. */
 struct claim {
-	struct audit *audit;
+	struct inventory *inv;
+	struct findings *findings;
+	struct checked_history *history;
+
+	/* The line in hand. */
 	struct histline entry;
-	uint32_t print;
+	uint32_t id_hash;
 	struct link whole; /* one of its links that is; number 0 if none */
 };
 
-#define note_line(a, kind, ...)                                              \
-	audit_note(a, kind, &(a)->site->ctl, HISTORY_FILE, (a)->tally.lines, \
-	    __VA_ARGS__)
-
-bool
-line_is_cancelled(const struct histline *h)
-{
-	return !histline_has(h, LINK_LIVE) &&
-	    (histline_has(h, LINK_CANCELLED) ||
-		slice_is(h->note, NOTE_CANCELLED));
-}
-
-bool
-histlink_is(const struct histlink *l, struct link link)
-{
-	const size_t lost = l->state != LINK_LIVE;
-
-	return l->link.number == link.number &&
-	    slice_equal(slice_from(l->link.group, lost),
-		slice_from(link.group, lost));
-}
+#define note_line(c, kind, ...)                                               \
+	findings_add((c)->findings, kind, &(c)->inv->site->ctl, HISTORY_FILE, \
+	    (c)->findings->tally.lines, __VA_ARGS__)
 
 static void
 note_link(const struct claim *c, enum damage kind, struct link link,
     const char *what, struct slice other_id)
 {
-	struct spool_name n;
+	struct link_name n;
 
-	note_line(c->audit, kind, "%.*s is filed as %s, which %s%.*s",
-	    SLICE_ARGS(slice_head(c->entry.id, MSGID_MAX)),
-	    spool_name(&n, link), what, SLICE_ARGS(other_id));
+	note_line(c, kind, "%.*s is filed as %s, which %s%.*s",
+	    SLICE_ARGS(slice_head(c->entry.id, MSGID_MAX)), link_name(&n, link),
+	    what, SLICE_ARGS(other_id));
 }
 
 /* Judge a file that no other line has taken for its own. */
 static void
-judge_file(struct claim *c, struct shelf *shelf, struct holding *h,
-    const struct sighting *s)
+judge_file(struct claim *c, struct held_group *group, struct held *h,
+    const struct header_read *s)
 {
-	const struct link link = { shelf->name, h->number };
+	const struct link link = { group->name, h->number };
 	const struct slice none = { 0 };
 	const uint64_t size = c->entry.size;
 	const bool same = msgid_equal(s->id, c->entry.id);
@@ -59,20 +44,20 @@ judge_file(struct claim *c, struct shelf *shelf, struct holding *h,
 		note_link(c, DAMAGE_WRONG_FILE, link, "holds ", s->id);
 		return;
 	}
-	h->print = c->print & PRINT_MASK;
+	h->id_hash = c->id_hash & ID_HASH_MASK;
 	/* C News took IDs that we would not, and its articles stay. */
 	h->nameless = same && !msgid_valid(s->id);
 	if (!same || s->size < size) {
-		const char *ruin = sighting_ruin(s, size);
+		const char *why = why_broken(s, size);
 
-		note_link(c, DAMAGE_RUINED_FILE, link, ruin, none);
-		audit_add_ruin(c->audit, shelf, h, size, ruin);
+		note_link(c, DAMAGE_BROKEN_FILE, link, why, none);
+		inventory_add_broken(c->inv, group, h, size, why);
 	} else if (size > 0 && s->size > size) {
 		note_link(c, DAMAGE_WRONG_SIZE, link, "has grown", none);
-		h->state = HOLDING_RESIZED;
-		shelf->stale = true;
+		h->state = HELD_RESIZED;
+		group->stale = true;
 	} else {
-		h->state = HOLDING_WHOLE;
+		h->state = HELD_WHOLE;
 		c->whole = link;
 	}
 }
@@ -80,14 +65,14 @@ judge_file(struct claim *c, struct shelf *shelf, struct holding *h,
 static int
 claim_link(struct claim *c, struct link link, struct error *err)
 {
-	struct shelf *shelf = audit_shelf(c->audit, link.group);
-	struct holding *h = shelf_find(shelf, link.number);
+	struct held_group *group = inventory_group(c->inv, link.group);
+	struct held *h = held_find(group, link.number);
 	const struct slice none = { 0 };
-	struct sighting s;
+	struct header_read s;
 	int result;
 
-	if (h != NULL && h->state != HOLDING_UNSEEN) {
-		if (h->print == c->print)
+	if (h != NULL && h->state != HELD_UNSEEN) {
+		if (h->id_hash == c->id_hash)
 			note_link(c, DAMAGE_REPEATED_LINK, link,
 			    "is listed twice", none);
 		else
@@ -95,40 +80,42 @@ claim_link(struct claim *c, struct link link, struct error *err)
 			    "an earlier line claims too", none);
 		return 0;
 	}
-	result = h != NULL ? audit_read(c->audit, link, &s, err) : FILE_ABSENT;
+	result =
+	    h != NULL ? inventory_read(c->inv, link, &s, err) : FILE_ABSENT;
 	if (result == FILE_ABSENT)
 		note_link(c, DAMAGE_MISSING_FILE, link, "is missing", none);
 	else if (result == 0)
-		judge_file(c, shelf, h, &s);
+		judge_file(c, group, h, &s);
 	return result == -1 ? -1 : 0;
 }
 
 static int
 claim_links(struct claim *c, struct error *err)
 {
-	struct audit *a = c->audit;
-	const size_t earlier_ruins = a->ruin_count;
+	struct inventory *inv = c->inv;
+	const size_t earlier = inv->broken_count;
 	struct slice rest = c->entry.links;
 	struct histlink l;
 
-	c->print = audit_print(a, c->entry.id);
+	c->id_hash = inventory_hash(inv, c->entry.id);
 	while (histline_next(&rest, &l))
 		if (l.state == LINK_LIVE && claim_link(c, l.link, err) == -1)
 			return -1;
-	for (size_t i = earlier_ruins; i < a->ruin_count; i++)
-		a->ruins[i].twin = c->whole;
+	for (size_t i = earlier; i < inv->broken_count; i++)
+		inv->broken[i].twin = c->whole;
 	return 0;
 }
 
 /* These numbers are spent, whatever has become of their files. */
 static void
-note_numbers(struct audit *a, struct slice links)
+note_numbers(struct inventory *inv, struct slice links)
 {
 	struct histlink l;
 
 	while (histline_next(&links, &l)) {
-		struct shelf *s =
-		    l.state == LINK_LIVE ? audit_shelf(a, l.link.group) : NULL;
+		struct held_group *s = l.state == LINK_LIVE ?
+		    inventory_group(inv, l.link.group) :
+		    NULL;
 
 		if (s != NULL && l.link.number > s->top)
 			s->top = l.link.number;
@@ -138,26 +125,27 @@ note_numbers(struct audit *a, struct slice links)
 static int
 check_line(void *context, struct slice line, uint64_t offset, struct error *err)
 {
-	struct audit *a = context;
-	struct claim c = { .audit = a };
+	struct claim *c = context;
+	struct checked_history *h = c->history;
 	int seen;
 
-	a->tally.lines++;
-	progress_show("checking history", offset, a->length);
-	if (!histline_parse(line, &c.entry)) {
-		note_line(a, DAMAGE_GARBLED_LINE, "the line is %s",
+	c->findings->tally.lines++;
+	c->whole = (struct link){ 0 };
+	progress_show("checking history", offset, h->length);
+	if (!histline_parse(line, &c->entry)) {
+		note_line(c, DAMAGE_GARBLED_LINE, "the line is %s",
 		    slice_ends(line, "\n") ? "garbled" : "torn");
 		return 0;
 	}
-	note_numbers(a, c.entry.links);
-	if ((seen = idset_add(&a->ids, c.entry.id, offset, err)) != 1)
-		return seen == -1 ? -1 : claim_links(&c, err);
+	note_numbers(c->inv, c->entry.links);
+	if ((seen = idset_add(&h->ids, c->entry.id, offset, err)) != 1)
+		return seen == -1 ? -1 : claim_links(c, err);
 	/* Its files are left as strays, and so will join the first line. */
-	note_line(a, DAMAGE_REPEATED_ID, "%.*s has a line already",
-	    SLICE_ARGS(slice_head(c.entry.id, MSGID_MAX)));
-	a->repeats = mem_grow(a->repeats, a->repeat_count, &a->repeat_room,
-	    sizeof *a->repeats);
-	a->repeats[a->repeat_count++] = offset;
+	note_line(c, DAMAGE_REPEATED_ID, "%.*s has a line already",
+	    SLICE_ARGS(slice_head(c->entry.id, MSGID_MAX)));
+	h->repeats = mem_grow(h->repeats, h->repeat_count, &h->repeat_room,
+	    sizeof *h->repeats);
+	h->repeats[h->repeat_count++] = offset;
 	return 0;
 }
 
@@ -172,14 +160,16 @@ count_line(void *context, struct slice line, uint64_t offset, struct error *err)
 }
 
 int
-audit_history(struct audit *a, struct error *err)
+check_history(struct inventory *inv, struct findings *f,
+    struct checked_history *h, struct error *err)
 {
+	struct claim c = { .inv = inv, .findings = f, .history = h };
 	size_t lines = 0;
 
-	if (history_length(a->site, &a->length, err) == -1 ||
-	    history_each(a->site, 0, a->length, count_line, &lines, err) ==
+	if (history_length(inv->site, &h->length, err) == -1 ||
+	    history_each(inv->site, 0, h->length, count_line, &lines, err) ==
 		-1 ||
-	    idset_open(&a->ids, a->site, lines, err) == -1)
+	    idset_open(&h->ids, inv->site, lines, err) == -1)
 		return -1;
-	return history_each(a->site, 0, a->length, check_line, a, err);
+	return history_each(inv->site, 0, h->length, check_line, &c, err);
 }

@@ -1,131 +1,106 @@
-/* auditing.h - what the parts of the audit and of the repair share. */
-#ifndef AUDITING_H
-#define AUDITING_H
+/*
+ * inventory.h - every link that the store holds, and what each has turned out
+ * to be.  The checks fill that in, and the repair acts on it.
+ */
+#ifndef INVENTORY_H
+#define INVENTORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "idset.h"
-#include "news/audit/audit.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/format/article.h"
-#include "news/format/histline.h"
+#include "news/store/store.h"
 
-#define PRINT_BITS 28
-#define PRINT_MASK ((UINT32_C(1) << PRINT_BITS) - 1)
+#define ID_HASH_BITS 28
+#define ID_HASH_MASK ((UINT32_C(1) << ID_HASH_BITS) - 1)
 
-enum holding_state {
-	HOLDING_UNSEEN,
-	HOLDING_ABSENT,	 /* not a file after all, as with alt/2600 */
-	HOLDING_WHOLE,	 /* as its line says */
-	HOLDING_RESIZED, /* the same, but longer */
-	HOLDING_RUINED,	 /* it must be restored, or leave the spool */
-	HOLDING_STRAY,
-	HOLDING_WRITTEN /* the new history lists it */
+enum held_state {
+	HELD_UNSEEN,
+	HELD_ABSENT,  /* not an article after all, as with alt/2600 */
+	HELD_WHOLE,   /* as its line says */
+	HELD_RESIZED, /* the same, but longer */
+	HELD_BROKEN,  /* it must be restored, or leave the store */
+	HELD_STRAY,
+	HELD_WRITTEN /* the new history lists it */
 };
 
-/* One numbered name in a group's directory. */
-struct holding {
+/* One number in one group. */
+struct held {
 	uint32_t number;
 	unsigned state : 3;
 	unsigned nameless : 1; /* its ID is not one that overview could list */
-	unsigned print : PRINT_BITS; /* audit_print() of its ID */
+	unsigned id_hash : ID_HASH_BITS;
 };
 
-/* A group that has a directory, or a live link in history. */
-struct shelf {
+/* A group that has a place in the store, or a live link in history. */
+struct held_group {
 	struct slice name;
-	struct holding *holdings; /* in order */
+	struct held *held; /* in order */
 	size_t count;
-	uint32_t top; /* the highest number that a file or a link has */
-	bool stale;   /* its overview must be made again */
+	uint32_t index; /* in the inventory */
+	uint32_t top;	/* the highest number that an article or a link has */
+	bool stale;	/* its overview must be made again */
 };
 
 /* A whole article that no live link names. */
 struct stray {
-	uint32_t print, shelf, number;
+	uint32_t id_hash, group, number;
 };
 
-/* A file in state HOLDING_RUINED. */
-struct ruin {
+/* One in state HELD_BROKEN. */
+struct broken {
 	struct link link;
 	struct link twin; /* a whole copy; its number is 0 if there is none */
 	uint64_t size;	  /* that it should have; 0 if unknown */
 	const char *reason;
 };
 
-struct audit {
+struct inventory {
 	const struct site *site;
-	struct active *active;
-	audit_report *report;
-	void *context;
-	struct audit_tally tally;
+	struct store *store;
 
-	struct shelf **shelves;
-	size_t shelf_count, shelf_room;
+	struct held_group **groups;
+	size_t group_count, group_room;
 	struct table by_name;
-	struct arena arena;
-	struct hash_key key;
-
-	uint64_t length;   /* of history */
-	struct idset ids;  /* freed before the repair needs the memory */
-	uint64_t *repeats; /* offsets of the lines that repeat an ID, rising */
-	size_t repeat_count, repeat_room;
 	struct stray *strays;
 	size_t stray_count, stray_room;
-	struct ruin *ruins;
-	size_t ruin_count, ruin_room;
+	struct broken *broken;
+	size_t broken_count, broken_room;
 
-	struct buf text; /* what audit_read() last read */
+	struct arena arena;
+	struct hash_key key;
+	struct buf text; /* what inventory_read() last read */
 };
 
-/* What a file's header says.  Good until the next is read. */
-struct sighting {
+/* List the store, with everything unseen.  Free inv even after a failure. */
+int inventory_take(struct inventory *inv, const struct site *site,
+    struct error *err);
+void inventory_free(struct inventory *inv);
+
+/* A short hash of an ID, by which to recognise it later. */
+uint32_t inventory_hash(const struct inventory *inv, struct slice id);
+/* A group, which is added if it is not there. */
+struct held_group *inventory_group(struct inventory *inv, struct slice group);
+/* NULL if the store has no such number. */
+struct held *held_find(const struct held_group *s, uint32_t number);
+/* Is it an article that stays in the store? */
+bool held_stays(const struct held *h);
+/* The low mark that a group should have, given its high mark. */
+uint32_t held_low(const struct held_group *s, uint32_t high);
+void inventory_add_broken(struct inventory *inv, struct held_group *s,
+    struct held *h, uint64_t size, const char *reason);
+
+/* What an article's header says.  Good until the next is read. */
+struct header_read {
 	struct article article;
 	struct slice id;
 	uint64_t size;
+	int64_t arrival;
 };
 
-/* audit.c */
-
-/* Report damage to a file in d, at a line unless that is 0. */
-void audit_note(struct audit *a, enum damage kind, const struct dir *d,
-    const char *name, uint64_t line, const char *format, ...) PRINTF_LIKE(6, 7);
-/* A short hash of an ID, by which to recognise it later. */
-uint32_t audit_print(const struct audit *a, struct slice id);
-/* The group's shelf, which is added if it is not there. */
-struct shelf *audit_shelf(struct audit *a, struct slice group);
-/* NULL if the directory has no such name. */
-struct holding *shelf_find(const struct shelf *s, uint32_t number);
-/* Is it an article that stays in the spool? */
-bool holding_stays(const struct holding *h);
-/* The low mark that the group should have, given its high mark. */
-uint32_t shelf_low(const struct shelf *s, uint32_t high);
 /* May return FILE_ABSENT. */
-int audit_read(struct audit *a, struct link link, struct sighting *s,
-    struct error *err);
-/* Why a file is no whole article of this size (0 if unknown), or NULL. */
-const char *sighting_ruin(const struct sighting *s, uint64_t size);
-void audit_add_ruin(struct audit *a, struct shelf *s, struct holding *h,
-    uint64_t size, const char *reason);
-
-/* auditlines.c */
-
-int audit_history(struct audit *a, struct error *err);
-bool line_is_cancelled(const struct histline *h);
-/* Is l, alive or dead, this link? */
-bool histlink_is(const struct histlink *l, struct link link);
-
-/* auditgroup.c */
-
-/* After history: the files that are left over, the overview and the marks. */
-int audit_group(struct audit *a, size_t shelf, struct error *err);
-void audit_marks(struct audit *a);
-
-/* repairlines.c */
-
-int repair_history(struct audit *a, struct error *err);
+int inventory_read(struct inventory *inv, struct link link,
+    struct header_read *s, struct error *err);
+/* Why it is no whole article of this size (0 if unknown), or NULL. */
+const char *why_broken(const struct header_read *s, uint64_t size);
 
 #endif

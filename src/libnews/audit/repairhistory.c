@@ -1,37 +1,38 @@
 /*
- * repairlines.c - writing the history that agrees with the spool.
+ * repairhistory.c - writing the history that agrees with the store.
  *
  * A sound line is copied byte for byte.  Strays join the line of their ID, and
  * those that have none get new lines at the end.
  */
 #include <time.h>
 
-#include "auditing.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/format/date.h"
 #include "news/history/history.h"
 #include "news/history/newhistory.h"
-#include "news/store/files/spool.h"
+#include "repair.h"
 
 #define REJECTS_FORMAT "#tidings-rejects 1\n"
 
 struct mending {
-	struct audit *audit;
-	struct rewrite *rewrite;
+	struct inventory *inv;
+	const struct checked_history *old;
+	struct audit_tally *tally;
+	struct newhistory *history;
 	size_t next_repeat;
 	struct buf rejects; /* not yet written */
 	bool rejected;
 
 	/* The line in hand. */
 	struct buf id, links, adopted, line;
-	bool changed, ruined;
+	bool changed, broken;
 };
 
 static int
 flush_rejects(struct mending *m, struct error *err)
 {
-	const struct dir *ctl = &m->audit->site->ctl;
+	const struct dir *ctl = &m->inv->site->ctl;
 	const struct slice lines = buf_slice(&m->rejects);
 	struct stat st;
 
@@ -57,7 +58,7 @@ reject(struct mending *m, struct slice line, struct error *err)
 static int
 sync_rejects(struct mending *m, struct error *err)
 {
-	const struct site *site = m->audit->site;
+	const struct site *site = m->inv->site;
 
 	if (!m->rejected)
 		return 0;
@@ -84,22 +85,22 @@ compare_strays(const void *left, const void *right)
 {
 	const struct stray *a = left, *b = right;
 
-	if (a->print != b->print)
-		return COMPARE(a->print, b->print);
-	return a->shelf != b->shelf ? COMPARE(a->shelf, b->shelf) :
+	if (a->id_hash != b->id_hash)
+		return COMPARE(a->id_hash, b->id_hash);
+	return a->group != b->group ? COMPARE(a->group, b->group) :
 				      COMPARE(a->number, b->number);
 }
 
-/* The index of the first stray whose print is not below this one. */
+/* The index of the first stray whose id_hash is not below this one. */
 static size_t
-first_stray(const struct audit *a, uint32_t print)
+first_stray(const struct inventory *inv, uint32_t id_hash)
 {
-	size_t low = 0, high = a->stray_count;
+	size_t low = 0, high = inv->stray_count;
 
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 
-		if (a->strays[middle].print < print)
+		if (inv->strays[middle].id_hash < id_hash)
 			low = middle + 1;
 		else
 			high = middle;
@@ -111,23 +112,24 @@ first_stray(const struct audit *a, uint32_t print)
 static int
 adopt(struct mending *m, struct slice id, struct error *err)
 {
-	struct audit *a = m->audit;
-	const uint32_t print = audit_print(a, id);
+	struct inventory *inv = m->inv;
+	const uint32_t id_hash = inventory_hash(inv, id);
 
-	for (size_t i = first_stray(a, print);
-	     i < a->stray_count && a->strays[i].print == print; i++) {
-		const struct shelf *shelf = a->shelves[a->strays[i].shelf];
-		const struct link link = { shelf->name, a->strays[i].number };
-		struct holding *h = shelf_find(shelf, link.number);
-		struct sighting s;
-		int result = h->state == HOLDING_STRAY ?
-		    audit_read(a, link, &s, err) :
+	for (size_t i = first_stray(inv, id_hash);
+	     i < inv->stray_count && inv->strays[i].id_hash == id_hash; i++) {
+		const struct held_group *group =
+		    inv->groups[inv->strays[i].group];
+		const struct link link = { group->name, inv->strays[i].number };
+		struct held *h = held_find(group, link.number);
+		struct header_read s;
+		int result = h->state == HELD_STRAY ?
+		    inventory_read(inv, link, &s, err) :
 		    FILE_ABSENT;
 
 		if (result == -1)
 			return -1;
 		if (result == 0 && msgid_equal(s.id, id)) {
-			h->state = HOLDING_WRITTEN;
+			h->state = HELD_WRITTEN;
 			add_link(&m->adopted, link, LINK_LIVE);
 		}
 	}
@@ -148,19 +150,19 @@ was_adopted(const struct mending *m, const struct histlink *dead)
 
 /* Add a live link to m->links as what it has turned out to be. */
 static void
-carry_link(struct mending *m, struct link link, uint32_t print)
+carry_link(struct mending *m, struct link link, uint32_t id_hash)
 {
-	struct holding *h =
-	    shelf_find(audit_shelf(m->audit, link.group), link.number);
-	const enum holding_state state =
-	    h != NULL && h->print == print ? h->state : HOLDING_ABSENT;
+	struct held *h =
+	    held_find(inventory_group(m->inv, link.group), link.number);
+	const enum held_state state =
+	    h != NULL && h->id_hash == id_hash ? h->state : HELD_ABSENT;
 
-	m->changed |= state != HOLDING_WHOLE;
-	m->ruined |= state == HOLDING_RUINED;
-	if (state == HOLDING_WHOLE || state == HOLDING_RESIZED) {
-		h->state = HOLDING_WRITTEN;
+	m->changed |= state != HELD_WHOLE;
+	m->broken |= state == HELD_BROKEN;
+	if (state == HELD_WHOLE || state == HELD_RESIZED) {
+		h->state = HELD_WRITTEN;
 		add_link(&m->links, link, LINK_LIVE);
-	} else if (state != HOLDING_WRITTEN) {
+	} else if (state != HELD_WRITTEN) {
 		add_link(&m->links, link, LINK_EXPIRED);
 	}
 }
@@ -169,7 +171,7 @@ carry_link(struct mending *m, struct link link, uint32_t print)
 static int
 mend_links(struct mending *m, const struct histline *h, struct error *err)
 {
-	const uint32_t print = audit_print(m->audit, h->id);
+	const uint32_t id_hash = inventory_hash(m->inv, h->id);
 	struct slice rest = h->links;
 	struct histlink l;
 
@@ -177,10 +179,10 @@ mend_links(struct mending *m, const struct histline *h, struct error *err)
 	if (adopt(m, h->id, err) == -1)
 		return -1;
 	m->changed = m->adopted.len > 0;
-	m->ruined = false;
+	m->broken = false;
 	while (histline_next(&rest, &l))
 		if (l.state == LINK_LIVE)
-			carry_link(m, l.link, print);
+			carry_link(m, l.link, id_hash);
 		else if (!was_adopted(m, &l))
 			add_link(&m->links, l.link, l.state);
 	if (m->links.len > 0 && m->adopted.len > 0)
@@ -191,22 +193,20 @@ mend_links(struct mending *m, const struct histline *h, struct error *err)
 
 /* Give h the size of its files; or none, if they differ. */
 static int
-measure(const struct site *site, struct histline *h, struct error *err)
+measure(struct store *store, struct histline *h, struct error *err)
 {
 	struct slice rest = h->links;
 	struct histlink l;
 	bool first = true;
 
 	while (histline_next(&rest, &l)) {
-		struct stat st;
+		struct stored stored = { 0 };
 
 		if (l.state != LINK_LIVE)
 			continue;
-		if (spool_stat(site, l.link, &st, err) == -1)
+		if (store_stat(store, l.link, &stored, err) == -1)
 			return -1;
-		h->size = first || h->size == (uint64_t)st.st_size ?
-		    (uint64_t)st.st_size :
-		    0;
+		h->size = first || h->size == stored.size ? stored.size : 0;
 		first = false;
 	}
 	return 0;
@@ -215,14 +215,14 @@ measure(const struct site *site, struct histline *h, struct error *err)
 static int
 write_line(struct mending *m, struct slice line, struct error *err)
 {
-	m->audit->tally.lines_written++;
-	return rewrite_add(m->rewrite, line, err);
+	m->tally->lines_written++;
+	return newhistory_add(m->history, line, err);
 }
 
 static int
 write_entry(struct mending *m, struct histline *h, struct error *err)
 {
-	if (measure(m->audit->site, h, err) == -1)
+	if (measure(m->inv->store, h, err) == -1)
 		return -1;
 	m->line.len = 0;
 	histline_format(&m->line, h);
@@ -233,12 +233,11 @@ static int
 mend_line(void *context, struct slice line, uint64_t offset, struct error *err)
 {
 	struct mending *m = context;
-	struct audit *a = m->audit;
 	struct histline h;
 
-	progress_show("writing history", offset, a->length);
-	if (m->next_repeat < a->repeat_count &&
-	    a->repeats[m->next_repeat] == offset) {
+	progress_show("writing history", offset, m->old->length);
+	if (m->next_repeat < m->old->repeat_count &&
+	    m->old->repeats[m->next_repeat] == offset) {
 		m->next_repeat++;
 		return reject(m, line, err);
 	}
@@ -249,9 +248,9 @@ mend_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	if (!m->changed)
 		return write_line(m, line, err);
 	h.links = buf_slice(&m->links);
-	if (m->ruined && !histline_has(&h, LINK_LIVE) &&
-	    !line_is_cancelled(&h)) {
-		a->tally.forgotten++;
+	if (m->broken && !histline_has(&h, LINK_LIVE) &&
+	    !histline_is_cancelled(&h)) {
+		m->tally->forgotten++;
 		return reject(m, line, err);
 	}
 	if (m->adopted.len > 0 && slice_is(h.note, NOTE_REFUSED))
@@ -259,21 +258,17 @@ mend_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	return write_entry(m, &h, err);
 }
 
-/* The time at which its file was written stands for an article's arrival. */
 static int
 add_line(struct mending *m, struct link link, struct error *err)
 {
 	const int64_t now = time(NULL);
 	struct histline h = { 0 };
-	struct sighting s;
-	struct stat st;
-	int result = spool_stat(m->audit->site, link, &st, err);
+	struct header_read s;
+	const int result = inventory_read(m->inv, link, &s, err);
 
-	if (result == 0)
-		result = audit_read(m->audit, link, &s, err);
 	if (result != 0)
 		return result;
-	h.arrival = st.st_mtime >= 0 && st.st_mtime < now ? st.st_mtime : now;
+	h.arrival = s.arrival >= 0 && s.arrival < now ? s.arrival : now;
 	if (!date_parse_expires(s.article.value[HEADER_EXPIRES], s.article.date,
 		&h.expires))
 		h.expires = 0;
@@ -289,43 +284,40 @@ add_line(struct mending *m, struct link link, struct error *err)
 }
 
 static int
-add_lines(struct mending *m, struct error *err)
+add_stray(void *context, struct link link, struct error *err)
 {
-	const struct audit *a = m->audit;
+	struct mending *m = context;
+	const struct held *h =
+	    held_find(inventory_group(m->inv, link.group), link.number);
 
-	for (size_t i = 0; i < a->shelf_count; i++) {
-		const struct shelf *s = a->shelves[i];
-
-		for (size_t k = 0; k < s->count; k++) {
-			const struct link link = { s->name,
-				s->holdings[k].number };
-
-			if (s->holdings[k].state != HOLDING_STRAY)
-				continue;
-			progress_show("adopting articles", i, a->shelf_count);
-			if (stop_check(err) == -1 ||
-			    add_line(m, link, err) == -1)
-				return -1;
-		}
-	}
-	return 0;
+	if (h == NULL || h->state != HELD_STRAY)
+		return 0;
+	progress_show("adopting articles", m->tally->lines_written, 0);
+	return stop_check(err) == -1 ? -1 : add_line(m, link, err);
 }
 
 int
-repair_history(struct audit *a, struct error *err)
+repair_history(const struct repair *r, struct error *err)
 {
-	struct mending m = { .audit = a,
-		.rewrite = rewrite_begin(a->site, err) };
+	struct inventory *inv = r->inv;
+	const uint64_t length = r->history->length;
+	struct mending m = { .inv = inv,
+		.old = r->history,
+		.tally = r->tally,
+		.history = newhistory_begin(r->lock, err) };
 	int result = 0;
 
-	mem_sort(a->strays, a->stray_count, sizeof *a->strays, compare_strays);
-	if (m.rewrite == NULL ||
-	    history_each(a->site, 0, a->length, mend_line, &m, err) == -1 ||
-	    add_lines(&m, err) == -1 || sync_rejects(&m, err) == -1 ||
-	    rewrite_prepare(m.rewrite, err) == -1 ||
-	    rewrite_install(m.rewrite, a->length, err) == -1)
+	mem_sort(inv->strays, inv->stray_count, sizeof *inv->strays,
+	    compare_strays);
+	if (m.history == NULL ||
+	    history_each(inv->site, 0, length, mend_line, &m, err) == -1 ||
+	    (inv->stray_count > 0 &&
+		store_each_link(inv->store, add_stray, &m, err) == -1) ||
+	    sync_rejects(&m, err) == -1 ||
+	    newhistory_prepare(m.history, err) == -1 ||
+	    newhistory_install(m.history, r->turn, length, err) == -1)
 		result = -1;
-	rewrite_free(m.rewrite);
+	newhistory_free(m.history);
 	buf_free(&m.rejects);
 	buf_free(&m.id);
 	buf_free(&m.links);

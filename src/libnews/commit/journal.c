@@ -8,6 +8,7 @@
  *	links GROUP FIRST LAST
  *	length BYTES NAME
  *	history BYTES
+ *	OTHER...		a note of the store's own
  *
  * CHECK is a hash of the notes, keyed by SERIAL.  The records end at the first
  * that fails it: that one is old, or was never synced and so never acted on.
@@ -158,7 +159,7 @@ begin(struct journal *j, const struct site *site, struct buf *text,
 }
 
 int
-journal_sync(struct journal *j, const struct site *site, struct error *err)
+journal_sync(struct journal *j, const struct turn *turn, struct error *err)
 {
 	struct buf text = { 0 };
 	int result = 0;
@@ -166,7 +167,7 @@ journal_sync(struct journal *j, const struct site *site, struct error *err)
 	if (j->notes.len == 0)
 		return 0;
 	if (j->length == 0)
-		result = begin(j, site, &text, err);
+		result = begin(j, turn->site, &text, err);
 	buf_printf(&text, "%zu %" PRIu64 "\n", j->notes.len,
 	    check_of(j->serial, buf_slice(&j->notes)));
 	buf_add(&text, buf_slice(&j->notes));
@@ -194,69 +195,112 @@ journal_free(struct journal *j)
 	buf_free(&j->notes);
 }
 
-static bool
-next_record(struct slice *rest, uint64_t serial, struct slice *notes)
+static struct note
+parse_note(struct slice line)
 {
-	struct slice line = slice_cut(rest, '\n');
-	uint64_t length, check;
-
-	if (!slice_number(slice_word(&line), rest->len, &length) ||
-	    !slice_number(slice_word(&line), UINT64_MAX, &check))
-		return false;
-	*notes = slice_head(*rest, (size_t)length);
-	*rest = slice_from(*rest, (size_t)length);
-	return check == check_of(serial, *notes);
-}
-
-static int
-undo_note(struct undo *u, struct slice note, struct error *err)
-{
-	const struct slice kind = slice_word(&note), word = slice_word(&note);
-	uint64_t length, first, last;
+	struct slice rest = line;
+	const struct slice kind = slice_word(&rest), word = slice_word(&rest);
+	uint64_t first, last, length;
 
 	if (slice_is(kind, "history") && slice_number(word, INT64_MAX, &length))
-		return undo_history(u, length, err);
+		return (struct note){ .kind = JOURNAL_HISTORY,
+			.length = length };
 	if (slice_is(kind, "length") && slice_number(word, INT64_MAX, &length))
-		return undo_append(u, slice_from(note, 1), length, err);
+		return (struct note){ JOURNAL_LENGTH, slice_from(rest, 1),
+			.length = length };
 	if (slice_is(kind, "links") && group_name_valid(word) &&
-	    slice_number(slice_word(&note), NUMBER_MAX, &first) &&
-	    slice_number(slice_word(&note), NUMBER_MAX, &last))
-		return undo_links(u, word, (uint32_t)first, (uint32_t)last,
-		    err);
-	return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
-	    SLICE_ARGS(kind));
+	    slice_number(slice_word(&rest), NUMBER_MAX, &first) &&
+	    slice_number(slice_word(&rest), NUMBER_MAX, &last))
+		return (struct note){ JOURNAL_LINKS, word, (uint32_t)first,
+			(uint32_t)last, 0 };
+	return (struct note){ .kind = JOURNAL_OTHER, .name = line };
+}
+
+/* Visit the notes of one record.  Returns 1, 0 if none is there, or -1. */
+static int
+visit_record(const struct file *f, uint64_t serial, uint64_t *offset,
+    note_visit *visit, void *context, struct error *err)
+{
+	char start[64];
+	struct buf text = { 0 };
+	ssize_t got = file_read_at(f, start, sizeof start, *offset, err);
+	struct slice rest = { start, got > 0 ? (size_t)got : 0 };
+	struct slice line = slice_cut(&rest, '\n');
+	const uint64_t at = *offset + line.len + 1;
+	uint64_t size, length, check;
+	int result;
+
+	if (got == -1 || file_size(f, &size, err) == -1)
+		return -1;
+	if (!slice_number(slice_word(&line), size, &length) ||
+	    !slice_number(slice_word(&line), UINT64_MAX, &check))
+		return 0;
+	got = file_read_at(f, buf_reserve(&text, (size_t)length),
+	    (size_t)length, at, err);
+	rest = (struct slice){ text.p, got > 0 ? (size_t)got : 0 };
+	result = got == -1 ? -1 : check == check_of(serial, rest);
+	if (result == 1)
+		*offset = at + length;
+	while (result == 1 && rest.len > 0) {
+		const struct note note = parse_note(slice_cut(&rest, '\n'));
+
+		result = visit(context, &note, err) == -1 ? -1 : 1;
+	}
+	buf_free(&text);
+	return result;
+}
+
+int
+journal_new_notes(struct journal_watch *w, note_visit *visit, void *context,
+    struct error *err)
+{
+	int result = w->live;
+
+	while (result == 1)
+		result = visit_record(&w->file, w->serial, &w->offset, visit,
+		    context, err);
+	return result;
+}
+
+int
+journal_look(struct journal_watch *w, const struct site *site,
+    struct error *err)
+{
+	struct header h;
+
+	if ((file_is_open(&w->file) ?
+		    read_header(&w->file, &h, err) :
+		    open_existing(&w->file, site, O_RDONLY, &h, err)) == -1)
+		return -1;
+	if (h.serial == w->serial && (h.state == STATE_LIVE) == w->live)
+		return 0;
+	*w = (struct journal_watch){ w->file, h.serial, h.state == STATE_LIVE,
+		HEADER_SIZE };
+	return 1;
 }
 
 static int
-undo_records(const struct site *site, const struct file *f, uint64_t serial,
+undo_records(const struct turn *turn, const struct file *f, uint64_t serial,
     struct error *err)
 {
-	struct buf text = { 0 };
-	struct slice rest, notes;
+	struct journal_watch w = { *f, serial, true, HEADER_SIZE };
 	struct undo u;
-	int result;
+	int result = undo_begin(&u, turn, err);
 
-	if (undo_begin(&u, site, err) == -1)
-		return -1;
-	result = file_read_all(f, &text, err);
-	rest = slice_from(buf_slice(&text), HEADER_SIZE);
-	while (result == 0 && next_record(&rest, serial, &notes))
-		while (result == 0 && notes.len > 0)
-			result = undo_note(&u, slice_cut(&notes, '\n'), err);
-	buf_free(&text);
+	if (result == 0)
+		result = journal_new_notes(&w, undo_note, &u, err);
 	return undo_finish(&u, result, err);
 }
 
 int
-journal_recover(const struct site *site, uint64_t *serial, struct error *err)
+journal_recover(const struct turn *turn, struct error *err)
 {
 	struct header h;
 	struct file f;
-	int result = open_existing(&f, site, O_RDWR, &h, err);
+	int result = open_existing(&f, turn->site, O_RDWR, &h, err);
 
-	*serial = h.serial;
 	if (result == 0 && h.state == STATE_LIVE &&
-	    undo_records(site, &f, h.serial, err) == -1)
+	    undo_records(turn, &f, h.serial, err) == -1)
 		result = error_wrap(err, "undo the commit in %s", f.path);
 	if (h.state == STATE_RENAMING)
 		sync();
@@ -277,11 +321,11 @@ journal_pending(const struct site *site, struct error *err)
 }
 
 int
-journal_set_renaming(const struct site *site, bool renaming, struct error *err)
+journal_set_renaming(const struct turn *turn, bool renaming, struct error *err)
 {
 	struct header h;
 	struct file f;
-	int result = open_existing(&f, site, O_RDWR, &h, err);
+	int result = open_existing(&f, turn->site, O_RDWR, &h, err);
 
 	/* No sync: after a power cut, a rename has either happened or not. */
 	if (result == 0 && h.state != STATE_NONE)

@@ -1,70 +1,64 @@
 /* turn.c - a turn at the site. */
 #include "news/commit/turn.h"
 
+#include <stdlib.h>
+
 #include "news/commit/journal.h"
 #include "news/history/history.h"
-#include "news/site/lock.h"
 
-int
-turn_begin(struct site *site, struct error *err)
+struct turn *
+turn_begin(const struct site *site, struct error *err)
 {
-	uint64_t serial;
+	struct turn *turn = mem_alloc(1, sizeof *turn);
 
-	if (lock_take(&site->lock, &site->ctl, LOCK_SITE, true, err) == -1)
-		return -1;
-	if (journal_recover(site, &serial, err) == -1) {
-		turn_end(site);
-		return -1;
-	}
-	/*
-	 * The serial tells of commits too close together for the file's time.
-	 */
-	if (site->active != NULL &&
-	    (serial != site->serial || !active_is_current(site->active)))
-		turn_forget_active(site);
-	site->serial = serial;
-	return 0;
+	turn->site = site;
+	if (lock_take(&turn->lock, &site->ctl, LOCK_SITE, true, err) == 0 &&
+	    journal_recover(turn, err) == 0)
+		return turn;
+	turn_end(turn);
+	return NULL;
 }
 
 void
-turn_end(struct site *site)
+turn_end(struct turn *turn)
 {
-	lock_release(&site->lock);
-}
-
-int
-turn_finish_pending(struct site *site, struct error *err)
-{
-	int result = journal_pending(site, err);
-
-	if (result == 1)
-		result = turn_begin(site, err);
-	turn_end(site);
-	return result;
-}
-
-int
-turn_settled_history(struct site *site, uint64_t *length, struct error *err)
-{
-	int result = turn_begin(site, err);
-
-	if (result == 0)
-		result = history_length(site, length, err);
-	turn_end(site);
-	return result;
+	if (turn == NULL)
+		return;
+	lock_release(&turn->lock);
+	active_free(turn->active);
+	free(turn);
 }
 
 struct active *
-turn_active(struct site *site, struct error *err)
+turn_active(struct turn *turn, struct error *err)
 {
-	if (site->active == NULL)
-		site->active = active_load(&site->ctl, err);
-	return site->active;
+	if (turn->active == NULL)
+		turn->active = active_load(&turn->site->ctl, err);
+	return turn->active;
 }
 
-void
-turn_forget_active(struct site *site)
+int
+turn_finish_pending(const struct site *site, struct error *err)
 {
-	active_free(site->active);
-	site->active = NULL;
+	const int pending = journal_pending(site, err);
+	struct turn *turn;
+
+	if (pending != 1)
+		return pending;
+	if ((turn = turn_begin(site, err)) == NULL)
+		return -1;
+	turn_end(turn);
+	return 0;
+}
+
+int
+turn_settled_history(const struct expire_lock *lock, uint64_t *length,
+    struct error *err)
+{
+	struct turn *turn = turn_begin(lock->site, err);
+	const int result =
+	    turn != NULL ? history_length(lock->site, length, err) : -1;
+
+	turn_end(turn);
+	return result;
 }

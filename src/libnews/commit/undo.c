@@ -4,60 +4,60 @@
 #include <stdlib.h>
 
 #include "news/history/history.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 int
-undo_begin(struct undo *u, const struct site *site, struct error *err)
+undo_begin(struct undo *u, const struct turn *turn, struct error *err)
 {
-	*u = (struct undo){ site, active_load(&site->ctl, err), NULL };
-	if (u->active == NULL)
+	const struct site *site = turn->site;
+
+	*u = (struct undo){ .turn = turn, .barrier = site_barrier(site) };
+	if ((u->store = store_open(site, STORE_ANY_ORDER, err)) == NULL ||
+	    (u->active = active_load(&site->ctl, err)) == NULL)
 		return -1;
-	u->barrier = site_barrier(site);
-	return 0;
-}
-
-int
-undo_links(struct undo *u, struct slice group, uint32_t first, uint32_t last,
-    struct error *err)
-{
-	struct group *g = active_find(u->active, group);
-	struct link link = { group, first };
-
-	/*
-	 * A reader may have seen them, so they must never mean other articles.
-	 */
-	if (g != NULL)
-		active_raise_high(u->active, g, last);
-	spool_note(u->site, u->barrier, link, CHANGE_NAME);
-	for (; link.number <= last; link.number++)
-		if (spool_remove(u->site, link, err) == -1)
-			return -1;
 	return 0;
 }
 
 static int
-shorten(struct undo *u, const struct dir *d, const char *name, uint64_t length,
-    struct error *err)
+undo_links(struct undo *u, const struct note *note, struct error *err)
 {
-	barrier_note(u->barrier, d, name, CHANGE_FILE);
-	return dir_shorten(d, name, length, err);
+	struct group *g = active_find(u->active, note->name);
+
+	/* A reader may have seen them, so they must never mean other articles.
+	 */
+	if (g != NULL)
+		active_raise_high(u->active, g, note->last);
+	return store_undo_links(u->store, u->turn, note->name, note->first,
+	    note->last, u->barrier, err);
 }
 
-int
-undo_append(struct undo *u, struct slice name, uint64_t length,
+static int
+shorten(struct undo *u, const struct dir *d, struct slice name, uint64_t length,
     struct error *err)
 {
 	char *path = mem_string(name);
-	int result = shorten(u, &u->site->arts, path, length, err);
+	int result;
 
+	barrier_note(u->barrier, d, path, CHANGE_FILE);
+	result = dir_shorten(d, path, length, err);
 	free(path);
 	return result;
 }
 
 int
-undo_history(struct undo *u, uint64_t length, struct error *err)
+undo_note(void *context, const struct note *note, struct error *err)
 {
-	return shorten(u, &u->site->ctl, HISTORY_FILE, length, err);
+	struct undo *u = context;
+	const struct site *site = u->turn->site;
+
+	if (note->kind == JOURNAL_LINKS)
+		return undo_links(u, note, err);
+	if (note->kind == JOURNAL_LENGTH)
+		return shorten(u, &site->arts, note->name, note->length, err);
+	if (note->kind == JOURNAL_HISTORY)
+		return shorten(u, &site->ctl, slice_of(HISTORY_FILE),
+		    note->length, err);
+	return store_undo(u->store, u->turn, note->name, u->barrier, err);
 }
 
 int
@@ -69,5 +69,6 @@ undo_finish(struct undo *u, int result, struct error *err)
 		result = barrier_wait(u->barrier, err);
 	barrier_free(u->barrier);
 	active_free(u->active);
+	store_close(u->store);
 	return result;
 }

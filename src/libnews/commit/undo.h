@@ -12,21 +12,21 @@
 #include "news/base/barrier.h"
 #include "news/base/error.h"
 #include "news/base/slice.h"
+#include "news/commit/journal.h"
 #include "news/groups/active.h"
-#include "news/site/site.h"
+#include "news/store/store.h"
 
 struct undo {
-	const struct site *site;
+	const struct turn *turn;
+	struct store *store;
 	struct active *active;
 	struct barrier *barrier;
 };
 
-int undo_begin(struct undo *u, const struct site *site, struct error *err);
-int undo_links(struct undo *u, struct slice group, uint32_t first,
-    uint32_t last, struct error *err);
-int undo_append(struct undo *u, struct slice name, uint64_t length,
-    struct error *err);
-int undo_history(struct undo *u, uint64_t length, struct error *err);
+/* Finish it even after a failure. */
+int undo_begin(struct undo *u, const struct turn *turn, struct error *err);
+/* context is the struct undo. */
+note_visit undo_note;
 /* Make it all durable, and free u.  result is as for file_close(). */
 int undo_finish(struct undo *u, int result, struct error *err);
 

@@ -3,7 +3,7 @@
 
 #include "news/base/child.h"
 #include "news/feed/queue.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
 /* A name with anything unusual in it is passed by a variable, never as text. */
 static void
@@ -37,18 +37,13 @@ expand(struct buf *b, const char *command, struct slice name)
 }
 
 static int
-run_one(const struct site *site, const struct feed *feed, struct slice line,
-    struct error *err)
+run_one(const struct site *site, const struct feed *feed,
+    const struct article_file *f, struct error *err)
 {
-	const struct slice name = slice_word(&line);
+	const struct slice name = slice_of(f->name);
 	struct buf shell = { 0 }, to = { 0 }, article = { 0 };
-	struct file f;
-	uint64_t size;
-	int result = spool_open(site, name, &f, &size, err);
+	int result;
 
-	/* One that has left the spool is passed over, as the batcher does. */
-	if (result != 0)
-		return result == -1 ? -1 : 0;
 	expand(&shell, feed->command, name);
 	buf_printf(&to, "NEWSSITE=%s", feed->site.p);
 	buf_printf(&article, "NEWSARTICLE=%.*s", SLICE_ARGS(name));
@@ -58,9 +53,9 @@ run_one(const struct site *site, const struct feed *feed, struct slice line,
 			       .env = (const char *[]){ buf_string(&to),
 				   buf_string(&article), NULL },
 			       .timeout = site->conf.timeout,
-			       .in = &f },
+			       .in = &f->file },
 	    NULL, err);
-	file_drop(&f);
+
 	buf_free(&shell);
 	buf_free(&to);
 	buf_free(&article);
@@ -68,24 +63,34 @@ run_one(const struct site *site, const struct feed *feed, struct slice line,
 }
 
 static int
-run_queue(struct queue *q, const struct feed *feed, struct error *err)
+run_lines(struct queue *q, const struct feed *feed, struct error *err)
 {
+	struct store *store = store_open(q->site, STORE_ANY_ORDER, err);
+	struct buf spare = { 0 };
 	struct slice line;
-	int result;
+	int result = store != NULL ? 0 : -1;
 
-	while ((result = queue_claim(q, err)) == 1) {
-		while ((result = stream_line(&q->lines, &line, err)) == 1)
-			if (run_one(q->site, feed, line, err) == -1 ||
-			    queue_advance(q, q->lines.offset, err) == -1)
-				return -1;
-		if (result == -1)
-			break;
+	buf_printf(&spare, "%s.article", q->name);
+	while (result == 0 &&
+	    (result = stream_line(&q->lines, &line, err)) == 1) {
+		struct article_file f;
+
+		/* One that has gone is passed over, as the batcher does. */
+		result = store_open_file(store, slice_word(&line),
+		    buf_string(&spare), &f, err);
+		if (result == 0)
+			result = run_one(q->site, feed, &f, err);
+		if ((result = article_file_close(&f, result, err)) != -1)
+			result = queue_advance(q, q->lines.offset, err);
 	}
+	buf_free(&spare);
+	store_close(store);
 	return result;
 }
 
 int
-commands_run(struct site *site, const struct feed *feed, struct error *err)
+commands_run(const struct site *site, const struct feed *feed,
+    struct error *err)
 {
 	int result = 0;
 
@@ -97,8 +102,8 @@ commands_run(struct site *site, const struct feed *feed, struct error *err)
 		struct queue q;
 
 		result = queue_open(&q, site, feed->queue, false, err);
-		if (result == 0)
-			result = run_queue(&q, feed, err);
+		while (result == 0 && (result = queue_claim(&q, err)) == 1)
+			result = run_lines(&q, feed, err);
 		result = queue_close(&q, result, err);
 	}
 	if (result != -1)

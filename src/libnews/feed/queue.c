@@ -9,7 +9,6 @@
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/site/lock.h"
-#include "news/store/files/spool.h"
 
 #define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */
@@ -19,29 +18,6 @@
  */
 static const char *const sources[] = { ".1", ".2", ".3", ".4", ".5", ".6", ".7",
 	".next", ".more", "" };
-
-void
-queue_format(struct buf *b, enum queue_form form, struct link link,
-    uint64_t size, struct slice id)
-{
-	struct spool_name n;
-
-	if (form != QUEUE_ID)
-		buf_add_string(b, spool_name(&n, link));
-	if (form == QUEUE_NAME_SIZE || form == QUEUE_NAME_ID)
-		buf_add_char(b, ' ');
-	if (form == QUEUE_NAME_SIZE)
-		buf_add_number(b, size);
-	else if (form != QUEUE_NAME)
-		buf_add(b, id);
-	buf_add_char(b, '\n');
-}
-
-void
-queue_name_for(struct buf *b, struct slice site)
-{
-	buf_printf(b, QUEUE_DIR "/%.*s/togo", SLICE_ARGS(site));
-}
 
 /* The name of one of a queue's files.  The caller frees it. */
 static char *
@@ -90,8 +66,8 @@ queue_has_work(const struct site *site, const char *name, struct error *err)
 }
 
 int
-queue_open(struct queue *q, struct site *site, const char *name, bool wait,
-    struct error *err)
+queue_open(struct queue *q, const struct site *site, const char *name,
+    bool wait, struct error *err)
 {
 	char *lock = file_name(name, ".lock");
 	char *parent = mem_string(slice_of(name));
@@ -200,6 +176,7 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	const struct site *site = q->site;
 	char *from = file_name(q->name, suffix);
 	char *to = file_name(q->name, ".work");
+	struct turn *turn = NULL;
 	int result = 0;
 
 	/*
@@ -208,11 +185,12 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	 * new lines.
 	 */
 	if (dir_sync(&q->dir, err) == -1 || write_sent(q, 0, err) == -1 ||
-	    sync_sent(q, err) == -1 || turn_begin(q->site, err) == -1 ||
-	    journal_set_renaming(site, true, err) == -1 ||
+	    sync_sent(q, err) == -1 ||
+	    (turn = turn_begin(q->site, err)) == NULL ||
+	    journal_set_renaming(turn, true, err) == -1 ||
 	    dir_rename(&site->arts, from, to, err) == -1 ||
 	    dir_sync(&q->dir, err) == -1 ||
-	    journal_set_renaming(site, false, err) == -1)
+	    journal_set_renaming(turn, false, err) == -1)
 		result = -1;
 	if (result == 0 && suffix[0] == '\0') {
 		struct error ignored; /* it is only there for people to see */
@@ -223,7 +201,7 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 		file_drop(&live);
 		q->took_live = true;
 	}
-	turn_end(q->site);
+	turn_end(turn);
 	free(from);
 	free(to);
 	return result;
@@ -247,14 +225,15 @@ int
 queue_add(struct queue *q, struct slice lines, struct error *err)
 {
 	struct barrier *barrier = site_barrier(q->site);
+	struct turn *turn;
 	int result = 0;
 
 	barrier_note(barrier, &q->site->arts, q->name, CHANGE_FILE);
-	if (turn_begin(q->site, err) == -1 ||
+	if ((turn = turn_begin(q->site, err)) == NULL ||
 	    file_append(&q->site->arts, q->name, lines, "\n", err) == -1 ||
 	    barrier_wait(barrier, err) == -1)
 		result = -1;
-	turn_end(q->site);
+	turn_end(turn);
 	barrier_free(barrier);
 	return result;
 }

@@ -158,3 +158,21 @@ histline_compact(struct buf *b, const struct histline *h)
 		}
 	buf_add_char(b, '\n');
 }
+
+bool
+histline_is_cancelled(const struct histline *h)
+{
+	return !histline_has(h, LINK_LIVE) &&
+	    (histline_has(h, LINK_CANCELLED) ||
+		slice_is(h->note, NOTE_CANCELLED));
+}
+
+bool
+histlink_is(const struct histlink *l, struct link link)
+{
+	const size_t lost = l->state != LINK_LIVE;
+
+	return l->link.number == link.number &&
+	    slice_equal(slice_from(l->link.group, lost),
+		slice_from(link.group, lost));
+}

@@ -46,12 +46,14 @@ history_each(const struct site *site, uint64_t from, uint64_t to,
 }
 
 int
-history_append(const struct site *site, struct slice lines,
+history_append(const struct turn *turn, struct slice lines,
     struct barrier *barrier, struct error *err)
 {
-	barrier_note(barrier, &site->ctl, HISTORY_FILE, CHANGE_FILE);
+	const struct dir *ctl = &turn->site->ctl;
+
+	barrier_note(barrier, ctl, HISTORY_FILE, CHANGE_FILE);
 	/* A bare newline could make a.b/12 of what was to be a.b/123. */
-	return file_append(&site->ctl, HISTORY_FILE, lines, "\ttorn\n", err);
+	return file_append(ctl, HISTORY_FILE, lines, "\ttorn\n", err);
 }
 
 static int
@@ -80,7 +82,7 @@ mark_span(const struct file *f, const uint64_t *offsets, size_t count,
 }
 
 int
-history_mark(const struct site *site, uint64_t *offsets, size_t count,
+history_mark(const struct expire_lock *lock, uint64_t *offsets, size_t count,
     enum link_state state, struct error *err)
 {
 	struct buf span = { 0 };
@@ -88,9 +90,7 @@ history_mark(const struct site *site, uint64_t *offsets, size_t count,
 	int result;
 
 	mem_sort(offsets, count, sizeof *offsets, compare_offsets);
-	result = file_open_optional(&f, &site->ctl, HISTORY_FILE, O_RDWR, err);
-	if (result == FILE_ABSENT)
-		return count == 0 ? 0 : -1;
+	result = file_open(&f, &lock->site->ctl, HISTORY_FILE, O_RDWR, err);
 	for (size_t first = 0, end = 1; first < count && result == 0;
 	     first = end++) {
 		while (end < count &&
@@ -104,6 +104,18 @@ history_mark(const struct site *site, uint64_t *offsets, size_t count,
 		result = file_sync(&f, err);
 	buf_free(&span);
 	return file_close(&f, result, err);
+}
+
+int
+history_sync(const struct expire_lock *lock, struct error *err)
+{
+	struct file f;
+	const int result =
+	    file_open_optional(&f, &lock->site->ctl, HISTORY_FILE, O_RDWR, err);
+
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	return file_close(&f, file_sync(&f, err), err);
 }
 
 int
@@ -128,8 +140,10 @@ history_reach(const struct site *site, int64_t *reach, struct error *err)
 }
 
 int
-history_advance_reach(const struct site *site, int64_t reach, struct error *err)
+history_advance_reach(const struct expire_lock *lock, int64_t reach,
+    struct error *err)
 {
+	const struct site *site = lock->site;
 	struct buf text = { 0 };
 	int64_t before;
 	int result = history_reach(site, &before, err);
@@ -139,8 +153,7 @@ history_advance_reach(const struct site *site, int64_t reach, struct error *err)
 		result =
 		    file_replace(&site->ctl, REACH_FILE, buf_slice(&text), err);
 	} else if (result == 0) {
-		/* A killed run may have renamed it, and not synced. */
-		result = dir_sync(&site->ctl, err);
+		result = site_sync_names(site, err);
 	}
 	buf_free(&text);
 	return result;

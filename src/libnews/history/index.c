@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "indexfile.h"
+#include "news/base/os.h"
 #include "news/base/progress.h"
 #include "news/history/history.h"
 
@@ -17,6 +18,11 @@
 #define TAIL_MAX (256 * KIB)
 /* Enough for nearly any line in one read, and for the few dozen after it. */
 #define LINE_GUESS (4 * KIB)
+
+/* A writer is soon done with the index: wait in steps of these microseconds. */
+#define WAIT_STEP 5000
+/* In one step we could have read through this much of history instead. */
+#define BYTES_PER_STEP (4 * MIB)
 
 struct index {
 	const struct site *site;
@@ -146,8 +152,7 @@ cover(struct index *x, const struct stamp *from, struct error *err)
 		&scan, err) == -1 ||
 	    stamp_withdraw(site, err) == -1 ||
 	    gathering_load(&scan.keys, site, INDEX_FILE, err) == -1 ||
-	    /* A run that was killed may have renamed history and not synced. */
-	    (from == NULL && dir_sync(&site->ctl, err) == -1) ||
+	    (from == NULL && site_sync_names(site, err) == -1) ||
 	    stamp_write(site, &scan.keys.stamp, err) == -1 ||
 	    open_files(x, &scan.keys.stamp, scan.length, err) == -1)
 		result = -1;
@@ -156,20 +161,20 @@ cover(struct index *x, const struct stamp *from, struct error *err)
 }
 
 int
-index_rebuild(struct index *x, struct error *err)
+index_rebuild(struct index *x, const struct turn *turn, struct error *err)
 {
 	struct file history;
 
 	/* The stamp names history by its inode, so it must have one. */
-	if (file_open(&history, &x->site->ctl, HISTORY_FILE, O_RDONLY | O_CREAT,
-		err) == -1)
+	if (file_open(&history, &turn->site->ctl, HISTORY_FILE,
+		O_RDONLY | O_CREAT, err) == -1)
 		return -1;
 	file_drop(&history);
 	return cover(x, NULL, err);
 }
 
 int
-index_update(struct index *x, struct error *err)
+index_update(struct index *x, const struct turn *turn, struct error *err)
 {
 	struct stamp stamp;
 	uint64_t length;
@@ -186,7 +191,7 @@ index_update(struct index *x, struct error *err)
 	/*
 	 * Whatever was wrong, a new one cures it or fails for the same reason.
 	 */
-	return index_rebuild(x, err);
+	return index_rebuild(x, turn, err);
 }
 
 /*
@@ -268,8 +273,8 @@ search(struct index *x, struct slice id, struct index_hit *hit,
 }
 
 int
-index_find(struct index *x, struct slice id, struct index_hit *hit,
-    struct error *err)
+index_find(struct index *x, const struct turn *turn, struct slice id,
+    struct index_hit *hit, struct error *err)
 {
 	int result;
 
@@ -281,7 +286,77 @@ index_find(struct index *x, struct slice id, struct index_hit *hit,
 	    take_line(x, hit) && hit->entry.id.len == id.len)
 		return 1;
 	result = search(x, id, hit, err);
-	if (result == -1 && index_rebuild(x, err) == 0)
+	if (result == -1 && index_rebuild(x, turn, err) == 0)
 		result = search(x, id, hit, err);
 	return result;
+}
+
+#define IN_DOUBT 2
+
+/* As index_look(), but IN_DOUBT unless the file was sound throughout. */
+static int
+look_in_file(struct index *x, uint64_t length, struct slice id,
+    struct index_hit *hit)
+{
+	struct error ignored; /* the text will give the answer, or the error */
+	struct stamp before, after;
+	int result = -1;
+
+	if (stamp_read(x->site, &before, &ignored) != 1)
+		return IN_DOUBT;
+	if (open_files(x, &before,
+		length > before.covered ? length : before.covered,
+		&ignored) == 0)
+		result = search(x, id, hit, &ignored);
+	/* A hit has been checked against the text; a miss cannot be. */
+	if (result == 1 ||
+	    (result == 0 && stamp_read(x->site, &after, &ignored) == 1 &&
+		memcmp(&before, &after, sizeof after) == 0))
+		return result;
+	close_files(x);
+	return IN_DOUBT;
+}
+
+struct wanted {
+	struct slice id;
+	struct buf *line;
+	struct index_hit *hit;
+};
+
+static int
+compare_line(void *context, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	const struct wanted *w = context;
+
+	(void)err;
+	if (w->line->len > 0 ||
+	    !msgid_equal(slice_head(line, slice_find(line, '\t')), w->id))
+		return 0;
+	buf_add(w->line, line);
+	*w->hit =
+	    (struct index_hit){ .line = buf_slice(w->line), .offset = offset };
+	if (!histline_parse(w->hit->line, &w->hit->entry))
+		w->line->len = 0;
+	return 0;
+}
+
+int
+index_look(struct index *x, uint64_t length, struct slice id,
+    struct index_hit *hit, struct error *err)
+{
+	int result = look_in_file(x, length, id, hit);
+
+	for (uint64_t steps = length / BYTES_PER_STEP;
+	     result == IN_DOUBT && steps > 0; steps--) {
+		os_pause(WAIT_STEP);
+		result = look_in_file(x, length, id, hit);
+	}
+	if (result != IN_DOUBT)
+		return result;
+	x->line.len = 0;
+	if (history_each(x->site, 0, length, compare_line,
+		&(struct wanted){ id, &x->line, hit }, err) == -1)
+		return -1;
+	return x->line.len > 0;
 }

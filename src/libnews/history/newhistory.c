@@ -7,7 +7,7 @@
 #include "news/base/draft.h"
 #include "news/history/history.h"
 
-struct rewrite {
+struct newhistory {
 	const struct site *site;
 	struct draft draft;
 	struct buf lines;
@@ -19,16 +19,16 @@ struct rewrite {
 	struct file old_history, old_index;
 };
 
-struct rewrite *
-rewrite_begin(const struct site *site, struct error *err)
+struct newhistory *
+newhistory_begin(const struct expire_lock *lock, struct error *err)
 {
-	struct rewrite *r = mem_alloc(1, sizeof *r);
+	struct newhistory *h = mem_alloc(1, sizeof *h);
 
-	r->site = site;
-	gathering_begin(&r->keys, NULL);
-	if (draft_begin(&r->draft, &site->ctl, HISTORY_FILE, err) == 0)
-		return r;
-	free(r);
+	h->site = lock->site;
+	gathering_begin(&h->keys, NULL);
+	if (draft_begin(&h->draft, &h->site->ctl, HISTORY_FILE, err) == 0)
+		return h;
+	free(h);
 	return NULL;
 }
 
@@ -36,40 +36,41 @@ static int
 write_line(void *context, struct slice line, uint64_t old_offset,
     struct error *err)
 {
-	struct rewrite *r = context;
+	struct newhistory *h = context;
 
 	(void)old_offset;
-	buf_add(&r->lines, line);
-	r->length += line.len;
-	return file_drain(&r->draft.file, &r->lines, 256 * KIB, err);
+	buf_add(&h->lines, line);
+	h->length += line.len;
+	return file_drain(&h->draft.file, &h->lines, 256 * KIB, err);
 }
 
 int
-rewrite_add(struct rewrite *r, struct slice line, struct error *err)
+newhistory_add(struct newhistory *h, struct slice line, struct error *err)
 {
-	gathering_add(&r->keys, line, r->length);
-	return write_line(r, line, 0, err);
+	gathering_add(&h->keys, line, h->length);
+	return write_line(h, line, 0, err);
 }
 
 int
-rewrite_prepare(struct rewrite *r, struct error *err)
+newhistory_prepare(struct newhistory *h, struct error *err)
 {
-	if (file_drain(&r->draft.file, &r->lines, 0, err) == -1 ||
-	    file_sync(&r->draft.file, err) == -1)
+	if (file_drain(&h->draft.file, &h->lines, 0, err) == -1 ||
+	    file_sync(&h->draft.file, err) == -1)
 		return -1;
-	return gathering_load(&r->keys, r->site, INDEX_DRAFT, err);
+	return gathering_load(&h->keys, h->site, INDEX_DRAFT, err);
 }
 
 int
-rewrite_install(struct rewrite *r, uint64_t carry, struct error *err)
+newhistory_install(struct newhistory *h, const struct turn *turn,
+    uint64_t carry, struct error *err)
 {
-	const struct site *site = r->site;
+	const struct site *site = turn->site;
 
-	if (history_each(site, carry, UINT64_MAX, write_line, r, err) == -1 ||
-	    file_drain(&r->draft.file, &r->lines, 0, err) == -1 ||
-	    file_open_optional(&r->old_history, &site->ctl, HISTORY_FILE,
+	if (history_each(site, carry, UINT64_MAX, write_line, h, err) == -1 ||
+	    file_drain(&h->draft.file, &h->lines, 0, err) == -1 ||
+	    file_open_optional(&h->old_history, &site->ctl, HISTORY_FILE,
 		O_RDONLY, err) == -1 ||
-	    file_open_optional(&r->old_index, &site->ctl, INDEX_FILE, O_RDONLY,
+	    file_open_optional(&h->old_index, &site->ctl, INDEX_FILE, O_RDONLY,
 		err) == -1 ||
 	    stamp_withdraw(site, err) == -1)
 		return -1;
@@ -77,23 +78,23 @@ rewrite_install(struct rewrite *r, uint64_t carry, struct error *err)
 	 * From here a crash leaves either history, and an index to be rebuilt.
 	 */
 	if (dir_rename(&site->ctl, INDEX_DRAFT, INDEX_FILE, err) == -1 ||
-	    draft_finish(&r->draft, 0, err) == -1)
+	    draft_finish(&h->draft, 0, err) == -1)
 		return -1;
-	return stamp_write(site, &r->keys.stamp, err);
+	return stamp_write(site, &h->keys.stamp, err);
 }
 
 void
-rewrite_free(struct rewrite *r)
+newhistory_free(struct newhistory *h)
 {
-	struct error ignored; /* the next rewrite overwrites what is left */
+	struct error ignored; /* the next one overwrites what is left */
 
-	if (r == NULL)
+	if (h == NULL)
 		return;
-	draft_discard(&r->draft);
-	(void)dir_remove(&r->site->ctl, INDEX_DRAFT, &ignored);
-	file_drop(&r->old_history);
-	file_drop(&r->old_index);
-	gathering_free(&r->keys);
-	buf_free(&r->lines);
-	free(r);
+	draft_discard(&h->draft);
+	(void)dir_remove(&h->site->ctl, INDEX_DRAFT, &ignored);
+	file_drop(&h->old_history);
+	file_drop(&h->old_index);
+	gathering_free(&h->keys);
+	buf_free(&h->lines);
+	free(h);
 }

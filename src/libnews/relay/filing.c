@@ -1,116 +1,125 @@
 /* filing.c - all that is written for an article that has been accepted. */
+#include "filing.h"
+
 #include <time.h>
 
+#include "news/feed/queue.h"
 #include "news/format/date.h"
 #include "news/format/overline.h"
-#include "relaying.h"
 
 /* The most IDs that one cancel is taken to name. */
 #define MOST_TARGETS 32
 
 /* The article being filed. */
 struct filing {
+	struct commit *commit;
 	const struct article *article;
+	const struct judgement *judgement;
+	int64_t arrival;
 	struct slice id, from;
 	struct link first; /* by which queues name it */
 	uint64_t size;	   /* as stored */
 };
 
 static void
-add_links(struct buf *b, const struct relay *r, char sep)
+add_links(struct buf *b, const struct judgement *j, char sep)
 {
-	for (size_t i = 0; i < r->place_count; i++) {
+	for (size_t i = 0; i < j->place_count; i++) {
 		if (i > 0)
 			buf_add_char(b, ' ');
 		link_format(b,
 		    (struct link){
-			r->places[i].group->name, r->places[i].number },
+			j->places[i].group->name, j->places[i].number },
 		    sep);
 	}
 }
 
 static void
-store(struct relay *r, struct filing *f)
+store(struct filer *w, struct filing *f)
 {
 	const struct article *a = f->article;
 	const struct slice rest = slice_from(a->text, a->head.len);
-	const struct slice site = slice_of(r->site->name);
+	const struct slice site = slice_of(w->site->name);
 
-	r->xref.len = r->head.len = r->overview.len = 0;
-	buf_add(&r->xref, site);
-	buf_add_char(&r->xref, ' ');
-	add_links(&r->xref, r, ':');
+	w->xref.len = w->head.len = w->overview.len = 0;
+	buf_add(&w->xref, site);
+	buf_add_char(&w->xref, ' ');
+	add_links(&w->xref, f->judgement, ':');
 
-	buf_add_string(&r->head, "Xref: ");
-	buf_add(&r->head, buf_slice(&r->xref));
-	buf_add_char(&r->head, '\n');
-	article_relay_head(&r->head, a, site);
+	buf_add_string(&w->head, "Xref: ");
+	buf_add(&w->head, buf_slice(&w->xref));
+	buf_add_char(&w->head, '\n');
+	article_relay_head(&w->head, a, site);
 
-	f->size = r->head.len + rest.len;
-	overline_format(&r->overview, a, f->size, buf_slice(&r->xref));
-	commit_article(r->commit, r->places, r->place_count,
-	    buf_slice(&r->head), rest, buf_slice(&r->overview));
+	f->size = w->head.len + rest.len;
+	overline_format(&w->overview, a, f->size, buf_slice(&w->xref));
+	commit_article(f->commit, f->judgement->places,
+	    f->judgement->place_count,
+	    (struct new_article){ .head = buf_slice(&w->head),
+		.body = rest,
+		.overview = buf_slice(&w->overview),
+		.arrival = f->arrival });
 }
 
 static void
-remember(struct relay *r, const struct filing *f)
+remember(struct filer *w, const struct filing *f)
 {
 	struct histline h = { .id = f->id,
-		.arrival = time(NULL),
+		.arrival = f->arrival,
 		.size = f->size,
-		.note = slice_of(r->options.import ? NOTE_IMPORTED : "") };
+		.note = slice_of(w->import ? NOTE_IMPORTED : "") };
 
 	if (!date_parse_expires(f->article->value[HEADER_EXPIRES],
 		f->article->date, &h.expires))
 		h.expires = 0;
 	else if (h.expires < 1)
 		h.expires = 1;
-	r->line.len = 0;
-	add_links(&r->line, r, '/');
-	h.links = buf_slice(&r->line);
-	commit_remember(r->commit, &h);
+	w->line.len = 0;
+	add_links(&w->line, f->judgement, '/');
+	h.links = buf_slice(&w->line);
+	commit_remember(f->commit, &h);
 }
 
 static void
-enqueue(struct relay *r, const struct filing *f, const char *queue,
+enqueue(struct filer *w, const struct filing *f, const char *queue,
     enum queue_form form)
 {
-	r->line.len = 0;
-	queue_format(&r->line, form, f->first, f->size, f->id);
-	commit_enqueue(r->commit, queue, buf_slice(&r->line));
+	w->line.len = 0;
+	queue_format(&w->line, form, f->first, f->size, f->id);
+	commit_enqueue(f->commit, queue, buf_slice(&w->line));
 }
 
 static void
-feed(struct relay *r, const struct filing *f)
+feed(struct filer *w, const struct filing *f)
 {
 	const struct feed *const *feeds = NULL;
-	size_t count = r->options.import ?
-	    0 :
-	    router_route(r->router, f->article, r->moderated, &feeds);
+	size_t count = w->import ? 0 :
+				   router_route(w->router, f->article,
+				       f->judgement->moderated, &feeds);
 
 	for (size_t i = 0; i < count; i++)
-		enqueue(r, f, feeds[i]->queue, feeds[i]->form);
-	r->line.len = 0;
+		enqueue(w, f, feeds[i]->queue, feeds[i]->form);
+	w->line.len = 0;
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
-			buf_add_char(&r->line, ' ');
-		buf_add(&r->line, feeds[i]->site);
+			buf_add_char(&w->line, ' ');
+		buf_add(&w->line, feeds[i]->site);
 	}
-	log_add(&r->log, f->from, LOG_ACCEPTED, f->id, buf_slice(&r->line));
+	log_add(w->log, f->from, LOG_ACCEPTED, f->id, buf_slice(&w->line));
 }
 
 static void
-log_declined(struct relay *r, const struct filing *f, const char *verb,
+log_declined(struct filer *w, const struct filing *f, const char *verb,
     struct slice what, const char *reason)
 {
-	r->line.len = 0;
-	buf_printf(&r->line, "%s %.*s not obeyed: %s", verb,
+	w->line.len = 0;
+	buf_printf(&w->line, "%s %.*s not obeyed: %s", verb,
 	    SLICE_ARGS(slice_head(what, MSGID_MAX)), reason);
-	log_add(&r->log, f->from, LOG_CONTROL, f->id, buf_slice(&r->line));
+	log_add(w->log, f->from, LOG_CONTROL, f->id, buf_slice(&w->line));
 }
 
 static void
-request_cancels(struct relay *r, const struct filing *f, struct slice targets)
+queue_cancels(struct filer *w, const struct filing *f, struct slice targets)
 {
 	size_t count = 0;
 
@@ -118,52 +127,65 @@ request_cancels(struct relay *r, const struct filing *f, struct slice targets)
 		const struct slice target = slice_word(&targets);
 		const char *objection;
 
-		r->line.len = 0;
+		w->line.len = 0;
 		objection =
-		    cancel_request(&r->line, r->site, f->article, target);
+		    cancel_format(&w->line, w->site, f->article, target);
 		if (objection == NULL)
-			commit_enqueue(r->commit, QUEUE_CANCELS,
-			    buf_slice(&r->line));
+			commit_enqueue(f->commit, QUEUE_CANCELS,
+			    buf_slice(&w->line));
 		else
-			log_declined(r, f, "cancel", target, objection);
+			log_declined(w, f, "cancel", target, objection);
 	} while (targets.len > 0 && ++count < MOST_TARGETS);
 }
 
 /* Nothing is acted on within a commit: it is queued, to be done afterwards. */
 static void
-note_control(struct relay *r, const struct filing *f)
+note_control(struct filer *w, const struct filing *f)
 {
 	const struct slice *value = f->article->value;
 	struct slice arguments = value[HEADER_CONTROL];
 	const struct slice verb = slice_word(&arguments);
 
 	if (slice_is_nocase(verb, "cancel"))
-		request_cancels(r, f, arguments);
+		queue_cancels(w, f, arguments);
 	else if (slice_is_nocase(verb, "newgroup") ||
 	    slice_is_nocase(verb, "rmgroup") ||
 	    slice_is_nocase(verb, "checkgroups"))
-		enqueue(r, f, QUEUE_CONTROL, QUEUE_NAME_ID);
+		enqueue(w, f, QUEUE_CONTROL, QUEUE_NAME_ID);
 	else if (verb.len > 0)
-		log_declined(r, f, "control message", verb,
+		log_declined(w, f, "control message", verb,
 		    "this kind is only relayed");
 	else if (value[HEADER_SUPERSEDES].len > 0)
-		request_cancels(r, f, value[HEADER_SUPERSEDES]);
+		queue_cancels(w, f, value[HEADER_SUPERSEDES]);
 	else if (slice_starts(value[HEADER_SUBJECT], "cmsg "))
-		log_declined(r, f, "subject", value[HEADER_SUBJECT],
+		log_declined(w, f, "subject", value[HEADER_SUBJECT],
 		    "only a Control header counts");
 }
 
 void
-file_article(struct relay *r, const struct article *a, struct slice from)
+file_article(struct filer *w, struct commit *commit, const struct article *a,
+    const struct judgement *j, struct slice from)
 {
-	struct filing f = { .article = a,
+	struct filing f = { .commit = commit,
+		.article = a,
+		.judgement = j,
+		.arrival = time(NULL),
 		.id = a->value[HEADER_MESSAGE_ID],
 		.from = from,
-		.first = { r->places[0].group->name, r->places[0].number } };
+		.first = { j->places[0].group->name, j->places[0].number } };
 
-	store(r, &f);
-	remember(r, &f);
-	feed(r, &f);
-	if (!r->options.import)
-		note_control(r, &f);
+	store(w, &f);
+	remember(w, &f);
+	feed(w, &f);
+	if (!w->import)
+		note_control(w, &f);
+}
+
+void
+filer_free(struct filer *w)
+{
+	buf_free(&w->head);
+	buf_free(&w->xref);
+	buf_free(&w->overview);
+	buf_free(&w->line);
 }

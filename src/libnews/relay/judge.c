@@ -1,10 +1,11 @@
 /* judge.c - whether an article is filed, and in which groups. */
+#include "judge.h"
+
 #include <stdlib.h>
 
 #include "news/config/explist.h"
 #include "news/format/date.h"
 #include "news/format/path.h"
-#include "relaying.h"
 
 /* How much of a header a reason quotes. */
 #define QUOTED 200
@@ -27,33 +28,33 @@ refuse(enum verdict verdict, const char *reason, const struct article *a,
 
 /* What is wrong with an article's date, or NULL. */
 static const char *
-date_fault(const struct relay *r, int64_t date, int64_t taken)
+date_fault(const struct criteria *c, int64_t date, int64_t taken)
 {
 	if (date > taken + DAY)
 		return "dated in the future";
-	if (r->options.import)
+	if (c->options.import)
 		return NULL;
-	if (r->cutoff != NEVER && taken - date > r->cutoff)
+	if (c->cutoff != NEVER && taken - date > c->cutoff)
 		return "too old for the cutoff in explist";
-	return date <= r->reach ? "too old for history's reach" : NULL;
+	return date <= c->reach ? "too old for history's reach" : NULL;
 }
 
 static struct group *
-make_group(struct relay *r, struct slice name, struct slice creator,
-    struct error *err)
+make_group(const struct criteria *c, struct judgement *j, struct slice name,
+    struct slice creator, struct error *err)
 {
-	if (r->roster == NULL &&
-	    (r->roster = roster_open(r->site, err)) == NULL)
+	if (j->new_groups == NULL &&
+	    (j->new_groups = groupedit_open(c->turn, c->active, err)) == NULL)
 		return NULL;
-	return roster_add(r->roster, name, slice_of("y"), creator, err);
+	return groupedit_add(j->new_groups, name, slice_of("y"), creator, err);
 }
 
 static void
-add_place(struct relay *r, struct group *g)
+add_place(struct judgement *j, struct group *g)
 {
-	r->places = mem_grow(r->places, r->place_count, &r->place_room,
-	    sizeof *r->places);
-	r->places[r->place_count++] = (struct placing){ g, 0 };
+	j->places = mem_grow(j->places, j->place_count, &j->place_room,
+	    sizeof *j->places);
+	j->places[j->place_count++] = (struct placing){ g, 0 };
 }
 
 /* Was it posted here?  Then it is not for ME to turn it away. */
@@ -66,47 +67,50 @@ is_local(const struct article *a)
 }
 
 static int
-survey_groups(struct relay *r, const struct article *a, struct survey *s,
-    struct error *err)
+survey_groups(const struct criteria *c, struct judgement *j,
+    const struct article *a, struct survey *s, struct error *err)
 {
 	const bool may_create =
-	    r->options.create_groups && a->value[HEADER_CONTROL].len == 0;
+	    c->options.create_groups && a->value[HEADER_CONTROL].len == 0;
 	const bool local = is_local(a);
 	struct slice rest = a->value[HEADER_NEWSGROUPS], name;
 
 	while (group_list_next(&rest, &name)) {
-		const bool accepted = router_accepts(r->router, name) || local;
-		struct group *g = active_resolve(r->active, name);
+		const bool accepted = router_accepts(c->router, name) || local;
+		struct group *g = active_resolve(c->active, name);
 
 		if (g == NULL && may_create && accepted &&
-		    active_find(r->active, name) == NULL &&
+		    active_find(c->active, name) == NULL &&
 		    group_name_objection(name) == NULL &&
-		    (g = make_group(r, name, slice_of("import"), err)) == NULL)
+		    (g = make_group(c, j, name, slice_of("import"), err)) ==
+			NULL)
 			return -1;
 		s->accepted |= accepted;
 		if (g == NULL || g->flag == GROUP_JUNKED)
 			s->junked |= accepted;
 		else if (g->flag != GROUP_EXCLUDED)
-			add_place(r, g);
-		r->moderated |= g != NULL && g->flag == GROUP_MODERATED;
+			add_place(j, g);
+		j->moderated |= g != NULL && g->flag == GROUP_MODERATED;
 	}
 	return 0;
 }
 
 /* File it under control or junk alone, making that group if need be. */
 static int
-place_only_in(struct relay *r, const char *group, struct error *err)
+place_only_in(const struct criteria *c, struct judgement *j, const char *group,
+    struct error *err)
 {
 	const struct slice name = slice_of(group);
-	struct group *g = active_resolve(r->active, name);
+	struct group *g = active_resolve(c->active, name);
 
 	if (g == NULL)
-		g = active_find(r->active, name);
-	if (g == NULL && (g = make_group(r, name, slice_of(""), err)) == NULL)
+		g = active_find(c->active, name);
+	if (g == NULL &&
+	    (g = make_group(c, j, name, slice_of(""), err)) == NULL)
 		return -1;
-	r->place_count = 0;
+	j->place_count = 0;
 	if (g->flag != GROUP_EXCLUDED)
-		add_place(r, g);
+		add_place(j, g);
 	return 0;
 }
 
@@ -118,15 +122,15 @@ compare_places(const void *a, const void *b)
 }
 
 static void
-drop_repeats(struct relay *r)
+drop_repeats(struct judgement *j)
 {
 	size_t kept = 1;
 
-	mem_sort(r->places, r->place_count, sizeof *r->places, compare_places);
-	for (size_t i = 1; i < r->place_count; i++)
-		if (r->places[i].group != r->places[kept - 1].group)
-			r->places[kept++] = r->places[i];
-	r->place_count = kept;
+	mem_sort(j->places, j->place_count, sizeof *j->places, compare_places);
+	for (size_t i = 1; i < j->place_count; i++)
+		if (j->places[i].group != j->places[kept - 1].group)
+			j->places[kept++] = j->places[i];
+	j->place_count = kept;
 }
 
 /*
@@ -134,7 +138,8 @@ drop_repeats(struct relay *r)
  * article, unless the site has had nothing but imports.
  */
 static void
-ask_for_old_numbers(struct relay *r, struct slice xref)
+ask_for_old_numbers(const struct criteria *c, struct judgement *j,
+    struct slice xref)
 {
 	struct slice word;
 	struct link old;
@@ -143,61 +148,61 @@ ask_for_old_numbers(struct relay *r, struct slice xref)
 		struct placing key, *p;
 
 		if (!link_parse(word, ':', &old) ||
-		    (key.group = active_find(r->active, old.group)) == NULL)
+		    (key.group = active_find(c->active, old.group)) == NULL)
 			continue;
-		p = bsearch(&key, r->places, r->place_count, sizeof key,
+		p = bsearch(&key, j->places, j->place_count, sizeof key,
 		    compare_places);
-		if (p != NULL && (!r->used || old.number > p->group->high))
+		if (p != NULL && (!c->used || old.number > p->group->high))
 			p->number = old.number;
 		else if (p != NULL)
-			r->renumbered++;
+			j->renumbered++;
 	}
 }
 
 static int
-choose_numbers(struct relay *r, const struct article *a, enum verdict *verdict,
-    struct error *err)
+choose_numbers(const struct criteria *c, struct judgement *j,
+    const struct article *a, struct error *err)
 {
-	drop_repeats(r);
-	for (size_t i = 0; i < r->place_count; i++)
-		if (commit_make_way(r->commit, r->places[i].group->name, err) ==
+	drop_repeats(j);
+	for (size_t i = 0; i < j->place_count; i++)
+		if (commit_make_way(c->commit, j->places[i].group->name, err) ==
 		    -1) {
-			*verdict = VERDICT_UNFIT;
+			j->verdict = VERDICT_UNFIT;
 			return 0;
 		}
-	if (r->options.keep_numbers)
-		ask_for_old_numbers(r, a->value[HEADER_XREF]);
-	for (size_t i = 0; i < r->place_count; i++) {
-		const uint32_t asked = r->places[i].number;
+	if (c->options.keep_numbers)
+		ask_for_old_numbers(c, j, a->value[HEADER_XREF]);
+	for (size_t i = 0; i < j->place_count; i++) {
+		const uint32_t asked = j->places[i].number;
 
-		if (commit_choose(r->commit, &r->places[i], err) == -1) {
-			*verdict = VERDICT_UNFIT;
+		if (commit_choose(c->commit, &j->places[i], err) == -1) {
+			j->verdict = VERDICT_UNFIT;
 			return err->kind == ERROR_DATA ? 0 : -1;
 		}
-		r->renumbered += asked != 0 && asked != r->places[i].number;
+		j->renumbered += asked != 0 && asked != j->places[i].number;
 	}
 	return 0;
 }
 
 /* The refusals that depend on its groups.  VERDICT_FILED if none applies. */
 static enum verdict
-check_policy(struct relay *r, const struct article *a, const struct survey *s,
-    struct error *err)
+check_policy(const struct criteria *c, struct judgement *j,
+    const struct article *a, const struct survey *s, struct error *err)
 {
 	if (!s->accepted) {
-		r->note = NOTE_REFUSED;
+		j->note = NOTE_REFUSED;
 		return refuse(VERDICT_UNWANTED, "no subscribed groups in", a,
 		    HEADER_NEWSGROUPS, err);
 	}
-	if (r->options.import)
+	if (c->options.import)
 		return VERDICT_FILED;
 	/* Not remembered: the moderator's copy will have the same ID. */
-	if (r->moderated && a->value[HEADER_APPROVED].len == 0)
+	if (j->moderated && a->value[HEADER_APPROVED].len == 0)
 		return refuse(VERDICT_UNFIT,
 		    "unapproved article in moderated groups", a,
 		    HEADER_NEWSGROUPS, err);
-	if (waiting_cancels(r->waiting, a)) {
-		r->note = NOTE_CANCELLED;
+	if (cancelwait_cancels(c->waiting, a)) {
+		j->note = NOTE_CANCELLED;
 		error_set(err, ERROR_DATA, "cancelled before it came");
 		return VERDICT_UNWANTED;
 	}
@@ -205,59 +210,60 @@ check_policy(struct relay *r, const struct article *a, const struct survey *s,
 }
 
 static int
-place(struct relay *r, const struct article *a, enum verdict *verdict,
+place(const struct criteria *c, struct judgement *j, const struct article *a,
     struct error *err)
 {
 	struct survey s = { 0 };
 
-	if (survey_groups(r, a, &s, err) == -1)
+	if (survey_groups(c, j, a, &s, err) == -1)
 		return -1;
-	if ((*verdict = check_policy(r, a, &s, err)) != VERDICT_FILED)
+	if ((j->verdict = check_policy(c, j, a, &s, err)) != VERDICT_FILED)
 		return 0;
 	if (a->value[HEADER_CONTROL].len > 0) {
-		if (place_only_in(r, "control", err) == -1)
+		if (place_only_in(c, j, "control", err) == -1)
 			return -1;
-	} else if (r->place_count == 0 && s.junked) {
-		if (place_only_in(r, "junk", err) == -1)
+	} else if (j->place_count == 0 && s.junked) {
+		if (place_only_in(c, j, "junk", err) == -1)
 			return -1;
-		*verdict = VERDICT_JUNKED;
+		j->verdict = VERDICT_JUNKED;
 	}
-	if (r->place_count > 0)
-		return choose_numbers(r, a, verdict, err);
-	r->note = NOTE_REFUSED;
-	*verdict = refuse(VERDICT_UNWANTED, "all groups excluded in active", a,
-	    HEADER_NEWSGROUPS, err);
+	if (j->place_count > 0)
+		return choose_numbers(c, j, a, err);
+	j->note = NOTE_REFUSED;
+	j->verdict = refuse(VERDICT_UNWANTED, "all groups excluded in active",
+	    a, HEADER_NEWSGROUPS, err);
 	return 0;
 }
 
 int
-judge(struct relay *r, const struct article *a, const struct origin *origin,
-    enum verdict *verdict, struct error *err)
+judge(const struct criteria *c, const struct article *a, int64_t taken,
+    struct judgement *j, struct error *err)
 {
 	const struct slice id = a->value[HEADER_MESSAGE_ID];
 	struct index_hit hit;
 	const char *fault;
-	int seen = commit_remembers(r->commit, id) ?
+	int seen = commit_remembers(c->commit, id) ?
 	    1 :
-	    index_find(r->index, id, &hit, err);
+	    index_find(c->index, c->turn, id, &hit, err);
 
-	r->place_count = 0;
-	r->moderated = false;
-	r->note = NULL;
+	j->place_count = 0;
+	j->moderated = false;
+	j->note = NULL;
+	j->renumbered = 0;
 	if (seen == -1)
 		return -1;
 	if (seen) {
-		*verdict = VERDICT_DUPLICATE;
+		j->verdict = VERDICT_DUPLICATE;
 		error_set(err, ERROR_DATA, "duplicate");
 		return 0;
 	}
-	if ((fault = date_fault(r, a->date, origin->taken)) != NULL) {
-		*verdict = refuse(VERDICT_UNFIT, fault, a,
+	if ((fault = date_fault(c, a->date, taken)) != NULL) {
+		j->verdict = refuse(VERDICT_UNFIT, fault, a,
 		    a->value[HEADER_INJECTION_DATE].len > 0 ?
 			HEADER_INJECTION_DATE :
 			HEADER_DATE,
 		    err);
 		return 0;
 	}
-	return place(r, a, verdict, err);
+	return place(c, j, a, err);
 }

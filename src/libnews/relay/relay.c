@@ -3,12 +3,12 @@
 #include <string.h>
 #include <time.h>
 
+#include "filing.h"
 #include "news/commit/turn.h"
 #include "news/config/explist.h"
 #include "news/feed/commands.h"
 #include "news/format/path.h"
 #include "news/history/history.h"
-#include "relaying.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */
 #define MOST_WEIGHT (15 * MIB)
@@ -19,21 +19,41 @@
  */
 #define NNCP_ID_LENGTH 52
 
+struct relay {
+	const struct site *site;
+	struct sys sys;
+	struct cancelwait *waiting;
+	struct log log;
+	uint64_t renumbered;
+	uint64_t
+	    use_checked; /* the offset of history that check_use() reached */
+
+	struct turn *turn; /* NULL between turns */
+	struct criteria criteria;
+	struct judgement judgement;
+	struct filer filer;
+};
+
 struct relay *
-relay_open(struct site *site, struct relay_options options, struct error *err)
+relay_open(const struct site *site, struct relay_options options,
+    struct error *err)
 {
 	struct relay *r = mem_alloc(1, sizeof *r);
 
 	r->site = site;
-	r->options = options;
+	r->criteria.options = options;
 	if (sys_load(&r->sys, site, err) == -1 ||
-	    explist_cutoff(site, &r->cutoff, err) == -1) {
+	    explist_cutoff(site, &r->criteria.cutoff, err) == -1) {
 		relay_close(r);
 		return NULL;
 	}
-	r->router = router_new(&r->sys);
-	r->index = index_new(site);
-	r->waiting = waiting_new(site);
+	r->criteria.router = router_new(&r->sys);
+	r->criteria.index = index_new(site);
+	r->criteria.waiting = r->waiting = cancelwait_new(site);
+	r->filer = (struct filer){ .site = site,
+		.router = r->criteria.router,
+		.log = &r->log,
+		.import = options.import };
 	return r;
 }
 
@@ -41,13 +61,14 @@ relay_open(struct site *site, struct relay_options options, struct error *err)
 static int
 end_turn(struct relay *r, int result)
 {
-	commit_free(r->commit);
-	roster_close(r->roster);
-	r->commit = NULL;
-	r->roster = NULL;
+	commit_free(r->criteria.commit);
+	groupedit_close(r->judgement.new_groups);
+	r->criteria.commit = NULL;
+	r->judgement.new_groups = NULL;
 	if (result == -1)
 		r->log.lines.len = 0;
-	turn_end(r->site);
+	turn_end(r->turn);
+	r->turn = NULL;
 	return result;
 }
 
@@ -63,16 +84,13 @@ relay_close(struct relay *r)
 	if (r == NULL)
 		return;
 	relay_abandon(r);
-	router_free(r->router);
+	router_free(r->criteria.router);
 	sys_free(&r->sys);
-	index_free(r->index);
-	waiting_free(r->waiting);
+	index_free(r->criteria.index);
+	cancelwait_free(r->waiting);
 	log_free(&r->log);
-	free(r->places);
-	buf_free(&r->head);
-	buf_free(&r->xref);
-	buf_free(&r->overview);
-	buf_free(&r->line);
+	free(r->judgement.places);
+	filer_free(&r->filer);
 	free(r);
 }
 
@@ -84,7 +102,7 @@ note_use(void *context, struct slice line, uint64_t offset, struct error *err)
 
 	(void)offset;
 	(void)err;
-	r->used |=
+	r->criteria.used |=
 	    !histline_parse(line, &h) || !slice_is(h.note, NOTE_IMPORTED);
 	return 0;
 }
@@ -96,8 +114,8 @@ check_use(struct relay *r, struct error *err)
 	uint64_t from = r->use_checked;
 
 	/* Once IDs have been dropped, history no longer shows what came. */
-	r->used |= r->reach != INT64_MIN;
-	if (r->used)
+	r->criteria.used |= r->criteria.reach != INT64_MIN;
+	if (r->criteria.used)
 		return 0;
 	if (history_length(r->site, &r->use_checked, err) == -1)
 		return -1;
@@ -109,14 +127,17 @@ check_use(struct relay *r, struct error *err)
 static int
 begin_turn(struct relay *r, struct error *err)
 {
-	if (turn_begin(r->site, err) == -1 ||
-	    (r->active = turn_active(r->site, err)) == NULL ||
-	    index_update(r->index, err) == -1 ||
-	    history_reach(r->site, &r->reach, err) == -1 ||
-	    waiting_update(r->waiting, err) == -1 ||
-	    (r->options.keep_numbers && check_use(r, err) == -1))
+	struct criteria *c = &r->criteria;
+
+	if ((c->turn = r->turn = turn_begin(r->site, err)) == NULL ||
+	    (c->active = turn_active(r->turn, err)) == NULL ||
+	    index_update(c->index, r->turn, err) == -1 ||
+	    history_reach(r->site, &c->reach, err) == -1 ||
+	    cancelwait_update(r->waiting, err) == -1 ||
+	    (c->options.keep_numbers && check_use(r, err) == -1) ||
+	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
+		NULL)
 		return end_turn(r, -1);
-	r->commit = commit_new(r->site, r->active, r->options.keep_numbers);
 	return 0;
 }
 
@@ -154,15 +175,16 @@ accept_article(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict verdict)
 {
 	const struct slice from = neighbour(a, origin);
+	struct buf text = { 0 };
 
-	file_article(r, a, from);
+	file_article(&r->filer, r->criteria.commit, a, &r->judgement, from);
 	if (verdict != VERDICT_JUNKED)
 		return;
-	r->line.len = 0;
-	buf_printf(&r->line, "junked due to groups `%.*s'",
+	buf_printf(&text, "junked due to groups `%.*s'",
 	    SLICE_ARGS(slice_head(a->value[HEADER_NEWSGROUPS], 200)));
 	log_add(&r->log, from, LOG_JUNKED, a->value[HEADER_MESSAGE_ID],
-	    buf_slice(&r->line));
+	    buf_slice(&text));
+	buf_free(&text);
 }
 
 static bool
@@ -170,11 +192,11 @@ is_heavy(const struct relay *r)
 {
 	size_t weight = r->log.lines.len;
 
-	if (r->commit == NULL)
+	if (r->turn == NULL)
 		return weight > MOST_WEIGHT;
-	weight += commit_weight(r->commit);
+	weight += commit_weight(r->criteria.commit);
 	return weight > LEAST_WEIGHT &&
-	    weight + active_size(r->active) > MOST_WEIGHT;
+	    weight + active_size(r->criteria.active) > MOST_WEIGHT;
 }
 
 int
@@ -182,20 +204,22 @@ relay_offer(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict *verdict, struct error *err)
 {
 	if ((is_heavy(r) && relay_commit(r, err) == -1) ||
-	    (r->commit == NULL && begin_turn(r, err) == -1))
+	    (r->turn == NULL && begin_turn(r, err) == -1))
 		return -1;
-	if (judge(r, a, origin, verdict, err) == -1)
+	if (judge(&r->criteria, a, origin->taken, &r->judgement, err) == -1)
 		return end_turn(r, -1);
+	*verdict = r->judgement.verdict;
+	r->renumbered += r->judgement.renumbered;
 	if (*verdict == VERDICT_FILED || *verdict == VERDICT_JUNKED) {
 		accept_article(r, a, origin, *verdict);
 		return 0;
 	}
 	/* An import may be run again, once sys or active has been mended. */
-	if (r->note != NULL && !r->options.import)
-		commit_remember(r->commit,
+	if (r->judgement.note != NULL && !r->criteria.options.import)
+		commit_remember(r->criteria.commit,
 		    &(struct histline){ .id = a->value[HEADER_MESSAGE_ID],
 			.arrival = time(NULL),
-			.note = slice_of(r->note) });
+			.note = slice_of(r->judgement.note) });
 	relay_refuse(r, a, origin, err->text);
 	return 0;
 }
@@ -204,19 +228,21 @@ relay_offer(struct relay *r, const struct article *a,
 static int
 save_groups(struct relay *r, struct error *err)
 {
-	if (r->roster != NULL && roster_save(r->roster, err) == -1)
+	if (r->judgement.new_groups != NULL &&
+	    groupedit_save(r->judgement.new_groups, err) == -1)
 		return -1;
-	roster_close(r->roster);
-	r->roster = NULL;
+	groupedit_close(r->judgement.new_groups);
+	r->judgement.new_groups = NULL;
 	return 0;
 }
 
 int
 relay_spill(struct relay *r, struct error *err)
 {
-	if (r->commit == NULL || is_heavy(r))
+	if (r->turn == NULL || is_heavy(r))
 		return relay_commit(r, err);
-	if (save_groups(r, err) == -1 || commit_spill(r->commit, err) == -1)
+	if (save_groups(r, err) == -1 ||
+	    commit_write(r->criteria.commit, err) == -1)
 		return end_turn(r, -1);
 	return 0;
 }
@@ -224,15 +250,16 @@ relay_spill(struct relay *r, struct error *err)
 int
 relay_commit(struct relay *r, struct error *err)
 {
-	if (r->commit == NULL)
+	if (r->turn == NULL)
 		return log_flush(&r->log, r->site, err);
 	/*
 	 * The log follows the commit, so that it never tells of what was
 	 * undone.
 	 */
-	if (save_groups(r, err) == -1 || commit_finish(r->commit, err) == -1 ||
+	if (save_groups(r, err) == -1 ||
+	    commit_finish(r->criteria.commit, err) == -1 ||
 	    log_flush(&r->log, r->site, err) == -1 ||
-	    index_update(r->index, err) == -1)
+	    index_update(r->criteria.index, r->turn, err) == -1)
 		return end_turn(r, -1);
 	return end_turn(r, 0);
 }

@@ -1,6 +1,8 @@
 /* cancel.c - acting on the cancels that commits have queued. */
 #include "news/removal/cancel.h"
 
+#include <errno.h>
+
 #include "cancelline.h"
 #include "news/commit/turn.h"
 #include "news/feed/queue.h"
@@ -8,68 +10,71 @@
 #include "news/removal/removal.h"
 #include "news/site/lock.h"
 #include "news/site/log.h"
-#include "news/store/files/spool.h"
+#include "news/store/store.h"
 
-/* How many requests are judged in one turn. */
+/* How many cancels are judged in one turn. */
 #define ROUND 1000
 
 struct round {
-	struct site *site;
+	const struct site *site;
+	struct store *store;
 	struct index *index;
 	struct removal removal;
-	struct buf early; /* requests whose targets have not come */
+	struct buf early; /* cancels whose targets have not come */
 	struct log log;
 	struct buf text;
 };
 
 /* Does the target's own Cancel-Lock allow it?  Returns 1, 0 or -1. */
 static int
-allowed(struct round *r, const struct request *request,
+allowed(struct round *r, const struct cancel *cancel,
     const struct histline *target, struct error *err)
 {
 	/* The header as stored has our Xref too. */
 	const size_t most = (size_t)r->site->conf.max_header * 2;
 	const int result =
-	    spool_load_any(r->site, target->links, most, &r->text, err);
+	    store_read_any(r->store, target->links, most, &r->text, err);
 
 	if (result == -1)
 		return -1;
-	/* The files have gone already: we are finishing after a crash. */
+	/* It has gone already: we are finishing after a crash. */
 	if (result == FILE_ABSENT)
 		return 1;
-	return request_allowed(r->site, request,
+	return cancel_allowed(r->site, cancel,
 	    header_find(buf_slice(&r->text), "Cancel-Lock"));
 }
 
 static void
-log_outcome(struct round *r, const struct request *request, const char *outcome)
+log_outcome(struct round *r, const struct cancel *cancel, const char *outcome)
 {
 	r->text.len = 0;
-	buf_printf(&r->text, "cancel %.*s %s", SLICE_ARGS(request->target),
+	buf_printf(&r->text, "cancel %.*s %s", SLICE_ARGS(cancel->target),
 	    outcome);
-	log_add(&r->log, slice_of(r->site->name), LOG_CONTROL, request->by,
+	log_add(&r->log, slice_of(r->site->name), LOG_CONTROL, cancel->by,
 	    buf_slice(&r->text));
 }
 
 static int
-judge(struct round *r, struct slice line, struct error *err)
+judge(struct round *r, const struct turn *turn, struct slice line,
+    struct error *err)
 {
-	struct request request;
+	struct cancel cancel;
 	struct index_hit hit;
 	int result;
 
-	if (!request_parse(line, &request))
+	if (!cancel_parse(line, &cancel))
 		return 0;
-	if ((result = index_find(r->index, request.target, &hit, err)) == 0) {
+	if ((result = index_find(r->index, turn, cancel.target, &hit, err)) ==
+	    0) {
 		buf_add(&r->early, slice_trim(line));
 		buf_add_char(&r->early, '\n');
-		log_outcome(r, &request, "waits for the article");
+		log_outcome(r, &cancel, "waits for the article");
 	} else if (result == 1 && !histline_has(&hit.entry, LINK_LIVE)) {
-		log_outcome(r, &request, "finds the article gone");
+		log_outcome(r, &cancel, "finds the article gone");
 	} else if (result == 1) {
-		if ((result = allowed(r, &request, &hit.entry, err)) == 1)
+		if ((result = allowed(r, &cancel, &hit.entry, err)) == 1)
 			removal_add_article(&r->removal, &hit);
-		log_outcome(r, &request,
+		log_outcome(r, &cancel,
 		    result == 1 ? "obeyed" :
 				  "not obeyed: no Cancel-Key matches");
 	}
@@ -81,32 +86,34 @@ static int
 judge_some(struct round *r, struct stream *lines, struct error *err)
 {
 	struct slice line;
-	int result = turn_begin(r->site, err);
+	struct turn *turn = turn_begin(r->site, err);
+	int result = turn != NULL ? index_update(r->index, turn, err) : -1;
 
-	if (result == 0)
-		result = index_update(r->index, err);
 	for (size_t i = 0; i < ROUND && result == 0; i++) {
 		if ((result = stream_line(lines, &line, err)) != 1)
 			break;
-		result = judge(r, line, err);
+		result = judge(r, turn, line, err);
 	}
 	if (result == 0)
-		result = waiting_add(r->site, buf_slice(&r->early), err);
-	turn_end(r->site);
+		result = cancelwait_add(turn, buf_slice(&r->early), err);
+	turn_end(turn);
 	return result;
 }
 
 static int
-settle_round(struct site *site, struct queue *q, struct error *err)
+settle_round(const struct expire_lock *lock, struct queue *q, struct error *err)
 {
+	const struct site *site = lock->site;
 	struct round r = { .site = site, .index = index_new(site) };
 	int result = 0;
 
-	if (judge_some(&r, &q->lines, err) == -1 ||
-	    removal_run(&r.removal, site, LINK_CANCELLED, err) == -1 ||
+	if ((r.store = store_open(site, STORE_ANY_ORDER, err)) == NULL ||
+	    judge_some(&r, &q->lines, err) == -1 ||
+	    removal_run(&r.removal, lock, LINK_CANCELLED, err) == -1 ||
 	    queue_advance(q, q->lines.offset, err) == -1 ||
 	    log_flush(&r.log, site, err) == -1)
 		result = -1;
+	store_close(r.store);
 	index_free(r.index);
 	removal_free(&r.removal);
 	log_free(&r.log);
@@ -116,45 +123,48 @@ settle_round(struct site *site, struct queue *q, struct error *err)
 }
 
 static int
-settle_queue(struct site *site, struct error *err)
+settle_queue(const struct expire_lock *lock, struct error *err)
 {
 	struct queue q;
-	int result = queue_open(&q, site, QUEUE_CANCELS, true, err);
+	int result = queue_open(&q, lock->site, QUEUE_CANCELS, true, err);
 
 	while (result == 0 && (result = queue_claim(&q, err)) == 1)
-		result = settle_round(site, &q, err);
+		result = settle_round(lock, &q, err);
 	return queue_close(&q, result, err);
 }
 
 int
-cancel_settle(struct site *site, struct file *expire_lock, struct error *err)
+cancel_settle(struct expire_lock *lock, struct error *err)
 {
+	struct turn *turn;
 	int result;
 
-	while ((result = turn_begin(site, err)) == 0 &&
-	    (result = queue_has_work(site, QUEUE_CANCELS, err)) == 1) {
-		turn_end(site);
-		if ((result = settle_queue(site, err)) == -1)
+	do {
+		turn = turn_begin(lock->site, err);
+		result = turn != NULL ?
+		    queue_has_work(lock->site, QUEUE_CANCELS, err) :
+		    -1;
+		if (result != 1)
 			break;
-	}
-	/*
-	 * Within the turn, so whoever queues the next one finds the lock free.
+		turn_end(turn);
+		turn = NULL;
+	} while ((result = settle_queue(lock, err)) != -1);
+	/* Within the turn, so whoever queues the next one finds the lock free.
 	 */
-	lock_release(expire_lock);
-	turn_end(site);
+	expire_lock_release(lock);
+	turn_end(turn);
 	return result;
 }
 
 int
-cancel_try_settle(struct site *site, struct error *err)
+cancel_try_settle(const struct site *site, struct error *err)
 {
-	struct file lock;
-	int result = queue_has_work(site, QUEUE_CANCELS, err);
+	struct expire_lock *lock;
+	const int result = queue_has_work(site, QUEUE_CANCELS, err);
 
 	if (result != 1)
 		return result;
-	result = lock_take(&lock, &site->ctl, LOCK_EXPIRE, false, err);
-	if (result == LOCK_BUSY)
-		return 0;
-	return result == -1 ? -1 : cancel_settle(site, &lock, err);
+	if ((lock = expire_lock_take(site, false, err)) == NULL)
+		return err->cause == EWOULDBLOCK ? 0 : -1;
+	return cancel_settle(lock, err);
 }

@@ -7,7 +7,7 @@
 #define FORMAT_VERSION "1"
 
 const char *
-cancel_request(struct buf *b, const struct site *site, const struct article *a,
+cancel_format(struct buf *b, const struct site *site, const struct article *a,
     struct slice target)
 {
 	const struct slice id = a->value[HEADER_MESSAGE_ID];
@@ -29,21 +29,21 @@ cancel_request(struct buf *b, const struct site *site, const struct article *a,
 }
 
 bool
-request_parse(struct slice line, struct request *r)
+cancel_parse(struct slice line, struct cancel *c)
 {
 	if (!slice_is(slice_word(&line), FORMAT_VERSION))
 		return false;
-	r->target = slice_word(&line);
-	r->by = slice_word(&line);
-	r->keys = slice_trim(line);
-	return msgid_valid(r->target) && msgid_valid(r->by);
+	c->target = slice_word(&line);
+	c->by = slice_word(&line);
+	c->keys = slice_trim(line);
+	return msgid_valid(c->target) && msgid_valid(c->by);
 }
 
 bool
-request_allowed(const struct site *site, const struct request *r,
+cancel_allowed(const struct site *site, const struct cancel *c,
     struct slice locks)
 {
 	return site->conf.cancels == CANCELS_ALL ||
 	    (site->conf.cancels == CANCELS_KEY &&
-		canlock_opens(r->keys, locks));
+		canlock_opens(c->keys, locks));
 }

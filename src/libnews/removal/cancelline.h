@@ -5,8 +5,8 @@
  *
  * The 1 is the format's version.  For cancel.c and cancelwait.c alone.
  */
-#ifndef REQUEST_H
-#define REQUEST_H
+#ifndef CANCELLINE_H
+#define CANCELLINE_H
 
 #include <stdbool.h>
 
@@ -15,16 +15,17 @@
 #include "news/removal/cancel.h"
 #include "news/site/site.h"
 
-struct request {
+struct cancel {
 	struct slice target, by, keys;
 };
 
-bool request_parse(struct slice line, struct request *r);
+bool cancel_parse(struct slice line, struct cancel *c);
 /* May it remove an article whose Cancel-Lock has this value? */
-bool request_allowed(const struct site *site, const struct request *r,
+bool cancel_allowed(const struct site *site, const struct cancel *c,
     struct slice locks);
 
-/* Durably add lines to the cancels that wait, in a turn. */
-int waiting_add(const struct site *site, struct slice lines, struct error *err);
+/* Durably add lines to the cancels that wait. */
+int cancelwait_add(const struct turn *turn, struct slice lines,
+    struct error *err);
 
 #endif

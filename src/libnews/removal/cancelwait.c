@@ -13,11 +13,11 @@
 #define WAITING_MAX MIB
 
 struct entry {
-	struct request request;
+	struct cancel cancel;
 	struct entry *next; /* with the same target */
 };
 
-struct waiting {
+struct cancelwait {
 	const struct site *site;
 	struct stat seen;
 	struct buf text;
@@ -25,17 +25,17 @@ struct waiting {
 	struct arena arena;
 };
 
-struct waiting *
-waiting_new(const struct site *site)
+struct cancelwait *
+cancelwait_new(const struct site *site)
 {
-	struct waiting *w = mem_alloc(1, sizeof *w);
+	struct cancelwait *w = mem_alloc(1, sizeof *w);
 
 	w->site = site;
 	return w;
 }
 
 static void
-forget(struct waiting *w)
+forget(struct cancelwait *w)
 {
 	w->seen = (struct stat){ 0 };
 	buf_free(&w->text);
@@ -44,7 +44,7 @@ forget(struct waiting *w)
 }
 
 void
-waiting_free(struct waiting *w)
+cancelwait_free(struct cancelwait *w)
 {
 	if (w != NULL)
 		forget(w);
@@ -52,14 +52,14 @@ waiting_free(struct waiting *w)
 }
 
 static void
-add_entry(struct waiting *w, struct request request)
+add_entry(struct cancelwait *w, struct cancel cancel)
 {
 	struct entry *e = arena_alloc(&w->arena, sizeof *e), *first;
 	char folded[MSGID_MAX];
 
-	*e = (struct entry){ request, NULL };
+	*e = (struct entry){ cancel, NULL };
 	first = table_add(&w->by_target,
-	    arena_copy(&w->arena, msgid_fold(request.target, folded)), e);
+	    arena_copy(&w->arena, msgid_fold(cancel.target, folded)), e);
 	if (first != NULL) {
 		e->next = first->next;
 		first->next = e;
@@ -67,9 +67,9 @@ add_entry(struct waiting *w, struct request request)
 }
 
 int
-waiting_update(struct waiting *w, struct error *err)
+cancelwait_update(struct cancelwait *w, struct error *err)
 {
-	struct request request;
+	struct cancel cancel;
 	struct stat now;
 
 	if (dir_stat(&w->site->ctl, WAITING_FILE, &now, err) == -1)
@@ -80,14 +80,14 @@ waiting_update(struct waiting *w, struct error *err)
 	if (file_load(&w->site->ctl, WAITING_FILE, &w->text, err) == -1)
 		return -1;
 	for (struct slice rest = buf_slice(&w->text); rest.len > 0;)
-		if (request_parse(slice_cut(&rest, '\n'), &request))
-			add_entry(w, request);
+		if (cancel_parse(slice_cut(&rest, '\n'), &cancel))
+			add_entry(w, cancel);
 	w->seen = now;
 	return 0;
 }
 
 static const struct entry *
-entries_for(const struct waiting *w, struct slice id)
+entries_for(const struct cancelwait *w, struct slice id)
 {
 	char folded[MSGID_MAX];
 
@@ -95,19 +95,18 @@ entries_for(const struct waiting *w, struct slice id)
 }
 
 bool
-waiting_cancels(const struct waiting *w, const struct article *a)
+cancelwait_cancels(const struct cancelwait *w, const struct article *a)
 {
 	const struct entry *e = entries_for(w, a->value[HEADER_MESSAGE_ID]);
 
 	while (e != NULL &&
-	    !request_allowed(w->site, &e->request,
-		a->value[HEADER_CANCEL_LOCK]))
+	    !cancel_allowed(w->site, &e->cancel, a->value[HEADER_CANCEL_LOCK]))
 		e = e->next;
 	return e != NULL;
 }
 
 bool
-waiting_names(const struct waiting *w, struct slice id)
+cancelwait_names(const struct cancelwait *w, struct slice id)
 {
 	return entries_for(w, id) != NULL;
 }
@@ -128,8 +127,9 @@ drop_older_half(const struct site *site, struct error *err)
 }
 
 int
-waiting_add(const struct site *site, struct slice lines, struct error *err)
+cancelwait_add(const struct turn *turn, struct slice lines, struct error *err)
 {
+	const struct site *site = turn->site;
 	uint64_t size;
 
 	if (lines.len == 0)

@@ -2,7 +2,9 @@
 #include "news/site/lock.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
+#include "news/base/mem.h"
 #include "news/base/os.h"
 #include "news/base/stop.h"
 
@@ -52,4 +54,30 @@ lock_provide(const struct dir *d, const char *name, struct error *err)
 		result = error_sys(err, "set the mode of %s", lock.path);
 	file_drop(&lock);
 	return result;
+}
+
+struct expire_lock *
+expire_lock_take(const struct site *site, bool wait, struct error *err)
+{
+	struct expire_lock *lock = mem_alloc(1, sizeof *lock);
+	const int result =
+	    lock_take(&lock->file, &site->ctl, LOCK_EXPIRE, wait, err);
+
+	lock->site = site;
+	if (result == 0)
+		return lock;
+	if (result == LOCK_BUSY) {
+		errno = EWOULDBLOCK;
+		dir_error(err, "lock", &site->ctl, LOCK_EXPIRE);
+	}
+	free(lock);
+	return NULL;
+}
+
+void
+expire_lock_release(struct expire_lock *lock)
+{
+	if (lock != NULL)
+		lock_release(&lock->file);
+	free(lock);
 }

@@ -9,8 +9,6 @@
 #include "news/base/os.h"
 #include "news/format/names.h"
 #include "news/format/settings.h"
-#include "news/groups/active.h"
-#include "news/site/lock.h"
 #include "news/site/settingsfile.h"
 
 static const char *
@@ -155,8 +153,7 @@ site_open_as_owner(struct site *site, struct error *err)
 void
 site_close(struct site *site)
 {
-	lock_release(&site->lock);
-	active_free(site->active);
+
 	conf_free(&site->conf);
 	free(site->name);
 	dir_close(&site->ctl);
@@ -168,6 +165,12 @@ struct barrier *
 site_barrier(const struct site *site)
 {
 	return barrier_new(site->conf.barrier == BARRIER_FSYNC);
+}
+
+int
+site_sync_names(const struct site *site, struct error *err)
+{
+	return dir_sync(&site->ctl, err);
 }
 
 int

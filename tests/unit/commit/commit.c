@@ -6,29 +6,34 @@
 
 #define ACTIVE "a 00000 00001 y\nb 00007 00003 y\n"
 
+static struct turn *turn;
+
 static struct commit *
 begin(struct site *site, bool out_of_order)
 {
 	struct error err;
+	struct commit *c;
 
 	open_new_site(site, ACTIVE);
-	assert_ok(turn_begin(site, &err), &err);
-	assert_non_null(turn_active(site, &err));
-	return commit_new(site, site->active, out_of_order);
+	turn = take_turn(site);
+	assert_non_null(c = commit_begin(turn, out_of_order, &err));
+	return c;
 }
 
 /* Cross-post to a and b, asking for a number in b.  Returns the one given. */
 static uint32_t
-add(struct site *site, struct commit *c, const char *id, uint32_t asked)
+add(struct commit *c, const char *id, uint32_t asked)
 {
-	struct placing places[] = { { active_find(site->active, S("a")), 0 },
-		{ active_find(site->active, S("b")), asked } };
+	struct placing places[] = { { active_find(turn->active, S("a")), 0 },
+		{ active_find(turn->active, S("b")), asked } };
 	struct error err;
 
 	for (size_t i = 0; i < COUNT_OF(places); i++)
 		assert_ok(commit_choose(c, &places[i], &err), &err);
-	commit_article(c, places, COUNT_OF(places), S("head "), slice_of(id),
-	    S("\to\n"));
+	commit_article(c, places, COUNT_OF(places),
+	    (struct new_article){ .head = S("head "),
+		.body = slice_of(id),
+		.overview = S("\to\n") });
 	commit_enqueue(c, "out.going/oak/togo", S("q\n"));
 	commit_remember(c,
 	    &(struct histline){ .id = slice_of(id), .arrival = 1 });
@@ -44,9 +49,9 @@ finishing_writes_everything(void **state)
 
 	(void)state;
 	put_file("arts/b/9", "in the way");
-	assert_int_equal(add(&site, c, "<1@Host>", 0), 8);
-	assert_ok(commit_spill(c, &err), &err);
-	assert_int_equal(add(&site, c, "<2@host>", 0), 10);
+	assert_int_equal(add(c, "<1@Host>", 0), 8);
+	assert_ok(commit_write(c, &err), &err);
+	assert_int_equal(add(c, "<2@host>", 0), 10);
 	assert_true(commit_remembers(c, S("<1@hOST>")));
 	assert_false(commit_remembers(c, S("<3@host>")));
 	assert_ok(commit_finish(c, &err), &err);
@@ -58,6 +63,7 @@ finishing_writes_everything(void **state)
 	assert_file("arts/out.going/oak/togo", "q\nq\n");
 	assert_file("ctl/history", "<1@Host>\t1~-~\n<2@host>\t1~-~\n");
 	assert_file("ctl/active", "a 00002 00001 y\nb 00010 00003 y\n");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -72,15 +78,16 @@ a_failure_undoes_all_that_is_ours_and_nothing_else(void **state)
 	put_file("arts/b/9", "in the way");
 	put_file("arts/b/.overview", "7\told\n");
 	put_file("arts/out.going/oak/togo/obstacle", "");
-	(void)add(&site, c, "<1@host>", 0);
-	assert_ok(commit_spill(c, &err), &err);
-	(void)add(&site, c, "<2@host>", 0);
+	(void)add(c, "<1@host>", 0);
+	assert_ok(commit_write(c, &err), &err);
+	(void)add(c, "<2@host>", 0);
 	assert_fails(commit_finish(c, &err), &err, ERROR_SYSTEM, "oak/togo");
 	commit_free(c);
 	assert_false(exists("arts/a/1") || exists("arts/b/10"));
 	assert_file("arts/b/9", "in the way");
 	assert_file("arts/b/.overview", "7\told\n");
 	assert_file("ctl/active", "a 00002 00001 y\nb 00010 00003 y\n");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -92,14 +99,15 @@ a_number_asked_for_is_given_once(void **state)
 	struct commit *c = begin(&site, true);
 
 	(void)state;
-	assert_int_equal(add(&site, c, "<1@host>", 2), 2);
-	assert_int_equal(add(&site, c, "<2@host>", 2), 8);
-	assert_ok(commit_spill(c, &err), &err);
-	assert_int_equal(add(&site, c, "<3@host>", 8), 9);
-	assert_int_equal(add(&site, c, "<4@host>", 50), 50);
+	assert_int_equal(add(c, "<1@host>", 2), 2);
+	assert_int_equal(add(c, "<2@host>", 2), 8);
+	assert_ok(commit_write(c, &err), &err);
+	assert_int_equal(add(c, "<3@host>", 8), 9);
+	assert_int_equal(add(c, "<4@host>", 50), 50);
 	assert_ok(commit_finish(c, &err), &err);
 	commit_free(c);
 	assert_file("ctl/active", "a 00004 00001 y\nb 00050 00002 y\n");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -112,10 +120,11 @@ articles_and_groups_do_not_share_a_name(void **state)
 
 	(void)state;
 	assert_ok(commit_make_way(c, S("b.8.c"), &err), &err);
-	assert_int_equal(add(&site, c, "<1@host>", 0), 9);
+	assert_int_equal(add(c, "<1@host>", 0), 9);
 	assert_fails(commit_make_way(c, S("b.9"), &err), &err, ERROR_DATA,
 	    "no directory");
 	commit_free(c);
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -135,12 +144,13 @@ a_long_run_passes_over_every_name_that_is_taken(void **state)
 			continue;
 		if (number == 50)
 			assert_ok(commit_make_way(c, S("b.70"), &err), &err);
-		assert_int_equal(add(&site, c, "<1@host>", 0), number);
+		assert_int_equal(add(c, "<1@host>", 0), number);
 	}
 	assert_ok(commit_finish(c, &err), &err);
 	commit_free(c);
 	assert_file("arts/b/30", "in the way");
 	assert_file("arts/b/90", "head <1@host>");
+	turn_end(turn);
 	site_close(&site);
 }
 

@@ -3,6 +3,8 @@
 
 #include "../../lib/site.h"
 
+static struct turn *turn;
+
 /* Note and half do a commit, in two records.  j is left open. */
 static void
 half_commit(struct site *site, struct journal *j)
@@ -10,11 +12,12 @@ half_commit(struct site *site, struct journal *j)
 	struct error err;
 
 	open_new_site(site, "a.b 00001 00001 y\n");
+	turn = take_turn(site);
 	journal_note_links(j, S("a.b"), 2, 4);
-	assert_ok(journal_sync(j, site, &err), &err);
+	assert_ok(journal_sync(j, turn, &err), &err);
 	journal_note_length(j, "a queue", 4);
 	journal_note_history(j, 4);
-	assert_ok(journal_sync(j, site, &err), &err);
+	assert_ok(journal_sync(j, turn, &err), &err);
 	put_file("arts/a/b/1", "old\n");
 	put_file("arts/a/b/3", "new\n");
 	put_file("arts/a queue", "old\nnew\n");
@@ -25,9 +28,8 @@ static void
 recover(const struct site *site)
 {
 	struct error err;
-	uint64_t serial;
 
-	assert_ok(journal_recover(site, &serial, &err), &err);
+	assert_ok(journal_recover(turn, &err), &err);
 	assert_int_equal(journal_pending(site, &err), 0);
 }
 
@@ -52,6 +54,7 @@ undoes_once_and_keeps_the_numbers_spent(void **state)
 	append_file("ctl/history", "later\n");
 	recover(&site);
 	assert_file("ctl/history", "old\nlater\n");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -68,12 +71,13 @@ a_retired_commit_stands_and_so_do_its_stale_records(void **state)
 	journal_free(&first);
 	recover(&site);
 	journal_note_links(&second, S("a.b"), 5, 6);
-	assert_ok(journal_sync(&second, &site, &err), &err);
+	assert_ok(journal_sync(&second, turn, &err), &err);
 	journal_free(&second);
 	recover(&site);
 	assert_true(exists("arts/a/b/3"));
 	assert_file("arts/a queue", "old\nnew\n");
 	assert_file("ctl/active", "a.b 00006 00001 y\n");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -91,6 +95,7 @@ a_torn_record_is_not_acted_on(void **state)
 	recover(&site);
 	assert_false(exists("arts/a/b/3"));
 	assert_file("ctl/history", "old\nne");
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -99,14 +104,15 @@ a_later_version_is_left_alone(void **state)
 {
 	struct error err;
 	struct site site;
-	uint64_t serial;
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	recover(&site);
 	put_file("ctl/journal", "tidings-journal 2 L 00000000000000000001\n");
-	assert_fails(journal_recover(&site, &serial, &err), &err,
-	    ERROR_SETTINGS, "later Tidings");
+	assert_fails(journal_recover(turn, &err), &err, ERROR_SETTINGS,
+	    "later Tidings");
+	turn_end(turn);
 	site_close(&site);
 }
 

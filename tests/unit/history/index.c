@@ -9,12 +9,14 @@
 #define THREE "<three@host>\t3~-~5\n"
 #define ABSENT (-1)
 
+static struct turn *turn;
+
 static struct index *
 updated(struct index *x)
 {
 	struct error err;
 
-	assert_ok(index_update(x, &err), &err);
+	assert_ok(index_update(x, turn, &err), &err);
 	return x;
 }
 
@@ -24,7 +26,7 @@ find(struct index *x, const char *id)
 {
 	struct index_hit hit;
 	struct error err;
-	int result = index_find(x, slice_of(id), &hit, &err);
+	int result = index_find(x, turn, slice_of(id), &hit, &err);
 
 	assert_ok(result, &err);
 	return result == 1 ? (int64_t)hit.offset : ABSENT;
@@ -38,6 +40,7 @@ finds_in_the_file_and_in_the_tail(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	put_file("ctl/history", ONE);
 	x = updated(index_new(&site));
 	append_file("ctl/history", TWO "<garbled@host>\tx\n<torn@host>\t1~-~5");
@@ -48,6 +51,7 @@ finds_in_the_file_and_in_the_tail(void **state)
 	assert_int_equal(find(x, "<torn@host>"), ABSENT);
 	assert_int_equal(find(x, "<One@Host>"), ABSENT);
 	index_free(x);
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -59,11 +63,13 @@ an_id_that_starts_the_next_line_is_not_that_lines(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	put_file("ctl/history", ONE "<a>b>\t1~-\n");
 	x = updated(index_new(&site));
 	assert_int_equal(find(x, "<one@Host>"), 0);
 	assert_int_equal(find(x, "<a>"), ABSENT);
 	index_free(x);
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -78,6 +84,7 @@ a_long_tail_is_added_to_the_file(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	put_file("ctl/history", ONE);
 	x = updated(index_new(&site));
 	assert_int_equal(stamp_read(&site, &before, &err), 1);
@@ -94,6 +101,7 @@ a_long_tail_is_added_to_the_file(void **state)
 	assert_int_equal(find(x, "<30000@host>"), ABSENT);
 	buf_free(&text);
 	index_free(x);
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -127,6 +135,7 @@ a_collision_neither_refuses_nor_hides(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	put_file("ctl/history", ONE TWO THREE);
 	index_free(updated(index_new(&site)));
 	collide(&site, "<new@host>", 0);
@@ -143,6 +152,7 @@ a_collision_neither_refuses_nor_hides(void **state)
 	assert_int_equal(stamp_read(&site, &after, &err), 1);
 	assert_true(after.key.k0 == before.key.k0);
 	index_free(x);
+	turn_end(turn);
 	site_close(&site);
 }
 
@@ -155,6 +165,7 @@ follows_a_history_that_is_cut_or_replaced(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
+	turn = take_turn(&site);
 	put_file("ctl/history", ONE TWO);
 	x = updated(index_new(&site));
 	assert_ok(dir_shorten(NULL, "ctl/history", sizeof ONE - 1, &err), &err);
@@ -164,6 +175,7 @@ follows_a_history_that_is_cut_or_replaced(void **state)
 	assert_int_equal(find(updated(x), "<one@host>"), sizeof THREE - 1);
 	assert_int_equal(find(x, "<three@host>"), 0);
 	index_free(x);
+	turn_end(turn);
 	site_close(&site);
 }
 

@@ -1,96 +1,22 @@
-/* spool.c - where articles are kept. */
-#include "news/store/files/spool.h"
-
-#include <sys/statvfs.h>
+/* spool.c - the files and directories of the spool. */
+#include "spool.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "news/base/draft.h"
 #include "news/base/mem.h"
 #include "news/base/os.h"
-#include "news/format/histline.h"
-
-/* Write the group's directory to n, and return where it ends. */
-static char *
-add_directory(struct spool_name *n, struct slice group)
-{
-	group = slice_head(group, sizeof n->text - 32);
-	for (size_t i = 0; i < group.len; i++)
-		n->text[i] = (char)(group.p[i] == '.' ? '/' : group.p[i]);
-	return n->text + group.len;
-}
-
-const char *
-spool_name(struct spool_name *n, struct link link)
-{
-	char *slash = add_directory(n, link.group), *end = slash + 2;
-
-	for (uint32_t rest = link.number; rest >= 10; rest /= 10)
-		end++;
-	*slash = '/';
-	for (*end = '\0'; --end > slash; link.number /= 10)
-		*end = (char)('0' + link.number % 10);
-	return n->text;
-}
-
-const char *
-spool_group_file(struct spool_name *n, struct slice group, const char *file)
-{
-	char *end = add_directory(n, group);
-
-	if (file != NULL) {
-		size_t len = strnlen(file, 30);
-
-		*end++ = '/';
-		memcpy(end, file, len);
-		end += len;
-	}
-	*end = '\0';
-	return n->text;
-}
-
-/* Drop NEWSARTS from the front of a name. */
-static struct slice
-relative(const struct site *site, struct slice name)
-{
-	struct slice rest = slice_from(name, strlen(site->arts.path));
-
-	if (slice_starts(name, site->arts.path) && slice_starts(rest, "/"))
-		return slice_from(rest, 1);
-	return name;
-}
-
-bool
-spool_parse_name(const struct site *site, struct slice name,
-    struct spool_name *n, struct link *link)
-{
-	char *last = NULL;
-
-	name = relative(site, name);
-	if (name.len > sizeof n->text)
-		return false;
-	for (size_t i = 0; i < name.len; i++) {
-		n->text[i] = (char)(name.p[i] == '/' ? '.' : name.p[i]);
-		if (name.p[i] == '/')
-			last = &n->text[i];
-	}
-	if (last == NULL)
-		return false;
-	*last = '/';
-	return link_parse((struct slice){ n->text, name.len }, '/', link);
-}
 
 int
 spool_probe(const struct site *site, struct link link, enum spool_slot *slot,
     struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 	struct stat st;
 
-	if (fstatat(site->arts.fd, spool_name(&n, link), &st,
+	if (fstatat(site->arts.fd, link_name(&n, link), &st,
 		AT_SYMLINK_NOFOLLOW) == 0)
 		*slot = SLOT_TAKEN;
 	else if (errno == ENOTDIR || errno == ENAMETOOLONG || errno == ELOOP)
@@ -106,15 +32,30 @@ spool_probe(const struct site *site, struct link link, enum spool_slot *slot,
 	return 0;
 }
 
+/* A file's time is the only record, outside history, of when it came. */
 static int
-write_article(const struct site *site, const char *name, struct slice head,
-    struct slice body, struct error *err)
+set_arrival(const struct file *f, int64_t arrival, struct error *err)
+{
+	const struct timespec then = { .tv_sec = (time_t)arrival };
+
+	if (futimens(f->fd, (const struct timespec[]){ then, then }) == -1)
+		return error_sys(err, "set the time of %s", f->path);
+	return 0;
+}
+
+static int
+write_article(const struct site *site, const char *name,
+    const struct new_article *a, struct error *err)
 {
 	struct file f;
+	int result;
 
 	if (file_create(&f, &site->arts, name, O_WRONLY | O_EXCL, err) == -1)
 		return -1;
-	return file_close(&f, file_write_pair(&f, head, body, err), err);
+	result = file_write_pair(&f, a->head, a->body, err);
+	if (result == 0 && a->moved)
+		result = set_arrival(&f, a->arrival, err);
+	return file_close(&f, result, err);
 }
 
 /* As spool_link_out(), from a name in the spool. */
@@ -136,7 +77,7 @@ link_article(const struct site *site, const char *from, const struct dir *d,
 	/* Not a symbolic link: each name must be free to expire by itself. */
 	if (errno == EXDEV || errno == EMLINK || errno == EPERM ||
 	    errno == ENOTSUP)
-		return SPOOL_MUST_COPY;
+		return STORE_MUST_COPY;
 	return dir_error(err, "link", d, name);
 }
 
@@ -144,25 +85,24 @@ int
 spool_link_out(const struct site *site, struct link link, const struct dir *d,
     const char *name, struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 
-	return link_article(site, spool_name(&n, link), d, name, err);
+	return link_article(site, link_name(&n, link), d, name, err);
 }
 
 int
-spool_store(const struct site *site, const struct link *links, size_t count,
-    struct slice head, struct slice body, struct error *err)
+spool_store(const struct site *site, const struct new_article *a,
+    struct error *err)
 {
-	struct spool_name first, other;
+	struct link_name first, other;
 	int result =
-	    write_article(site, spool_name(&first, links[0]), head, body, err);
+	    write_article(site, link_name(&first, a->links[0]), a, err);
 
-	for (size_t i = 1; i < count && result == 0; i++) {
+	for (size_t i = 1; i < a->count && result == 0; i++) {
 		result = link_article(site, first.text, &site->arts,
-		    spool_name(&other, links[i]), err);
-		if (result == SPOOL_MUST_COPY) {
-			result =
-			    write_article(site, other.text, head, body, err);
+		    link_name(&other, a->links[i]), err);
+		if (result == STORE_MUST_COPY) {
+			result = write_article(site, other.text, a, err);
 			first = other;
 		}
 	}
@@ -170,20 +110,11 @@ spool_store(const struct site *site, const struct link *links, size_t count,
 }
 
 int
-spool_replace(const struct site *site, struct link link, struct slice text,
-    struct error *err)
-{
-	struct spool_name n;
-
-	return file_replace(&site->arts, spool_name(&n, link), text, err);
-}
-
-int
 spool_stat(const struct site *site, struct link link, struct stat *st,
     struct error *err)
 {
-	struct spool_name n;
-	int result = dir_stat(&site->arts, spool_name(&n, link), st, err);
+	struct link_name n;
+	int result = dir_stat(&site->arts, link_name(&n, link), st, err);
 
 	/* A directory is a group such as alt.2600, not an article. */
 	return result == 0 && !S_ISREG(st->st_mode) ? FILE_ABSENT : result;
@@ -192,10 +123,10 @@ spool_stat(const struct site *site, struct link link, struct stat *st,
 int
 spool_remove(const struct site *site, struct link link, struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 	struct error ignored;
 	struct stat st;
-	int result = dir_remove(&site->arts, spool_name(&n, link), err);
+	int result = dir_remove(&site->arts, link_name(&n, link), err);
 
 	if (result == -1 &&
 	    (err->cause == ENAMETOOLONG ||
@@ -208,16 +139,16 @@ void
 spool_note(const struct site *site, struct barrier *barrier, struct link link,
     enum change change)
 {
-	struct spool_name n;
+	struct link_name n;
 
-	barrier_note(barrier, &site->arts, spool_name(&n, link), change);
+	barrier_note(barrier, &site->arts, link_name(&n, link), change);
 }
 
 int
 spool_open(const struct site *site, struct slice name, struct file *f,
-    uint64_t *size, struct error *err)
+    struct stored *stored, struct error *err)
 {
-	char *path = mem_string(relative(site, name));
+	char *path = mem_string(name_within(site->arts.path, name));
 	struct stat st = { 0 };
 	const int flags = O_RDONLY | O_NONBLOCK;
 	int result = file_open_optional(f, &site->arts, path,
@@ -234,19 +165,19 @@ spool_open(const struct site *site, struct slice name, struct file *f,
 		result = FILE_ABSENT;
 	if (result != 0)
 		file_drop(f);
-	*size = (uint64_t)st.st_size;
+	*stored = (struct stored){ (uint64_t)st.st_size, st.st_mtime };
 	return result;
 }
 
 bool
-spool_add_exactly(const struct site *site, struct slice name, size_t size,
+spool_load_exactly(const struct site *site, struct slice name, size_t size,
     struct buf *text)
 {
-	struct spool_name n;
+	struct link_name n;
 	bool exact;
 	int fd;
 
-	name = relative(site, name);
+	name = name_within(site->arts.path, name);
 	if (size == 0 || name.len >= sizeof n.text)
 		return false;
 	memcpy(n.text, name.p, name.len);
@@ -255,48 +186,33 @@ spool_add_exactly(const struct site *site, struct slice name, size_t size,
 	    O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | os_no_atime());
 	if (fd == -1)
 		return false;
+	text->len = 0;
 	exact = pread(fd, buf_reserve(text, size + 1), size + 1, 0) ==
 	    (ssize_t)size;
 	(void)close(fd);
-	text->len += exact ? size : 0;
+	text->len = exact ? size : 0;
 	return exact;
 }
 
 int
-spool_load(const struct site *site, struct link link, size_t most,
-    struct buf *text, struct error *err)
+spool_load(const struct site *site, struct slice name, size_t most,
+    struct buf *text, struct stored *stored, struct error *err)
 {
-	struct spool_name n;
 	struct file f;
-	uint64_t size;
 	ssize_t got;
-	int result =
-	    spool_open(site, slice_of(spool_name(&n, link)), &f, &size, err);
+	int result = spool_open(site, name, &f, stored, err);
 
 	text->len = 0;
 	if (result != 0)
 		return result;
-	if (most > size)
-		most = (size_t)size;
+	if (most > stored->size)
+		most = (size_t)stored->size;
 	got = file_read_at(&f, buf_reserve(text, most), most, 0, err);
 	file_drop(&f);
 	if (got == -1)
 		return -1;
 	text->len = (size_t)got;
 	return 0;
-}
-
-int
-spool_load_any(const struct site *site, struct slice links, size_t most,
-    struct buf *text, struct error *err)
-{
-	struct histlink l;
-	int result = FILE_ABSENT;
-
-	while (result == FILE_ABSENT && histline_next(&links, &l))
-		if (l.state == LINK_LIVE)
-			result = spool_load(site, l.link, most, text, err);
-	return result;
 }
 
 /* Is this the name of an article, as we would write it? */
@@ -334,10 +250,10 @@ int
 spool_numbers(const struct site *site, struct slice group,
     struct numbers *numbers, struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 
 	numbers->count = 0;
-	if (dir_each(&site->arts, spool_group_file(&n, group, NULL), add_number,
+	if (dir_each(&site->arts, group_file_name(&n, group, NULL), add_number,
 		numbers, err) == -1)
 		return err->cause == ENAMETOOLONG ? 0 : -1;
 	mem_sort(numbers->v, numbers->count, sizeof *numbers->v,
@@ -360,10 +276,10 @@ int
 spool_highest(const struct site *site, struct slice group, uint32_t *highest,
     struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 
 	*highest = 0;
-	if (dir_each(&site->arts, spool_group_file(&n, group, NULL),
+	if (dir_each(&site->arts, group_file_name(&n, group, NULL),
 		raise_highest, highest, err) == -1)
 		return -1;
 	return 0;
@@ -381,7 +297,7 @@ find_group(void *context, const char *entry, struct error *err)
 {
 	struct walk *w = context;
 	struct buf group = { 0 };
-	struct spool_name n;
+	struct link_name n;
 	struct stat st = { 0 };
 	int result = 0;
 
@@ -393,7 +309,7 @@ find_group(void *context, const char *entry, struct error *err)
 	    w->parent.len > 0 ? "." : "", entry);
 	if (group_name_valid(buf_slice(&group)))
 		result = dir_stat(&w->site->arts,
-		    spool_group_file(&n, buf_slice(&group), NULL), &st, err);
+		    group_file_name(&n, buf_slice(&group), NULL), &st, err);
 	if (result == -1 || !S_ISDIR(st.st_mode)) {
 		buf_free(&group);
 		return result == -1 && err->cause != ELOOP ? -1 : 0;
@@ -414,11 +330,11 @@ spool_each_group(const struct site *site,
 
 	while (result != -1 && w.found.count > 0) {
 		char *group = w.found.v[--w.found.count];
-		struct spool_name n;
+		struct link_name n;
 
 		w.parent = slice_of(group);
 		result = dir_each(&site->arts,
-		    spool_group_file(&n, w.parent, NULL), find_group, &w, err);
+		    group_file_name(&n, w.parent, NULL), find_group, &w, err);
 		if (result == 0)
 			result = visit(context, w.parent, err);
 		free(group);
@@ -430,9 +346,9 @@ spool_each_group(const struct site *site,
 int
 spool_make_group(const struct site *site, struct slice group, struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 
-	return dir_make_parents(&site->arts, spool_group_file(&n, group, "1"),
+	return dir_make_parents(&site->arts, group_file_name(&n, group, "1"),
 	    err);
 }
 
@@ -440,9 +356,9 @@ int
 spool_remove_group(const struct site *site, struct slice group,
     struct error *err)
 {
-	struct spool_name n;
+	struct link_name n;
 
-	if (unlinkat(site->arts.fd, spool_group_file(&n, group, NULL),
+	if (unlinkat(site->arts.fd, group_file_name(&n, group, NULL),
 		AT_REMOVEDIR) == 0)
 		return 0;
 	/* The last two are a mount point, and a link to another disk. */
@@ -450,18 +366,4 @@ spool_remove_group(const struct site *site, struct slice group,
 	    errno == EBUSY || errno == ENOTDIR)
 		return 0;
 	return dir_error(err, "remove directory", &site->arts, n.text);
-}
-
-int
-spool_nearly_full(const struct site *site, bool *full, struct error *err)
-{
-	const uint64_t percent = site->conf.min_free;
-	struct statvfs fs;
-
-	if (fstatvfs(site->arts.fd, &fs) == -1)
-		return error_sys(err, "measure free space in %s",
-		    site->arts.path);
-	*full = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
-	    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
-	return 0;
 }

@@ -2,13 +2,13 @@
 #include "writer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "news/store/files/spool.h"
+#include "spool.h"
 
 struct unwritten {
 	struct unwritten *next;
-	struct slice head, body;
-	size_t count;
+	struct new_article article;
 	struct link links[];
 };
 
@@ -17,39 +17,37 @@ struct chain {
 	size_t length;
 };
 
-struct link *
-spill_add(struct spill *s, struct chain **chain, size_t links,
-    struct slice head, struct slice body)
+void
+writer_add(struct writer *w, struct chain **chain, const struct new_article *a)
 {
-	struct unwritten *u =
-	    arena_alloc(&s->arena, sizeof *u + links * sizeof(struct link));
+	const size_t size = a->count * sizeof(struct link);
+	struct unwritten *u = arena_alloc(&w->arena, sizeof *u + size);
 	struct chain *c = *chain;
 
-	*u = (struct unwritten){ NULL, arena_copy(&s->arena, head), body,
-		links };
+	*u = (struct unwritten){ .article = *a };
+	u->article.links = memcpy(u->links, a->links, size);
+	u->article.head = arena_copy(&w->arena, a->head);
 	if (c == NULL) {
-		c = *chain = arena_alloc(&s->arena, sizeof *c);
+		c = *chain = arena_alloc(&w->arena, sizeof *c);
 		*c = (struct chain){ .end = &c->first };
-		s->chains = mem_grow(s->chains, s->count, &s->room,
+		w->chains = mem_grow(w->chains, w->count, &w->room,
 		    sizeof(struct chain *));
-		s->chains[s->count++] = c;
+		w->chains[w->count++] = c;
 	}
 	*c->end = u;
 	c->end = &u->next;
 	c->length++;
-	s->articles++;
-	return u->links;
+	w->articles++;
 }
 
 static int
 write_chain(void *context, size_t i, struct error *err)
 {
-	const struct spill *s = context;
+	const struct writer *w = context;
 
-	for (const struct unwritten *u = s->chains[i]->first; u != NULL;
+	for (const struct unwritten *u = w->chains[i]->first; u != NULL;
 	     u = u->next)
-		if (spool_store(s->site, u->links, u->count, u->head, u->body,
-			err) == -1)
+		if (spool_store(w->site, &u->article, err) == -1)
 			return -1;
 	return 0;
 }
@@ -64,51 +62,51 @@ longest_first(const void *a, const void *b)
 static void *
 write_all(void *argument)
 {
-	struct spill *s = argument;
+	struct writer *w = argument;
 
 	/* So that no thread is left with a long one while the others idle. */
-	mem_sort(s->chains, s->count, sizeof(struct chain *), longest_first);
-	s->result = parallel_for_files(s->count, s->articles, write_chain, s,
-	    &s->error);
+	mem_sort(w->chains, w->count, sizeof(struct chain *), longest_first);
+	w->result = parallel_for_files(w->count, w->articles, write_chain, w,
+	    &w->error);
 	return NULL;
 }
 
 int
-spill_start(struct spill *s, struct error *err)
+writer_start(struct writer *w, struct error *err)
 {
-	if (s->count == 0)
+	if (w->count == 0)
 		return 0;
-	s->started = thread_start(&s->thread, write_all, s, err) == 0;
-	return s->started ? 0 : -1;
+	w->started = thread_start(&w->thread, write_all, w, err) == 0;
+	return w->started ? 0 : -1;
 }
 
 static void
-wait_for_thread(struct spill *s)
+wait_for_thread(struct writer *w)
 {
-	if (s->started)
-		thread_join(s->thread);
-	s->started = false;
+	if (w->started)
+		thread_join(w->thread);
+	w->started = false;
 }
 
 int
-spill_finish(struct spill *s, struct error *err)
+writer_finish(struct writer *w, struct error *err)
 {
 	int result;
 
-	if (!s->started)
-		(void)write_all(s);
-	wait_for_thread(s);
-	if ((result = s->result) == -1)
-		*err = s->error;
-	spill_free(s);
+	if (!w->started)
+		(void)write_all(w);
+	wait_for_thread(w);
+	if ((result = w->result) == -1)
+		*err = w->error;
+	writer_free(w);
 	return result;
 }
 
 void
-spill_free(struct spill *s)
+writer_free(struct writer *w)
 {
-	wait_for_thread(s);
-	free(s->chains);
-	arena_free(&s->arena);
-	*s = (struct spill){ .site = s->site };
+	wait_for_thread(w);
+	free(w->chains);
+	arena_free(&w->arena);
+	*w = (struct writer){ .site = w->site };
 }

@@ -2,10 +2,10 @@
  * writer.h - articles that a commit has decided on, and their writing.
  *
  * They are written on all cores, each directory by one thread, and meanwhile
- * the commit can go on deciding.  For commit.c alone.
+ * the commit can go on deciding.  For add.c alone.
  */
-#ifndef SPILL_H
-#define SPILL_H
+#ifndef WRITER_H
+#define WRITER_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,11 +14,10 @@
 #include "news/base/mem.h"
 #include "news/base/parallel.h"
 #include "news/base/slice.h"
-#include "news/format/names.h"
-#include "news/site/site.h"
+#include "news/store/store.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
-struct spill {
+struct writer {
 	const struct site *site;
 	struct chain **chains;
 	size_t count, room, articles;
@@ -31,17 +30,16 @@ struct spill {
 };
 
 /*
- * Add an article, and return room for its links, for the caller to fill in.
- * Only head is copied.  *chain is the list for the first link's group; NULL
- * starts one.
+ * Add an article; all but its body is copied.  *chain is the list for the first
+ * link's group; NULL starts one.
  */
-struct link *spill_add(struct spill *s, struct chain **chain, size_t links,
-    struct slice head, struct slice body);
+void writer_add(struct writer *w, struct chain **chain,
+    const struct new_article *a);
 /* Begin to write them, in the background. */
-int spill_start(struct spill *s, struct error *err);
-/* Wait until they are written, or write them now; then empty s. */
-int spill_finish(struct spill *s, struct error *err);
-/* Write no more than has been begun, wait for that, and empty s. */
-void spill_free(struct spill *s);
+int writer_start(struct writer *w, struct error *err);
+/* Wait until they are written, or write them now; then empty w. */
+int writer_finish(struct writer *w, struct error *err);
+/* Write no more than has been begun, wait for that, and empty w. */
+void writer_free(struct writer *w);
 
 #endif

@@ -1,7 +1,8 @@
 /* Where articles are kept. */
-#include "news/store/files/spool.h"
+#include "../../../../src/libnews/store/files/spool.h"
 
 #include "../../../lib/site.h"
+#include "news/base/draft.h"
 
 #define LINK(group, number) ((struct link){ S(group), number })
 
@@ -10,23 +11,24 @@ names_go_both_ways(void **state)
 {
 	static const char *const wrong[] = { "7", "a/b/x", "a//7", "../a/7",
 		"/etc/7", "a/b/2147483648" };
-	struct spool_name n;
+	struct link_name n;
 	struct buf absolute = { 0 };
 	struct link link;
 	struct site site;
 
 	(void)state;
 	open_new_site(&site, "");
-	assert_string_equal(spool_name(&n, LINK("a.b", NUMBER_MAX)),
+	assert_string_equal(link_name(&n, LINK("a.b", NUMBER_MAX)),
 	    "a/b/2147483647");
-	assert_string_equal(spool_group_file(&n, S("a.b"), NULL), "a/b");
+	assert_string_equal(group_file_name(&n, S("a.b"), NULL), "a/b");
 	buf_printf(&absolute, "%s/a/b/10", site.arts.path);
-	assert_true(spool_parse_name(&site, buf_slice(&absolute), &n, &link));
+	assert_true(link_name_parse(site.arts.path, buf_slice(&absolute), &n,
+	    &link));
 	assert_true(slice_is(link.group, "a.b"));
 	assert_int_equal(link.number, 10);
 	for (size_t i = 0; i < COUNT_OF(wrong); i++)
-		assert_false(spool_parse_name(&site, slice_of(wrong[i]), &n,
-		    &link));
+		assert_false(link_name_parse(site.arts.path, slice_of(wrong[i]),
+		    &n, &link));
 	buf_free(&absolute);
 	site_close(&site);
 }
@@ -43,16 +45,28 @@ stores_one_file_and_overwrites_none(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
-	assert_ok(spool_store(&site, links, 2, S("he"), S("llo"), &err), &err);
+	assert_ok(spool_store(&site,
+		      &(struct new_article){
+			  links, 2, S("he"), .body = S("llo") },
+		      &err),
+	    &err);
 	assert_ok(spool_stat(&site, links[1], &st, &err), &err);
 	assert_int_equal(st.st_nlink, 2);
-	assert_fails(spool_store(&site, links, 1, S("x"), S(""), &err), &err,
-	    ERROR_SYSTEM, "a/b/1");
-	assert_fails(spool_store(&site, clash, 2, S("x"), S(""), &err), &err,
-	    ERROR_SYSTEM, "a/b/1");
+	assert_fails(spool_store(&site,
+			 &(struct new_article){
+			     links, 1, S("x"), .body = S("") },
+			 &err),
+	    &err, ERROR_SYSTEM, "a/b/1");
+	assert_fails(spool_store(&site,
+			 &(struct new_article){
+			     clash, 2, S("x"), .body = S("") },
+			 &err),
+	    &err, ERROR_SYSTEM, "a/b/1");
 
-	assert_ok(spool_replace(&site, links[1], S("other"), &err), &err);
-	assert_ok(spool_load(&site, links[0], 4, &text, &err), &err);
+	assert_ok(file_replace(NULL, "arts/c/d/e/20", S("other"), &err), &err);
+	assert_ok(spool_load(&site, S("a/b/1"), 4, &text, &(struct stored){ 0 },
+		      &err),
+	    &err);
 	assert_buf(&text, "hell");
 	assert_int_equal(spool_remove(&site, links[0], &err), 0);
 	assert_int_equal(spool_remove(&site, links[0], &err), FILE_ABSENT);

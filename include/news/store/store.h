@@ -1,0 +1,263 @@
+/*
+ * store.h - where articles and their overview are kept.
+ *
+ * An article is known by a link: its number in one group.  How it lies on disk
+ * is the business of the folders below store/, and of nothing else.  A struct
+ * store belongs to one thread.  It shows whatever is on disk, committed or not;
+ * a reader with no lock should use view.h.
+ */
+#ifndef NEWS_STORE_H
+#define NEWS_STORE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/base/barrier.h"
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/file.h"
+#include "news/format/histline.h"
+#include "news/format/names.h"
+#include "news/site/appends.h"
+#include "news/site/lock.h"
+#include "news/site/site.h"
+
+enum store_use {
+	STORE_ANY_ORDER,
+	/*
+	 * For articles that were committed before it was opened, mostly in the
+	 * order in which they came.  It may read ahead, and so be a little
+	 * late to learn of a removal.
+	 */
+	STORE_IN_ORDER
+};
+
+struct store;
+
+/* Fails unless the disk holds the site's store.  It reads nothing else yet. */
+struct store *store_open(const struct site *site, enum store_use use,
+    struct error *err);
+void store_close(struct store *s);
+
+/* Reading.  Those that name an article may return FILE_ABSENT, with no text. */
+
+/* Replace text by an article, or by its first `most' bytes. */
+int store_read(struct store *s, struct link link, size_t most, struct buf *text,
+    struct error *err);
+/* The same by a history line's links: from the first live one that is there. */
+int store_read_any(struct store *s, struct slice links, size_t most,
+    struct buf *text, struct error *err);
+/* The whole article that a line of a queue names (queueline.h). */
+int store_read_queued(struct store *s, struct slice line, struct buf *text,
+    struct error *err);
+
+struct stored {
+	uint64_t size;
+	int64_t arrival;
+};
+
+int store_stat(struct store *s, struct link link, struct stored *stored,
+    struct error *err);
+/* store_read() and store_stat() at once. */
+int store_examine(struct store *s, struct link link, size_t most,
+    struct buf *text, struct stored *stored, struct error *err);
+
+/* Returned by a visit that has seen enough.  The walk then returns 0. */
+#define STORE_STOP 1
+
+/* fields is all that follows the number, from its tab to the newline. */
+typedef int overview_visit(void *context, uint32_t number, struct slice fields,
+    struct error *err);
+/*
+ * Visit a group's overview from one number to another, in order.  Finding the
+ * first takes a few reads, however large the group is.
+ */
+int store_overview(struct store *s, struct slice group, uint32_t first,
+    uint32_t last, overview_visit *visit, void *context, struct error *err);
+
+struct numbers {
+	uint32_t *v;
+	size_t count, room;
+};
+
+/* Replace *numbers by those of a group's articles, in order.  Free its v. */
+int store_numbers(struct store *s, struct slice group, struct numbers *numbers,
+    struct error *err);
+
+/* Visit each group that has a place in the store, active or not. */
+typedef int group_visit(void *context, struct slice group, struct error *err);
+int store_each_group(struct store *s, group_visit *visit, void *context,
+    struct error *err);
+/* Visit every link, in the order in which they are quickest to read. */
+typedef int link_visit(void *context, struct link link, struct error *err);
+int store_each_link(struct store *s, link_visit *visit, void *context,
+    struct error *err);
+
+/* Are less than news.conf's min-free of the blocks, or the inodes, free? */
+int store_nearly_full(const struct store *s, bool *full, struct error *err);
+
+/* Exporting. */
+
+#define STORE_MUST_COPY 1
+/*
+ * Give an article a name outside the store, without copying it.  Returns 0, or
+ * STORE_MUST_COPY where that cannot be done, or -1.
+ */
+int store_link_out(struct store *s, struct link link, const struct dir *d,
+    const char *name, struct error *err);
+
+/* An article as a real file, for another program.  Zeroed, there is none. */
+struct article_file {
+	struct file file;
+	char *name; /* absolute, or relative to NEWSARTS */
+	bool copied;
+};
+
+/*
+ * Open the article that a queue names.  If it is no file by itself it is copied
+ * to `spare', in NEWSARTS.  May return FILE_ABSENT.  Close f in any case.
+ */
+int store_open_file(struct store *s, struct slice name, const char *spare,
+    struct article_file *f, struct error *err);
+/* Removes a copy.  result is as for file_close(). */
+int article_file_close(struct article_file *f, int result, struct error *err);
+
+/* Groups.  Neither call syncs. */
+
+int store_make_group(struct store *s, struct slice group, struct error *err);
+/* Remove what is left of a group that has left active, if it has no article. */
+int store_retire_group(struct store *s, const struct turn *turn,
+    struct slice group, struct error *err);
+
+/*
+ * Adding: the store's part in a commit (commit.h).  It may add lines to the
+ * commit's appends, and notes in the barrier what else it writes.
+ */
+
+struct addition;
+
+/* out_of_order says that numbers below a group's highest may be asked for. */
+struct addition *store_begin(struct store *s, const struct turn *turn,
+    bool out_of_order, struct appends *appends, struct barrier *barrier,
+    struct error *err);
+/* Waits for any writing that has begun. */
+void addition_free(struct addition *a);
+
+/* As commit_make_way(). */
+int addition_make_way(struct addition *a, struct slice group,
+    struct error *err);
+/*
+ * Is a link free?  Returns 1, 0 or -1; an ERROR_DATA says that the store can
+ * hold no such group.  `held' is roughly how many articles the group has.
+ */
+int addition_is_free(struct addition *a, struct link link, uint32_t held,
+    struct error *err);
+
+struct new_article {
+	const struct link *links; /* each is free; the names must last */
+	size_t count;
+	struct slice head;
+	struct slice body;     /* not copied: it must last through two writes */
+	struct slice overview; /* its line, after the number */
+	int64_t arrival;
+	bool moved; /* it came long ago, and its Xref may name other links */
+};
+
+void addition_add(struct addition *a, const struct new_article *article);
+/* How much memory it holds that a write would not free, appends aside. */
+size_t addition_weight(const struct addition *a);
+
+/*
+ * Before each write, add to `notes' any lines for store_undo().  Returns 1 if
+ * the journal must be durable before the write, 0 if it can wait, or -1.
+ */
+int addition_prepare(struct addition *a, bool last, struct buf *notes,
+    struct error *err);
+/* Write the articles so far: in the background, unless this is the last. */
+int addition_write(struct addition *a, bool last, struct error *err);
+/* After the commit point, do what could not have been undone. */
+int addition_committed(struct addition *a, struct error *err);
+
+/* Undoing.  These need no free space, and can be done twice. */
+
+/* Remove what a commit may have written under a run of numbers. */
+int store_undo_links(struct store *s, const struct turn *turn,
+    struct slice group, uint32_t first, uint32_t last, struct barrier *barrier,
+    struct error *err);
+/* Act on one of the store's own notes. */
+int store_undo(struct store *s, const struct turn *turn, struct slice note,
+    struct barrier *barrier, struct error *err);
+
+/* Removing: the store's part in a removal (removal.h). */
+
+struct due_link {
+	uint64_t offset; /* of the link in history */
+	uint32_t number;
+	bool spared; /* set it to leave this one after all */
+
+	/* For the use of whoever gathers them. */
+	bool urgent;
+	uint32_t size, column;
+};
+
+/* The links that are due to leave one group. */
+struct due_group {
+	struct slice name;
+	struct due_link *links; /* in order, once the store has them */
+	size_t count, room;
+	bool sorted;
+
+	/* What the store has done.  A link that it cannot remove is spared. */
+	bool removed, unlisted; /* the articles have gone; and their lines */
+	uint32_t lowest;	/* of those left, or UINT32_MAX; 0 if unknown */
+	struct error *fault;	/* the first thing that went wrong, or NULL */
+};
+
+/* NULL if the number is not there. */
+struct due_link *due_find(struct due_group *g, uint32_t number);
+/* Keep an error as the group's fault, unless it has one. */
+void due_fail(struct due_group *g, const struct error *err);
+
+struct store_removal;
+
+/* Trouble in one group, here and below, is left in that group's `fault'. */
+struct store_removal *store_removal_begin(struct store *s,
+    const struct turn *turn, struct due_group *const *groups, size_t count,
+    enum link_state state, struct error *err);
+/* Durably remove the articles, between turns.  Needs no free space. */
+int store_remove(struct store_removal *r, const struct expire_lock *lock,
+    struct error *err);
+/*
+ * Take the lines of one of the groups out of its overview.  It may rename a
+ * file that commits append to, and the turn must not end before the barrier.
+ */
+void store_unlist(struct store_removal *r, const struct turn *turn, size_t i,
+    struct barrier *barrier);
+void store_removal_free(struct store_removal *r);
+
+/* Checking and repairing (audit.h). */
+
+/* Visit each line of a group's overview as it stands, torn or not. */
+int store_each_overline(struct store *s, struct slice group,
+    int (*visit)(void *context, struct slice line, struct error *err),
+    void *context, struct error *err);
+/* Add the name, relative to NEWSARTS, of the file that holds those lines. */
+void store_overview_name(const struct store *s, struct slice group,
+    struct buf *name);
+/*
+ * Durably make these groups' overviews again from their articles.  It renames
+ * files that commits append to.
+ */
+int store_rebuild_overviews(struct store *s, const struct turn *turn,
+    const struct slice *groups, size_t count, struct error *err);
+/* Durably put text under one link, leaving the article's other links alone. */
+int store_replace(struct store *s, const struct turn *turn, struct link link,
+    struct slice text, struct error *err);
+/* Remove one link that overview does not list. */
+int store_discard(struct store *s, const struct turn *turn, struct link link,
+    struct barrier *barrier, struct error *err);
+/* Note a link, there or gone, that a killed run may not have made durable. */
+void store_note(struct store *s, struct link link, bool there,
+    struct barrier *barrier);
+
+#endif

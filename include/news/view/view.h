@@ -1,0 +1,48 @@
+/*
+ * view.h - reading a site with no lock and no write access.
+ *
+ * A view shows only what is committed, and never rebuilds anything.  Each call
+ * sees the site as it is then.  A view belongs to one thread.
+ */
+#ifndef NEWS_VIEW_H
+#define NEWS_VIEW_H
+
+#include <stdint.h>
+
+#include "news/groups/active.h"
+#include "news/history/history.h"
+#include "news/history/index.h"
+#include "news/site/site.h"
+#include "news/store/store.h"
+
+struct view;
+
+/* It reads nothing until it is asked. */
+struct view *view_open(const struct site *site, enum store_use use,
+    struct error *err);
+void view_close(struct view *v);
+
+/*
+ * Active, with no high mark above what is committed.  It is good until the next
+ * call of this function.
+ */
+const struct active *view_active(struct view *v, struct error *err);
+
+/* As index_find(). */
+int view_find(struct view *v, struct slice id, struct index_hit *hit,
+    struct error *err);
+/* As history_length() and history_each(). */
+int view_history_length(struct view *v, uint64_t *length, struct error *err);
+int view_history(struct view *v, uint64_t from, uint64_t to,
+    history_visit *visit, void *context, struct error *err);
+
+/* As store_read() and store_read_any(). */
+int view_read(struct view *v, struct link link, size_t most, struct buf *text,
+    struct error *err);
+int view_read_any(struct view *v, struct slice links, size_t most,
+    struct buf *text, struct error *err);
+/* As store_overview(). */
+int view_overview(struct view *v, struct slice group, uint32_t first,
+    uint32_t last, overview_visit *visit, void *context, struct error *err);
+
+#endif

@@ -1,0 +1,163 @@
+/* inventory.c - every link that the store holds. */
+#include "inventory.h"
+
+#include <stdlib.h>
+
+#include "news/base/os.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+
+/* Enough for nearly any header in one read. */
+#define HEAD_GUESS (4 * KIB)
+/* A file may be far longer than any article; its header is sought this far. */
+#define HEAD_SLACK (4 * MIB)
+
+uint32_t
+inventory_hash(const struct inventory *inv, struct slice id)
+{
+	char folded[MSGID_MAX];
+
+	return (uint32_t)hash_slice(inv->key, msgid_fold(id, folded)) &
+	    ID_HASH_MASK;
+}
+
+struct held_group *
+inventory_group(struct inventory *inv, struct slice group)
+{
+	struct held_group *s = table_get(&inv->by_name, group);
+
+	if (s != NULL)
+		return s;
+	s = arena_alloc(&inv->arena, sizeof *s);
+	*s = (struct held_group){ .name = arena_copy(&inv->arena, group),
+		.index = (uint32_t)inv->group_count };
+	(void)table_add(&inv->by_name, s->name, s);
+	inv->groups = mem_grow(inv->groups, inv->group_count, &inv->group_room,
+	    sizeof(struct held_group *));
+	inv->groups[inv->group_count++] = s;
+	return s;
+}
+
+static int
+compare_held(const void *a, const void *b)
+{
+	return COMPARE(((const struct held *)a)->number,
+	    ((const struct held *)b)->number);
+}
+
+struct held *
+held_find(const struct held_group *s, uint32_t number)
+{
+	const struct held key = { .number = number };
+
+	if (s->count == 0)
+		return NULL;
+	return bsearch(&key, s->held, s->count, sizeof key, compare_held);
+}
+
+bool
+held_stays(const struct held *h)
+{
+	return h->state != HELD_ABSENT && h->state != HELD_BROKEN;
+}
+
+uint32_t
+held_low(const struct held_group *s, uint32_t high)
+{
+	for (size_t i = 0; s != NULL && i < s->count; i++)
+		if (held_stays(&s->held[i]))
+			return s->held[i].number;
+	return high + 1;
+}
+
+int
+inventory_read(struct inventory *inv, struct link link, struct header_read *s,
+    struct error *err)
+{
+	const uint64_t most = inv->site->conf.max_header + HEAD_SLACK;
+
+	for (size_t want = HEAD_GUESS;; want *= 4) {
+		struct error ignored; /* malformed or not, it counts */
+		struct stored stored;
+		const int result = store_examine(inv->store, link, want,
+		    &inv->text, &stored, err);
+
+		if (result != 0)
+			return result;
+		(void)article_parse(&s->article, buf_slice(&inv->text),
+		    SIZE_MAX, &ignored);
+		s->id = s->article.value[HEADER_MESSAGE_ID];
+		s->size = stored.size;
+		s->arrival = stored.arrival;
+		if (s->article.body.len > 0 || want >= s->size || want >= most)
+			return 0;
+	}
+}
+
+const char *
+why_broken(const struct header_read *s, uint64_t size)
+{
+	if (s->size == 0)
+		return "is empty";
+	if (s->size < size)
+		return "is cut off";
+	return msgid_valid(s->id) ? NULL : "has no Message-ID";
+}
+
+void
+inventory_add_broken(struct inventory *inv, struct held_group *s,
+    struct held *h, uint64_t size, const char *reason)
+{
+	h->state = HELD_BROKEN;
+	s->stale = true;
+	inv->broken = mem_grow(inv->broken, inv->broken_count,
+	    &inv->broken_room, sizeof *inv->broken);
+	inv->broken[inv->broken_count++] = (struct broken){
+		.link = { s->name, h->number }, .size = size, .reason = reason
+	};
+}
+
+static int
+list_group(void *context, struct slice group, struct error *err)
+{
+	struct inventory *inv = context;
+	struct held_group *s = inventory_group(inv, group);
+	struct numbers numbers = { 0 };
+	int result = store_numbers(inv->store, group, &numbers, err);
+
+	progress_show("listing groups", inv->group_count, 0);
+	if (result == 0 && numbers.count > 0) {
+		s->count = numbers.count;
+		s->held = mem_alloc(s->count, sizeof *s->held);
+		for (size_t i = 0; i < s->count; i++)
+			s->held[i].number = numbers.v[i];
+	}
+	free(numbers.v);
+	return result == -1 ? -1 : stop_check(err);
+}
+
+int
+inventory_take(struct inventory *inv, const struct site *site,
+    struct error *err)
+{
+	*inv = (struct inventory){ .site = site,
+		.store = store_open(site, STORE_IN_ORDER, err) };
+	os_random(&inv->key, sizeof inv->key);
+	if (inv->store == NULL)
+		return -1;
+	return store_each_group(inv->store, list_group, inv, err);
+}
+
+void
+inventory_free(struct inventory *inv)
+{
+	for (size_t i = 0; i < inv->group_count; i++)
+		free(inv->groups[i]->held);
+	free(inv->groups);
+	table_free(&inv->by_name);
+	arena_free(&inv->arena);
+	free(inv->strays);
+	free(inv->broken);
+	buf_free(&inv->text);
+	store_close(inv->store);
+}

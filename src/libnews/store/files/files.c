@@ -1,0 +1,221 @@
+/* files.c - the store that has a file for each article, as C News had. */
+#include "files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "../overfile.h"
+#include "news/base/mem.h"
+#include "news/base/stream.h"
+#include "overview.h"
+#include "spool.h"
+
+static int
+examine(struct store *s, struct link link, size_t most, struct buf *text,
+    struct stored *stored, struct error *err)
+{
+	struct link_name n;
+
+	return spool_load(s->site, slice_of(link_name(&n, link)), most, text,
+	    stored, err);
+}
+
+static int
+stat_link(struct store *s, struct link link, struct stored *stored,
+    struct error *err)
+{
+	struct stat st = { 0 };
+	const int result = spool_stat(s->site, link, &st, err);
+
+	*stored = (struct stored){ (uint64_t)st.st_size, st.st_mtime };
+	return result == -1 && err->cause == ENAMETOOLONG ? FILE_ABSENT :
+							    result;
+}
+
+/*
+ * The size on a queue's line is nearly always right, and then one read both
+ * fetches the article and proves it.
+ */
+static int
+read_queued(struct store *s, struct slice line, struct buf *text,
+    struct error *err)
+{
+	const struct slice name = slice_word(&line);
+	struct stored unused;
+	uint64_t size;
+
+	if (slice_number(slice_word(&line), MIB, &size) &&
+	    spool_load_exactly(s->site, name, (size_t)size, text))
+		return 0;
+	return spool_load(s->site, name, SIZE_MAX, text, &unused, err);
+}
+
+struct listing {
+	overview_visit *visit;
+	void *context;
+};
+
+static int
+list_line(void *context, uint32_t number, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	const struct listing *l = context;
+
+	(void)offset;
+	return l->visit(l->context, number,
+	    slice_from(line, slice_find(line, '\t')), err);
+}
+
+static int
+overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
+    overview_visit *visit, void *context, struct error *err)
+{
+	struct link_name n;
+	struct file f;
+	int result = file_open_optional(&f, &s->site->arts,
+	    overview_name(&n, group), O_RDONLY, err);
+
+	if (result == 0)
+		result = overfile_each(&f, first, last, list_line,
+		    &(struct listing){ visit, context }, err);
+	file_drop(&f);
+	return result == -1 && err->cause != ENAMETOOLONG ? -1 : 0;
+}
+
+static int
+numbers(struct store *s, struct slice group, struct numbers *found,
+    struct error *err)
+{
+	return spool_numbers(s->site, group, found, err);
+}
+
+static int
+each_group(struct store *s, group_visit *visit, void *context,
+    struct error *err)
+{
+	return spool_each_group(s->site, visit, context, err);
+}
+
+struct link_walk {
+	const struct site *site;
+	link_visit *visit;
+	void *context;
+	struct numbers numbers;
+};
+
+static int
+visit_links(void *context, struct slice group, struct error *err)
+{
+	struct link_walk *w = context;
+	int result = spool_numbers(w->site, group, &w->numbers, err);
+
+	for (size_t i = 0; i < w->numbers.count && result != -1; i++)
+		result = w->visit(w->context,
+		    (struct link){ group, w->numbers.v[i] }, err);
+	return result;
+}
+
+static int
+each_link(struct store *s, link_visit *visit, void *context, struct error *err)
+{
+	struct link_walk w = { s->site, visit, context, { 0 } };
+	const int result = spool_each_group(s->site, visit_links, &w, err);
+
+	free(w.numbers.v);
+	return result;
+}
+
+static int
+link_out(struct store *s, struct link link, const struct dir *d,
+    const char *name, struct error *err)
+{
+	return spool_link_out(s->site, link, d, name, err);
+}
+
+static int
+open_file(struct store *s, struct slice name, const char *spare,
+    struct article_file *f, struct error *err)
+{
+	struct stored unused;
+
+	(void)spare;
+	f->name = mem_string(name);
+	return spool_open(s->site, name, &f->file, &unused, err);
+}
+
+static int
+make_group(struct store *s, struct slice group, struct error *err)
+{
+	return spool_make_group(s->site, group, err);
+}
+
+static int
+each_overline(struct store *s, struct slice group,
+    int (*visit)(void *context, struct slice line, struct error *err),
+    void *context, struct error *err)
+{
+	struct link_name n;
+	const int result = file_each_line(&s->site->arts,
+	    overview_name(&n, group), visit, context, err);
+
+	/* History may name a group that could have no directory. */
+	return result == -1 && err->cause != ENAMETOOLONG ? -1 : 0;
+}
+
+static void
+add_overview_name(struct slice group, struct buf *name)
+{
+	struct link_name n;
+
+	buf_add_string(name, overview_name(&n, group));
+}
+
+static int
+replace(struct store *s, struct link link, struct slice text, struct error *err)
+{
+	struct link_name n;
+
+	return file_replace(&s->site->arts, link_name(&n, link), text, err);
+}
+
+static void
+note(struct store *s, struct link link, bool there, struct barrier *barrier)
+{
+	spool_note(s->site, barrier, link,
+	    there ? CHANGE_NEW_FILE : CHANGE_NAME);
+}
+
+static int
+discard(struct store *s, struct link link, struct barrier *barrier,
+    struct error *err)
+{
+	note(s, link, false, barrier);
+	return spool_remove(s->site, link, err) == -1 ? -1 : 0;
+}
+
+static const struct repairing repairing = {
+	.each_overline = each_overline,
+	.overview_name = add_overview_name,
+	.rebuild_overviews = overview_rebuild,
+	.replace = replace,
+	.discard = discard,
+	.note = note,
+};
+
+const struct store_kind files_store = {
+	.size = sizeof(struct store),
+	.examine = examine,
+	.stat = stat_link,
+	.read_queued = read_queued,
+	.overview = overview,
+	.numbers = numbers,
+	.each_group = each_group,
+	.each_link = each_link,
+	.link_out = link_out,
+	.open_file = open_file,
+	.make_group = make_group,
+	.retire_group = overview_retire,
+	.adding = &files_adding,
+	.removing = &files_removing,
+	.repairing = &repairing,
+};

@@ -1,0 +1,121 @@
+/*
+ * kind.h - what each kind of store must provide.  For store/ alone.
+ *
+ * A member has the contract of the function of its name in store.h.
+ */
+#ifndef KIND_H
+#define KIND_H
+
+#include "news/store/store.h"
+
+/* Each kind has larger structures of its own, which start with these. */
+struct store {
+	const struct store_kind *kind;
+	const struct site *site;
+	enum store_use use;
+};
+
+struct addition {
+	struct store *store;
+	struct appends *appends;
+	struct barrier *barrier;
+	bool out_of_order;
+};
+
+struct store_removal {
+	struct store *store;
+	struct due_group *const *groups;
+	size_t count;
+	enum link_state state;
+};
+
+struct store_kind {
+	size_t size; /* of the kind's own structure, here and below */
+
+	/* These two may be NULL. */
+	int (*open)(struct store *s, struct error *err);
+	void (*close)(struct store *s);
+
+	int (*examine)(struct store *s, struct link link, size_t most,
+	    struct buf *text, struct stored *stored, struct error *err);
+	int (*stat)(struct store *s, struct link link, struct stored *stored,
+	    struct error *err);
+	int (*read_queued)(struct store *s, struct slice line, struct buf *text,
+	    struct error *err);
+	int (*overview)(struct store *s, struct slice group, uint32_t first,
+	    uint32_t last, overview_visit *visit, void *context,
+	    struct error *err);
+	int (*numbers)(struct store *s, struct slice group,
+	    struct numbers *numbers, struct error *err);
+	int (*each_group)(struct store *s, group_visit *visit, void *context,
+	    struct error *err);
+	int (*each_link)(struct store *s, link_visit *visit, void *context,
+	    struct error *err);
+
+	int (*link_out)(struct store *s, struct link link, const struct dir *d,
+	    const char *name, struct error *err);
+	int (*open_file)(struct store *s, struct slice name, const char *spare,
+	    struct article_file *f, struct error *err);
+
+	int (*make_group)(struct store *s, struct slice group,
+	    struct error *err);
+	int (*retire_group)(struct store *s, struct slice group,
+	    struct error *err);
+
+	const struct adding *adding;
+	const struct removing *removing;
+	const struct repairing *repairing;
+};
+
+struct adding {
+	size_t size;
+	int (*begin)(struct addition *a, struct error *err);
+	void (*free)(struct addition *a);
+	int (*make_way)(struct addition *a, struct slice group,
+	    struct error *err);
+	int (*is_free)(struct addition *a, struct link link, uint32_t held,
+	    struct error *err);
+	void (*add)(struct addition *a, const struct new_article *article);
+	size_t (*weight)(const struct addition *a);
+	int (*prepare)(struct addition *a, bool last, struct buf *notes,
+	    struct error *err);
+	int (*write)(struct addition *a, bool last, struct error *err);
+
+	/* These are NULL where there would be nothing to do. */
+	int (*committed)(struct addition *a, struct error *err);
+	int (*undo_links)(struct store *s, struct slice group, uint32_t first,
+	    uint32_t last, struct barrier *barrier, struct error *err);
+	int (*undo)(struct store *s, struct slice note, struct barrier *barrier,
+	    struct error *err);
+};
+
+struct removing {
+	size_t size;
+	int (*begin)(struct store_removal *r, struct error *err);
+	int (*remove)(struct store_removal *r, struct error *err);
+	void (*unlist)(struct store_removal *r, size_t i,
+	    struct barrier *barrier);
+	void (*free)(struct store_removal *r);
+};
+
+struct repairing {
+	int (*each_overline)(struct store *s, struct slice group,
+	    int (*visit)(void *context, struct slice line, struct error *err),
+	    void *context, struct error *err);
+	void (*overview_name)(struct slice group, struct buf *name);
+	int (*rebuild_overviews)(struct store *s, const struct slice *groups,
+	    size_t count, struct error *err);
+	int (*replace)(struct store *s, struct link link, struct slice text,
+	    struct error *err);
+	int (*discard)(struct store *s, struct link link,
+	    struct barrier *barrier, struct error *err);
+	void (*note)(struct store *s, struct link link, bool there,
+	    struct barrier *barrier);
+};
+
+extern const struct store_kind files_store;
+
+/* Is a number there, and not spared? */
+bool due_goes(struct due_group *g, uint32_t number);
+
+#endif

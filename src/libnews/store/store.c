@@ -1,0 +1,376 @@
+/*
+ * store.c - passing each call to the site's kind of store.
+ *
+ * A turn or a lock is only proof that the caller holds it, so it stops here.
+ */
+#include <sys/statvfs.h>
+
+#include <stdlib.h>
+
+#include "kind.h"
+#include "news/base/mem.h"
+
+struct store *
+store_open(const struct site *site, enum store_use use, struct error *err)
+{
+	const struct store_kind *kind = &files_store;
+	struct store *s = mem_alloc(1, kind->size);
+
+	*s = (struct store){ kind, site, use };
+	if (kind->open == NULL || kind->open(s, err) == 0)
+		return s;
+	store_close(s);
+	return NULL;
+}
+
+void
+store_close(struct store *s)
+{
+	if (s != NULL && s->kind->close != NULL)
+		s->kind->close(s);
+	free(s);
+}
+
+int
+store_read(struct store *s, struct link link, size_t most, struct buf *text,
+    struct error *err)
+{
+	struct stored unused;
+
+	return store_examine(s, link, most, text, &unused, err);
+}
+
+int
+store_read_any(struct store *s, struct slice links, size_t most,
+    struct buf *text, struct error *err)
+{
+	struct histlink l;
+	int result = FILE_ABSENT;
+
+	while (result == FILE_ABSENT && histline_next(&links, &l))
+		if (l.state == LINK_LIVE)
+			result = store_read(s, l.link, most, text, err);
+	return result;
+}
+
+int
+store_stat(struct store *s, struct link link, struct stored *stored,
+    struct error *err)
+{
+	return s->kind->stat(s, link, stored, err);
+}
+
+int
+store_examine(struct store *s, struct link link, size_t most, struct buf *text,
+    struct stored *stored, struct error *err)
+{
+	return s->kind->examine(s, link, most, text, stored, err);
+}
+
+int
+store_read_queued(struct store *s, struct slice line, struct buf *text,
+    struct error *err)
+{
+	return s->kind->read_queued(s, line, text, err);
+}
+
+int
+store_overview(struct store *s, struct slice group, uint32_t first,
+    uint32_t last, overview_visit *visit, void *context, struct error *err)
+{
+	return s->kind->overview(s, group, first, last, visit, context, err);
+}
+
+int
+store_numbers(struct store *s, struct slice group, struct numbers *numbers,
+    struct error *err)
+{
+	return s->kind->numbers(s, group, numbers, err);
+}
+
+int
+store_each_group(struct store *s, group_visit *visit, void *context,
+    struct error *err)
+{
+	return s->kind->each_group(s, visit, context, err);
+}
+
+int
+store_each_link(struct store *s, link_visit *visit, void *context,
+    struct error *err)
+{
+	return s->kind->each_link(s, visit, context, err);
+}
+
+int
+store_nearly_full(const struct store *s, bool *full, struct error *err)
+{
+	const struct dir *arts = &s->site->arts;
+	const uint64_t percent = s->site->conf.min_free;
+	struct statvfs fs;
+
+	if (fstatvfs(arts->fd, &fs) == -1)
+		return error_sys(err, "measure free space in %s", arts->path);
+	*full = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
+	    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
+	return 0;
+}
+
+int
+store_link_out(struct store *s, struct link link, const struct dir *d,
+    const char *name, struct error *err)
+{
+	return s->kind->link_out(s, link, d, name, err);
+}
+
+int
+store_open_file(struct store *s, struct slice name, const char *spare,
+    struct article_file *f, struct error *err)
+{
+	*f = (struct article_file){ 0 };
+	return s->kind->open_file(s, name, spare, f, err);
+}
+
+int
+article_file_close(struct article_file *f, int result, struct error *err)
+{
+	struct error second;
+
+	if (f->copied &&
+	    dir_remove(NULL, f->file.path, result == -1 ? &second : err) == -1)
+		result = -1;
+	file_drop(&f->file);
+	free(f->name);
+	*f = (struct article_file){ 0 };
+	return result;
+}
+
+int
+store_make_group(struct store *s, struct slice group, struct error *err)
+{
+	return s->kind->make_group(s, group, err);
+}
+
+int
+store_retire_group(struct store *s, const struct turn *turn, struct slice group,
+    struct error *err)
+{
+	(void)turn;
+	return s->kind->retire_group(s, group, err);
+}
+
+static const struct adding *
+adding(const struct addition *a)
+{
+	return a->store->kind->adding;
+}
+
+struct addition *
+store_begin(struct store *s, const struct turn *turn, bool out_of_order,
+    struct appends *appends, struct barrier *barrier, struct error *err)
+{
+	struct addition *a = mem_alloc(1, s->kind->adding->size);
+
+	(void)turn;
+	*a = (struct addition){ s, appends, barrier, out_of_order };
+	if (adding(a)->begin(a, err) == 0)
+		return a;
+	addition_free(a);
+	return NULL;
+}
+
+void
+addition_free(struct addition *a)
+{
+	if (a != NULL)
+		adding(a)->free(a);
+	free(a);
+}
+
+int
+addition_make_way(struct addition *a, struct slice group, struct error *err)
+{
+	return adding(a)->make_way(a, group, err);
+}
+
+int
+addition_is_free(struct addition *a, struct link link, uint32_t held,
+    struct error *err)
+{
+	return adding(a)->is_free(a, link, held, err);
+}
+
+void
+addition_add(struct addition *a, const struct new_article *article)
+{
+	adding(a)->add(a, article);
+}
+
+size_t
+addition_weight(const struct addition *a)
+{
+	return adding(a)->weight(a);
+}
+
+int
+addition_prepare(struct addition *a, bool last, struct buf *notes,
+    struct error *err)
+{
+	return adding(a)->prepare(a, last, notes, err);
+}
+
+int
+addition_write(struct addition *a, bool last, struct error *err)
+{
+	return adding(a)->write(a, last, err);
+}
+
+int
+addition_committed(struct addition *a, struct error *err)
+{
+	return adding(a)->committed != NULL ? adding(a)->committed(a, err) : 0;
+}
+
+int
+store_undo_links(struct store *s, const struct turn *turn, struct slice group,
+    uint32_t first, uint32_t last, struct barrier *barrier, struct error *err)
+{
+	(void)turn;
+	return s->kind->adding->undo_links == NULL ?
+	    0 :
+	    s->kind->adding->undo_links(s, group, first, last, barrier, err);
+}
+
+int
+store_undo(struct store *s, const struct turn *turn, struct slice note,
+    struct barrier *barrier, struct error *err)
+{
+	(void)turn;
+	if (s->kind->adding->undo != NULL)
+		return s->kind->adding->undo(s, note, barrier, err);
+	return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
+	    SLICE_ARGS(note));
+}
+
+static int
+compare_due(const void *a, const void *b)
+{
+	return COMPARE(((const struct due_link *)a)->number,
+	    ((const struct due_link *)b)->number);
+}
+
+struct due_link *
+due_find(struct due_group *g, uint32_t number)
+{
+	const struct due_link key = { .number = number };
+
+	if (!g->sorted) {
+		mem_sort(g->links, g->count, sizeof key, compare_due);
+		g->sorted = true;
+	}
+	return bsearch(&key, g->links, g->count, sizeof key, compare_due);
+}
+
+bool
+due_goes(struct due_group *g, uint32_t number)
+{
+	const struct due_link *l = due_find(g, number);
+
+	return l != NULL && !l->spared;
+}
+
+void
+due_fail(struct due_group *g, const struct error *err)
+{
+	if (g->fault != NULL)
+		return;
+	g->fault = mem_alloc(1, sizeof *g->fault);
+	*g->fault = *err;
+}
+
+struct store_removal *
+store_removal_begin(struct store *s, const struct turn *turn,
+    struct due_group *const *groups, size_t count, enum link_state state,
+    struct error *err)
+{
+	struct store_removal *r = mem_alloc(1, s->kind->removing->size);
+
+	(void)turn;
+	/* A search sorts the links, which threads must not be left to do. */
+	for (size_t i = 0; i < count; i++)
+		(void)due_find(groups[i], 0);
+	*r = (struct store_removal){ s, groups, count, state };
+	if (s->kind->removing->begin(r, err) == 0)
+		return r;
+	store_removal_free(r);
+	return NULL;
+}
+
+int
+store_remove(struct store_removal *r, const struct expire_lock *lock,
+    struct error *err)
+{
+	(void)lock;
+	return r->store->kind->removing->remove(r, err);
+}
+
+void
+store_unlist(struct store_removal *r, const struct turn *turn, size_t i,
+    struct barrier *barrier)
+{
+	(void)turn;
+	r->store->kind->removing->unlist(r, i, barrier);
+}
+
+void
+store_removal_free(struct store_removal *r)
+{
+	if (r != NULL)
+		r->store->kind->removing->free(r);
+	free(r);
+}
+
+int
+store_each_overline(struct store *s, struct slice group,
+    int (*visit)(void *context, struct slice line, struct error *err),
+    void *context, struct error *err)
+{
+	return s->kind->repairing->each_overline(s, group, visit, context, err);
+}
+
+void
+store_overview_name(const struct store *s, struct slice group, struct buf *name)
+{
+	s->kind->repairing->overview_name(group, name);
+}
+
+int
+store_rebuild_overviews(struct store *s, const struct turn *turn,
+    const struct slice *groups, size_t count, struct error *err)
+{
+	(void)turn;
+	return s->kind->repairing->rebuild_overviews(s, groups, count, err);
+}
+
+int
+store_replace(struct store *s, const struct turn *turn, struct link link,
+    struct slice text, struct error *err)
+{
+	(void)turn;
+	return s->kind->repairing->replace(s, link, text, err);
+}
+
+int
+store_discard(struct store *s, const struct turn *turn, struct link link,
+    struct barrier *barrier, struct error *err)
+{
+	(void)turn;
+	return s->kind->repairing->discard(s, link, barrier, err);
+}
+
+void
+store_note(struct store *s, struct link link, bool there,
+    struct barrier *barrier)
+{
+	s->kind->repairing->note(s, link, there, barrier);
+}

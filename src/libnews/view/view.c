@@ -1,0 +1,277 @@
+/*
+ * view.c - reading a site with no lock.
+ *
+ * A commit notes in the journal what it will write before it writes it.  So we
+ * read first and look at the journal afterwards: whatever we saw that a live
+ * commit's notes do not name had been committed.
+ */
+#include "news/view/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/commit/journal.h"
+
+#define MOST_GATHERED (32 * KIB)
+
+/* Numbers that a live commit is using. */
+struct run {
+	struct slice group;
+	uint32_t first, last;
+	struct run *next_in_group, *next;
+};
+
+struct view {
+	const struct site *site;
+	struct store *store;
+	struct index *index;
+	struct active *active;
+	bool active_outdated, marks_too_high;
+
+	struct journal_watch journal;
+	uint64_t history_length; /* before the live commit; else UINT64_MAX */
+	struct table runs_by_group;
+	struct run *runs;
+	struct arena arena;
+};
+
+struct view *
+view_open(const struct site *site, enum store_use use, struct error *err)
+{
+	struct store *store = store_open(site, use, err);
+	struct view *v;
+
+	if (store == NULL)
+		return NULL;
+	v = mem_alloc(1, sizeof *v);
+	*v = (struct view){ .site = site,
+		.store = store,
+		.index = index_new(site),
+		.history_length = UINT64_MAX };
+	return v;
+}
+
+static void
+forget_notes(struct view *v)
+{
+	v->history_length = UINT64_MAX;
+	v->runs = NULL;
+	table_free(&v->runs_by_group);
+	arena_free(&v->arena);
+}
+
+void
+view_close(struct view *v)
+{
+	if (v == NULL)
+		return;
+	forget_notes(v);
+	file_drop(&v->journal.file);
+	active_free(v->active);
+	index_free(v->index);
+	store_close(v->store);
+	free(v);
+}
+
+static int
+take_note(void *context, const struct note *note, struct error *err)
+{
+	struct view *v = context;
+	struct run *run, *first;
+
+	(void)err;
+	if (note->kind == JOURNAL_HISTORY)
+		v->history_length = note->length;
+	if (note->kind != JOURNAL_LINKS)
+		return 0;
+	run = arena_alloc(&v->arena, sizeof *run);
+	*run = (struct run){ arena_copy(&v->arena, note->name), note->first,
+		note->last, NULL, v->runs };
+	v->runs = run;
+	if ((first = table_add(&v->runs_by_group, run->group, run)) != NULL) {
+		run->next_in_group = first->next_in_group;
+		first->next_in_group = run;
+	}
+	v->marks_too_high = true;
+	return 0;
+}
+
+static int
+read_journal(struct view *v, struct error *err)
+{
+	const int changed = journal_look(&v->journal, v->site, err);
+
+	if (changed == 1) {
+		forget_notes(v);
+		/* Its time cannot tell of commits that come close together. */
+		v->active_outdated = true;
+	}
+	return changed == -1 ?
+	    -1 :
+	    journal_new_notes(&v->journal, take_note, v, err);
+}
+
+static bool
+is_uncommitted(const struct view *v, struct link link)
+{
+	const struct run *run = table_get(&v->runs_by_group, link.group);
+
+	while (run != NULL &&
+	    (link.number < run->first || link.number > run->last))
+		run = run->next_in_group;
+	return run != NULL;
+}
+
+/* The newest run comes first, so a mark falls through them all. */
+static void
+lower_marks(struct view *v)
+{
+	for (const struct run *run = v->runs; run != NULL; run = run->next) {
+		struct group *g = active_find(v->active, run->group);
+
+		if (g == NULL || g->high < run->first || g->high > run->last)
+			continue;
+		g->high = run->first - 1;
+		if (g->low > run->first)
+			g->low = run->first;
+	}
+	v->marks_too_high = false;
+}
+
+const struct active *
+view_active(struct view *v, struct error *err)
+{
+	if (read_journal(v, err) == -1)
+		return NULL;
+	if (v->active == NULL || v->active_outdated ||
+	    !active_is_current(v->active)) {
+		active_free(v->active);
+		v->active_outdated = false;
+		v->marks_too_high = true;
+		if ((v->active = active_load(&v->site->ctl, err)) == NULL ||
+		    read_journal(v, err) == -1)
+			return NULL;
+	}
+	if (v->marks_too_high)
+		lower_marks(v);
+	return v->active;
+}
+
+int
+view_history_length(struct view *v, uint64_t *length, struct error *err)
+{
+	if (history_length(v->site, length, err) == -1 ||
+	    read_journal(v, err) == -1)
+		return -1;
+	if (*length > v->history_length)
+		*length = v->history_length;
+	return 0;
+}
+
+int
+view_history(struct view *v, uint64_t from, uint64_t to, history_visit *visit,
+    void *context, struct error *err)
+{
+	uint64_t length;
+
+	if (view_history_length(v, &length, err) == -1)
+		return -1;
+	return history_each(v->site, from, to < length ? to : length, visit,
+	    context, err);
+}
+
+int
+view_find(struct view *v, struct slice id, struct index_hit *hit,
+    struct error *err)
+{
+	uint64_t length;
+
+	if (view_history_length(v, &length, err) == -1)
+		return -1;
+	return index_look(v->index, length, id, hit, err);
+}
+
+int
+view_read(struct view *v, struct link link, size_t most, struct buf *text,
+    struct error *err)
+{
+	const int result = store_read(v->store, link, most, text, err);
+
+	if (result != 0)
+		return result;
+	if (read_journal(v, err) == -1)
+		return -1;
+	return is_uncommitted(v, link) ? FILE_ABSENT : 0;
+}
+
+/* The links come from a line that we have shown, so they are committed. */
+int
+view_read_any(struct view *v, struct slice links, size_t most, struct buf *text,
+    struct error *err)
+{
+	return store_read_any(v->store, links, most, text, err);
+}
+
+/* Lines that have been read, and wait for a look at the journal. */
+struct listing {
+	struct view *view;
+	struct slice group;
+	overview_visit *visit;
+	void *context;
+	struct buf lines;
+	size_t enough; /* it starts small, for those who stop at the first */
+};
+
+static int
+pass_on(struct listing *l, struct error *err)
+{
+	struct slice rest = buf_slice(&l->lines);
+	int result = rest.len > 0 ? read_journal(l->view, err) : 0;
+
+	l->lines.len = 0;
+	while (result == 0 && rest.len > 0) {
+		struct link link = { l->group, 0 };
+		struct slice fields;
+
+		memcpy(&link.number, rest.p, sizeof link.number);
+		rest = slice_from(rest, sizeof link.number);
+		fields = slice_head(rest, slice_find(rest, '\n') + 1);
+		rest = slice_from(rest, fields.len);
+		if (!is_uncommitted(l->view, link))
+			result = l->visit(l->context, link.number, fields, err);
+	}
+	return result;
+}
+
+static int
+gather(void *context, uint32_t number, struct slice fields, struct error *err)
+{
+	struct listing *l = context;
+
+	buf_add(&l->lines,
+	    (struct slice){ (const char *)&number, sizeof number });
+	buf_add(&l->lines, fields);
+	if (l->lines.len < l->enough)
+		return 0;
+	if (l->enough < MOST_GATHERED)
+		l->enough = 2 * l->lines.len;
+	return pass_on(l, err);
+}
+
+int
+view_overview(struct view *v, struct slice group, uint32_t first, uint32_t last,
+    overview_visit *visit, void *context, struct error *err)
+{
+	struct listing l = {
+		.view = v, .group = group, .visit = visit, .context = context
+	};
+	int result =
+	    store_overview(v->store, group, first, last, gather, &l, err);
+
+	if (result == 0)
+		result = pass_on(&l, err);
+	buf_free(&l.lines);
+	return result == -1 ? -1 : 0;
+}
