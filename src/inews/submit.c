@@ -8,50 +8,11 @@
 
 #include "compose.h"
 #include "inews.h"
-#include "news/base/os.h"
 #include "news/cli/program.h"
 #include "news/format/batch.h"
 #include "news/format/names.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
-
-/* Of a Message-ID's random part: five bits each. */
-#define ID_LETTERS 24
-#define DOMAIN_MOST (MSGID_MAX - ID_LETTERS - 3)
-
-/* The right side of our Message-IDs and of a default From. */
-static int
-read_domain(struct buf *domain, const struct site *site, struct error *err)
-{
-	const int result = site_read_word(site, "mailname", domain, err);
-
-	if (result == -1)
-		return -1;
-	if (result == FILE_ABSENT)
-		buf_printf(domain, "%s%s", site->name,
-		    slice_has(slice_of(site->name), '.') ? "" : ".uucp");
-	if (!site_name_valid(buf_slice(domain)) || domain->len > DOMAIN_MOST)
-		return error_set(err, ERROR_SETTINGS,
-		    "%s/mailname must hold a domain name of at most %d bytes",
-		    site->ctl.path, DOMAIN_MOST);
-	return 0;
-}
-
-static void
-make_id(struct buf *id, struct slice domain)
-{
-	static const char letters[] = "0123456789abcdefghijklmnopqrstuv";
-	unsigned char random[ID_LETTERS];
-
-	os_random(random, sizeof random);
-	buf_add_char(id, '<');
-	for (size_t i = 0; i < sizeof random; i++)
-		buf_add_char(id, letters[random[i] % 32]);
-	buf_add_char(id, '@');
-	for (size_t i = 0; i < domain.len; i++)
-		buf_add_char(id, to_lower(domain.p[i]));
-	buf_add_char(id, '>');
-}
 
 static struct slice
 full_name(uid_t poster)
@@ -214,14 +175,16 @@ submit(struct buf *draft, const struct submission *how)
 	int result = -1, status = EX_OK;
 
 	if (site_open(&site, &err) == 0 &&
-	    read_domain(&domain, &site, &err) == 0 &&
+	    post_domain(&domain, &site, &err) == 0 &&
 	    (how->no_organization ||
 		default_organization(draft, &site, &err) == 0)) {
 		default_from(draft, how->poster, buf_slice(&domain));
-		make_id(&id, buf_slice(&domain));
+		post_make_id(&id, buf_slice(&domain));
 		result = dispatch(&site,
-		    &(struct post){ buf_slice(draft), how->poster, time(NULL),
-			buf_slice(&id) },
+		    &(struct post){ .text = buf_slice(draft),
+			.poster = how->poster,
+			.taken = time(NULL),
+			.id = buf_slice(&id) },
 		    how, &err);
 	}
 	/* A poster's mistake is not for the admin's errlog. */

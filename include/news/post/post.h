@@ -1,6 +1,6 @@
 /*
- * post.h - the injecting agent of RFC 5537 section 3.5, for inews and for
- * rnews -U alike.
+ * post.h - the injecting agent of RFC 5537 section 3.5, for inews, rnews -U
+ * and nntpd alike.
  *
  * Anyone may prepare a post, to learn whether it would be refused.  Only the
  * site's owner gets its Cancel-Lock, and can deliver it.
@@ -28,6 +28,8 @@
 struct post {
 	struct slice text;
 	uid_t poster;
+	/* In place of poster, for one who is no user here: see inject.h. */
+	struct slice account;
 	int64_t taken;	 /* when it was handed in */
 	struct slice id; /* its Message-ID, if it has none */
 };
@@ -48,6 +50,10 @@ int post_prepare(struct prepared_post *p, const struct site *site,
 int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
 void prepared_post_free(struct prepared_post *p);
 
+/* Set domain to the right side of our Message-IDs and of a default From. */
+int post_domain(struct buf *domain, const struct site *site, struct error *err);
+/* Add a new Message-ID to id. */
+void post_make_id(struct buf *id, struct slice domain);
 /* Add a user's login name to b, or the number if there is no fit name. */
 void post_account(struct buf *b, uid_t uid);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "news/base/child.h"
+#include "news/base/os.h"
 #include "news/config/mailpaths.h"
 #include "news/format/canlock.h"
 #include "news/format/names.h"
@@ -18,9 +19,45 @@
 
 #define SECRET_FILE "secret"
 #define SECRET_LEAST 32
+/* Of a Message-ID's random part: five bits each. */
+#define ID_LETTERS 24
+#define DOMAIN_MOST (MSGID_MAX - ID_LETTERS - 3)
 
 #define refuse(err, ...) \
 	((void)error_from_text(err, ERROR_DATA, __VA_ARGS__), POST_REFUSED)
+
+int
+post_domain(struct buf *domain, const struct site *site, struct error *err)
+{
+	const int result = site_read_word(site, "mailname", domain, err);
+
+	if (result == -1)
+		return -1;
+	if (result == FILE_ABSENT)
+		buf_printf(domain, "%s%s", site->name,
+		    slice_has(slice_of(site->name), '.') ? "" : ".uucp");
+	if (!site_name_valid(buf_slice(domain)) || domain->len > DOMAIN_MOST)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/mailname must hold a domain name of at most %d bytes",
+		    site->ctl.path, DOMAIN_MOST);
+	return 0;
+}
+
+void
+post_make_id(struct buf *id, struct slice domain)
+{
+	static const char letters[] = "0123456789abcdefghijklmnopqrstuv";
+	unsigned char random[ID_LETTERS];
+
+	os_random(random, sizeof random);
+	buf_add_char(id, '<');
+	for (size_t i = 0; i < sizeof random; i++)
+		buf_add_char(id, letters[random[i] % 32]);
+	buf_add_char(id, '@');
+	for (size_t i = 0; i < domain.len; i++)
+		buf_add_char(id, to_lower(domain.p[i]));
+	buf_add_char(id, '>');
+}
 
 void
 post_account(struct buf *b, uid_t uid)
@@ -118,7 +155,9 @@ check_policy(struct prepared_post *p, const struct site *site,
 
 	if (dir_stat(&site->ctl, ".", &ctl, err) == -1)
 		return -1;
-	if (administrative && post->poster != 0 && post->poster != ctl.st_uid)
+	if (administrative &&
+	    (post->account.len > 0 ||
+		(post->poster != 0 && post->poster != ctl.st_uid)))
 		return refuse(err,
 		    "only the site's owner may post a control message other than cancel");
 	if ((active = active_load(&site->ctl, err)) == NULL)
@@ -160,7 +199,9 @@ inject(struct prepared_post *p, const struct site *site,
 	struct buf account = { 0 }, secret = { 0 };
 	int result = load_secret(&secret, site, err);
 
-	post_account(&account, post->poster);
+	buf_add(&account, post->account);
+	if (account.len == 0)
+		post_account(&account, post->poster);
 	if (result == 0) {
 		const struct injection how = { .site = slice_of(site->name),
 			.account = buf_slice(&account),
