@@ -35,6 +35,11 @@ struct conf {
 	unsigned timeout;  /* seconds for a sender, command or helper */
 	unsigned filter_timeout;
 	unsigned umask;
+	const char *tls_certificate, *tls_key; /* relative to NEWSCTL, or "" */
+	const char *nntp_clear_logins; /* clients, as in nntp.access; or "" */
+	unsigned nntp_connections, nntp_address_connections;
+	unsigned nntp_login_failures, nntp_posts; /* in an hour; 0 for any */
+	unsigned nntp_timeout;
 	enum barrier_choice barrier;
 	enum cancel_policy cancels;
 	struct arena strings;

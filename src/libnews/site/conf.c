@@ -68,10 +68,16 @@ read_percent(struct conf *c, struct slice text, void *field)
 }
 
 static bool
-read_seconds(struct conf *c, struct slice text, void *field)
+read_count(struct conf *c, struct slice text, void *field)
 {
 	(void)c;
 	return read_unsigned(text, 1000000, field);
+}
+
+static bool
+read_positive(struct conf *c, struct slice text, void *field)
+{
+	return read_count(c, text, field) && *(unsigned *)field > 0;
 }
 
 static bool
@@ -142,8 +148,22 @@ static const struct setting {
 	{ "idle-days", read_days, AT(max_gap), "days, such as 35" },
 	{ "min-free", read_percent, AT(min_free), "a percentage, 0 to 100" },
 	{ "compact", read_percent, AT(compact), "a percentage, 0 to 100" },
-	{ "timeout", read_seconds, AT(timeout), "whole seconds" },
-	{ "filter-timeout", read_seconds, AT(filter_timeout), "whole seconds" },
+	{ "timeout", read_count, AT(timeout), "whole seconds" },
+	{ "filter-timeout", read_count, AT(filter_timeout), "whole seconds" },
+	{ "tls-certificate", read_text, AT(tls_certificate), "a file name" },
+	{ "tls-key", read_text, AT(tls_key), "a file name" },
+	{ "nntp-clear-logins", read_text, AT(nntp_clear_logins),
+	    "addresses, or any" },
+	{ "nntp-connections", read_positive, AT(nntp_connections),
+	    "a number from 1" },
+	{ "nntp-address-connections", read_positive,
+	    AT(nntp_address_connections), "a number from 1" },
+	{ "nntp-login-failures", read_count, AT(nntp_login_failures),
+	    "a number, or 0 for no limit" },
+	{ "nntp-posts", read_count, AT(nntp_posts),
+	    "a number, or 0 for no limit" },
+	{ "nntp-timeout", read_positive, AT(nntp_timeout),
+	    "whole seconds, from 1" },
 	{ "umask", read_umask, AT(umask), "an octal mask up to 077" },
 	{ "barrier", read_barrier, 0, "auto or fsync" },
 	{ "cancels", read_cancels, 0, "key, all or none" },
@@ -201,6 +221,14 @@ conf_parse(struct conf *c, const char *name, struct slice text,
 		.compact = 50,
 		.timeout = 600,
 		.filter_timeout = 60,
+		.tls_certificate = "",
+		.tls_key = "",
+		.nntp_clear_logins = "",
+		.nntp_connections = 1024,
+		.nntp_address_connections = 32,
+		.nntp_login_failures = 20,
+		.nntp_posts = 100,
+		.nntp_timeout = 1800,
 		.umask = 022 };
 	return settings_parse(name, text, read_line, c, err);
 }

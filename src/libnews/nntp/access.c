@@ -1,0 +1,261 @@
+/* access.c - nntp.access. */
+#include "news/nntp/access.h"
+
+#include <stdlib.h>
+
+#include "news/format/names.h"
+#include "news/format/pattern.h"
+#include "news/format/settings.h"
+#include "news/nntp/passwd.h"
+#include "news/site/settingsfile.h"
+
+#define WITHOUT_A_FILE "127.0.0.0/8,::1 all all -\n"
+
+/* One entry of a list of clients. */
+struct who {
+	enum {
+		WHO_ANY,
+		WHO_USER,
+		WHO_BLOCK,
+		WHO_HOST
+	} kind;
+	bool barred;
+	struct slice name;
+	struct address address;
+	unsigned bits;
+};
+
+static const char *
+read_block(struct who *w, struct slice text)
+{
+	const bool has_length = slice_has(text, '/');
+	struct slice address = slice_cut(&text, '/');
+	const unsigned most = slice_has(address, ':') ? ADDRESS_BITS : 32;
+	uint64_t bits = most;
+
+	if (slice_starts(address, "[") && slice_ends(address, "]"))
+		address = slice_from(slice_head(address, address.len - 1), 1);
+	if (!address_parse(address, &w->address) ||
+	    (has_length && !slice_number(text, most, &bits)))
+		return "write an address or a block, such as 192.0.2.0/24, or else a host's name, user:NAME, user:all or any";
+	w->bits = ADDRESS_BITS - most + (unsigned)bits;
+	if (!address_equal(w->address, address_prefix(w->address, w->bits)))
+		return "a block is named by its first address, as in 192.0.2.0/24";
+	return NULL;
+}
+
+/* The resolver would take 10.1 for an address, and not for the one meant. */
+static bool
+is_host_name(struct slice text)
+{
+	struct slice rest = text, label = { 0 };
+	uint64_t number;
+
+	while (rest.len > 0)
+		label = slice_cut(&rest, '.');
+	return slice_made_of(text, ".-_") && text.p[0] != '.' &&
+	    text.p[0] != '-' && !slice_number(label, UINT64_MAX, &number);
+}
+
+/* Returns NULL, or else advice. */
+static const char *
+read_who(struct who *w, struct slice text)
+{
+	const bool barred = slice_starts(text, "!");
+
+	text = slice_trim(slice_from(text, barred));
+	*w = (struct who){ .kind = WHO_ANY, .barred = barred, .name = text };
+	if (slice_is_nocase(text, "any"))
+		return NULL;
+	if (slice_is_nocase(text, "all"))
+		return "write any, or user:all";
+	if (slice_is_nocase(slice_head(text, 5), "user:")) {
+		w->kind = WHO_USER;
+		w->name = slice_from(text, 5);
+		if (slice_is_nocase(w->name, "all"))
+			w->name = slice_of("all");
+		else if (!passwd_name_valid(w->name))
+			return PASSWD_NAME_RULE;
+		return NULL;
+	}
+	w->kind = is_host_name(text) ? WHO_HOST : WHO_BLOCK;
+	return w->kind == WHO_BLOCK ? read_block(w, text) : NULL;
+}
+
+int
+who_check(struct slice who, struct error *err)
+{
+	struct slice rest = who, item;
+	bool admits = false;
+	struct who w;
+
+	while (slice_item(&rest, ',', &item)) {
+		const char *advice = read_who(&w, item);
+
+		if (advice != NULL)
+			return settings_refuse(err, "bad client `%.*s'; %s",
+			    SLICE_ARGS(item), advice);
+		admits |= !w.barred;
+	}
+	if (!admits)
+		return settings_refuse(err,
+		    "`%.*s' admits nobody; for all others, put `any,' in front",
+		    SLICE_ARGS(who));
+	return 0;
+}
+
+static bool
+fits(const struct who *w, const struct client *c)
+{
+	char *host;
+	int answer;
+
+	switch (w->kind) {
+	case WHO_ANY:
+		return true;
+	case WHO_USER:
+		return c->user.len > 0 &&
+		    (slice_is(w->name, "all") || slice_equal(w->name, c->user));
+	case WHO_BLOCK:
+		return address_equal(address_prefix(c->address, w->bits),
+		    w->address);
+	default:
+		host = mem_string(w->name);
+		answer = c->is_host(c->context, c->address, host);
+		free(host);
+		return answer == -1 ? w->barred : answer == 1;
+	}
+}
+
+static bool
+any_fits(struct slice who, bool barred, const struct client *c)
+{
+	struct slice item;
+	struct who w;
+
+	while (slice_item(&who, ',', &item))
+		if (read_who(&w, item) == NULL && w.barred == barred &&
+		    fits(&w, c))
+			return true;
+	return false;
+}
+
+bool
+who_includes(struct slice who, const struct client *c)
+{
+	return any_fits(who, false, c) && !any_fits(who, true, c);
+}
+
+bool
+who_next_user(struct slice *rest, struct slice *user)
+{
+	struct slice item;
+	struct who w;
+
+	while (slice_item(rest, ',', &item))
+		if (read_who(&w, item) == NULL && w.kind == WHO_USER &&
+		    !w.barred) {
+			*user = w.name;
+			return true;
+		}
+	return false;
+}
+
+static int
+check_right(enum right right, struct slice value, struct error *err)
+{
+	if (right != RIGHT_PEER)
+		return pattern_check(value, err);
+	if (site_name_valid(value) && !slice_is_nocase(value, "all"))
+		return 0;
+	return settings_refuse(err,
+	    "bad peer `%.*s'; write its name as in sys, or - for none",
+	    SLICE_ARGS(value));
+}
+
+static int
+read_line(void *context, struct slice line, unsigned number, struct error *err)
+{
+	struct access *a = context;
+	struct slice rest = settings_uncomment(line);
+	const struct slice who = settings_list(&rest);
+	struct access_rule rule = { .line = number };
+	struct slice values[RIGHT_COUNT];
+
+	for (size_t i = 0; i < RIGHT_COUNT; i++)
+		values[i] = settings_list(&rest);
+	if (slice_is_nocase(who, "who") && slice_is_nocase(values[0], "read"))
+		return 0; /* the columns' titles */
+	if (values[RIGHT_PEER].len == 0 || slice_trim(rest).len > 0)
+		return settings_refuse(err,
+		    "write who, read, post and peer, with - for none, as in `any comp,news - -'");
+	if (who_check(who, err) == -1)
+		return -1;
+	rule.who = arena_copy(&a->strings, who);
+	for (enum right i = 0; i < RIGHT_COUNT; i++) {
+		if (values[i].len == 0 || slice_is(values[i], "-"))
+			continue;
+		if (check_right(i, values[i], err) == -1)
+			return -1;
+		rule.rights[i] = arena_copy(&a->strings, values[i]);
+	}
+	a->rules = mem_grow(a->rules, a->count, &a->room, sizeof rule);
+	a->rules[a->count++] = rule;
+	return 0;
+}
+
+int
+access_parse(struct access *a, const char *name, struct slice text,
+    struct error *err)
+{
+	*a = (struct access){ 0 };
+	return settings_parse(name, text, read_line, a, err);
+}
+
+int
+access_load(struct access *a, const struct dir *ctl, struct error *err)
+{
+	struct settings_file f;
+	int result = settings_file_load(&f, ctl, ACCESS_FILE, err);
+
+	*a = (struct access){ 0 };
+	if (result == FILE_ABSENT)
+		buf_add_string(&f.text, WITHOUT_A_FILE);
+	if (result != -1)
+		result = access_parse(a, f.path, buf_slice(&f.text), err);
+	settings_file_free(&f);
+	return result;
+}
+
+void
+access_free(struct access *a)
+{
+	free(a->rules);
+	arena_free(&a->strings);
+	*a = (struct access){ 0 };
+}
+
+size_t
+access_find(const struct access *a, const struct client *c)
+{
+	size_t i = 0;
+
+	while (i < a->count && !who_includes(a->rules[i].who, c))
+		i++;
+	return i;
+}
+
+bool
+access_login_helps(const struct access *a, size_t rule, enum right right,
+    struct slice group)
+{
+	for (size_t i = 0; i < rule; i++) {
+		const struct slice value = a->rules[i].rights[right];
+		struct slice who = a->rules[i].who, user;
+
+		if (value.len > 0 && who_next_user(&who, &user) &&
+		    (group.len == 0 || pattern_match(value, group)))
+			return true;
+	}
+	return false;
+}

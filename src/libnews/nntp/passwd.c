@@ -1,0 +1,186 @@
+/* passwd.c - nntp.passwd, and crypt(3). */
+#include "news/nntp/passwd.h"
+
+#include "config.h"
+
+#if NEWS_GENSALT
+#include <crypt.h>
+#endif
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "news/base/draft.h"
+#include "news/base/os.h"
+#include "news/format/settings.h"
+#include "news/site/settingsfile.h"
+
+#define FORMAT "#tidings-passwd 1\n"
+
+bool
+passwd_name_valid(struct slice name)
+{
+	return name.len <= 64 && slice_made_of(name, "._-+@") &&
+	    !slice_is_nocase(name, "all");
+}
+
+static int
+read_line(void *context, struct slice line, unsigned number, struct error *err)
+{
+	struct passwords *p = context;
+	const struct slice name = slice_trim(slice_cut(&line, ':'));
+	/* Further fields, as in passwd(5), mean nothing to us. */
+	const struct slice hash = slice_trim(slice_cut(&line, ':'));
+
+	/* The line may be a password in the wrong place, so it is not quoted.
+	 */
+	(void)number;
+	if (!passwd_name_valid(name) || !slice_made_of(hash, "$./,=+-_*!"))
+		return settings_refuse(err,
+		    "a line must be NAME:HASH, as newspasswd writes it");
+	if (passwd_find(p, name).len > 0)
+		return settings_refuse(err, "%.*s is there twice",
+		    SLICE_ARGS(name));
+	passwd_set(p, name, hash);
+	return 0;
+}
+
+int
+passwd_parse(struct passwords *p, const char *name, struct slice text,
+    struct error *err)
+{
+	*p = (struct passwords){ 0 };
+	return settings_parse(name, text, read_line, p, err);
+}
+
+int
+passwd_load(struct passwords *p, const struct dir *ctl, struct error *err)
+{
+	struct settings_file f;
+	int result = settings_file_load(&f, ctl, PASSWD_FILE, err);
+
+	*p = (struct passwords){ 0 };
+	if (result != -1)
+		result = passwd_parse(p, f.path, buf_slice(&f.text), err);
+	settings_file_free(&f);
+	return result;
+}
+
+void
+passwd_free(struct passwords *p)
+{
+	free(p->v);
+	table_free(&p->by_name);
+	arena_free(&p->arena);
+	*p = (struct passwords){ 0 };
+}
+
+struct slice
+passwd_find(const struct passwords *p, struct slice name)
+{
+	const struct passwd_entry *e = table_get(&p->by_name, name);
+
+	return e != NULL ? e->hash : slice_of("");
+}
+
+/* The time that this takes says nothing of where they differ. */
+static bool
+same_hash(struct slice a, struct slice b)
+{
+	int difference = a.len != b.len;
+
+	for (size_t i = 0; i < a.len && i < b.len; i++)
+		difference |= a.p[i] ^ b.p[i];
+	return difference == 0;
+}
+
+bool
+passwd_verify(const struct passwords *p, struct slice name,
+    struct slice password)
+{
+	const struct slice hash = passwd_find(p, name);
+	const char *got;
+	char *string;
+
+	if (p->count == 0)
+		return false;
+	string = mem_string(password);
+	got = crypt(string, hash.len > 0 ? hash.p : p->v[0]->hash.p);
+	free(string);
+	return got != NULL && got[0] != '*' && hash.len > 0 &&
+	    same_hash(slice_of(got), hash);
+}
+
+#if NEWS_GENSALT
+
+static const char *
+new_setting(void)
+{
+	return crypt_gensalt(NULL, 0, NULL, 0);
+}
+
+#else
+
+/* SHA-512 is the one good method that musl and FreeBSD share. */
+static const char *
+new_setting(void)
+{
+	static char setting[] = "$6$rounds=100000$0123456789abcdef";
+	char *const salt = strrchr(setting, '$') + 1;
+	unsigned char random[16];
+
+	os_random(random, sizeof random);
+	for (size_t i = 0; i < sizeof random; i++)
+		salt[i] = (char)('a' + random[i] % 26);
+	return setting;
+}
+
+#endif
+
+int
+passwd_hash(struct buf *b, const char *password, struct error *err)
+{
+	const char *setting = new_setting();
+	const char *hash = setting != NULL ? crypt(password, setting) : NULL;
+
+	/* One that knows only DES would quietly keep eight letters. */
+	if (hash == NULL || strncmp(hash, setting, 3) != 0)
+		return error_set(err, ERROR_SYSTEM,
+		    "this system's crypt(3) cannot make a strong hash");
+	buf_add_string(b, hash);
+	return 0;
+}
+
+void
+passwd_set(struct passwords *p, struct slice name, struct slice hash)
+{
+	struct passwd_entry *e = table_get(&p->by_name, name);
+
+	if (e == NULL) {
+		e = arena_alloc(&p->arena, sizeof *e);
+		e->name = arena_copy(&p->arena, name);
+		(void)table_add(&p->by_name, e->name, e);
+		p->v = mem_grow(p->v, p->count, &p->room,
+		    sizeof(struct passwd_entry *));
+		p->v[p->count++] = e;
+	}
+	e->hash = arena_copy(&p->arena, hash);
+}
+
+int
+passwd_save(const struct passwords *p, const struct dir *ctl, struct error *err)
+{
+	/* Or another could open the draft before it is given its mode. */
+	const mode_t mask = umask(077);
+	struct buf text = { 0 };
+	int result;
+
+	buf_add_string(&text, FORMAT);
+	for (size_t i = 0; i < p->count; i++)
+		if (p->v[i]->hash.len > 0)
+			buf_printf(&text, "%s:%s\n", p->v[i]->name.p,
+			    p->v[i]->hash.p);
+	result = file_replace(ctl, PASSWD_FILE, buf_slice(&text), err);
+	(void)umask(mask);
+	buf_free(&text);
+	return result;
+}
