@@ -74,6 +74,12 @@ void header_unfold(struct buf *b, struct slice value);
 void article_relay_head(struct buf *b, const struct article *a,
     struct slice site);
 
+/*
+ * Take the head from *rest, and add it to b as a poster would have written it:
+ * without what an injecting agent adds (RFC 5537 3.4.2).
+ */
+void article_proto_head(struct buf *b, struct slice *rest);
+
 /* If every line of text ends in CRLF, take the CRs out.  Returns the length. */
 size_t article_strip_crs(char *text, size_t len);
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "news/base/mem.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
 
@@ -205,6 +206,24 @@ article_relay_head(struct buf *b, const struct article *a, struct slice site)
 	while (header_next(&rest, &f))
 		if (!slice_equal_nocase(f.name, names[HEADER_XREF]))
 			relay_part(b, a, f.whole, site);
+}
+
+void
+article_proto_head(struct buf *b, struct slice *rest)
+{
+	static const char *const trace[] = { "Path", "Xref", "Injection-Info",
+		"NNTP-Posting-Host", "NNTP-Posting-Date", "X-Trace",
+		"X-Complaints-To" };
+	struct field f;
+
+	while (header_next(rest, &f)) {
+		bool keep = true;
+
+		for (size_t i = 0; i < COUNT_OF(trace); i++)
+			keep &= !slice_is_nocase(f.name, trace[i]);
+		if (keep)
+			buf_add(b, f.whole);
+	}
 }
 
 size_t

@@ -1,0 +1,127 @@
+/*
+ * peers.c - nntp.peers.  After the version, each line is
+ * "send|pull name offered taken refused deferred last-success".
+ */
+#include "news/nntp/peers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "news/base/draft.h"
+#include "news/site/lock.h"
+
+#define PEERS_FILE "nntp.peers"
+#define PEERS_LOCK "LOCKpeers"
+#define PEERS_FORMAT "tidings-peers 1"
+
+const char *const peer_count_names[PEER_COUNTS] = {
+	[PEER_OFFERED] = "offered",
+	[PEER_TAKEN] = "taken",
+	[PEER_REFUSED] = "refused",
+	[PEER_DEFERRED] = "deferred",
+};
+
+/* Find a peer, or add it with no counts. */
+static struct peer *
+provide(struct peers *list, struct slice name, bool pulled)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->v[i].pulled == pulled &&
+		    slice_is(name, list->v[i].name))
+			return &list->v[i];
+	list->v = mem_grow(list->v, list->count, &list->room, sizeof *list->v);
+	list->v[list->count] =
+	    (struct peer){ .name = arena_copy(&list->strings, name).p,
+		    .pulled = pulled };
+	return &list->v[list->count++];
+}
+
+/* A damaged line is dropped: statistics must not stop the news. */
+static void
+read_line(struct peers *list, struct slice line)
+{
+	const struct slice way = slice_word(&line), name = slice_word(&line);
+	uint64_t numbers[PEER_COUNTS + 1];
+	struct peer *p;
+
+	for (size_t i = 0; i < COUNT_OF(numbers); i++)
+		if (!slice_number(slice_word(&line), INT64_MAX, &numbers[i]))
+			return;
+	p = provide(list, name, slice_is(way, "pull"));
+	memcpy(p->count, numbers, sizeof p->count);
+	p->last_success = (int64_t)numbers[PEER_COUNTS];
+}
+
+int
+peers_load(struct peers *list, const struct site *site, struct error *err)
+{
+	struct buf text = { 0 };
+	const int result = file_load(&site->ctl, PEERS_FILE, &text, err);
+	struct slice rest = buf_slice(&text), line;
+
+	*list = (struct peers){ 0 };
+	if (slice_item(&rest, '\n', &line) && slice_is(line, PEERS_FORMAT))
+		while (slice_item(&rest, '\n', &line))
+			read_line(list, line);
+	buf_free(&text);
+	return result == -1 ? -1 : 0;
+}
+
+void
+peers_free(struct peers *list)
+{
+	free(list->v);
+	arena_free(&list->strings);
+	*list = (struct peers){ 0 };
+}
+
+static int
+save(const struct peers *list, const struct site *site, struct error *err)
+{
+	struct buf text = { 0 };
+	int result;
+
+	buf_add_string(&text, PEERS_FORMAT "\n");
+	for (size_t i = 0; i < list->count; i++) {
+		const struct peer *p = &list->v[i];
+
+		buf_printf(&text, "%s %s", p->pulled ? "pull" : "send",
+		    p->name);
+		for (size_t k = 0; k < PEER_COUNTS; k++)
+			buf_printf(&text, " %" PRIu64, p->count[k]);
+		buf_printf(&text, " %" PRId64 "\n", p->last_success);
+	}
+	result = file_replace(&site->ctl, PEERS_FILE, buf_slice(&text), err);
+	buf_free(&text);
+	return result;
+}
+
+int
+peers_record(const struct site *site, const struct peer *run, struct error *err)
+{
+	struct peers list = { 0 };
+	struct file lock = { 0 };
+	int result = lock_take(&lock, &site->ctl, PEERS_LOCK, true, err);
+
+	if (result == 0 && (result = peers_load(&list, site, err)) == 0) {
+		struct peer *p =
+		    provide(&list, slice_of(run->name), run->pulled);
+
+		for (size_t k = 0; k < PEER_COUNTS; k++)
+			p->count[k] += run->count[k];
+		if (run->last_success != 0)
+			p->last_success = run->last_success;
+		result = save(&list, site, err);
+	}
+	lock_release(&lock);
+	peers_free(&list);
+	return result;
+}
+
+void
+peer_describe(struct buf *b, const struct peer *p)
+{
+	for (size_t k = 0; k < PEER_COUNTS; k++)
+		buf_printf(b, "%s%" PRIu64 " %s", k > 0 ? ", " : "",
+		    p->count[k], peer_count_names[k]);
+}
