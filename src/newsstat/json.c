@@ -143,6 +143,24 @@ add_traffic(struct buf *b, const struct traffic *t)
 }
 
 static void
+add_peers(struct buf *b, const struct peers *peers)
+{
+	add_raw(b, "peers", "[");
+	for (size_t i = 0; i < peers->count; i++) {
+		const struct peer *p = &peers->v[i];
+
+		begin_named(b, "name", p->name);
+		add_text(b, "direction", slice_of(p->pulled ? "pull" : "send"));
+		for (size_t k = 0; k < PEER_COUNTS; k++)
+			add_number(b, peer_count_names[k], p->count[k]);
+		add_seconds(b, "last_success", p->last_success != 0,
+		    p->last_success);
+		buf_add_char(b, '}');
+	}
+	buf_add_char(b, ']');
+}
+
+static void
 add_pile(struct buf *b, const char *name, const struct pile *p, int64_t now)
 {
 	add_raw(b, name, "{");
@@ -183,6 +201,7 @@ print_json(const struct report *r)
 	add_seconds(&b, "time", true, r->now);
 	add_traffic(&b, &r->traffic);
 	add_survey(&b, r);
+	add_peers(&b, &r->peers);
 	add_raw(&b, "attention", "[");
 	for (struct slice rest = buf_slice(&r->attention); rest.len > 0;)
 		add_text(&b, NULL, slice_cut(&rest, '\n'));

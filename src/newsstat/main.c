@@ -141,6 +141,7 @@ main(int argc, char **argv)
 	tally_free(&r.traffic.reasons);
 	free(r.backlogs);
 	free(r.largest);
+	peers_free(&r.peers);
 	buf_free(&r.attention);
 	arena_free(&r.arena);
 	store_close(r.store);

@@ -17,6 +17,7 @@
 #include "news/base/mem.h"
 #include "news/base/slice.h"
 #include "news/base/table.h"
+#include "news/nntp/peers.h"
 #include "news/site/site.h"
 #include "news/store/store.h"
 
@@ -96,6 +97,7 @@ struct report {
 	size_t backlog_count;
 	struct group_size *largest; /* up to `rows' of them, in order */
 	size_t largest_count;
+	struct peers peers;
 	struct pile input, posts, bad, errlog;
 	bool paused, nearly_full;
 

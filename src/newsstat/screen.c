@@ -11,6 +11,7 @@
 #define GAP 3
 #define NUMBER 7 /* with the space before it */
 #define BAR 23
+#define PEER_NAME 24
 
 /* Fill exactly `width' columns.  Other than ASCII, we cannot tell a width. */
 static void
@@ -225,6 +226,38 @@ print_panels(struct buf *left, struct buf *right)
 	buf_free(&line);
 }
 
+/* This table has the width of both panels. */
+static void
+print_peers(const struct peers *peers)
+{
+	struct buf line = { 0 };
+
+	program_print("%s", "");
+	program_print("%-*s%s", PEER_NAME + 5, "NNTP PEER",
+	    "offered  taken  refused deferred  last success");
+	for (size_t i = 0; i < peers->count; i++) {
+		static const char *const gaps[PEER_COUNTS] = { " ", "", "  ",
+			"  " };
+		const struct peer *p = &peers->v[i];
+		const time_t when = (time_t)p->last_success;
+		char date[32] = "never";
+		struct tm tm;
+
+		line.len = 0;
+		add_name(&line, p->name, PEER_NAME - 1);
+		buf_add_string(&line, p->pulled ? " pull" : " send");
+		for (size_t k = 0; k < PEER_COUNTS; k++) {
+			buf_add_string(&line, gaps[k]);
+			add_count(&line, p->count[k]);
+		}
+		if (when != 0 && localtime_r(&when, &tm) != NULL)
+			(void)strftime(date, sizeof date, "%Y-%m-%d %H:%M",
+			    &tm);
+		program_print("%s  %s", buf_string(&line), date);
+	}
+	buf_free(&line);
+}
+
 static void
 print_title(const struct report *r)
 {
@@ -265,6 +298,8 @@ print_screen(const struct report *r)
 	add_days(&left, &r->traffic);
 	add_waiting(&right, r);
 	print_panels(&left, &right);
+	if (r->peers.count > 0)
+		print_peers(&r->peers);
 	buf_free(&left);
 	buf_free(&right);
 }

@@ -166,6 +166,8 @@ survey_waiting(struct report *r)
 	struct stat st;
 
 	survey_queues(r);
+	if (peers_load(&r->peers, site, &err) == -1)
+		complain(r, &err);
 	if (survey_directory(site, INCOMING_DIR, &r->input, &err) == -1 ||
 	    look_for_stop(r, &err) == -1)
 		complain(r, &err);

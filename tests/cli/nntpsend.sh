@@ -80,6 +80,22 @@ test_a_server_that_hangs_up_on_capabilities_is_called_again() {
 	same "$(received)" 'a1 a2 a3'
 }
 
+test_newsstat_has_the_totals() {
+	sender
+	script '0 call => 400 too busy'
+	NEWSSITE=ash exits 75 nntpsend "$URL" <batch
+	script '* CHECK <a1@* => 438 %' '* CHECK <a2@* => 431 %'
+	NEWSSITE=oak exits 75 nntpsend "$URL" <batch
+	script
+	NEWSSITE=oak nntpsend "$URL" <batch
+	exits 0 newsstat
+	has '^NNTP PEER {20}offered  taken  refused deferred  last success$' out
+	has '^ash {21}send {7}0 {6}0 {8}0 {8}0  never$' out
+	has '^oak +send +6 +4 +1 +1  2[0-9-]+ ..:..$' out
+	exits 0 newsstat -j
+	has '"name":"oak","direction":"send","offered":6,"taken":4,"refused":1,"deferred":1,"last_success":[0-9]{10}' out
+}
+
 test_empty_input_makes_no_call() {
 	sender
 	exits 0 nntpsend "$URL" </dev/null

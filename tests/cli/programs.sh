@@ -2,7 +2,7 @@
 . tests/lib/test.sh
 
 PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsgroup newshist
-newsimport newsinit newspasswd newsstat rnews'
+newsimport newsinit newspasswd newsstat nntpsend rnews'
 
 # for_each FUNCTION: call it for each program, where there is no site.
 for_each() {
