@@ -14,7 +14,7 @@
 #include "news/base/os.h"
 #include "news/cli/program.h"
 #include "news/feed/queue.h"
-#include "news/format/settings.h"
+#include "news/format/grouplist.h"
 #include "news/groups/active.h"
 #include "news/incoming/incoming.h"
 #include "news/site/lock.h"
@@ -56,59 +56,94 @@ read_list(const char *name, struct buf *text, struct error *err)
 		text->len += (size_t)n;
 	error_set(err, ERROR_DATA, "read %s", gzerror(in, &code));
 	(void)gzclose(in);
-	return code == Z_OK ? 0 : -1;
-}
-
-/* A line of an active file, or of a newsgroups file. */
-static int
-add_group(struct plan *p, struct slice line, struct error *err)
-{
-	const struct slice name = slice_word(&line);
-	struct slice rest = settings_uncomment(line), flag;
-	uint64_t high, low;
-
-	/* They exist elsewhere, so the rules for new names do not apply. */
-	if (!group_name_valid(name))
-		return error_set(err, ERROR_DATA,
-		    "`%.*s' cannot be a group's name; correct or remove the line",
-		    SLICE_ARGS(slice_head(name, 80)));
-	if (active_find(p->active, name) != NULL)
-		return 0;
-	/* A description may start with numbers too, but it goes on. */
-	if (!slice_number(slice_word(&rest), NUMBER_MAX, &high) ||
-	    !slice_number(slice_word(&rest), UINT32_MAX, &low) ||
-	    (flag = slice_word(&rest)).len == 0 || slice_trim(rest).len > 0) {
-		high = 0;
-		line = slice_trim(line);
-		flag = slice_of(slice_ends(line, "(Moderated)") ? "m" : "y");
-		if (line.len > 0)
-			buf_printf(&p->descriptions, "%.*s\t%.*s\n",
-			    SLICE_ARGS(name), SLICE_ARGS(line));
-	}
-	if (active_check_flag(flag, err) == -1)
+	if (code != Z_OK)
 		return -1;
-	(void)active_add(p->active, name, flag, (uint32_t)high);
+	if (slice_has(buf_slice(text), '\0'))
+		return error_set(err, ERROR_DATA,
+		    "%s is in UTF-16, or is not text; save it as UTF-8", name);
 	return 0;
 }
 
-/* Not settings_parse(): descriptions come in every charset. */
-static int
-read_groups(struct plan *p, const char *name, struct error *err)
+/* One list, being read. */
+struct reading {
+	const char *name;
+	size_t taken, skipped, titles, recoded;
+};
+
+static void
+skip(struct reading *r, const struct listed *e, const char *why)
 {
-	struct buf text = { 0 };
-	int result = read_list(name, &text, err);
-	struct slice rest = buf_slice(&text);
+	program_warn("%s:%u: skipped `%.*s': %s", r->name, e->line,
+	    SLICE_ARGS(slice_head(e->name, 80)), why);
+	if (e->kind == LISTED_TITLE)
+		r->titles++;
+	else
+		r->skipped++;
+}
 
-	if (slice_starts(rest, "\xef\xbb\xbf"))
-		rest = slice_from(rest, 3);
-	for (unsigned number = 1; rest.len > 0 && result == 0; number++) {
-		struct slice line = slice_trim(slice_cut(&rest, '\n'));
+static void
+describe(struct plan *p, struct reading *r, const struct listed *e)
+{
+	r->taken++;
+	if (e->description.len == 0)
+		return;
+	r->recoded +=
+	    !grouplist_describe(&p->descriptions, e->name, e->description);
+	buf_add_char(&p->descriptions, '\n');
+}
 
-		if (line.len > 0 && line.p[0] != '#' &&
-		    add_group(p, line, err) == -1)
-			result = error_wrap(err, "%s:%u", name, number);
+static void
+carry(struct plan *p, struct reading *r, const struct listed *e)
+{
+	/* Some servers write flags in capitals. */
+	const char letter = to_lower(e->flag.p[0]);
+	const struct slice flag =
+	    e->flag.len == 1 ? (struct slice){ &letter, 1 } : e->flag;
+	struct error err;
+
+	if (active_find(p->active, e->name) != NULL)
+		return;
+	if (active_check_flag(flag, &err) == -1) {
+		skip(r, e, err.text);
+		return;
 	}
+	if (e->high > NUMBER_MAX)
+		program_warn(
+		    "%s:%u: %.*s starts again from 1, since newsreaders cannot hold its numbers",
+		    r->name, e->line, SLICE_ARGS(e->name));
+	(void)active_add(p->active, e->name, flag,
+	    e->high > NUMBER_MAX ? 0 : (uint32_t)e->high);
+	describe(p, r, e);
+}
+
+static int
+read_groups(struct plan *p, const char *name,
+    void (*take)(struct plan *p, struct reading *r, const struct listed *e),
+    struct error *err)
+{
+	struct reading r = { .name = name };
+	struct buf text = { 0 };
+	const int result = read_list(name, &text, err);
+	struct grouplist list = { .text = buf_slice(&text) };
+	struct listed e;
+
+	while (result == 0 && grouplist_next(&list, &e))
+		if (e.kind == LISTED_GROUP)
+			take(p, &r, &e);
+		else
+			skip(&r, &e,
+			    e.kind == LISTED_TITLE ?
+				"it looks like a title" :
+				"it cannot be a group's name");
 	buf_free(&text);
+	if (r.recoded > 0)
+		program_warn(
+		    "%s: descriptions that are not UTF-8 (%zu in all) are taken as ISO 8859-1",
+		    name, r.recoded);
+	if (r.skipped + r.titles > 0 && r.skipped >= r.taken)
+		return error_set(err, ERROR_DATA,
+		    "%s is no list of groups: half or more of its lines were skipped",
+		    name);
 	return result;
 }
 
@@ -147,7 +182,7 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 
 	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:")) != -1)
 		if (c == 'a')
-			result = read_groups(p, optarg, err);
+			result = read_groups(p, optarg, carry, err);
 		else if (c == 'd')
 			descriptions = optarg;
 		else if (c == 'o')
@@ -161,7 +196,7 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 		program_usage();
 	if (result == 0 && descriptions != NULL) {
 		p->descriptions.len = 0;
-		result = read_list(descriptions, &p->descriptions, err);
+		result = read_groups(p, descriptions, describe, err);
 	}
 	return result == -1 ?
 	    -1 :
@@ -267,7 +302,7 @@ provide(const struct plan *p, const char *name, struct buf *text, mode_t mask,
 
 /* From the file, which may be one that was there already. */
 static int
-count_groups(struct plan *p, struct error *err)
+count_and_index(struct plan *p, struct error *err)
 {
 	struct active *active = active_load(&p->site.ctl, err);
 
@@ -275,6 +310,9 @@ count_groups(struct plan *p, struct error *err)
 		return -1;
 	for (size_t at = 0; active_next(active, &at) != NULL;)
 		p->groups++;
+	/* No writer can come before there is a whoami. */
+	if (active_verify(active, err) == 1)
+		(void)active_reindex(active);
 	active_free(active);
 	return 0;
 }
@@ -317,7 +355,7 @@ make_files(struct plan *p, struct error *err)
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);
 	if (provide(p, "active", &text, 022, err) == -1 ||
-	    count_groups(p, err) == -1)
+	    count_and_index(p, err) == -1)
 		return -1;
 	buf_printf(&text, "%s\n", p->name);
 	return provide(p, "whoami", &text, 022, err);

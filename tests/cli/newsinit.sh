@@ -61,7 +61,8 @@ test_groups_from_an_active_file() {
 	same "$(cat "$NEWSCTL/active")" 'a.b 0000000042 00043 m
 alt.2600 0000000000 00001 y
 c.d 0000000000 00001 =a.b'
-	cmp descriptions "$NEWSCTL/newsgroups"
+	same "$(cat "$NEWSCTL/newsgroups")" "$(printf 'a.b\tCaf\303\251')"
+	has 'taken as ISO 8859-1' err
 	present "$NEWSARTS/alt/2600"
 	sound
 }
@@ -74,6 +75,27 @@ test_groups_from_a_newsgroups_file() {
 	same "$(cat "$NEWSCTL/newsgroups")" 'a.b	Talk.
 c.d	News. (Moderated)
 g.h	1990 2000 and after.'
+}
+
+test_a_servers_list_loads_and_its_faults_are_named() {
+	use_site here
+	printf '%s\r\n' 'Connected to oak.' '215 list follows' 'a.b 5 1 Y' 'alt.one. 0 1 y' \
+	    'c.d 30000000000 1 m' 'e.f 0 1 h' 'g.h 7 1 n' . >groups
+	exits 0 newsinit -a groups here
+	same "$(cut -d ' ' -f 1,2,4 "$NEWSCTL/active" | xargs)" \
+	    'a.b 0000000005 y c.d 0000000000 m g.h 0000000007 n'
+	same "$(cut -d : -f 3 err | xargs)" '1 4 5 6' 'the lines named'
+	use_site other
+	printf '\377\376a\0.\0b\0' >groups
+	exits 65 newsinit -a groups other
+	has UTF-16 err
+}
+
+test_a_large_active_is_indexed_at_once() {
+	use_site here
+	seq -f 'a.group.with.a.long.name.n%g 0 1 =a' 1500 >groups
+	exits 0 newsinit -a groups here
+	present "$NEWSCTL/active.index"
 }
 
 test_bad_arguments_make_nothing() {

@@ -1,12 +1,14 @@
 /* groupedit.c - making, changing and removing groups. */
 #include "news/groups/groupedit.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "news/base/draft.h"
 #include "news/base/stream.h"
 #include "news/base/table.h"
+#include "news/format/grouplist.h"
 #include "news/store/store.h"
 
 #define REMOVED_FORMAT "#tidings-removed 1\n"
@@ -139,11 +141,15 @@ groupedit_add(struct groupedit *ge, struct slice name, struct slice flag,
     struct slice creator, struct error *err)
 {
 	struct group *g;
-	uint32_t high, low;
+	uint32_t high = 0, low = 1;
 
-	/* slrn will not start if a group that it reads has no directory. */
-	if (old_marks(ge, name, &high, &low, err) == -1 ||
-	    store_make_group(ge->store, name, err) == -1)
+	/*
+	 * slrn will not start if a group that it reads has no directory.  But
+	 * alt.2600 must do without until article 2600 of alt has expired.
+	 */
+	if ((old_marks(ge, name, &high, &low, err) == -1 ||
+		store_make_group(ge->store, name, err) == -1) &&
+	    err->cause != ENOTDIR)
 		return NULL;
 	if (creator.len > 0) {
 		buf_printf(&ge->line, "%.*s %lld ", SLICE_ARGS(name),
@@ -170,14 +176,8 @@ groupedit_remove(struct groupedit *ge, struct group *g)
 void
 groupedit_describe(struct groupedit *ge, struct slice name, struct slice text)
 {
-	if (text.len > 0) {
-		buf_add(&ge->line, name);
-		buf_add_char(&ge->line, '\t');
-		/* Not made printable: descriptions come in every charset. */
-		for (size_t i = 0; i < text.len; i++)
-			buf_add_char(&ge->line,
-			    (char)(is_control(text.p[i]) ? ' ' : text.p[i]));
-	}
+	if (text.len > 0)
+		(void)grouplist_describe(&ge->line, name, text);
 	edit(ge, &ge->descriptions, name);
 }
 
