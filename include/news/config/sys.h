@@ -29,6 +29,9 @@ struct feed {
 
 struct sys {
 	struct slice accepted; /* the patterns of ME */
+	struct slice shunned;  /* its exclusions */
+	unsigned me_line;      /* 0 if there is no such entry */
+	unsigned idle_line; /* the first for ME with a part that does nothing */
 	struct feed *feeds;
 	size_t count, room;
 	struct arena strings;

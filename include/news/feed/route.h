@@ -22,6 +22,8 @@ void router_free(struct router *r);
 
 /* Does the ME entry accept this group? */
 bool router_accepts(struct router *r, struct slice group);
+/* Has the article come through a site that the ME entry excludes? */
+bool router_shuns(const struct router *r, const struct article *a);
 
 /*
  * Set *feeds to the feeds that get a, in the order of sys and with no queue

@@ -60,6 +60,11 @@ void relay_note_damage(struct relay *r, const struct origin *origin,
 /* Begin to write the articles so far, and have done with the spill before. */
 int relay_spill(struct relay *r, struct error *err);
 int relay_commit(struct relay *r, struct error *err);
+/*
+ * After relay_commit() has failed: did it fail only after the commit point, in
+ * writing the log or the index?  Then the verdicts are final all the same.
+ */
+bool relay_committed(const struct relay *r);
 /* Undo all since the last commit, and end the turn. */
 void relay_abandon(struct relay *r);
 

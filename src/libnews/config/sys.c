@@ -12,7 +12,6 @@
 struct reading {
 	struct sys *sys;
 	struct slice whoami;
-	bool seen_us;
 	struct buf text; /* for building strings */
 };
 
@@ -142,6 +141,23 @@ check_names(const struct feed *f, struct error *err)
 	return 0;
 }
 
+/* rest is what follows its lists. */
+static void
+read_me(struct sys *sys, const struct feed *f, struct slice rest)
+{
+	if (sys->idle_line == 0 &&
+	    (sys->me_line != 0 || rest.len > 0 ||
+		!(f->default_distributions ||
+		    slice_is(f->distributions, "all"))))
+		sys->idle_line = f->line;
+	if (sys->me_line != 0)
+		return;
+	sys->me_line = f->line;
+	sys->shunned = f->exclusions;
+	if (f->groups.len > 0)
+		sys->accepted = f->groups;
+}
+
 static int
 read_entry(void *context, struct slice line, unsigned number, struct error *err)
 {
@@ -158,9 +174,7 @@ read_entry(void *context, struct slice line, unsigned number, struct error *err)
 		return -1;
 	if (slice_is_nocase(f.site, "ME") ||
 	    slice_equal_nocase(f.site, r->whoami)) {
-		if (!r->seen_us && f.groups.len > 0)
-			sys->accepted = f.groups;
-		r->seen_us = true;
+		read_me(sys, &f, without_last_colons(slice_trim(rest)));
 		return 0;
 	}
 	if (f.groups.len == 0)

@@ -192,6 +192,19 @@ router_accepts(struct router *r, struct slice group)
 	return has_bit(group_set(r, group), r->sys->count);
 }
 
+bool
+router_shuns(const struct router *r, const struct article *a)
+{
+	struct slice path = a->value[HEADER_PATH], site, name;
+
+	while (r->sys->shunned.len > 0 && path_next(&path, &site))
+		for (struct slice rest = r->sys->shunned;
+		     slice_item(&rest, ',', &name);)
+			if (slice_equal_nocase(site, name))
+				return true;
+	return false;
+}
+
 /* Make `to' the union of the sets of a list's names.  False if it has none. */
 static bool
 unite(struct router *r, uint64_t *to, struct slice list,

@@ -9,6 +9,8 @@
 
 /* How much of a header a reason quotes. */
 #define QUOTED 200
+/* The store cannot hold a group that the article would make. */
+#define NO_PLACE 1
 
 /* What the groups that an article names come to. */
 struct survey {
@@ -66,6 +68,7 @@ is_local(const struct article *a)
 	return !path_next(&path, &site);
 }
 
+/* May return NO_PLACE, with the reason in err. */
 static int
 survey_groups(const struct criteria *c, struct judgement *j,
     const struct article *a, struct survey *s, struct error *err)
@@ -81,10 +84,13 @@ survey_groups(const struct criteria *c, struct judgement *j,
 
 		if (g == NULL && may_create && accepted &&
 		    active_find(c->active, name) == NULL &&
-		    group_name_objection(name) == NULL &&
-		    (g = make_group(c, j, name, slice_of("import"), err)) ==
-			NULL)
-			return -1;
+		    group_name_objection(name) == NULL) {
+			if (commit_make_way(c->commit, name, err) == -1)
+				return NO_PLACE;
+			if ((g = make_group(c, j, name, slice_of("import"),
+				 err)) == NULL)
+				return -1;
+		}
 		s->accepted |= accepted;
 		if (g == NULL || g->flag == GROUP_JUNKED)
 			s->junked |= accepted;
@@ -196,6 +202,10 @@ check_policy(const struct criteria *c, struct judgement *j,
 	}
 	if (c->options.import)
 		return VERDICT_FILED;
+	/* Not remembered: a copy that came another way is welcome. */
+	if (router_shuns(c->router, a))
+		return refuse(VERDICT_UNWANTED,
+		    "ME excludes a site in the Path", a, HEADER_PATH, err);
 	/* Not remembered: the moderator's copy will have the same ID. */
 	if (j->moderated && a->value[HEADER_APPROVED].len == 0)
 		return refuse(VERDICT_UNFIT,
@@ -214,9 +224,12 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
     struct error *err)
 {
 	struct survey s = { 0 };
+	const int result = survey_groups(c, j, a, &s, err);
 
-	if (survey_groups(c, j, a, &s, err) == -1)
-		return -1;
+	if (result != 0) {
+		j->verdict = VERDICT_UNFIT;
+		return result == NO_PLACE ? 0 : -1;
+	}
 	if ((j->verdict = check_policy(c, j, a, &s, err)) != VERDICT_FILED)
 		return 0;
 	if (a->value[HEADER_CONTROL].len > 0) {

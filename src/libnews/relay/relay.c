@@ -25,6 +25,7 @@ struct relay {
 	struct cancelwait *waiting;
 	struct log log;
 	uint64_t renumbered;
+	bool committed; /* the last commit got past its commit point */
 	uint64_t
 	    use_checked; /* the offset of history that check_use() reached */
 
@@ -250,6 +251,7 @@ relay_spill(struct relay *r, struct error *err)
 int
 relay_commit(struct relay *r, struct error *err)
 {
+	r->committed = r->turn == NULL;
 	if (r->turn == NULL)
 		return log_flush(&r->log, r->site, err);
 	/*
@@ -257,11 +259,19 @@ relay_commit(struct relay *r, struct error *err)
 	 * undone.
 	 */
 	if (save_groups(r, err) == -1 ||
-	    commit_finish(r->criteria.commit, err) == -1 ||
-	    log_flush(&r->log, r->site, err) == -1 ||
+	    commit_finish(r->criteria.commit, err) == -1)
+		return end_turn(r, -1);
+	r->committed = true;
+	if (log_flush(&r->log, r->site, err) == -1 ||
 	    index_update(r->criteria.index, r->turn, err) == -1)
 		return end_turn(r, -1);
 	return end_turn(r, 0);
+}
+
+bool
+relay_committed(const struct relay *r)
+{
+	return r->committed;
 }
 
 void
