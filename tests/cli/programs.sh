@@ -1,8 +1,8 @@
 # What every program has in common.
 . tests/lib/test.sh
 
-PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsgroup newshist
-newsimport newsinit newspasswd newsstat nntpsend rnews'
+PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsexport
+newsgroup newshist newsimport newsinit newspasswd newsstat nntpsend rnews'
 
 # for_each FUNCTION: call it for each program, where there is no site.
 for_each() {

@@ -1,0 +1,224 @@
+/*
+ * export.c - reading the chosen articles on every core, and keeping their
+ * order.
+ *
+ * The main thread reads history in one pass, since expire may replace the file.
+ * It deals the lines out in shares to a ring of workers, and writes what each
+ * has made before it gives that one more.
+ */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "news/base/mem.h"
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "newsexport.h"
+
+#define MOST_WORKERS 8
+/* Of articles: many of a cold pack's blocks, so that few are inflated twice. */
+#define SHARE_SIZE (2 * MIB)
+/* What an article is taken to weigh if history does not say. */
+#define UNKNOWN_SIZE (32 * KIB)
+
+struct worker {
+	const struct output *output;
+	struct view *view;
+	struct chooser *chooser;
+	pthread_t thread;
+	bool running;
+
+	struct buf share; /* for each article an enum answer, and its line */
+	struct buf text, bound;
+	struct buf complaints; /* lines */
+	struct totals totals;
+	int result;
+	struct error err;
+};
+
+struct exporter {
+	struct view *view;
+	struct chooser *chooser;
+	struct totals *totals;
+	uint64_t length; /* of history */
+	struct worker workers[MOST_WORKERS];
+	size_t count, next;
+	struct buf share;
+	uint64_t weight;
+};
+
+static int
+export_one(struct worker *w, enum answer answer, const struct histline *h)
+{
+	int result = 0;
+
+	if (answer == ANSWER_UNKNOWN || w->output->form != FORM_IDS)
+		result = view_read_any(w->view, h->links, SIZE_MAX, &w->text,
+		    &w->err);
+	if (result == FILE_ABSENT) {
+		w->totals.absent++;
+	} else if (result == -1) {
+		if (w->err.kind != ERROR_DATA)
+			return -1;
+		w->totals.damaged++;
+		buf_printf(&w->complaints, "%.*s: %s\n", SLICE_ARGS(h->id),
+		    w->err.text);
+	} else if (answer == ANSWER_YES ||
+	    chooser_wants(w->chooser, buf_slice(&w->text))) {
+		w->totals.written++;
+		return output_add(w->output, &w->bound, h, buf_slice(&w->text),
+		    &w->err);
+	}
+	return 0;
+}
+
+static void *
+work(void *worker)
+{
+	struct worker *w = worker;
+	struct slice rest = buf_slice(&w->share);
+
+	while (rest.len > 0 && w->result == 0) {
+		const enum answer answer = (enum answer)rest.p[0];
+		const struct slice line =
+		    slice_from(slice_head(rest, slice_find(rest, '\n') + 1), 1);
+		struct histline h;
+
+		rest = slice_from(rest, 1 + line.len);
+		if ((w->result = stop_check(&w->err)) == 0 &&
+		    histline_parse(line, &h))
+			w->result = export_one(w, answer, &h);
+	}
+	return NULL;
+}
+
+static void
+join(struct worker *w)
+{
+	if (w->running)
+		thread_join(w->thread);
+	w->running = false;
+}
+
+/* Wait for a worker, and write out what it has made. */
+static int
+collect(struct exporter *x, struct worker *w, struct error *err)
+{
+	static char name[] = "standard output";
+	struct slice complaint, rest;
+
+	join(w);
+	rest = buf_slice(&w->complaints);
+	while (slice_item(&rest, '\n', &complaint))
+		program_warn("%.*s", SLICE_ARGS(complaint));
+	w->complaints.len = 0;
+	if (w->result == -1) {
+		*err = w->err;
+		return -1;
+	}
+	x->totals->written += w->totals.written;
+	x->totals->absent += w->totals.absent;
+	x->totals->damaged += w->totals.damaged;
+	w->totals = (struct totals){ 0 };
+	return file_drain(&(struct file){ STDOUT_FILENO, name }, &w->bound, 0,
+	    err);
+}
+
+static int
+deal(struct exporter *x, struct error *err)
+{
+	struct worker *w = &x->workers[x->next++ % x->count];
+	struct buf spent;
+
+	if (collect(x, w, err) == -1)
+		return -1;
+	if (x->share.len == 0)
+		return 0;
+	spent = w->share;
+	w->share = x->share;
+	x->share = spent;
+	x->share.len = 0;
+	x->weight = 0;
+	if (thread_start(&w->thread, work, w, err) == -1)
+		return -1;
+	w->running = true;
+	return 0;
+}
+
+static int
+take_line(void *context, struct slice line, uint64_t offset, struct error *err)
+{
+	struct exporter *x = context;
+	struct histline h;
+	enum answer answer;
+
+	progress_show("exporting", offset, x->length);
+	if (!histline_parse(line, &h)) {
+		/* A torn line is what a crash left of an article not yet taken.
+		 */
+		x->totals->garbled += !slice_ends(line, "\ttorn\n");
+		return 0;
+	}
+	if (chooser_foresee(x->chooser, x->view, &h, &answer, err) == -1)
+		return -1;
+	if (answer == ANSWER_NO)
+		return 0;
+	buf_add_char(&x->share, (char)answer);
+	buf_add(&x->share, line);
+	x->weight += line.len + (h.size > 0 ? h.size : UNKNOWN_SIZE);
+	return x->weight < SHARE_SIZE ? 0 : deal(x, err);
+}
+
+static int
+start(struct exporter *x, const struct site *site, const struct choice *choice,
+    const struct output *output, struct error *err)
+{
+	/* One more than the cores, which then stay busy while we write. */
+	x->count = os_cores() < MOST_WORKERS ? os_cores() + 1 : MOST_WORKERS;
+	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
+		w->output = output;
+		if ((w->view = view_open(site, STORE_IN_ORDER, err)) == NULL ||
+		    (w->chooser = chooser_new(choice, err)) == NULL)
+			return -1;
+	}
+	if ((x->view = view_open(site, STORE_ANY_ORDER, err)) == NULL ||
+	    (x->chooser = chooser_new(choice, err)) == NULL)
+		return -1;
+	return view_history_length(x->view, &x->length, err);
+}
+
+static void
+export_free(struct exporter *x)
+{
+	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
+		join(w);
+		view_close(w->view);
+		chooser_free(w->chooser);
+		buf_free(&w->share);
+		buf_free(&w->text);
+		buf_free(&w->bound);
+		buf_free(&w->complaints);
+	}
+	view_close(x->view);
+	chooser_free(x->chooser);
+	buf_free(&x->share);
+}
+
+int
+export_articles(const struct site *site, const struct choice *choice,
+    const struct output *output, struct totals *totals, struct error *err)
+{
+	struct exporter x = { .totals = totals };
+	int result = start(&x, site, choice, output, err);
+
+	if (result == 0)
+		result =
+		    view_history(x.view, 0, UINT64_MAX, take_line, &x, err);
+	/* The last share, and then once round the ring. */
+	for (size_t i = 0; i <= x.count && result == 0; i++)
+		result = deal(&x, err);
+	export_free(&x);
+	return result;
+}

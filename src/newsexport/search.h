@@ -1,0 +1,24 @@
+/*
+ * search.h - extended regular expressions, without case, line by line.
+ *
+ * regexec() is several times slower than inflating, so it is shown only the
+ * lines that hold a word which any match must hold.
+ */
+#ifndef NEWSEXPORT_SEARCH_H
+#define NEWSEXPORT_SEARCH_H
+
+#include <stdbool.h>
+
+#include "news/base/error.h"
+#include "news/base/slice.h"
+
+/* It belongs to one thread. */
+struct search;
+
+/* NULL, with an ERROR_DATA, if the expression is faulty. */
+struct search *search_new(const char *expression, struct error *err);
+void search_free(struct search *s);
+/* Does any line of text match?  A NUL ends a line too. */
+bool search_finds(struct search *s, struct slice text);
+
+#endif
