@@ -14,6 +14,18 @@ test_ways_to_name_a_key() {
 	groups_are a.g1:y a.g2:y a.g3:y a.g4:y
 }
 
+test_several_keys_and_first_words() {
+	signing_site
+	make_key 'a.admin <second@example.org>'
+	make_key 'a.admin.not <a.admin>'
+	permit "a any n y $(fingerprint boss) | a.admin *"
+	message 1 'newgroup a.first' | sign boss | deliver
+	message 2 'newgroup a.second' | sign second | deliver
+	message 3 'newgroup a.third' | sign a.admin.not | deliver
+	logged 'signed by another key'
+	groups_are a.first:y a.second:y
+}
+
 test_subkey_signs_for_its_key() {
 	signing_site
 	print=$(fingerprint boss)

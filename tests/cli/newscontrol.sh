@@ -160,6 +160,27 @@ newsgroup remove a.ours.old
 newsgroup remove b.old"
 }
 
+# multipart TYPE: a body whose second part lists a.kept and a.new.
+multipart() {
+	printf '%s\n' 'This is MIME.' --cut '' 'a.prose is no group.' --cut \
+	    "Content-Type: $1" 'Content-Transfer-Encoding: quoted-printable' '' \
+	    'a.kept=09Kept.' 'a.new=09New, and= ' ' long. (Moderated)' --cut--
+}
+
+test_multipart_checkgroups() {
+	new_site here a.kept a.old
+	permit 'a any c y'
+	message cut checkgroups "$(multipart application/news-checkgroups | sed '$d')" | deliver
+	logged 'not obeyed: its multipart body is cut short'
+	message unsure checkgroups "$(multipart text/plain)" | deliver
+	logged 'not obeyed: none of its parts'
+	groups_are a.kept:y a.old:y
+	message whole checkgroups "$(multipart 'application/news-checkgroups; charset=utf-8')" \
+	    'Content-Type: multipart/mixed; boundary=cut' | deliver
+	groups_are a.kept:y a.new:m
+	has "^a.new${TAB}New, and long. " "$NEWSCTL/newsgroups"
+}
+
 test_each_message_once() {
 	new_site here
 	permit 'a any n y'

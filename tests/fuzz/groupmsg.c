@@ -18,7 +18,9 @@ check_message(const struct groupmsg *m, struct slice text)
 		const struct listing *g = &m->groups[i];
 
 		REQUIRE(group_name_valid(g->name));
-		REQUIRE(lies_within(g->description, text) &&
+		REQUIRE((lies_within(g->description, text) ||
+			    lies_within(g->description,
+				buf_slice(&m->decoded))) &&
 		    !slice_has(g->description, '\n'));
 		REQUIRE(!lists ||
 		    (scope_covers(scope, g->name) &&
@@ -45,4 +47,6 @@ fuzz(struct slice text)
 FUZZ_TARGET("From: \"A\" <a@b> (c)\nControl: newgroup a.b moderated\n\n"
 	    "For your newsgroups file:\na.b\tB. (Moderated)\n",
     "From: a@b (A)\nControl: rmgroup a.b\n\n",
-    "Control: checkgroups a !a.c #12\n\na.b\tB.\na.c\tC. (Moderated)\n-- \nx\n")
+    "Control: checkgroups a !a.c #12\n\na.b\tB.\na.c\tC. (Moderated)\n-- \nx\n",
+    "Control: checkgroups\n\n--b\n\nx\n--b\nContent-Type: application/news-checkgroups\n"
+    "Content-Transfer-Encoding: quoted-printable\n\na.b=09B=\n.\n--b--\n")

@@ -50,6 +50,16 @@ to_lower(char c)
 	return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* A hexadecimal digit's value; 16 for any other byte. */
+static inline unsigned
+hex_digit(char c)
+{
+	c = to_lower(c);
+	if (is_digit(c))
+		return (unsigned)(c - '0');
+	return c >= 'a' && c <= 'f' ? (unsigned)(c - 'a') + 10 : 16;
+}
+
 static inline struct slice
 slice_of(const char *string)
 {
@@ -126,6 +136,7 @@ bool slice_made_of(struct slice s, const char *others);
 
 /* s without the blanks at either end. */
 struct slice slice_trim(struct slice s);
+struct slice slice_trim_end(struct slice s);
 /* Take the next blank-separated word from *rest; empty when none is left. */
 struct slice slice_word(struct slice *rest);
 /* Take the next trimmed, non-empty item of a list; false when none is left. */

@@ -32,6 +32,7 @@ struct listing {
 struct groupmsg {
 	enum group_verb verb;
 	struct slice author; /* the bare address in From */
+	struct slice sender; /* that in Sender, or else the same */
 	/* The one group named; or those of a checkgroups that are in scope. */
 	struct listing *groups;
 	size_t count, room;
@@ -40,6 +41,7 @@ struct groupmsg {
 	struct buf scope;    /* "!de.alt,de": equal scopes have equal text */
 	struct slice serial; /* digits; empty if it has none */
 	struct table listed;
+	struct buf decoded; /* of a multipart body; groups point into it */
 };
 
 /* Free m even after a failure, which is an ERROR_DATA. */

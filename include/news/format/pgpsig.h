@@ -1,7 +1,7 @@
 /*
- * pgpsig.h - the X-PGP-Sig header, and what gpgv(1) says of it.
+ * pgpsig.h - signed articles, and what gpgv(1) says of them.
  *
- * Its value is "version Name,Name,... base64".  What was signed is a line
+ * X-PGP-Sig is "version Name,Name,... base64".  What was signed is a line
  * "X-Signed-Headers: Name,Name,...", each of those headers, an empty line and
  * the body, with no blanks at the ends of lines.  Errors are ERROR_DATA.
  */
@@ -28,6 +28,12 @@ struct pgpsig {
  */
 int pgpsig_parse(struct pgpsig *sig, const struct article *a,
     struct error *err);
+/*
+ * The first text in a body that is signed in the clear.  Whatever surrounds it
+ * is left out, and there is no date.  Free sig in any case.
+ */
+int pgpsig_parse_clear(struct pgpsig *sig, struct slice body,
+    struct error *err);
 void pgpsig_free(struct pgpsig *sig);
 
 /* Slices point into gpgv's status lines. */
@@ -35,14 +41,18 @@ struct signer {
 	struct slice fingerprint; /* of the primary key */
 	struct slice subkey;	  /* of the key that signed; may be the same */
 	struct slice user;	  /* the primary user ID, with %XX escapes */
+	struct slice unchecked;	  /* the key ID, if no check could be made */
 };
 
 /* Fails unless the lines tell of one good signature, by a key in force. */
 int signer_parse(struct signer *s, struct slice status, struct error *err);
 /*
- * Does name mean this key?  It is a whole fingerprint, which may have blanks in
- * it; or else the user ID, or the <address> that ends that.
+ * Does one of the names, which have | between them, mean this key?  A name is a
+ * whole fingerprint; or else the user ID, the <address> that ends that, or its
+ * first word and then " *".
  */
-bool signer_is(const struct signer *s, struct slice name);
+bool signer_is(const struct signer *s, struct slice names);
+/* Is it a whole fingerprint, which may have blanks in it and 0x before it? */
+bool fingerprint_valid(struct slice text);
 
 #endif

@@ -67,11 +67,17 @@ skip_blanks(struct slice s)
 }
 
 struct slice
-slice_trim(struct slice s)
+slice_trim_end(struct slice s)
 {
 	while (s.len > 0 && is_blank(s.p[s.len - 1]))
 		s.len--;
-	return skip_blanks(s);
+	return s;
+}
+
+struct slice
+slice_trim(struct slice s)
+{
+	return skip_blanks(slice_trim_end(s));
 }
 
 struct slice

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "news/base/mem.h"
+#include "news/format/mime.h"
 #include "news/format/names.h"
 
 /* How much of a bad value an error quotes. */
@@ -281,6 +282,27 @@ set_scope(struct groupmsg *m, struct hierarchies *h)
 	m->count = kept;
 }
 
+/* Narrow a multipart body to the list in it. */
+static int
+find_list(struct groupmsg *m, struct slice *body, struct error *err)
+{
+	int found;
+
+	if (multipart_delimiter(*body).len == 0)
+		return 0;
+	found = multipart_collect(&m->decoded, *body,
+	    "application/news-checkgroups", err);
+	if (found == 0) {
+		found =
+		    multipart_collect(&m->decoded, *body, "text/plain", err);
+		if (found == 0 || found > 1)
+			return error_set(err, ERROR_DATA,
+			    "none of its parts is marked as the list of groups");
+	}
+	*body = buf_slice(&m->decoded);
+	return found == -1 ? -1 : 0;
+}
+
 static int
 parse_checkgroups(struct groupmsg *m, struct slice arguments, struct slice body,
     struct error *err)
@@ -288,7 +310,7 @@ parse_checkgroups(struct groupmsg *m, struct slice arguments, struct slice body,
 	struct hierarchies h = { 0 };
 
 	if (read_scope(m, arguments, &h, err) == -1 ||
-	    read_list(m, body, err) == -1 ||
+	    find_list(m, &body, err) == -1 || read_list(m, body, err) == -1 ||
 	    (h.count == 0 && imply_scope(m, &h, err) == -1))
 		return -1;
 	set_scope(m, &h);
@@ -314,8 +336,10 @@ groupmsg_parse(struct groupmsg *m, const struct article *a, struct error *err)
 {
 	struct slice arguments = a->value[HEADER_CONTROL];
 	const struct slice verb = slice_word(&arguments);
+	const struct slice sender = header_find(a->head, "Sender");
 
 	*m = (struct groupmsg){ .author = address_in(a->value[HEADER_FROM]) };
+	m->sender = sender.len > 0 ? address_in(sender) : m->author;
 	if (slice_is_nocase(verb, "newgroup"))
 		m->verb = VERB_NEWGROUP;
 	else if (slice_is_nocase(verb, "rmgroup"))
@@ -337,6 +361,7 @@ groupmsg_free(struct groupmsg *m)
 	free(m->groups);
 	buf_free(&m->scope);
 	table_free(&m->listed);
+	buf_free(&m->decoded);
 	*m = (struct groupmsg){ 0 };
 }
 

@@ -1,77 +1,19 @@
-/* pgpsig.c - the X-PGP-Sig header. */
+/* pgpsig.c - signatures in the X-PGP-Sig header, and in clear text. */
 #include "news/format/pgpsig.h"
 
 #include "news/format/date.h"
+#include "news/format/mime.h"
+#include "news/format/openpgp.h"
 
 /* Each costs a pass over the header, and may add most of it to the text. */
 #define MOST_SIGNED 32
-#define SIGNATURE_TAG 2
+/* GnuPG leaves the end of a line of 20,000 bytes out of its hash. */
+#define LONGEST_LINE 19000
 
 static int
 refuse(const char *reason, struct error *err)
 {
 	return error_set(err, ERROR_DATA, "%s", reason);
-}
-
-/* Decode up to the padding, or the checksum that starts in the same way. */
-static bool
-decode_base64(struct buf *b, struct slice text)
-{
-	const struct slice digits = slice_of(
-	    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
-	unsigned bits = 0, count = 0;
-
-	for (size_t i = 0; i < text.len && text.p[i] != '='; i++) {
-		const size_t value = slice_find(digits, text.p[i]);
-
-		if (is_blank(text.p[i]))
-			continue;
-		if (value == digits.len)
-			return false;
-		bits = (bits << 6 | (unsigned)value) & 0xffff;
-		if ((count += 6) >= 8) {
-			count -= 8;
-			buf_add_char(b, (char)(bits >> count & 0xff));
-		}
-	}
-	return true;
-}
-
-/* Does the big-endian number at the front of s count all that follows it? */
-static bool
-counts_rest(struct slice s, size_t width)
-{
-	uint64_t n = 0;
-
-	if (s.len < width)
-		return false;
-	for (size_t i = 0; i < width; i++)
-		n = n << 8 | (unsigned char)s.p[i];
-	return n == s.len - width;
-}
-
-/*
- * RFC 4880, 4.2.  gpgv would also read compressed packets, or thousands of
- * signatures, and so a stranger could make it time out and hold up the queue.
- */
-static bool
-is_one_signature(struct slice packet)
-{
-	const unsigned char *p = (const unsigned char *)packet.p;
-
-	if (packet.len < 3)
-		return false;
-	if ((p[0] & 0xfc) == (0x80 | SIGNATURE_TAG << 2))
-		return (p[0] & 3) != 3 &&
-		    counts_rest(slice_from(packet, 1), (size_t)1 << (p[0] & 3));
-	if (p[0] != (0xc0 | SIGNATURE_TAG))
-		return false;
-	if (p[1] < 192)
-		return counts_rest(slice_from(packet, 1), 1);
-	if (p[1] < 224)
-		return (size_t)(p[1] - 192) * 256 + p[2] + 192 ==
-		    packet.len - 3;
-	return p[1] == 255 && counts_rest(slice_from(packet, 2), 4);
 }
 
 /* *value is empty if there is no such header. */
@@ -109,11 +51,7 @@ static void
 add_lines(struct buf *b, struct slice text)
 {
 	while (text.len > 0) {
-		struct slice line = slice_cut(&text, '\n');
-
-		while (line.len > 0 && is_blank(line.p[line.len - 1]))
-			line.len--;
-		buf_add(b, line);
+		buf_add(b, slice_trim_end(slice_cut(&text, '\n')));
 		buf_add_char(b, '\n');
 	}
 }
@@ -178,8 +116,8 @@ pgpsig_parse(struct pgpsig *sig, const struct article *a, struct error *err)
 		return refuse("it is not signed", err);
 	(void)slice_word(&value); /* the version of the signer's program */
 	names = slice_word(&value);
-	if (!decode_base64(&sig->packet, value) ||
-	    !is_one_signature(buf_slice(&sig->packet)))
+	if (!base64_decode(&sig->packet, value) ||
+	    !packet_is_one_signature(buf_slice(&sig->packet)))
 		return refuse("X-PGP-Sig does not hold one signature", err);
 	if (!covers(names, "Control"))
 		return refuse("the signature does not cover Control", err);
@@ -188,6 +126,46 @@ pgpsig_parse(struct pgpsig *sig, const struct article *a, struct error *err)
 	if (!signed_date(a, names, &sig->date))
 		return refuse("the signature covers no date", err);
 	return make_text(&sig->text, a, names, err);
+}
+
+/* RFC 4880, 7.1.  *rest is moved past the line that starts the signature. */
+static int
+take_clear_text(struct buf *text, struct slice *rest, struct error *err)
+{
+	for (bool first = true; rest->len > 0; first = false) {
+		const struct slice line = slice_trim_end(slice_cut(rest, '\n'));
+
+		if (slice_starts(line, "-") &&
+		    armour_line_is(line, "BEGIN", "SIGNATURE"))
+			return 0;
+		if (line.len > LONGEST_LINE || slice_has(line, '\0'))
+			return refuse("NUL or overlong line in a signed text",
+			    err);
+		if (!first)
+			buf_add_string(text, "\r\n");
+		buf_add(text,
+		    slice_from(line, slice_starts(line, "- ") ? 2 : 0));
+	}
+	return refuse("its signature is missing", err);
+}
+
+int
+pgpsig_parse_clear(struct pgpsig *sig, struct slice body, struct error *err)
+{
+	*sig = (struct pgpsig){ 0 };
+	while (!armour_line_is(slice_cut(&body, '\n'), "BEGIN",
+	    "SIGNED MESSAGE"))
+		if (body.len == 0)
+			return refuse("it is not signed", err);
+	/* Headers, such as Hash, which the signature does not cover. */
+	while (slice_trim(slice_cut(&body, '\n')).len > 0)
+		continue;
+	if (take_clear_text(&sig->text, &body, err) == -1)
+		return -1;
+	if (!armour_decode(&sig->packet, &body, "SIGNATURE") ||
+	    !packet_is_one_signature(buf_slice(&sig->packet)))
+		return refuse("it does not end in one signature", err);
+	return 0;
 }
 
 void

@@ -16,20 +16,20 @@ static const struct {
 	{ "NO_PUBKEY", "the signing key is not in the keyring" },
 };
 
-/* A hexadecimal digit's value; 16 for any other byte. */
-static size_t
-hex_value(char c)
+static struct slice
+without_0x(struct slice text)
 {
-	return slice_find(slice_of("0123456789abcdef"), to_lower(c));
+	return slice_from(text, slice_starts(text, "0x") ? 2 : 0);
 }
 
-static bool
-is_fingerprint(struct slice text)
+bool
+fingerprint_valid(struct slice text)
 {
 	size_t digits = 0;
 
+	text = without_0x(text);
 	for (size_t i = 0; i < text.len; i++)
-		if (hex_value(text.p[i]) < 16)
+		if (hex_digit(text.p[i]) < 16)
 			digits++;
 		else if (!is_blank(text.p[i]))
 			return false;
@@ -63,8 +63,10 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 			if (slice_is(keyword, faults[i].keyword))
 				return error_set(err, ERROR_DATA, "%s",
 				    faults[i].reason);
-		unchecked += slice_is(keyword, "ERRSIG");
-		if (slice_is(keyword, "GOODSIG")) {
+		if (slice_is(keyword, "ERRSIG")) {
+			s->unchecked = slice_word(&line);
+			unchecked++;
+		} else if (slice_is(keyword, "GOODSIG")) {
 			(void)slice_word(&line);
 			s->user = slice_trim(line);
 			good++;
@@ -74,7 +76,7 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 		}
 	}
 	if (good != 1 || valid != 1 || unchecked > 0 ||
-	    !is_fingerprint(s->fingerprint))
+	    !fingerprint_valid(s->fingerprint))
 		return error_set(err, ERROR_DATA,
 		    "gpgv cannot check the signature");
 	return 0;
@@ -103,8 +105,8 @@ same_user(struct slice typed, struct slice escaped)
 
 		if (escaped.len == 0 ||
 		    (unsigned char)typed.p[i] !=
-			(escape ? hex_value(escaped.p[1]) * 16 +
-				    hex_value(escaped.p[2]) :
+			(escape ? hex_digit(escaped.p[1]) * 16 +
+				    hex_digit(escaped.p[2]) :
 				  (unsigned char)escaped.p[0]))
 			return false;
 		escaped = slice_from(escaped, escape ? 3 : 1);
@@ -112,24 +114,42 @@ same_user(struct slice typed, struct slice escaped)
 	return escaped.len == 0;
 }
 
-bool
-signer_is(const struct signer *s, struct slice name)
+static bool
+has_name(const struct signer *s, struct slice name)
 {
-	const struct slice digits =
-	    slice_from(name, slice_starts(name, "0x") ? 2 : 0);
+	const struct slice digits = without_0x(name);
+	struct slice words = s->user;
 	struct slice address = slice_from(s->user, slice_find(s->user, '<'));
 
 	/*
 	 * Anyone can give a key a user ID that reads as another's fingerprint.
 	 */
-	if (is_fingerprint(digits))
+	if (fingerprint_valid(name))
 		return same_fingerprint(digits, s->fingerprint) ||
 		    same_fingerprint(digits, s->subkey);
 	if (same_user(name, s->user))
 		return true;
+	if (slice_ends(name, " *"))
+		return same_user(slice_trim(slice_head(name, name.len - 1)),
+		    slice_word(&words));
 	if (!slice_ends(address, ">"))
 		return false;
 	return same_user(name, address) ||
 	    same_user(name,
 		slice_from(slice_head(address, address.len - 1), 1));
+}
+
+bool
+signer_is(const struct signer *s, struct slice names)
+{
+	struct slice rest = names, name;
+	bool fingerprints = false;
+
+	while (slice_item(&rest, '|', &name)) {
+		if (has_name(s, name))
+			return true;
+		fingerprints |= fingerprint_valid(name);
+	}
+	/* A user ID may itself have a | in it. */
+	return !fingerprints && has_name(s, names);
 }

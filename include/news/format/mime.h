@@ -1,0 +1,27 @@
+/* mime.h - transfer encodings, and the parts of a multipart body (RFC 2046). */
+#ifndef NEWS_MIME_H
+#define NEWS_MIME_H
+
+#include <stdbool.h>
+
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+
+/* Decode up to the first =.  False at a byte that is neither digit nor blank.
+ */
+bool base64_decode(struct buf *b, struct slice text);
+
+/*
+ * The line that parts a multipart body, or nothing if it is not one.  It is
+ * found in the body itself, since Content-Type is often not signed.
+ */
+struct slice multipart_delimiter(struct slice body);
+/*
+ * Add to b, decoded, each part that has this media type.  Returns how many
+ * there are, or -1 if the body is cut short or such a part is unreadable.
+ */
+int multipart_collect(struct buf *b, struct slice body, const char *type,
+    struct error *err);
+
+#endif
