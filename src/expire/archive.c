@@ -1,22 +1,21 @@
 /* archive.c - copying articles out of the store before they expire. */
-#include <errno.h>
-#include <inttypes.h>
+#include "archive.h"
 
-#include "expire.h"
+#include <errno.h>
+
 #include "news/base/progress.h"
 #include "news/base/stop.h"
-#include "news/cli/program.h"
 #include "news/format/queueline.h"
-#include "news/store/store.h"
 
 /* One rule's archive. */
 struct archive {
 	struct store *store;
+	const struct rules *rules;
 	const struct rule *rule;
 	struct dir dir;
 	struct barrier *barrier;
 	struct buf name, article, found;
-	uint64_t done;
+	uint64_t done, held;
 };
 
 static int
@@ -101,78 +100,58 @@ archive_link(struct archive *a, struct link link, struct error *err)
 	return 0;
 }
 
-static void
-hold(struct due_link *v, struct rule_tally *tally)
-{
-	tally->held += !v->spared;
-	v->spared = true;
-}
-
-/*
- * Archive the due links of a rule, or with a NULL archive hold them all back.
+/* Archive the rule's due links if `usable', and hold back those that are not.
  */
 static int
-each_link(struct expiry *e, const struct rule *rule, struct archive *a,
+each_link(struct archive *a, struct removal *due, bool usable,
     struct error *err)
 {
-	struct rule_tally *tally = &e->tallies[rule - e->rules.rules];
 	int result = 0;
 
-	for (size_t i = 0; i < e->due.group_count; i++) {
-		struct due_group *g = e->due.groups[i];
+	for (size_t i = 0; i < due->group_count; i++) {
+		struct due_group *g = due->groups[i];
 
-		if (rule_of(e, g->name) != rule)
+		if (rules_known(a->rules, g->name) != a->rule)
 			continue;
-		for (struct due_link *v = g->links; v < g->links + g->count;
-		     v++) {
+		for (struct due_link *l = g->links; l < g->links + g->count;
+		     l++) {
+			const struct link link = { g->name, l->number };
 			struct error later;
 
-			if (v->spared)
+			if (l->spared ||
+			    (usable &&
+				archive_link(a, link,
+				    result == 0 ? err : &later) == 0))
 				continue;
-			if (a == NULL ||
-			    archive_link(a, (struct link){ g->name, v->number },
-				result == 0 ? err : &later) == -1) {
-				hold(v, tally);
-				result = -1;
-			}
+			l->spared = true;
+			a->held++;
+			result = -1;
 		}
 	}
 	return result;
 }
 
-static int
-archive_rule(struct expiry *e, const struct rule *rule, struct error *err)
+int
+archive_due(struct store *store, const struct rules *rules,
+    const struct rule *rule, struct removal *due, uint64_t *held,
+    struct error *err)
 {
-	struct archive a = { .store = e->store,
+	struct archive a = { .store = store,
+		.rules = rules,
 		.rule = rule,
-		.barrier = site_barrier(&e->site) };
+		.barrier = site_barrier(rules->site) };
 	/* Never made: it is missing when its disk is not mounted. */
-	const bool open = dir_open(&a.dir, NULL, archive_of(e, rule), err) == 0;
-	int result = each_link(e, rule, open ? &a : NULL, err);
+	const bool open =
+	    dir_open(&a.dir, NULL, rules_archive(rules, rule), err) == 0;
+	int result = each_link(&a, due, open, err);
 
 	if (barrier_wait(a.barrier, err) == -1)
-		result = each_link(e, rule, NULL, err);
+		result = each_link(&a, due, false, err);
+	*held += a.held;
 	barrier_free(a.barrier);
 	dir_close(&a.dir);
 	buf_free(&a.name);
 	buf_free(&a.article);
 	buf_free(&a.found);
 	return result;
-}
-
-void
-archive_due(struct expiry *e)
-{
-	for (size_t i = 0; i < e->rules.count; i++) {
-		const struct rule *rule = &e->rules.rules[i];
-		struct error err;
-
-		if (rule->archiving == ARCHIVE_NONE ||
-		    archive_rule(e, rule, &err) == 0)
-			continue;
-		error_wrap(&err,
-		    "%s:%u: %" PRIu64 " kept, for want of an archive copy",
-		    e->rules_path, rule->line, e->tallies[i].held);
-		e->status = program_report(&e->site, &err);
-	}
 }

@@ -1,5 +1,6 @@
 /* compact.c - rewriting history without its dead links and forgotten IDs. */
-#include "expire.h"
+#include "compact.h"
+
 #include "news/base/progress.h"
 #include "news/commit/turn.h"
 #include "news/format/date.h"
@@ -7,7 +8,7 @@
 #include "news/history/newhistory.h"
 
 struct copying {
-	const struct expiry *e;
+	int64_t forget_before;
 	struct compaction *done;
 	struct newhistory *history;
 	struct buf line;
@@ -27,7 +28,7 @@ copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
 		return 0;
 	c->end = offset + line.len;
 	if (histline_parse(line, &h)) {
-		if (forgettable(c->e, h.arrival) &&
+		if (h.arrival < c->forget_before &&
 		    !histline_has(&h, LINK_LIVE)) {
 			c->done->forgotten++;
 			if (h.arrival > c->latest)
@@ -43,21 +44,22 @@ copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
 }
 
 int
-compact(struct expiry *e, struct compaction *done, struct error *err)
+compact(const struct expire_lock *lock, int64_t forget_before,
+    struct compaction *done, struct error *err)
 {
-	const struct site *site = &e->site;
+	const struct site *site = lock->site;
 	struct turn *turn = NULL;
-	struct copying c = { .e = e, .done = done };
+	struct copying c = { .forget_before = forget_before, .done = done };
 	int result = 0;
 
 	*done = (struct compaction){ 0 };
-	if (turn_settled_history(e->lock, &done->before, err) == -1 ||
-	    (c.history = newhistory_begin(e->lock, err)) == NULL ||
+	if (turn_settled_history(lock, &done->before, err) == -1 ||
+	    (c.history = newhistory_begin(lock, err)) == NULL ||
 	    history_each(site, 0, done->before, copy_line, &c, err) == -1 ||
 	    newhistory_prepare(c.history, err) == -1 ||
 	    /* An article can be dated up to a day after it came. */
 	    (done->forgotten > 0 &&
-		history_advance_reach(e->lock, c.latest + DAY, err) == -1) ||
+		history_advance_reach(lock, c.latest + DAY, err) == -1) ||
 	    (turn = turn_begin(site, err)) == NULL ||
 	    newhistory_install(c.history, turn, c.end, err) == -1)
 		result = -1;

@@ -1,22 +1,12 @@
-/* expire - remove and archive old articles.  See expire(8). */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
+/* expire - remove and archive old articles.  See expire(8), and expiry.h. */
 #include <sysexits.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "expire.h"
+#include "expiry.h"
 #include "news/cli/program.h"
-#include "news/commit/turn.h"
-#include "news/history/history.h"
-#include "news/incoming/bad.h"
 #include "news/removal/cancel.h"
-#include "news/site/lock.h"
-#include "news/site/log.h"
-
-/* The exit code for an ID that history does not have, as from newshist. */
-#define UNKNOWN_ID 1
+#include "takedown.h"
 
 static const char help[] =
     "usage: expire [-t] [-c] [-v] [-C] [-a dir] [-n time] [explist]\n"
@@ -32,227 +22,106 @@ static const char help[] =
     "  -x id    take down this one article instead\n";
 
 struct options {
-	bool check_only, must_compact;
+	struct expiry_options expiry;
+	bool check_only;
+	const char *archive;
 	const char *take_down;
 	const char *rules; /* NULL for the site's own */
 };
 
 static struct options
-read_options(struct expiry *e, int argc, char **argv)
+read_options(int argc, char **argv)
 {
-	struct options o = { 0 };
+	struct options o = { .expiry.now = time(NULL) };
 	unsigned take_downs = 0;
 	uint64_t now;
 	int c;
 
 	while ((c = getopt(argc, argv, "a:cCn:tvx:")) != -1)
 		if (c == 'a')
-			e->archive = optarg;
+			o.archive = optarg;
 		else if (c == 'c')
 			o.check_only = true;
 		else if (c == 'C')
-			o.must_compact = true;
+			o.expiry.must_compact = true;
 		else if (c == 'n' &&
 		    slice_number(slice_of(optarg), INT64_MAX / 4, &now))
-			e->now = (int64_t)now;
+			o.expiry.now = (int64_t)now;
 		else if (c == 't')
-			e->dry_run = true;
+			o.expiry.dry_run = true;
 		else if (c == 'v')
-			e->verbose = true;
+			o.expiry.verbose = true;
 		else if (c == 'x' && take_downs++ == 0)
 			o.take_down = optarg;
 		else
 			program_usage();
 	if (argc - optind > (o.take_down == NULL) ||
-	    (o.take_down != NULL && (e->dry_run || o.check_only)))
+	    (o.take_down != NULL && (o.expiry.dry_run || o.check_only)))
 		program_usage();
 	o.rules = optind < argc ? argv[optind] : NULL;
 	return o;
 }
 
-static void
-sum_up(const struct expiry *e)
-{
-	const char *gone = e->dry_run ? "would go" : "removed";
-	struct rule_tally all = { 0 };
-
-	for (size_t i = 0; i < e->rules.count; i++) {
-		const struct rule_tally *t = &e->tallies[i];
-
-		program_print("line %u, %s: %" PRIu64 " article%s, %" PRIu64
-			      " bytes",
-		    e->rules.rules[i].line, e->rules.rules[i].patterns.p,
-		    t->links, plural(t->links), t->bytes);
-		all.links += t->links;
-		all.bytes += t->bytes;
-	}
-	program_print("%s: %" PRIu64 " article%s, %" PRIu64
-		      " bytes, counting a cross-post in each group",
-	    gone, all.links, plural(all.links), all.bytes);
-}
-
-static void
-report_feeds(const struct expiry *e)
-{
-	for (size_t i = 0; e->feeds != NULL && i < e->queues.count; i++) {
-		const struct feed_tally *t = &e->feeds[i];
-		struct error loss;
-
-		if (t->spared > 0 && (e->verbose || e->dry_run))
-			program_print("%" PRIu64 " spared, still queued for %s",
-			    t->spared, e->queues.v[i].feed);
-		if (t->lost == 0 || e->dry_run)
-			continue;
-		error_set(&loss, ERROR_DATA,
-		    "%s lost %" PRIu64 " queued article%s", e->queues.v[i].feed,
-		    t->lost, plural(t->lost));
-		(void)program_report(&e->site, &loss);
-	}
-}
-
 static int
-compact_if_due(struct expiry *e, bool asked, struct error *err)
+read_rules(struct rules *rules, const struct site *site,
+    const struct options *o, struct error *err)
 {
-	struct compaction done;
+	const int result = rules_read(rules, site, o->rules, o->archive, err);
 
-	if (!asked &&
-	    (e->dead == 0 || e->dead * 100 < e->length * e->site.conf.compact))
-		return 0;
-	if (compact(e, &done, err) == -1) {
-		if (asked || (err->cause != ENOSPC && err->cause != EDQUOT))
-			return -1;
-		program_warn(
-		    "history is left to be compacted when there is room: %s",
-		    err->text);
-	} else if (e->verbose) {
-		program_print("history compacted from %" PRIu64 " to %" PRIu64
-			      " bytes; %" PRIu64 " ID%s forgotten",
-		    done.before, done.after, done.forgotten,
-		    plural(done.forgotten));
-	}
-	return 0;
-}
-
-static int
-clear_bad(const struct expiry *e, struct error *err)
-{
-	uint64_t removed = 0;
-
-	if (e->site.conf.keep_bad > 0 &&
-	    bad_clear(&e->site, e->now - e->site.conf.keep_bad, &removed,
-		err) == -1)
+	if (result == -1)
 		return -1;
-	if (e->verbose && removed > 0)
-		program_print("%" PRIu64 " files cleared from " BAD_DIR,
-		    removed);
-	return 0;
+	if (result == FILE_ABSENT && (o->expiry.verbose || o->check_only))
+		program_print("there is no %s, so everything is kept",
+		    rules->path);
+	if (o->check_only || o->expiry.dry_run)
+		rules_check_order(rules);
+	return rules_check_archives(rules, o->check_only, err);
 }
 
 static int
-expire(struct expiry *e, const struct options *o, struct error *err)
+change_site(const struct site *site, struct rules *rules,
+    const struct options *o, int *status, struct error *err)
 {
-	struct error trouble;
+	struct expire_lock *lock = expire_lock_take(site, true, err);
 	int result;
 
-	/* First, since on a full disk it may be what there is to free. */
-	if (!e->dry_run && clear_bad(e, &trouble) == -1)
-		e->status = program_report(&e->site, &trouble);
-	result = scan(e, err);
-	if (e->verbose)
-		sum_up(e);
-	report_feeds(e);
-	if (result == -1 || e->dry_run)
-		return result;
-	/* Nothing may have been due because a killed run had marked it. */
-	if (history_sync(e->lock, err) == -1)
+	if (lock == NULL)
 		return -1;
-	return compact_if_due(e, o->must_compact, err);
-}
-
-static int
-take_down(struct expiry *e, const char *given, struct error *err)
-{
-	struct index *index = index_new(&e->site);
-	struct index_hit hit;
-	struct buf id = { 0 };
-	struct log log = { 0 };
-	struct turn *turn = turn_begin(&e->site, err);
-	int found = -1;
-
-	msgid_add_bracketed(&id, slice_of(given));
-	if (turn != NULL && index_update(index, turn, err) == 0 &&
-	    (found = index_find(index, turn, buf_slice(&id), &hit, err)) == 1)
-		removal_add_article(&e->due, &hit);
-	turn_end(turn);
-	if (found == 0) {
-		program_warn("%s is not in history", buf_string(&id));
-		e->status = UNKNOWN_ID;
-	}
-	if (e->due.count > 0)
-		log_add(&log, slice_of(e->site.name), LOG_CONTROL,
-		    buf_slice(&id), slice_of("taken down by the admin"));
-	if (found == 1 &&
-	    (removal_run(&e->due, e->lock, LINK_CANCELLED, err) == -1 ||
-		log_flush(&log, &e->site, err) == -1))
-		found = -1;
-	if (found == 1 && e->verbose)
-		program_print("%s: %zu removed", buf_string(&id), e->due.count);
-	index_free(index);
-	log_free(&log);
-	buf_free(&id);
-	return found == -1 ? -1 : 0;
-}
-
-static int
-run(struct expiry *e, const struct options *o, struct error *err)
-{
-
-	int result;
-
-	if (o->check_only) {
-		if (site_open(&e->site, err) == -1)
-			return -1;
-		return read_rules(e, o->rules, true, err);
-	}
-	if (site_open_as_owner(&e->site, err) == -1 ||
-	    (o->take_down == NULL &&
-		read_rules(e, o->rules, false, err) == -1) ||
-	    (e->store = store_open(&e->site, STORE_ANY_ORDER, err)) == NULL ||
-	    (e->lock = expire_lock_take(&e->site, true, err)) == NULL)
-		return -1;
-	result = o->take_down != NULL ? take_down(e, o->take_down, err) :
-					expire(e, o, err);
+	if (o->take_down == NULL)
+		result = expiry_run(lock, rules, o->expiry, status, err);
+	else if ((result = take_down(lock, o->take_down, o->expiry.verbose,
+		      err)) != -1)
+		*status = result;
 	/* Cancels that came while we held the lock have been left to us. */
-	if (result == 0 && !e->dry_run)
-		return cancel_settle(e->lock, err);
-	expire_lock_release(e->lock);
+	if (result != -1 && !o->expiry.dry_run)
+		return cancel_settle(lock, err);
+	expire_lock_release(lock);
 	return result;
 }
 
 int
 main(int argc, char **argv)
 {
-	struct expiry e = { .now = time(NULL) };
+	struct rules rules = { 0 };
+	int status = EX_OK, result;
 	struct options o;
 	struct error err;
+	struct site site;
 
 	program_start("expire", help, argc, argv);
-	o = read_options(&e, argc, argv);
-	if (run(&e, &o, &err) == -1)
-		e.status =
-		    program_report(o.check_only || e.dry_run ? NULL : &e.site,
+	o = read_options(argc, argv);
+	result = o.check_only ? site_open(&site, &err) :
+				site_open_as_owner(&site, &err);
+	if (result == 0 && o.take_down == NULL)
+		result = read_rules(&rules, &site, &o, &err);
+	if (result == 0 && !o.check_only)
+		result = change_site(&site, &rules, &o, &status, &err);
+	if (result == -1)
+		status =
+		    program_report(o.check_only || o.expiry.dry_run ? NULL :
+								      &site,
 			&err);
-
-	removal_free(&e.due);
-	queue_list_free(&e.queues);
-	explist_free(&e.rules);
-	table_free(&e.rules_by_group);
-	arena_free(&e.arena);
-	free(e.feeds);
-	free(e.tallies);
-	free(e.rules_path);
-	active_free(e.active);
-	store_close(e.store);
-	site_close(&e.site);
-	return program_finish(e.status);
+	rules_free(&rules);
+	site_close(&site);
+	return program_finish(status);
 }

@@ -1,23 +1,104 @@
-/*
- * rules.c - reading the rules, and looking for slips that parsing cannot see.
- */
-#include "expire.h"
+/* rules.c - the explist for this run, and the rule for each group. */
+#include "rules.h"
+
+#include <stdlib.h>
+
 #include "news/cli/program.h"
 
+/* Stands in the table for a group that no rule covers. */
+static const struct rule no_rule = { .lifetime = { NEVER, NEVER, NEVER } };
+
+int
+rules_read(struct rules *r, const struct site *site, const char *path,
+    const char *archive, struct error *err)
+{
+	int result;
+
+	*r = (struct rules){ .site = site, .archive = archive };
+	r->path = path != NULL ? dir_path(NULL, path) :
+				 dir_path(&site->ctl, EXPLIST_FILE);
+	result = explist_load(&r->list, NULL, r->path, err);
+	if (result == FILE_ABSENT && path != NULL)
+		return error_set(err, ERROR_SETTINGS, "there is no file %s",
+		    path);
+	return result;
+}
+
+void
+rules_free(struct rules *r)
+{
+	explist_free(&r->list);
+	free(r->path);
+	active_free(r->active);
+	table_free(&r->by_group);
+	arena_free(&r->arena);
+}
+
+const struct rule *
+rules_known(const struct rules *r, struct slice group)
+{
+	return table_get(&r->by_group, group);
+}
+
+const struct rule *
+rules_find(struct rules *r, struct slice group, struct error *err)
+{
+	const struct rule *rule = rules_known(r, group);
+	const struct group *g;
+
+	if (rule != NULL)
+		return rule;
+	if (r->active == NULL &&
+	    (r->active = active_load(&r->site->ctl, err)) == NULL)
+		return NULL;
+	g = active_find(r->active, group);
+	rule = explist_rule(&r->list, group,
+	    g != NULL && g->flag == GROUP_MODERATED);
+	if (rule == NULL && r->uncovered++ < MOST_COMPLAINTS)
+		program_warn(
+		    "%s: no rule covers %.*s, so it is kept; end the file with one for `all'",
+		    r->path, SLICE_ARGS(group));
+	if (rule == NULL)
+		rule = &no_rule;
+	(void)table_add(&r->by_group, arena_copy(&r->arena, group),
+	    (void *)rule);
+	return rule;
+}
+
+static int64_t
+least(int64_t a, int64_t b)
+{
+	return a < b ? a : b;
+}
+
+struct lifetime
+rules_shortest(const struct rules *r)
+{
+	struct lifetime shortest = no_rule.lifetime;
+
+	for (size_t i = 0; i < r->list.count; i++) {
+		const struct lifetime *life = &r->list.rules[i].lifetime;
+
+		shortest.retain = least(shortest.retain, life->retain);
+		shortest.usual = least(shortest.usual, life->usual);
+		shortest.purge = least(shortest.purge, life->purge);
+	}
+	return shortest;
+}
+
 const char *
-archive_of(const struct expiry *e, const struct rule *rule)
+rules_archive(const struct rules *r, const struct rule *rule)
 {
 	if (rule->archiving == ARCHIVE_NONE)
 		return NULL;
-	return rule->archive != NULL ? rule->archive : e->archive;
+	return rule->archive != NULL ? rule->archive : r->archive;
 }
 
-/* A missing archive only holds its own articles back, unless must_exist. */
 static int
-check_archive(const struct expiry *e, const struct rule *rule, bool must_exist,
+check_archive(const struct rules *r, const struct rule *rule, bool must_exist,
     struct error *err)
 {
-	const char *path = archive_of(e, rule);
+	const char *path = rules_archive(r, rule);
 	struct stat st, spool;
 
 	if (path == NULL)
@@ -28,12 +109,25 @@ check_archive(const struct expiry *e, const struct rule *rule, bool must_exist,
 		    0 :
 		    error_set(err, ERROR_SETTINGS,
 			"there is no directory %s; make it", path);
-	if (dir_stat(&e->site.arts, ".", &spool, err) == -1)
+	if (dir_stat(&r->site->arts, ".", &spool, err) == -1)
 		return -1;
 	/* Each article would pass for its own copy, and then be removed. */
 	if (st.st_dev == spool.st_dev && st.st_ino == spool.st_ino)
 		return error_set(err, ERROR_SETTINGS,
 		    "%s is the spool itself; archive somewhere else", path);
+	return 0;
+}
+
+int
+rules_check_archives(const struct rules *r, bool must_exist, struct error *err)
+{
+	for (size_t i = 0; i < r->list.count; i++) {
+		const struct rule *rule = &r->list.rules[i];
+
+		if (rule->archiving != ARCHIVE_NONE &&
+		    check_archive(r, rule, must_exist, err) == -1)
+			return error_wrap(err, "%s:%u", r->path, rule->line);
+	}
 	return 0;
 }
 
@@ -50,49 +144,26 @@ taken_earlier(const struct explist *list, const struct rule *rule,
 }
 
 static void
-check_order(const struct expiry *e, const struct rule *rule)
+check_order(const struct rules *r, const struct rule *rule)
 {
 	struct slice rest = rule->patterns, p;
 
 	while (slice_item(&rest, ',', &p))
 		if (!slice_starts(p, "!") &&
 		    (!rule->moderated ||
-			taken_earlier(&e->rules, rule, p, true)) &&
+			taken_earlier(&r->list, rule, p, true)) &&
 		    (!rule->unmoderated ||
-			taken_earlier(&e->rules, rule, p, false)))
+			taken_earlier(&r->list, rule, p, false)))
 			program_warn(
 			    "%s:%u: never used for %.*s, which line %u takes first; move it up",
-			    e->rules_path, rule->line, SLICE_ARGS(p),
-			    explist_rule(&e->rules, p, !rule->unmoderated)
+			    r->path, rule->line, SLICE_ARGS(p),
+			    explist_rule(&r->list, p, !rule->unmoderated)
 				->line);
 }
 
-int
-read_rules(struct expiry *e, const char *path, bool checking, struct error *err)
+void
+rules_check_order(const struct rules *r)
 {
-	int result;
-
-	e->rules_path = path != NULL ? dir_path(NULL, path) :
-				       dir_path(&e->site.ctl, EXPLIST_FILE);
-	result = explist_load(&e->rules, NULL, e->rules_path, err);
-	if (result == -1)
-		return -1;
-	if (result == FILE_ABSENT && path != NULL)
-		return error_set(err, ERROR_SETTINGS, "there is no file %s",
-		    path);
-	if (result == FILE_ABSENT && (e->verbose || checking))
-		program_print("there is no %s, so everything is kept",
-		    e->rules_path);
-	e->tallies = mem_alloc(e->rules.count, sizeof *e->tallies);
-	for (size_t i = 0; i < e->rules.count; i++) {
-		const struct rule *rule = &e->rules.rules[i];
-
-		if (checking || e->dry_run)
-			check_order(e, rule);
-		if (rule->archiving != ARCHIVE_NONE &&
-		    check_archive(e, rule, checking, err) == -1)
-			return error_wrap(err, "%s:%u", e->rules_path,
-			    rule->line);
-	}
-	return 0;
+	for (size_t i = 0; i < r->list.count; i++)
+		check_order(r, &r->list.rules[i]);
 }

@@ -1,0 +1,19 @@
+/* compact.h - rewriting history without its dead links and forgotten IDs. */
+#ifndef COMPACT_H
+#define COMPACT_H
+
+#include <stdint.h>
+
+#include "news/base/error.h"
+#include "news/site/lock.h"
+
+struct compaction {
+	uint64_t before, after; /* bytes */
+	uint64_t forgotten;	/* IDs */
+};
+
+/* An ID is forgotten if it has no live link, and came before forget_before. */
+int compact(const struct expire_lock *lock, int64_t forget_before,
+    struct compaction *done, struct error *err);
+
+#endif

@@ -1,0 +1,41 @@
+/* scan.h - deciding from history alone what is due, a round at a time. */
+#ifndef SCAN_H
+#define SCAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/base/error.h"
+#include "news/removal/removal.h"
+#include "news/store/store.h"
+#include "rules.h"
+
+struct scan {
+	/* The caller sets these, and zeroes the rest. */
+	const struct site *site;
+	struct store *sizes; /* asked for a size that history lacks; or NULL */
+	struct rules *rules;
+	int64_t now;
+	int64_t forget_before; /* an ID that came sooner goes with its links */
+	uint64_t length;       /* of history, as far as it is settled */
+
+	uint64_t offset, lines; /* read so far */
+	uint64_t garbled;	/* lines */
+	uint64_t dead;		/* bytes that compacting would drop */
+};
+
+/* Zeroed, it is empty. */
+struct round {
+	struct removal due;
+	uint64_t dying; /* bytes of history that would be dead with them gone */
+};
+
+/* Read on until an empty round is full.  Returns 1, 0 if none is due, or -1. */
+int scan_round(struct scan *s, struct round *round, struct error *err);
+void round_free(struct round *round);
+
+/* Add "comp/lang/c/7 <id>" to b, for a link that a scan found due. */
+void scan_describe(struct buf *b, const struct site *site, struct slice group,
+    const struct due_link *link);
+
+#endif

@@ -1,0 +1,36 @@
+/* spare.h - letting off the links that a feed has not been sent yet. */
+#ifndef SPARE_H
+#define SPARE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/base/error.h"
+#include "news/feed/queue.h"
+#include "news/removal/removal.h"
+
+struct feed_tally {
+	uint64_t spared, lost;
+};
+
+struct feeds {
+	/* The caller sets these, and zeroes the rest. */
+	const struct site *site;
+	bool dry_run, verbose;
+
+	struct queue_list queues;
+	struct feed_tally
+	    *tallies; /* for each queue; NULL until it is listed */
+	bool losing;  /* a queued link of this round is still due */
+	/* A queue could not be read, so every article is taken to be queued. */
+	bool unknown;
+	struct error why_unknown;
+};
+
+/* Spare what is queued, unless it is urgent or the disk is nearly full. */
+void spare_queued(struct feeds *f, struct removal *due, bool nearly_full);
+/* Say which queued links are to go, once nothing else can spare them. */
+void spare_tell_losses(struct feeds *f, struct removal *due);
+void feeds_free(struct feeds *f);
+
+#endif
