@@ -83,7 +83,7 @@ leave_for_owner(const struct site *site, const struct post *post,
 		    "only the site's owner can post here, until the owner makes %s/%s with mode 1777 and runs rnews -U from cron",
 		    site->arts.path, POSTS_DIR);
 	else if (result == 0)
-		result = dropdir_leave(&d, post, err);
+		result = dropdir_leave(&d, post, site->conf.max_batch, err);
 	if (result == 0 && isatty(STDERR_FILENO) == 1)
 		program_warn(
 		    "the post waits to be filed; inews -l tells if it is refused");

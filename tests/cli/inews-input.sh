@@ -88,6 +88,17 @@ test_bcc_and_fcc_are_never_published() {
 	lacks secret out
 }
 
+test_a_filed_post_has_succeeded() {
+	posting_site
+	mkdir "$NEWSCTL/log"
+	draft "$FIXED"
+	exits 0 inews in
+	has /log err
+	present "$NEWSARTS/misc/test/1"
+	absent dead.article
+	exits 65 inews in
+}
+
 test_endless_input_is_refused() {
 	posting_site
 	echo 'max-article 1M' >"$NEWSCTL/news.conf"

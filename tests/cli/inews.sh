@@ -434,6 +434,19 @@ test_a_post_taken_twice_is_filed_once() {
 	exits 0 rnews -U
 	same "$(links)" 1 links
 	same "$(ls -A "$POSTS")" '' 'left in posts'
+	same "$(as nobody inews -l)" '' refusals
+}
+
+test_a_user_can_leave_only_so_much() {
+	shared_site
+	echo 'max-batch 3K' >>"$NEWSCTL/news.conf"
+	seq 500 >"$T/in"
+	exits 0 as nobody inews -n misc.test -t One "$T/in"
+	exits 75 as nobody inews -n misc.test -t Two "$T/in"
+	has 'would pass max-batch' "$T/err"
+	exits 0 as bin inews -n misc.test -t Other "$T/in"
+	rnews -U
+	exits 0 as nobody inews "$T/nobody/dead.article"
 }
 
 test_a_users_post_waits_for_the_mailer() {

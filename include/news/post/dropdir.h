@@ -26,8 +26,8 @@
 
 /* May return FILE_ABSENT.  It must be the site owner's, and no link. */
 int dropdir_open(struct dir *d, const struct site *site, struct error *err);
-/* Durably leave a post. */
-int dropdir_leave(const struct dir *d, const struct post *post,
+/* Durably leave a post, unless its poster would then have over `most' bytes. */
+int dropdir_leave(const struct dir *d, const struct post *post, uint64_t most,
     struct error *err);
 
 /* Add the words that start the reason for refusing this user's post. */

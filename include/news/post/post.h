@@ -45,7 +45,8 @@ int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
  * Ask the filter; then mail it, or file and commit it.  A refusal is logged,
- * but the text is not kept.  intake_follow_up() does the rest.
+ * but the text is not kept; that of a duplicate has the cause EEXIST.
+ * intake_follow_up() does the rest.
  */
 int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
 void prepared_post_free(struct prepared_post *p);

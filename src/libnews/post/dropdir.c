@@ -49,15 +49,42 @@ dropdir_open(struct dir *d, const struct site *site, struct error *err)
 	return 0;
 }
 
-int
-dropdir_leave(const struct dir *d, const struct post *post, struct error *err)
+struct usage {
+	const struct dir *dir;
+	uid_t user;
+	uint64_t bytes;
+};
+
+static int
+add_usage(void *context, const char *entry, struct error *err)
 {
+	struct usage *u = context;
+	struct stat st;
+
+	(void)err;
+	if (fstatat(u->dir->fd, entry, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    st.st_uid == u->user)
+		u->bytes += (uint64_t)st.st_size;
+	return 0;
+}
+
+int
+dropdir_leave(const struct dir *d, const struct post *post, uint64_t most,
+    struct error *err)
+{
+	struct usage usage = { d, post->poster, post->text.len };
 	struct stream nothing = { .ended = true };
 	struct slice rest = post->text;
 	struct buf contents = { 0 };
 	struct field f;
 	int result;
 
+	if (dir_each(d, ".", add_usage, &usage, err) == -1)
+		return -1;
+	if (usage.bytes > most)
+		return error_set(err, ERROR_SYSTEM,
+		    "your files in %s would pass max-batch; try later, or remove those that inews -l lists as refused",
+		    d->path);
 	buf_printf(&contents, FORMAT "%.*s\n\n", SLICE_ARGS(post->id));
 	/* Every user can read the file. */
 	while (header_next(&rest, &f))
@@ -211,6 +238,10 @@ deliver(struct delivery *d, const struct dropped_post *dropped,
 		result = POST_WAITS;
 	if (result == 0)
 		result = post_deliver(&p, d->intake, err);
+	/* Only this file had that ID, so a run that was cut short filed it. */
+	if (result == POST_REFUSED && err->cause == EEXIST &&
+	    header_find(dropped->post.text, "Message-ID").len == 0)
+		result = 0;
 	if (result == -1 && err->cause == ETIMEDOUT)
 		d->may_mail = false;
 	if (result == 0 && p.mail.len == 0)

@@ -1,6 +1,7 @@
 /* post.c - the injecting agent. */
 #include "news/post/post.h"
 
+#include <errno.h>
 #include <pwd.h>
 #include <time.h>
 #include <unistd.h>
@@ -314,15 +315,21 @@ post_deliver(struct prepared_post *p, struct intake *in, struct error *err)
 		relay_refuse(relay, &p->article, &origin, err->text);
 	else if (relay_offer(relay, &p->article, &origin, &verdict, err) == -1)
 		return -1;
-	if (verdict == VERDICT_FILED || verdict == VERDICT_JUNKED)
-		return relay_commit(relay, err);
 	refusal = *err;
-	if (relay_commit(relay, err) == -1)
-		return -1;
-	if (verdict == VERDICT_DUPLICATE)
-		return refuse(err, "duplicate: this site already has %.*s",
-		    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]));
-	return refuse(err, "%s", refusal.text);
+	if (relay_commit(relay, err) == -1) {
+		if (!relay_committed(relay))
+			return -1;
+		/* To fail now would have its author post it again. */
+		(void)in->report(site, err);
+	}
+	if (verdict == VERDICT_FILED || verdict == VERDICT_JUNKED)
+		return 0;
+	if (verdict != VERDICT_DUPLICATE)
+		return refuse(err, "%s", refusal.text);
+	error_set(err, ERROR_DATA, "duplicate: this site already has %.*s",
+	    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]));
+	err->cause = EEXIST;
+	return POST_REFUSED;
 }
 
 void
