@@ -30,6 +30,7 @@ is_our_draft(const struct walk *w, struct slice entry)
 
 	if (w->top == &w->check->site.ctl)
 		return slice_is(entry, "history.new") ||
+		    slice_is(entry, ACTIVE_INDEX_FILE ".new") ||
 		    slice_is(entry, "history.db.new");
 	return slice_is(entry, ".overview.new") ||
 	    slice_number(slice_head(entry, entry.len - strlen(".new")),

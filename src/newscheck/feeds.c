@@ -25,28 +25,15 @@ takes_some_group(const struct feed *f, const struct active *active)
 	return false;
 }
 
-/* If any name matches a list, then one of the list's own patterns does. */
-static bool
-can_match(struct slice patterns)
-{
-	struct slice rest = patterns, pattern;
-
-	while (slice_item(&rest, ',', &pattern))
-		if (!slice_starts(pattern, "!") &&
-		    pattern_match(patterns, pattern))
-			return true;
-	return false;
-}
-
 static void
 check_reachable(struct check *c, const struct feed *f,
     const struct active *active)
 {
 	const char *why = NULL;
 
-	if (!can_match(f->groups))
+	if (!pattern_can_match(f->groups))
 		why = "its patterns exclude every group; name some without `!'";
-	else if (!can_match(f->distributions))
+	else if (!pattern_can_match(f->distributions))
 		why =
 		    "its patterns exclude every distribution; put `all' after the slash";
 	else if (active != NULL && !takes_some_group(f, active))
@@ -74,6 +61,55 @@ check_served(struct check *c, const struct feed *f,
 	free(name);
 }
 
+static void
+check_me(struct check *c, const struct sys *sys, const struct active *active)
+{
+	check_spelling(c, "sys", sys->me_line, sys->accepted, active);
+	if (!pattern_can_match(sys->accepted))
+		found_warning(c,
+		    "%s/sys:%u: ME excludes every group, so all news is refused; name some without `!'",
+		    c->site.ctl.path, sys->me_line);
+	if (sys->idle_line != 0)
+		found_warning(c,
+		    "%s/sys:%u: only the first entry for ME or %s counts, and of that only the exclusions and the groups; remove the rest",
+		    c->site.ctl.path, sys->idle_line, c->site.name);
+}
+
+/* The feed whose name differs from site in case alone, unless one is the same.
+ */
+static const struct feed *
+near_miss(const struct sys *sys, const char *site)
+{
+	const struct feed *near = NULL;
+
+	for (size_t i = 0; i < sys->count; i++)
+		if (slice_is(sys->feeds[i].site, site))
+			return NULL;
+		else if (slice_is_nocase(sys->feeds[i].site, site))
+			near = &sys->feeds[i];
+	return near;
+}
+
+static void
+check_parms(struct check *c, const struct batchparms *parms,
+    const struct sys *sys)
+{
+	for (size_t i = 0; i < parms->count; i++) {
+		const struct batchparm *p = &parms->v[i];
+		const struct batchparm *used = batchparms_for(parms, p->site);
+		const struct feed *near = near_miss(sys, p->site);
+
+		if (used != p)
+			found_warning(c,
+			    "%s/batchparms:%u: line %u is for %s too, and only the last counts; remove one",
+			    c->site.ctl.path, p->line, used->line, p->site);
+		else if (near != NULL)
+			found_warning(c,
+			    "%s/batchparms:%u: sys spells %s as %s; use the same case in both",
+			    c->site.ctl.path, p->line, p->site, near->site.p);
+	}
+}
+
 static int
 check_entries(struct check *c, const struct active *active,
     const struct batchparms *parms, struct error *err)
@@ -81,7 +117,13 @@ check_entries(struct check *c, const struct active *active,
 	struct sys sys;
 	const int sound = settings_sound(c, sys_load(&sys, &c->site, err), err);
 
+	if (sound == 1)
+		check_me(c, &sys, active);
+	if (sound == 1 && parms != NULL)
+		check_parms(c, parms, &sys);
 	for (size_t i = 0; sound == 1 && i < sys.count; i++) {
+		check_spelling(c, "sys", sys.feeds[i].line, sys.feeds[i].groups,
+		    active);
 		check_reachable(c, &sys.feeds[i], active);
 		if (parms != NULL)
 			check_served(c, &sys.feeds[i], parms);

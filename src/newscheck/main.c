@@ -37,11 +37,32 @@ check_parts(struct check *c, struct active *active, bool whole,
 	return check_queues(c, err);
 }
 
+/* Every line is read, even if the index vouches for them. */
+static struct active *
+read_active(struct check *c, struct error *err)
+{
+	struct active *active = active_load(&c->site.ctl, err);
+	const int stale = active != NULL ? active_verify(active, err) : -1;
+
+	if (stale == -1) {
+		active_free(active);
+		return NULL;
+	}
+	if (stale == 1) {
+		found_warning(c,
+		    "%s/%s: it is missing, stale or damaged, so programs read the whole of active; the next that writes makes it again, as does newscheck -r",
+		    c->site.ctl.path, ACTIVE_INDEX_FILE);
+		if (c->repair)
+			(void)active_reindex(active);
+	}
+	return active;
+}
+
 /* whole says that no commit is half done, so the articles can be judged. */
 static int
 check_all(struct check *c, bool whole, struct error *err)
 {
-	struct active *active = active_load(&c->site.ctl, err);
+	struct active *active = read_active(c, err);
 	int result = 0;
 
 	if (active == NULL && err->cause == ENOENT)

@@ -38,6 +38,18 @@ int settings_sound(struct check *c, int result, const struct error *err);
 /* settings.c.  active is NULL if it could not be read. */
 int check_settings(struct check *c, const struct active *active,
     struct error *err);
+/* patterns.c.  Here too, active may be NULL. */
+void check_spelling(struct check *c, const char *file, unsigned line,
+    struct slice patterns, const struct active *active);
+/* A line of a file in which the first that matches a group counts. */
+struct choice {
+	unsigned line;
+	struct slice patterns;
+	bool moderated, unmoderated; /* to which groups it applies */
+};
+void check_choices(struct check *c, const char *file,
+    const struct choice *lines, size_t count, const struct active *active);
+
 /* feeds.c */
 int check_feeds(struct check *c, const struct active *active,
     struct error *err);

@@ -1,12 +1,15 @@
 /* settings.c - checking the files that the admin writes, feeds aside. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
+#include "news/base/table.h"
 #include "news/config/controlperm.h"
 #include "news/config/explist.h"
 #include "news/config/mailpaths.h"
 #include "news/format/canlock.h"
 #include "news/format/date.h"
+#include "news/format/settings.h"
 #include "news/history/history.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
@@ -47,6 +50,22 @@ check_coverage(struct check *c, const struct explist *list,
 }
 
 static void
+check_rules(struct check *c, const struct explist *list,
+    const struct active *active)
+{
+	struct choice *lines = mem_alloc(list->count + 1, sizeof *lines);
+
+	for (size_t i = 0; i < list->count; i++) {
+		const struct rule *r = &list->rules[i];
+
+		lines[i] = (struct choice){ r->line, r->patterns, r->moderated,
+			r->unmoderated };
+	}
+	check_choices(c, EXPLIST_FILE, lines, list->count, active);
+	free(lines);
+}
+
+static void
 check_cutoff(struct check *c, int64_t cutoff, int64_t reach)
 {
 	const int64_t now = time(NULL);
@@ -72,6 +91,8 @@ check_expiry(struct check *c, const struct active *active, struct error *err)
 	int64_t reach;
 	int result = sound;
 
+	if (loaded == 0)
+		check_rules(c, &list, active);
 	if (loaded == 0 && active != NULL)
 		check_coverage(c, &list, active);
 	if (sound != -1)
@@ -102,19 +123,99 @@ check_cancels(struct check *c, struct error *err)
 	return 0;
 }
 
-/* Looking up any one group checks every line. */
+struct choices {
+	struct choice *v;
+	size_t count, room;
+	struct arena strings;
+};
+
+static void
+add_mailpath(void *context, unsigned line, struct slice patterns,
+    struct slice form)
+{
+	struct choices *all = context;
+
+	(void)form;
+	all->v = mem_grow(all->v, all->count, &all->room, sizeof *all->v);
+	all->v[all->count++] = (struct choice){ line,
+		arena_copy(&all->strings, patterns), .moderated = true };
+}
+
 static int
-check_mailpaths(const struct site *site, struct error *err)
+check_mailpaths(struct check *c, const struct active *active, struct error *err)
 {
 	struct settings_file f;
-	struct buf address = { 0 };
-	int result = settings_file_load(&f, &site->ctl, MAILPATHS_FILE, err);
+	struct choices all = { 0 };
+	int result = settings_file_load(&f, &c->site.ctl, MAILPATHS_FILE, err);
 
 	if (result == 0)
-		result = mailpaths_find(f.path, buf_slice(&f.text),
-		    slice_of("junk"), &address, err);
+		result = mailpaths_each(f.path, buf_slice(&f.text),
+		    add_mailpath, &all, err);
+	if (result == 0)
+		check_choices(c, MAILPATHS_FILE, all.v, all.count, active);
 	settings_file_free(&f);
-	buf_free(&address);
+	free(all.v);
+	arena_free(&all.strings);
+	return result;
+}
+
+static int
+check_permits(struct check *c, const struct active *active, struct error *err)
+{
+	struct controlperm perm;
+	const int result = controlperm_load(&perm, &c->site, err);
+
+	for (size_t i = 0; result != -1 && i < perm.count; i++)
+		check_spelling(c, CONTROLPERM_FILE, perm.permits[i].line,
+		    perm.permits[i].patterns, active);
+	controlperm_free(&perm);
+	return result == -1 ? -1 : controlperm_check(&c->site, err);
+}
+
+/* The settings of news.conf so far, each with the number of its line. */
+struct seen {
+	struct check *check;
+	struct table lines;
+	struct arena arena;
+};
+
+static int
+note_setting(void *context, struct slice line, unsigned number,
+    struct error *err)
+{
+	struct seen *s = context;
+	char *name = arena_alloc(&s->arena, line.len);
+	unsigned *last = arena_alloc(&s->arena, sizeof *last), *before;
+	size_t len = 0;
+
+	(void)err;
+	for (; len < line.len && !slice_has(slice_of(" \t=:"), line.p[len]);
+	     len++)
+		name[len] = to_lower(line.p[len]);
+	if ((before = table_add(&s->lines, (struct slice){ name, len },
+		 last)) != NULL) {
+		found_warning(s->check,
+		    "%s/news.conf:%u: line %u sets %.*s again, and only the last counts; remove one",
+		    s->check->site.ctl.path, *before, number, (int)len, name);
+		last = before;
+	}
+	*last = number;
+	return 0;
+}
+
+static int
+check_repeats(struct check *c, struct error *err)
+{
+	struct seen s = { .check = c };
+	struct settings_file f;
+	int result = settings_file_load(&f, &c->site.ctl, "news.conf", err);
+
+	if (result == 0)
+		result = settings_parse(f.path, buf_slice(&f.text),
+		    note_setting, &s, err);
+	settings_file_free(&f);
+	table_free(&s.lines);
+	arena_free(&s.arena);
 	return result;
 }
 
@@ -134,8 +235,9 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	if (active != NULL)
 		check_aliases(c, active);
 	if (check_expiry(c, active, err) == -1 ||
-	    settings_sound(c, controlperm_check(&c->site, err), err) == -1 ||
-	    settings_sound(c, check_mailpaths(&c->site, err), err) == -1 ||
+	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
+	    settings_sound(c, check_repeats(c, err), err) == -1 ||
+	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
 	    settings_sound(c, check_mailname(&c->site, err), err) == -1)
 		return -1;
 	return check_cancels(c, err);

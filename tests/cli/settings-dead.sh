@@ -13,4 +13,57 @@ test_an_exclusion_on_me_refuses_what_came_that_way() {
 	same "$(links_of one) $(links_of two)" 'a.b/1 a.b/2'
 }
 
+# named FILE 'NUMBER...' LINE...: newscheck warns of just these lines of the file.
+named() {
+	named_file=$1 named_wanted=$2
+	shift 2
+	printf '%s\n' "$@" >"$NEWSCTL/$named_file"
+	exits 0 newscheck
+	same "$(sed -n "s|^warning: .*/$named_file:\([0-9]*\): .*|\1|p" out | sort -u | xargs)" \
+	    "$named_wanted" "lines named in $named_file: $(cat out)"
+	rm "$NEWSCTL/$named_file"
+}
+
+test_a_mistyped_pattern_is_named_in_every_file() {
+	new_site here a.b a.Big
+	named explist '1 3' 'A.b x 9 -' 'a.Big x 9 -' "c,'a.b' x 9 -" 'ALL x 1 -'
+	named sys '1 3' 'ME:a,Comp' 'oak:~a.B*,!no.such:f:' 'elm:~a.*,@A.*:f:'
+	named mailpaths 1 'A.b a@b' 'all %s@c'
+	named controlperm 1 'Comp any nrc n' 'all any nrc n'
+}
+
+test_typography_in_a_pattern_stops_expire() {
+	new_site here a.b
+	articles 1 a.b | rnews
+	printf '\342\200\234a.b\342\200\235 x never -\nall x 0 -\n' >"$NEWSCTL/explist"
+	exits 78 expire
+	has 'explist:1: .*curly quote' err
+	same "$(links)" 1 links
+}
+
+test_a_line_that_is_never_reached_is_named() {
+	new_site here a.b sci.test
+	named explist '2 5' 'comp x 9 -' 'comp.lang x 99 -' 'all m 9 -' 'all u 9 -' 'a x 1 -'
+	named explist '' 'comp,!comp.os x 9 -' 'comp x 1 -' 'all.test x 1 -' '~*.d m 1 -' 'all x 1 -'
+	named explist 1 '!a x 9 -' 'all x 1 -'
+	named mailpaths 2 'all %s@c' 'a.b jo@d'
+}
+
+test_what_me_cannot_use_is_named() {
+	new_site here a.b
+	named sys '' 'ME/alias:all/all::'
+	named sys 1 'ME:!a'
+	named sys 1 'ME:all/!local'
+	named sys 1 'here:all:f:'
+	named sys 2 'ME:a' 'ME:b'
+}
+
+test_a_line_that_another_overrides_is_named() {
+	new_site here a.b
+	named news.conf '1 3' 'timeout 5' 'umask 022' 'TIMEOUT=6' 'timeout: 7'
+	echo 'elm:all:f:' >"$NEWSCTL/sys"
+	rest='1M - batcher gzip viauux'
+	named batchparms '1 3' "oak $rest" "oak $rest" "Elm $rest" "/default/ $rest"
+}
+
 run_cases

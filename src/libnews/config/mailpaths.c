@@ -4,6 +4,11 @@
 #include "news/format/pattern.h"
 #include "news/format/settings.h"
 
+struct reading {
+	mailpaths_visit *visit;
+	void *context;
+};
+
 struct search {
 	struct slice group;
 	struct buf *address;
@@ -38,12 +43,11 @@ expand(struct buf *b, struct slice form, struct slice group)
 static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
-	const struct search *s = context;
+	const struct reading *r = context;
 	struct slice rest = settings_uncomment(line);
 	struct slice patterns = settings_list(&rest);
 	const struct slice form = slice_word(&rest);
 
-	(void)number;
 	if (form.len == 0 || slice_trim(rest).len > 0)
 		return settings_refuse(err,
 		    "write a pattern and an address, as in `all %%s@host'");
@@ -58,12 +62,29 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 		return settings_refuse(err,
 		    "bad address `%.*s'; use letters, digits and @!%%.+_=-, and no - first",
 		    SLICE_ARGS(form));
+	r->visit(r->context, number, patterns, form);
+	return 0;
+}
+
+int
+mailpaths_each(const char *name, struct slice text, mailpaths_visit *visit,
+    void *context, struct error *err)
+{
+	return settings_parse(name, text, read_line,
+	    &(struct reading){ visit, context }, err);
+}
+
+static void
+try_line(void *context, unsigned line, struct slice patterns, struct slice form)
+{
+	const struct search *s = context;
+
+	(void)line;
 	if (s->address->len > 0 || !pattern_match(patterns, s->group))
-		return 0;
+		return;
 	expand(s->address, form, s->group);
 	if (!is_plain(buf_slice(s->address)))
 		s->address->len = 0;
-	return 0;
 }
 
 int
@@ -73,5 +94,5 @@ mailpaths_find(const char *name, struct slice text, struct slice group,
 	struct search s = { group, address };
 
 	address->len = 0;
-	return settings_parse(name, text, read_line, &s, err);
+	return mailpaths_each(name, text, try_line, &s, err);
 }
