@@ -42,6 +42,38 @@ test_faults_are_as_named() {
 	exits 124 faulty -f kill -n 4 "$@"
 }
 
+test_reads_fail_and_a_failed_close_loses_appends() {
+	mkdir disk
+	echo old >disk/f
+	set -- disk trace dd if=disk/f of=disk/g oflag=append conv=notrunc status=none
+	for call in 'read (stdin)' 'close g'; do
+		echo kept >disk/g
+		: >trace
+		faulty -a "$@"
+		point=$(awk -v call="$call" '$2 " " $3 == call { n = $1 } END { print n }' trace)
+		echo kept >disk/g
+		exits 1 faulty -a -f eio -n "$point" "$@"
+		has 'Input/output error' err
+	done
+	same "$(cat disk/g)" kept
+}
+
+digest_of() {
+	rm -f disk/*
+	faulty -d digest disk trace sh -c "cd disk && $1"
+	cut -d ' ' -f 1 digest
+}
+
+test_digest_tells_states_apart() {
+	mkdir disk
+	same "$(digest_of 'echo 1790000001 >f; : >g')" "$(digest_of ': >g; echo 1790000002 >f')"
+	for change in : ': >f' ': >g' 'echo R >f' 'echo I >f' 'echo 0000000001 >f' \
+	    'echo 0000000002 >f' 'sh -c ": >f"; env touch ../far'; do
+		digest_of "$change"
+	done | sort | uniq -d >twice
+	same "$(cat twice)" '' 'digests that came twice'
+}
+
 test_order_wants_file_and_directory_synced() {
 	printf '%s\n' '1 create c/f' '2 write c/f x' '3 fsync c/f' '4 fsync c' '- exit 0' >trace
 	awk -f "$TOP/tests/faults/order.awk" trace
@@ -59,10 +91,8 @@ test_power_cut_loses_what_is_not_synced() {
 	sync disk/synced disk
 	echo text >disk/unsynced
 	: >other
-	exits 1 powercut disk other
-	powercut disk image
-	umount disk
-	mount_image image disk
+	exits 1 powercut disk other "$EXT4_OPTIONS"
+	powercut disk image "$EXT4_OPTIONS"
 	has text disk/synced
 	absent disk/unsynced
 }

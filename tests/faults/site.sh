@@ -104,10 +104,8 @@ can_mount() {
 	[ "${FAULTS_MOUNT-}" = yes ]
 }
 
-# mount_image IMAGE DIRECTORY: so that ext4 saves as little as it can unasked.
-mount_image() {
-	mount -o loop,commit=600,noauto_da_alloc,noinit_itable,noatime "$1" "$2"
-}
+# So that ext4 saves as little as it can unasked.
+EXT4_OPTIONS=commit=600,noauto_da_alloc,noinit_itable
 
 # make_image IMAGE DIRECTORY [MKFS_OPTION...]
 make_image() {
@@ -115,5 +113,5 @@ make_image() {
 	shift 2
 	truncate -s 4M "$made_image"
 	mkfs.ext4 -q -m 0 -b 1024 -N 1024 -E lazy_journal_init=0 "$@" "$made_image"
-	mount_image "$made_image" "$made_on"
+	mount -t ext4 -o "loop,noatime,$EXT4_OPTIONS" "$made_image" "$made_on"
 }

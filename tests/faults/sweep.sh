@@ -1,9 +1,13 @@
 #!/bin/sh
 # Make one scenario go wrong at each of its calls in turn, and report in TAP.
 #
-#	sweep.sh faults SCENARIO	each kind of fault
-#	sweep.sh cuts SCENARIO LAYOUT	a kill, and then a power cut
-#	sweep.sh syncs SCENARIO		each sync left out
+#	sweep.sh KIND SCENARIO LAYOUT STORE
+#
+#	faults	each kind of fault, at each call that changes or syncs
+#	reads	an error at each call that reads or closes
+#	outages	a kill, and then a retry with a disk away or the clock wrong
+#	cuts	a kill, and then a power cut
+#	syncs	each sync left out
 #
 # LAYOUT is one or two file systems and the barrier, such as two-fsync.  With
 # $ONE_IN set, only that share of the points is tried, as $SEED decides.  $FAULTS
@@ -11,13 +15,17 @@
 # shellcheck disable=SC2154
 set -u
 . tests/faults/site.sh
-. tests/faults/scenarios.sh
+. tests/faults/outages.sh
+for file in tests/faults/scenarios*.sh; do
+	# shellcheck disable=SC1090 # each is checked by itself
+	. "$file"
+done
 
 : "${ONE_IN:=1}" "${FAULTS:=kill twice term int enospc enospc+ eio eio+ short short+ torn}"
-NOT_FIRED=124 KILLED=137
+KNOWN=122 NOT_FIRED=124 KILLED=137
 MOST_SHOWN=3
 
-kind=$1 scenario=$2 layout=${3:-one-auto}
+kind=$1 scenario=$2 layout=$3 STORE=$4
 BARRIER=${layout#*-}
 disks=''
 
@@ -31,17 +39,9 @@ is_among() {
 	return 1
 }
 
-unmount_all() {
-	for disk in $disks; do umount "$T/disk/$disk"; done
-}
-
-mount_all() {
-	for disk in $disks; do mount_image "$T/$disk.img" "$T/disk/$disk"; done
-}
-
 clean_up() {
 	cd /
-	unmount_all 2>/dev/null
+	for disk in $disks; do umount "$T/disk/$disk"; done
 	[ ! -f "$T/.skipped" ] || echo "ok - $scenario: $kind # SKIP $(cat "$T/.skipped")"
 	if [ -n "${KEEP-}" ]; then echo "# kept $T"; else rm -rf "$T"; fi
 }
@@ -56,30 +56,48 @@ prepare() {
 	defaults
 	"scenario_$scenario"
 	look
-	mkdir "$T/saved"
+	mkdir "$T/saved" "$T/states"
+	[ -z "$disks" ] || $ready
 	cp -a "$T/far" "$T/seen" "$T/saved"
-	unmount_all
-	for disk in $disks; do cp "$T/$disk.img" "$T/saved"; done
 	[ -n "$disks" ] || cp -a "$T/disk" "$T/saved"
-	mount_all
+	for disk in $disks; do
+		mount -o remount,ro "$T/disk/$disk"
+		cp --sparse=always "$T/$disk.img" "$T/$disk.saved"
+	done
 }
 
+# An image keeps its inodes, and so was made ready once and for all.
 restore() {
-	unmount_all
-	if [ -n "$disks" ]; then rm -rf "$FAR"; else rm -rf "$FAR" "$T/disk"; fi
+	if [ -n "$disks" ]; then rm -rf "$FAR"; else rm -rf "$FAR" "$T/disk" "$T/away"; fi
 	cp -a "$T/saved/." "$T"
-	mount_all
 	: >"$T/trace"
-	$ready
-	for disk in $disks; do sync -f "$T/disk/$disk"; done
+	[ -n "$disks" ] || $ready
+	for disk in $disks; do
+		powercut "$T/disk/$disk" "$T/$disk.img" "$EXT4_OPTIONS" "$T/$disk.saved" ||
+			fail 'no fresh disk'
+	done
 }
 
-# Run the job with these options of faulty's, and set $status.
+# Run the job with these options of faulty's.  Set $status, and $state to a name
+# for all that decides what happens next.
 attempt() {
 	# shellcheck disable=SC2086
-	faulty "$@" "$T/disk" "$T/trace" $job <"$input" >"$T/said" 2>&1
+	faulty -d "$T/digest" "$@" "$T/disk" "$T/trace" $job <"$input" >"$T/said" 2>&1
 	status=$?
+	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
+	read -r digest calls <"$T/digest"
+	state=${state-}$digest-$((status == 0))-
+}
+
+# Many faults leave the same state.  End the trial if one before it recovered
+# from this one.
+only_if_new() {
+	[ ! -e "$T/states/$state" ] || exit $KNOWN
 	look
+}
+
+passed() {
+	: >"$T/states/$state"
 }
 
 # power_cut OUTCOME.  What the kernel had written of its own accord is `nothing';
@@ -93,9 +111,9 @@ power_cut() {
 		esac
 	done
 	[ "$1" != history ] || [ ! -f "$NEWSCTL/history" ] || sync "$NEWSCTL/history"
-	for disk in $disks; do powercut "$T/disk/$disk" "$T/$disk.img" || return; done
-	unmount_all
-	mount_all
+	for disk in $disks; do
+		powercut "$T/disk/$disk" "$T/$disk.img" "$EXT4_OPTIONS" || return
+	done
 }
 
 # Only what uuxqt and cron would do: a job that exited 0 is never run again.
@@ -129,42 +147,50 @@ check_status() {
 	is_among $status "$allowed" || fail "exit $status"
 	is_among $status "0 $KILLED" || [ -s "$T/said" ] || fail 'it failed in silence'
 	is_among "$1" 'term int' && [ -s "$NEWSCTL/journal" ] || return 0
-	read -r _ _ state _ <"$NEWSCTL/journal"
-	is_among "$state" 'I N' || fail "it stopped in mid-commit, in state $state"
+	read -r _ _ stage _ <"$NEWSCTL/journal"
+	is_among "$stage" 'I N' || fail "it stopped in mid-commit, in state $stage"
 }
 
-# Each trial runs in a subshell, and exits 0, 1 or $NOT_FIRED.
+# Each trial runs in a subshell, and exits 0, 1, $KNOWN or $NOT_FIRED.
 
 try_clean() {
 	restore
-	attempt
+	attempt "$@"
 	[ $status -eq 0 ] || fail "exit $status"
+	look
 	grep -v ' exit ' "$T/trace" >"$T/clean"
-	check_order || fail 'the syncs are out of order'
+	[ $# -gt 0 ] || check_order || fail 'the syncs are out of order'
 	has "$shows" "$T/clean"
 	recover
 	check 1
 }
 
-# try_fault FAULT POINT
+# try_fault FAULT POINT [OPTION...]
 try_fault() {
+	fault=$1 point=$2
+	shift 2
 	restore
-	attempt -f "$1" -n "$2"
-	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
-	check_status "$1"
+	attempt "$@" -f "$fault" -n "$point"
+	check_status "$fault"
+	# For the order of syncs, it also matters which of them were made.
+	! is_among "$fault" 'kill term int' || state=$state$calls
+	only_if_new
 	recover
 	check 2
-	is_among "$1" 'kill term int' || return 0
-	check_order || fail 'the syncs are out of order'
+	if is_among "$fault" 'kill term int'; then
+		check_order || fail 'the syncs are out of order'
+	fi
+	passed
+	: >"$T/states/${state%-*}-"
 }
 
 # try_twice POINT SECOND_POINT: kill the retry too, if it gets so far.
 try_twice() {
 	restore
 	attempt -f kill -n "$1"
-	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
-	attempt -f kill -n "$2"
-	status=$KILLED
+	look
+	(attempt -f kill -n "$2")
+	look
 	recover
 	check 3
 }
@@ -177,7 +203,7 @@ try_cut() {
 	restore
 	[ "$point" -eq 0 ] || set -- "$@" -f kill -n "$point"
 	attempt "$@"
-	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
+	look
 	is_among $status "0 $KILLED" || fail "exit $status"
 	if [ "$outcome" = later ]; then
 		before=:
@@ -191,7 +217,7 @@ try_cut() {
 }
 
 begin_case() {
-	tried=0 missed=0 failed=0
+	tried=0 known=0 missed=0 failed=0
 	: >"$T/report"
 }
 
@@ -199,6 +225,7 @@ trial() {
 	("$@") >"$T/output" 2>&1
 	case $? in
 	0) tried=$((tried + 1)) ;;
+	"$KNOWN") tried=$((tried + 1)) known=$((known + 1)) ;;
 	"$NOT_FIRED") missed=$((missed + 1)) ;;
 	*)
 		tried=$((tried + 1)) failed=$((failed + 1))
@@ -215,7 +242,7 @@ end_case() {
 	if [ $missed -gt 0 ] && { [ "$varies" = no ] || [ $missed -gt $((2 + tried / 2)) ]; }; then
 		echo "$missed faults did not fire" >>"$T/report"
 	fi
-	echo "# tried $scenario $1 $tried"
+	echo "# tried $scenario $1 $tried $known"
 	if [ -s "$T/report" ]; then
 		echo "not ok - $scenario: $1, $failed of $tried"
 		sed 's/^/# /' "$T/report"
@@ -248,6 +275,18 @@ sweep_faults() {
 			esac
 		done
 		end_case "$fault"
+	done
+}
+
+sweep_reads() {
+	# Threads share out the reading as they go.
+	varies=yes
+	for calls in read 'open|stat|list' close; do
+		begin_case
+		# Past a dozen alike on one file, it is the same loop going round.
+		points "\$2 ~ /^($calls)\$/ && alike[\$2, \$3]++ < 12"
+		for point in $points; do trial try_fault eio "$point" -a; done
+		end_case "eio-${calls%%|*}"
 	done
 }
 
@@ -292,6 +331,7 @@ sweep_syncs() {
 	for sync in $points; do
 		restore >"$T/output" 2>&1
 		attempt -s "$sync"
+		unset state
 		call=$(awk '$2 ~ /^!/ { print substr($2, 2), $3 }' "$T/trace")
 		[ -n "$call" ] || { missed=$((missed + 1)) && continue; }
 		by=''
@@ -311,14 +351,19 @@ trap clean_up EXIT
 trap 'exit 1' INT TERM
 cd "$T" || exit 1
 SEED=$(echo "${SEED:-1} $*" | cksum | cut -c 1-8)
-[ "$kind" = faults ] || can_mount || skip 'needs root and loop devices'
+disk_type=plain
+! is_among "$kind" 'cuts syncs' || disk_type=ext4
+[ $disk_type = plain ] || can_mount || skip 'needs root and loop devices'
 
 set -e
-case $kind in faults) prepare plain ;; *) prepare ext4 ;; esac >&2
+prepare $disk_type >&2
 set +e
+if [ "$kind" = outages ] && [ ! -f "$T/old" ]; then
+	skip 'a new site has no disk or time to remember'
+fi
 for _ in 1 2 3 4 5; do
 	begin_case
-	trial try_clean
+	if [ "$kind" = reads ]; then trial try_clean -a; else trial try_clean; fi
 	[ $failed -gt 0 ] && [ "$varies" = yes ] && ! grep -Eq "$shows" "$T/clean" || break
 done
 end_case clean

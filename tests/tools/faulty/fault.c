@@ -3,7 +3,10 @@
 
 #ifdef HAVE_NOTIFY
 
+#include <sys/ioctl.h>
+
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,7 +58,7 @@ record(const struct run *r, const struct call *c, bool made)
 	add_word(&line, slice_from(slice_of(c->path), skip));
 	if (c->source[0] != '\0')
 		add_word(&line, slice_from(slice_of(c->source), skip));
-	if (c->type->kind == WRITE)
+	if (c->kind == WRITE)
 		add_word(&line, slice_head(buf_slice(&c->data), SHOWN));
 	(void)fprintf(r->trace, "%s\n", buf_string(&line));
 	buf_free(&line);
@@ -87,9 +90,11 @@ needs_space(const struct call *c)
 {
 	if (c->type->number == SYS_pwrite64)
 		return argument(c, 3) + c->data.len > (uint64_t)c->st.st_size;
-	if (c->type->kind == OPEN)
+	if (c->kind == OPEN)
 		return c->st.st_nlink == 0;
-	return c->type->kind == MAKE || c->type->kind == WRITE;
+	if (c->type->number == SYS_fallocate)
+		return !(argument(c, 1) & FALLOC_FL_PUNCH_HOLE);
+	return c->kind == MAKE || c->kind == WRITE;
 }
 
 static int
@@ -114,6 +119,53 @@ sync_root(const struct run *r)
 		dir_each(&root, ".", sync_one, &root, &err) == 0,
 	    r->root);
 	dir_close(&root);
+}
+
+/* Files with appends that no sync or close has yet vouched for. */
+static struct unsaved {
+	ino_t inode;
+	off_t length; /* before them */
+} unsaved[256];
+
+static struct unsaved *
+find_unsaved(ino_t inode)
+{
+	for (size_t i = 0; i < COUNT_OF(unsaved); i++)
+		if (unsaved[i].inode == inode)
+			return &unsaved[i];
+	return NULL;
+}
+
+static void
+follow_appends(const struct call *c)
+{
+	struct unsaved *u = find_unsaved(c->st.st_ino);
+
+	if (c->type->number == SYS_syncfs || c->type->number == SYS_sync)
+		memset(unsaved, 0, sizeof unsaved);
+	else if (u != NULL && (c->kind == SYNC || c->kind == CLOSE))
+		u->inode = 0;
+	else if (u == NULL && c->kind == WRITE && (u = find_unsaved(0)) != NULL)
+		*u = (struct unsaved){ c->st.st_ino, c->st.st_size };
+}
+
+/* As on NFS, the file is closed all the same, and its appends are lost. */
+static void
+fail_close(const struct run *r, const struct call *c)
+{
+	const struct unsaved *u = find_unsaved(c->st.st_ino);
+	const int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	struct seccomp_notif_addfd replacement = { c->request.id,
+		SECCOMP_ADDFD_FLAG_SETFD, (unsigned)null,
+		(unsigned)argument(c, 0), O_CLOEXEC };
+
+	must(null != -1 &&
+		ioctl(r->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &replacement) !=
+		    -1 &&
+		close(null) == 0,
+	    "close a file for the command");
+	if (u != NULL && u->length < c->st.st_size)
+		must(truncate(c->path, u->length) == 0, c->path);
 }
 
 /* Returns whether the call is carried out, by the kernel or by us. */
@@ -148,7 +200,7 @@ decide(struct run *r, const struct call *c, struct seccomp_notif_resp *answer)
 
 	if (++r->count == r->fault_at) {
 		made = fire(r, c, answer);
-	} else if (r->count == r->skip_at && c->type->kind == SYNC) {
+	} else if (r->count == r->skip_at && c->kind == SYNC) {
 		made = false;
 	} else if (r->fired && r->fault->lasting &&
 	    (r->fault->error == EIO || needs_space(c))) {
@@ -157,6 +209,15 @@ decide(struct run *r, const struct call *c, struct seccomp_notif_resp *answer)
 	}
 	if (made && c->type->number == SYS_sync)
 		sync_root(r);
+	if (!made && c->kind == CLOSE && !r->dead) {
+		fail_close(r, c);
+		digest_add(r, c, 0);
+	}
+	if (made && r->all)
+		follow_appends(c);
+	if (made && c->kind < SYNC)
+		digest_add(r, c,
+		    answer->val > 0 ? (size_t)answer->val : c->data.len);
 	if (!made || answer->val > 0 || c->type->number == SYS_sync)
 		answer->flags = 0;
 	record(r, c, made);

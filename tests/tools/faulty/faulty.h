@@ -40,7 +40,9 @@ enum kind {
 	RENAME,
 	WRITE,
 	ALTER,
-	SYNC
+	SYNC,
+	READ, /* this and the next are watched only with -a */
+	CLOSE
 };
 
 /* Which arguments name a file: a descriptor, a path, or both. */
@@ -65,7 +67,9 @@ struct fault {
 struct run {
 	const struct fault *fault;
 	unsigned long fault_at, skip_at, count;
-	bool fired, dead;
+	bool all, fired, dead;
+	uint64_t digest; /* of the changes that were made */
+	const char *digest_file;
 	const char *root;
 	FILE *trace;
 	char **command;
@@ -81,6 +85,7 @@ struct call {
 	struct seccomp_notif request;
 	const struct call_type *type;
 	const char *name;
+	enum kind kind;
 	char path[PATH_MAX], source[PATH_MAX];
 	struct stat st; /* of path, or zeroed */
 	struct buf data;
@@ -90,10 +95,10 @@ struct call {
 void must(bool done, const char *what);
 
 /* Have the kernel hand us this thread's calls.  Returns the listener, or -1. */
-int install_filter(void);
+int install_filter(bool all);
 uint64_t argument(const struct call *c, int i);
 bool is_from_command(struct run *r, const struct call *c);
-/* Fill in c.  False if the call would change nothing below the root. */
+/* Fill in c.  False if the call is not one to be numbered. */
 bool examine(struct run *r, struct call *c);
 
 /* NULL if there is none of that name. */
@@ -101,6 +106,9 @@ const struct fault *fault_named(const char *name);
 /* Number the call, make it go wrong if its turn has come, and trace it. */
 void decide(struct run *r, const struct call *c,
     struct seccomp_notif_resp *answer);
+
+/* Add to r's digest a change that was made; done bytes of it, if a write. */
+void digest_add(struct run *r, const struct call *c, size_t done);
 
 #endif
 #endif

@@ -1,12 +1,16 @@
 /*
  * faulty - run a command, and make one of its changes to the disk go wrong.
  *
- *	faulty [-f fault -n number] [-s number] root trace command ...
+ *	faulty [-a] [-d file] [-f fault -n number] [-s number] root trace
+ *	    command ...
  *
  * Calls that change or sync something below root are numbered from 1, across
  * all threads and libraries; those of other programs that it runs are not.
  * Each adds "NUMBER CALL PATH [DETAIL]" to trace, with a ! before CALL if it
  * was not carried out.  -s has that call, a sync, succeed without being made.
+ * -a also numbers those that read, below root or from stdin, and each close of
+ * a file that is open for writing.  -d puts in the file a digest of the changes
+ * that were made, and the number of calls.
  * The exit status is the command's, as a shell gives it, or one of those below.
  *
  * The kernel hands us each call before it is made: see seccomp_unotify(2).
@@ -20,6 +24,7 @@
 #include <sys/wait.h>
 
 #include <errno.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -28,6 +33,8 @@
 #include <unistd.h>
 
 #define PATIENCE 120000 /* milliseconds with no call, before it has hung */
+#define SET_FLAGS SECCOMP_IOW(4, uint64_t)
+#define WAKE_UP_HERE 1UL
 
 void
 must(bool done, const char *what)
@@ -49,7 +56,9 @@ be_parent(void *argument)
 	int status;
 	pid_t pid;
 
-	must((r->listener = install_filter()) != -1, "install a filter");
+	must((r->listener = install_filter(r->all)) != -1, "install a filter");
+	/* From Linux 6.6, we and the caller then take turns on one core. */
+	(void)ioctl(r->listener, SET_FLAGS, WAKE_UP_HERE);
 	if (posix_spawnp(&r->pid, r->command[0], NULL, NULL, r->command,
 		environ) != 0)
 		r->pid = -1;
@@ -105,14 +114,29 @@ read_options(struct run *r, int argc, char **argv)
 {
 	int c;
 
-	while ((c = getopt(argc, argv, "+f:n:s:")) != -1) {
-		if (c == 'n' || c == 's')
+	while ((c = getopt(argc, argv, "+ad:f:n:s:")) != -1) {
+		if (c == 'a')
+			r->all = true;
+		else if (c == 'd')
+			r->digest_file = optarg;
+		else if (c == 'n' || c == 's')
 			*(c == 'n' ? &r->fault_at : &r->skip_at) =
 			    strtoul(optarg, NULL, 10);
 		else if (c != 'f' || (r->fault = fault_named(optarg)) == NULL)
 			return false;
 	}
 	return argc - optind > 2 && (r->fault != NULL) == (r->fault_at > 0);
+}
+
+static void
+write_digest(const struct run *r)
+{
+	FILE *f = fopen(r->digest_file, "we");
+
+	must(f != NULL &&
+		fprintf(f, "%" PRIx64 " %lu\n", r->digest, r->count) > 0 &&
+		fclose(f) == 0,
+	    r->digest_file);
 }
 
 int
@@ -123,7 +147,7 @@ main(int argc, char **argv)
 
 	errno = EINVAL;
 	must(read_options(&r, argc, argv),
-	    "usage: faulty [-f fault -n number] [-s number] root trace command ...");
+	    "usage: faulty [-a] [-d file] [-f fault -n number] [-s number] root trace command ...");
 	must((r.root = realpath(argv[optind], NULL)) != NULL, argv[optind]);
 	must((r.trace = fopen(argv[optind + 1], "ae")) != NULL,
 	    argv[optind + 1]);
@@ -144,6 +168,8 @@ main(int argc, char **argv)
 	must((errno = pthread_join(parent, NULL)) == 0, "wait");
 	(void)fprintf(r.trace, "- exit %d\n", r.status);
 	must(fclose(r.trace) == 0, "write the trace");
+	if (r.digest_file != NULL)
+		write_digest(&r);
 	return r.fault != NULL && !r.fired ? EXIT_NOT_FIRED : r.status;
 }
 
