@@ -13,6 +13,7 @@
 #include "news/base/slice.h"
 #include "news/config/sys.h"
 #include "news/format/article.h"
+#include "news/format/pattern.h"
 
 struct router;
 
@@ -20,8 +21,11 @@ struct router;
 struct router *router_new(const struct sys *sys);
 void router_free(struct router *r);
 
-/* Does the ME entry accept this group? */
-bool router_accepts(struct router *r, struct slice group);
+/* From now on, choose no feed that has this name or exclusion. */
+void router_leave_out(struct router *r, struct slice site);
+
+/* What does the ME entry make of this group? */
+enum pattern_verdict router_accepts(struct router *r, struct slice group);
 /* Has the article come through a site that the ME entry excludes? */
 bool router_shuns(const struct router *r, const struct article *a);
 

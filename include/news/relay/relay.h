@@ -16,6 +16,7 @@
 #include "news/site/site.h"
 
 struct relay_options {
+	const char *source; /* if not NULL, nothing is queued for this site */
 	bool import; /* no cutoff, moderation check, feeds or control actions */
 	bool create_groups;
 	bool keep_numbers; /* from Xref */

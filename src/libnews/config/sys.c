@@ -44,6 +44,45 @@ read_lists(struct reading *r, struct feed *f, struct slice field,
 	return 0;
 }
 
+static size_t
+count_digits(struct slice s)
+{
+	size_t len = 0;
+
+	while (len < s.len && is_digit(s.p[len]))
+		len++;
+	return len;
+}
+
+/* Take the number after a flag; 0 if there is none. */
+static size_t
+take_count(struct slice *flags)
+{
+	const struct slice digits = slice_head(*flags, count_digits(*flags));
+	uint64_t n = 0;
+
+	*flags = slice_from(*flags, digits.len);
+	return digits.len == 0 || slice_number(digits, SIZE_MAX, &n) ?
+	    (size_t)n :
+	    SIZE_MAX;
+}
+
+static bool
+take_size(struct slice *flags, uint64_t *size)
+{
+	const struct slice text = *flags;
+	size_t len = count_digits(text);
+	const struct slice after = slice_from(text, len);
+
+	/* In <1000G8, the G is a flag.  In <1m, there is no telling. */
+	if (after.len > 0 && slice_has(slice_of("KkMG"), after.p[0]) &&
+	    count_digits(slice_from(after, 1)) == 0)
+		len++;
+	*flags = slice_from(text, len);
+	return !slice_starts(after, "m") &&
+	    settings_size(slice_head(text, len), size);
+}
+
 /* Leaves f->form 0 if no flag asks for a queue. */
 static int
 read_flags(struct feed *f, struct slice flags, struct error *err)
@@ -57,20 +96,34 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 			f->form = forms[i];
 	f->moderated = slice_has(flags, 'm') || !slice_has(flags, 'u');
 	f->unmoderated = slice_has(flags, 'u') || !slice_has(flags, 'm');
-	f->max_hops = SIZE_MAX;
+	f->max_hops = f->max_groups = SIZE_MAX;
+	f->size_below = UINT64_MAX;
 
-	for (size_t i = 0; i < flags.len; i++)
-		if (flags.p[i] == 'L') {
-			f->max_hops = 0;
-			while (i + 1 < flags.len && is_digit(flags.p[i + 1]) &&
-			    f->max_hops < 10000)
-				f->max_hops = f->max_hops * 10 +
-				    (size_t)(flags.p[++i] - '0');
-		} else if (!slice_has(slice_of("FfnImuBU, \t"), flags.p[i])) {
+	while (flags.len > 0) {
+		const char flag = flags.p[0];
+
+		flags = slice_from(flags, 1);
+		if (flag == 'L') {
+			f->max_hops = take_count(&flags);
+		} else if (flag == 'G') {
+			if ((f->max_groups = take_count(&flags)) == 0)
+				return settings_refuse(err,
+				    "flag G needs a number of groups, as in G8");
+		} else if (flag == '<' || flag == '>') {
+			if (!take_size(&flags,
+				flag == '<' ? &f->size_below : &f->size_above))
+				return settings_refuse(err,
+				    "flag %c needs a size, as in %c128K or %c1M",
+				    flag, flag, flag);
+		} else if (!slice_has(slice_of("FfnImuBU, \t"), flag)) {
 			return settings_refuse(err,
-			    "unknown flag `%c'; the flags are F, f, n, I, L, m and u",
-			    flags.p[i]);
+			    "unknown flag `%c'; the flags are F, f, n, I, L, m, u, G, < and >",
+			    flag);
 		}
+	}
+	if (f->size_below <= f->size_above + 1)
+		return settings_refuse(err,
+		    "no article has a size that the flags < and > allow");
 	return 0;
 }
 

@@ -12,7 +12,10 @@
 /* Senders choose the names, so what is remembered of them is bounded. */
 #define CACHE_MAX (2 * MIB)
 
-/* Each set has a bit for each feed, and after those one for ME. */
+/*
+ * Each set has a bit for each feed, and after those one for ME.  A group has a
+ * pair of sets, end to end: those that want it, and those that it poisons.
+ */
 struct router {
 	const struct sys *sys;
 	size_t words; /* in a set */
@@ -24,7 +27,8 @@ struct router {
 	struct table by_group, by_distribution;
 	struct arena cache;
 
-	uint64_t *wanted, *allowed, *queued;
+	const uint64_t *left_out;	     /* NULL for none */
+	uint64_t *wanted, *allowed, *queued; /* the first is a pair */
 	const struct feed **chosen;
 	struct buf lower;
 };
@@ -42,9 +46,9 @@ has_bit(const uint64_t *set, size_t bit)
 }
 
 static uint64_t *
-empty_set(const struct router *r, struct arena *arena)
+empty_set(size_t words, struct arena *arena)
 {
-	const size_t size = r->words * sizeof(uint64_t);
+	const size_t size = words * sizeof(uint64_t);
 
 	return memset(arena_alloc(arena, size), 0, size);
 }
@@ -71,7 +75,7 @@ learn_names(struct router *r, size_t feed)
 		uint64_t *set = table_get(&r->by_site, key);
 
 		if (set == NULL) {
-			set = empty_set(r, &r->fixed);
+			set = empty_set(r->words, &r->fixed);
 			(void)table_add(&r->by_site, arena_copy(&r->fixed, key),
 			    set);
 		}
@@ -87,9 +91,9 @@ router_new(const struct sys *sys)
 
 	r->sys = sys;
 	r->words = sys->count / WORD_BITS + 1;
-	r->wanted = empty_set(r, &r->fixed);
-	r->allowed = empty_set(r, &r->fixed);
-	r->queued = empty_set(r, &r->fixed);
+	r->wanted = empty_set(2 * r->words, &r->fixed);
+	r->allowed = empty_set(r->words, &r->fixed);
+	r->queued = empty_set(r->words, &r->fixed);
 	r->chosen = mem_alloc(sys->count, sizeof(const struct feed *));
 	r->first_with_queue = mem_alloc(sys->count, sizeof(size_t));
 	for (size_t i = 0; i < sys->count; i++) {
@@ -127,13 +131,14 @@ router_free(struct router *r)
 }
 
 static uint64_t *
-cache_empty_set(struct router *r, struct table *table, struct slice name)
+cache_empty_set(struct router *r, struct table *table, struct slice name,
+    size_t words)
 {
 	uint64_t *set;
 
 	if (r->cache.used > CACHE_MAX)
 		empty_cache(r);
-	set = empty_set(r, &r->cache);
+	set = empty_set(words, &r->cache);
 	(void)table_add(table, arena_copy(&r->cache, name), set);
 	return set;
 }
@@ -145,28 +150,27 @@ group_set(struct router *r, struct slice group)
 
 	if (set != NULL)
 		return set;
-	set = cache_empty_set(r, &r->by_group, group);
-	for (size_t i = 0; i < r->sys->count; i++)
-		if (pattern_match(r->sys->feeds[i].groups, group))
-			set_bit(set, i);
-	if (pattern_match(r->sys->accepted, group))
-		set_bit(set, r->sys->count);
+	set = cache_empty_set(r, &r->by_group, group, 2 * r->words);
+	for (size_t i = 0; i <= r->sys->count; i++) {
+		const enum pattern_verdict verdict =
+		    pattern_judge(i < r->sys->count ? r->sys->feeds[i].groups :
+						      r->sys->accepted,
+			group);
+
+		if (verdict != PATTERN_MISS)
+			set_bit(verdict == PATTERN_MATCH ? set : set + r->words,
+			    i);
+	}
 	return set;
 }
 
 static bool
 takes_distribution(const struct feed *f, struct slice distribution)
 {
-	struct slice rest = f->distributions, name;
-
-	if (slice_is(distribution, "local")) {
-		/* Not even "all" lets it out; nor does a group named local. */
-		while (!f->default_distributions &&
-		    slice_item(&rest, ',', &name))
-			if (slice_is(name, "local"))
-				return true;
-		return false;
-	}
+	/* Not even "all" lets it out; nor does a group named local. */
+	if (slice_is(distribution, "local"))
+		return !f->default_distributions &&
+		    pattern_names(f->distributions, distribution);
 	return (f->default_distributions && slice_is(distribution, "world")) ||
 	    pattern_match(f->distributions, distribution);
 }
@@ -179,17 +183,28 @@ distribution_set(struct router *r, struct slice distribution)
 
 	if (set != NULL)
 		return set;
-	set = cache_empty_set(r, &r->by_distribution, name);
+	set = cache_empty_set(r, &r->by_distribution, name, r->words);
 	for (size_t i = 0; i < r->sys->count; i++)
 		if (takes_distribution(&r->sys->feeds[i], name))
 			set_bit(set, i);
 	return set;
 }
 
-bool
+void
+router_leave_out(struct router *r, struct slice site)
+{
+	r->left_out = table_get(&r->by_site, lower_case(r, site));
+}
+
+enum pattern_verdict
 router_accepts(struct router *r, struct slice group)
 {
-	return has_bit(group_set(r, group), r->sys->count);
+	const uint64_t *set = group_set(r, group);
+
+	if (has_bit(set, r->sys->count))
+		return PATTERN_MATCH;
+	return has_bit(set + r->words, r->sys->count) ? PATTERN_POISON :
+							PATTERN_MISS;
 }
 
 bool
@@ -205,23 +220,30 @@ router_shuns(const struct router *r, const struct article *a)
 	return false;
 }
 
-/* Make `to' the union of the sets of a list's names.  False if it has none. */
-static bool
-unite(struct router *r, uint64_t *to, struct slice list,
+/* Make `to' the union of the sets of a list's names, and count those. */
+static size_t
+unite(struct router *r, uint64_t *to, size_t words, struct slice list,
     const uint64_t *(*set_of)(struct router *, struct slice))
 {
 	struct slice name;
-	bool any = false;
+	size_t count = 0;
 
-	memset(to, 0, r->words * sizeof *to);
-	while (group_list_next(&list, &name)) {
+	memset(to, 0, words * sizeof *to);
+	for (; group_list_next(&list, &name); count++) {
 		const uint64_t *set = set_of(r, name);
 
-		for (size_t w = 0; w < r->words; w++)
+		for (size_t w = 0; w < words; w++)
 			to[w] |= set[w];
-		any = true;
 	}
-	return any;
+	return count;
+}
+
+/* set may be NULL. */
+static void
+disallow(struct router *r, const uint64_t *set)
+{
+	for (size_t w = 0; set != NULL && w < r->words; w++)
+		r->allowed[w] &= ~set[w];
 }
 
 /* Disallow the feeds that have had the article.  Returns the number of hops. */
@@ -231,13 +253,8 @@ rule_out_path(struct router *r, struct slice path)
 	struct slice site;
 	size_t hops = 0;
 
-	for (; path_next(&path, &site); hops++) {
-		const uint64_t *set =
-		    table_get(&r->by_site, lower_case(r, site));
-
-		for (size_t w = 0; set != NULL && w < r->words; w++)
-			r->allowed[w] &= ~set[w];
-	}
+	for (; path_next(&path, &site); hops++)
+		disallow(r, table_get(&r->by_site, lower_case(r, site)));
 	return hops;
 }
 
@@ -245,15 +262,20 @@ size_t
 router_route(struct router *r, const struct article *a, bool moderated,
     const struct feed *const **feeds)
 {
-	size_t count = 0, hops;
+	const uint64_t size = a->text.len;
+	size_t count = 0, groups, hops;
 
 	*feeds = r->chosen;
 	if (r->sys->count == 0)
 		return 0;
-	(void)unite(r, r->wanted, a->value[HEADER_NEWSGROUPS], group_set);
-	if (!unite(r, r->allowed, a->value[HEADER_DISTRIBUTION],
-		distribution_set))
-		(void)unite(r, r->allowed, slice_of("world"), distribution_set);
+	groups = unite(r, r->wanted, 2 * r->words, a->value[HEADER_NEWSGROUPS],
+	    group_set);
+	if (unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
+		distribution_set) == 0)
+		(void)unite(r, r->allowed, r->words, slice_of("world"),
+		    distribution_set);
+	disallow(r, r->wanted + r->words);
+	disallow(r, r->left_out);
 	hops = rule_out_path(r, a->value[HEADER_PATH]);
 
 	memset(r->queued, 0, r->words * sizeof *r->queued);
@@ -261,7 +283,8 @@ router_route(struct router *r, const struct article *a, bool moderated,
 		const struct feed *f = &r->sys->feeds[i];
 
 		if (has_bit(r->wanted, i) && has_bit(r->allowed, i) &&
-		    hops <= f->max_hops &&
+		    hops <= f->max_hops && groups <= f->max_groups &&
+		    size > f->size_above && size < f->size_below &&
 		    (moderated ? f->moderated : f->unmoderated) &&
 		    !has_bit(r->queued, r->first_with_queue[i])) {
 			set_bit(r->queued, r->first_with_queue[i]);

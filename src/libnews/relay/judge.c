@@ -15,6 +15,7 @@
 /* What the groups that an article names come to. */
 struct survey {
 	bool accepted; /* ME takes one of them */
+	bool poisoned; /* one is poison to it */
 	bool junked;   /* one that it takes is unknown, or flagged j */
 };
 
@@ -79,7 +80,9 @@ survey_groups(const struct criteria *c, struct judgement *j,
 	struct slice rest = a->value[HEADER_NEWSGROUPS], name;
 
 	while (group_list_next(&rest, &name)) {
-		const bool accepted = router_accepts(c->router, name) || local;
+		const enum pattern_verdict wish =
+		    local ? PATTERN_MATCH : router_accepts(c->router, name);
+		const bool accepted = wish == PATTERN_MATCH;
 		struct group *g = active_resolve(c->active, name);
 
 		if (g == NULL && may_create && accepted &&
@@ -92,6 +95,7 @@ survey_groups(const struct criteria *c, struct judgement *j,
 				return -1;
 		}
 		s->accepted |= accepted;
+		s->poisoned |= wish == PATTERN_POISON;
 		if (g == NULL || g->flag == GROUP_JUNKED)
 			s->junked |= accepted;
 		else if (g->flag != GROUP_EXCLUDED)
@@ -195,10 +199,12 @@ static enum verdict
 check_policy(const struct criteria *c, struct judgement *j,
     const struct article *a, const struct survey *s, struct error *err)
 {
-	if (!s->accepted) {
+	if (!s->accepted || s->poisoned) {
 		j->note = NOTE_REFUSED;
-		return refuse(VERDICT_UNWANTED, "no subscribed groups in", a,
-		    HEADER_NEWSGROUPS, err);
+		return refuse(VERDICT_UNWANTED,
+		    s->poisoned ? "a poison group in" :
+				  "no subscribed groups in",
+		    a, HEADER_NEWSGROUPS, err);
 	}
 	if (c->options.import)
 		return VERDICT_FILED;

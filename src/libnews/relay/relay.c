@@ -49,6 +49,8 @@ relay_open(const struct site *site, struct relay_options options,
 		return NULL;
 	}
 	r->criteria.router = router_new(&r->sys);
+	if (options.source != NULL)
+		router_leave_out(r->criteria.router, slice_of(options.source));
 	r->criteria.index = index_new(site);
 	r->criteria.waiting = r->waiting = cancelwait_new(site);
 	r->filer = (struct filer){ .site = site,

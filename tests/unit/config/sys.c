@@ -33,6 +33,11 @@ static const struct row accepted[] = {
 
 static const struct row refusals[] = {
 	{ "oak", "sys:1: no groups are named" },
+	{ "oak:a:fG", "flag G needs a number" },
+	{ "oak:a:f<", "flag < needs a size" },
+	{ "oak:a:f>1m", "flag > needs a size" },
+	{ "oak:a:f<1.5M", "unknown flag `.'" },
+	{ "oak:a:f<10>9", "no article has a size" },
 	{ "#\n\noak:a:fS", "sys:3: unknown flag `S'" },
 	{ "ME:a,\\\nb\n:a:f", "sys:3: bad site name" },
 	{ "oak/a b:a:f", "bad site name" },

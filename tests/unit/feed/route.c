@@ -26,6 +26,17 @@ static const struct row {
 	{ "x/alias:a:f\ny:a:f\nz:a:f", "a", "", "ALIAS!y!z", "z " },
 	{ "x:a:fL\ny:a:fL1", "a", "", "up!u", "y " },
 	{ "x:a:fm\ny:a:fu", "a", "", "u", "y " },
+	{ "x:~*,!c.*,@*.bin.*:f\ny:~*,!*.bin.*:f", "a.b,a.bin.x", "", "u",
+	    "y " },
+	{ "x:~*,!c.*,@*.bin.*:f\ny:~c*:f", "a.b,c.d", "", "u", "x y " },
+	{ "x:~*,@b:f\nx:a:f", "a,b", "", "u", "x " },
+	{ "x:a/~*:f\ny:a/~local:f", "a", "local", "u", "y " },
+	{ "x:a/~*,!n?:f\ny:a/~n*:f", "a", "NA", "u", "y " },
+	{ "x:a:fG2\ny:a:G3f", "a,b, c", "", "u", "y " },
+	/* Each article has 1,024 bytes. */
+	{ "x:a:f<1K\ny:a:<1025f\nz:a:f,<2kG1", "a", "", "u", "y z " },
+	{ "x:a:f>1024\ny:a:f>1023G1<1M", "a", "", "u", "y " },
+	{ "gone:a:f\nx/GONE:a:f\ny:a:f", "a", "", "u", "y " },
 };
 
 static void
@@ -33,7 +44,7 @@ routes(void **state)
 {
 	const struct row *row = *state;
 	const struct feed *const *feeds;
-	struct article a = { 0 };
+	struct article a = { .text.len = 1024 };
 	struct buf got = { 0 };
 	struct sys sys;
 	struct router *r = router_for(&sys, slice_of(row->sys));
@@ -42,6 +53,7 @@ routes(void **state)
 	a.value[HEADER_NEWSGROUPS] = slice_of(row->groups);
 	a.value[HEADER_DISTRIBUTION] = slice_of(row->distribution);
 	a.value[HEADER_PATH] = slice_of(row->path);
+	router_leave_out(r, S("Gone"));
 	count = router_route(r, &a, false, &feeds);
 	for (size_t i = 0; i < count; i++)
 		buf_printf(&got, "%s ", feeds[i]->site.p);
@@ -62,7 +74,7 @@ add_random_name(struct buf *b)
 static void
 check_against_patterns(struct router *r, const struct sys *sys, struct slice g)
 {
-	struct article a = { .value[HEADER_NEWSGROUPS] = g };
+	struct article a = { .text.len = 1, .value[HEADER_NEWSGROUPS] = g };
 	const struct feed *const *feeds;
 	size_t count = router_route(r, &a, false, &feeds), seen = 0;
 
@@ -72,7 +84,7 @@ check_against_patterns(struct router *r, const struct sys *sys, struct slice g)
 			assert_ptr_equal(feeds[seen++], &sys->feeds[i]);
 		}
 	assert_int_equal(seen, count);
-	assert_int_equal(router_accepts(r, g), pattern_match(sys->accepted, g));
+	assert_int_equal(router_accepts(r, g), pattern_judge(sys->accepted, g));
 }
 
 /* At the edges of the sets' words, and with names that overflow the cache. */
