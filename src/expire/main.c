@@ -1,4 +1,5 @@
 /* expire - remove and archive old articles.  See expire(8), and expiry.h. */
+#include <string.h>
 #include <sysexits.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,7 +11,8 @@
 
 static const char help[] =
     "usage: expire [-t] [-c] [-v] [-C] [-a dir] [-n time] [explist]\n"
-    "       expire -x message-id\n"
+    "       expire [-v] -x message-id\n"
+    "       expire [-t] [-v] -x - < message-ids\n"
     "\n"
     "Remove and archive old articles, by default by NEWSCTL/explist.\n"
     "  -t       only list what would go\n"
@@ -19,14 +21,15 @@ static const char help[] =
     "  -C       compact history, however little of it is dead\n"
     "  -a dir   the archive for rules that say @\n"
     "  -n time  pretend that it is this time, in seconds since 1970\n"
-    "  -x id    take down this one article instead\n";
+    "  -x id    take down this one article instead; with -, those named on stdin\n";
 
 struct options {
 	struct expiry_options expiry;
 	bool check_only;
 	const char *archive;
 	const char *take_down;
-	const char *rules; /* NULL for the site's own */
+	struct id_list ids; /* that it names */
+	const char *rules;  /* NULL for the site's own */
 };
 
 static struct options
@@ -56,7 +59,9 @@ read_options(int argc, char **argv)
 		else
 			program_usage();
 	if (argc - optind > (o.take_down == NULL) ||
-	    (o.take_down != NULL && (o.expiry.dry_run || o.check_only)))
+	    (o.take_down != NULL &&
+		(o.check_only ||
+		    (o.expiry.dry_run && strcmp(o.take_down, "-") != 0))))
 		program_usage();
 	o.rules = optind < argc ? argv[optind] : NULL;
 	return o;
@@ -89,8 +94,8 @@ change_site(const struct site *site, struct rules *rules,
 		return -1;
 	if (o->take_down == NULL)
 		result = expiry_run(lock, rules, o->expiry, status, err);
-	else if ((result = take_down(lock, o->take_down, o->expiry.verbose,
-		      err)) != -1)
+	else if ((result = take_down(lock, &o->ids, o->expiry.dry_run,
+		      o->expiry.verbose, err)) != -1)
 		*status = result;
 	/* Cancels that came while we held the lock have been left to us. */
 	if (result != -1 && !o->expiry.dry_run)
@@ -114,6 +119,9 @@ main(int argc, char **argv)
 				site_open_as_owner(&site, &err);
 	if (result == 0 && o.take_down == NULL)
 		result = read_rules(&rules, &site, &o, &err);
+	/* Before any lock is taken, since the input may be slow to come. */
+	if (result == 0 && o.take_down != NULL)
+		result = id_list_read(&o.ids, o.take_down, &err);
 	if (result == 0 && !o.check_only)
 		result = change_site(&site, &rules, &o, &status, &err);
 	if (result == -1)
@@ -122,6 +130,7 @@ main(int argc, char **argv)
 								      &site,
 			&err);
 	rules_free(&rules);
+	id_list_free(&o.ids);
 	site_close(&site);
 	return program_finish(status);
 }

@@ -1,44 +1,180 @@
 /* takedown.c - taking articles down on the admin's word. */
 #include "takedown.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
+#include "news/format/queueline.h"
+#include "news/format/settings.h"
 #include "news/removal/removal.h"
 #include "news/site/log.h"
 
+/* So many are looked up in one turn, which keeps rnews waiting. */
+#define IDS_PER_TURN 10000
+
+struct takedown {
+	const struct expire_lock *lock;
+	const struct id_list *ids;
+	bool dry_run;
+	struct index *index;
+	struct removal due;
+	struct log log;
+	/* Lines to print once no turn can be held up by their reader. */
+	struct buf report, unknown;
+};
+
+static void
+add_id(struct id_list *ids, struct slice given)
+{
+	char room[MSGID_MAX];
+	struct buf id = { 0 };
+
+	msgid_add_bracketed(&id, given);
+	if (table_add(&ids->folded,
+		arena_copy(&ids->arena, msgid_fold(buf_slice(&id), room)),
+		ids) == NULL) {
+		ids->v =
+		    mem_grow(ids->v, ids->count, &ids->room, sizeof *ids->v);
+		ids->v[ids->count++] = arena_copy(&ids->arena, buf_slice(&id));
+	}
+	buf_free(&id);
+}
+
+static int
+add_line(void *ids, struct slice line, unsigned number, struct error *err)
+{
+	struct slice rest = settings_uncomment(line);
+	const struct slice id = slice_word(&rest);
+
+	(void)number;
+	if (slice_word(&rest).len > 0)
+		return settings_refuse(err,
+		    "give one Message-ID on a line, as newsexport -f ids does; nothing was taken down");
+	add_id(ids, id);
+	return 0;
+}
+
 int
-take_down(const struct expire_lock *lock, const char *given, bool verbose,
+id_list_read(struct id_list *ids, const char *given, struct error *err)
+{
+	char name[] = "standard input";
+	const struct file input = { STDIN_FILENO, name };
+	struct stream s;
+	int result;
+
+	if (strcmp(given, "-") != 0) {
+		add_id(ids, slice_of(given));
+		return 0;
+	}
+	stream_from_pipe(&s, &input);
+	do
+		result = stream_fill(&s, stream_view(&s).len + MIB, err);
+	while (result == 0 && !s.ended);
+	if (result == 0 &&
+	    (result = settings_parse(name, stream_view(&s), add_line, ids,
+		 err)) == -1)
+		err->kind = ERROR_DATA;
+	stream_free(&s);
+	return result;
+}
+
+void
+id_list_free(struct id_list *ids)
+{
+	free(ids->v);
+	table_free(&ids->folded);
+	arena_free(&ids->arena);
+}
+
+/* In the form of expire -t. */
+static void
+list_links(struct buf *report, const struct histline *h)
+{
+	struct slice rest = h->links;
+	struct link_name n;
+	struct histlink l;
+
+	while (histline_next(&rest, &l))
+		if (l.state == LINK_LIVE)
+			buf_printf(report, "remove %s %.*s\n",
+			    link_name(&n, l.link), SLICE_ARGS(h->id));
+}
+
+static int
+look_up(struct takedown *t, const struct turn *turn, struct slice id,
     struct error *err)
 {
-	struct index *index = index_new(lock->site);
-	struct removal due = { 0 };
+	const size_t before = t->due.count;
 	struct index_hit hit;
-	struct buf id = { 0 };
-	struct log log = { 0 };
-	struct turn *turn = turn_begin(lock->site, err);
-	int found = -1;
+	const int found = index_find(t->index, turn, id, &hit, err);
 
-	msgid_add_bracketed(&id, slice_of(given));
-	if (turn != NULL && index_update(index, turn, err) == 0 &&
-	    (found = index_find(index, turn, buf_slice(&id), &hit, err)) == 1)
-		removal_add_article(&due, &hit);
+	if (found == 0)
+		buf_printf(&t->unknown, "%.*s is not in history\n",
+		    SLICE_ARGS(id));
+	if (found != 1)
+		return found;
+	if (t->dry_run) {
+		list_links(&t->report, &hit.entry);
+		return 0;
+	}
+	removal_add_article(&t->due, &hit);
+	if (t->due.count > before)
+		log_add(&t->log, slice_of(turn->site->name), LOG_CONTROL, id,
+		    slice_of("taken down by the admin"));
+	buf_printf(&t->report, "%.*s: %zu removed\n", SLICE_ARGS(id),
+	    t->due.count - before);
+	return 0;
+}
+
+/* Go on from *next for one turn. */
+static int
+look_up_some(struct takedown *t, size_t *next, struct error *err)
+{
+	const size_t end = *next + IDS_PER_TURN;
+	struct turn *turn = turn_begin(t->lock->site, err);
+	int result = turn != NULL ? index_update(t->index, turn, err) : -1;
+
+	while (result == 0 && *next < end && *next < t->ids->count)
+		result = look_up(t, turn, t->ids->v[(*next)++], err);
 	turn_end(turn);
-	if (found == 0)
-		program_warn("%s is not in history", buf_string(&id));
-	if (due.count > 0)
-		log_add(&log, slice_of(lock->site->name), LOG_CONTROL,
-		    buf_slice(&id), slice_of("taken down by the admin"));
-	if (found == 1 &&
-	    (removal_run(&due, lock, LINK_CANCELLED, err) == -1 ||
-		log_flush(&log, lock->site, err) == -1))
-		found = -1;
-	if (found == 1 && verbose)
-		program_print("%s: %zu removed", buf_string(&id), due.count);
-	index_free(index);
-	removal_free(&due);
-	log_free(&log);
-	buf_free(&id);
-	if (found == 0)
-		return UNKNOWN_ID;
-	return found == -1 ? -1 : 0;
+	return result;
+}
+
+static void
+print_lines(struct slice lines, void (*print)(const char *format, ...))
+{
+	for (struct slice line; slice_item(&lines, '\n', &line);)
+		print("%.*s", SLICE_ARGS(line));
+}
+
+int
+take_down(const struct expire_lock *lock, const struct id_list *ids,
+    bool dry_run, bool verbose, struct error *err)
+{
+	struct takedown t = { .lock = lock,
+		.ids = ids,
+		.dry_run = dry_run,
+		.index = index_new(lock->site) };
+	int result = 0;
+
+	for (size_t next = 0; next < ids->count && result == 0;)
+		result = look_up_some(&t, &next, err);
+	print_lines(buf_slice(&t.unknown), program_warn);
+	if (result == 0 && !dry_run &&
+	    (removal_run(&t.due, lock, LINK_CANCELLED, err) == -1 ||
+		log_flush(&t.log, lock->site, err) == -1))
+		result = -1;
+	if (result == 0 && (verbose || dry_run))
+		print_lines(buf_slice(&t.report), program_print);
+	if (result == 0 && t.unknown.len > 0)
+		result = UNKNOWN_ID;
+	index_free(t.index);
+	removal_free(&t.due);
+	log_free(&t.log);
+	buf_free(&t.report);
+	buf_free(&t.unknown);
+	return result;
 }
