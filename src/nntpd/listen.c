@@ -1,0 +1,251 @@
+/* listen.c - taking connections, and giving each a process. */
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <errno.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "news/base/os.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+#include "server.h"
+#include "session.h"
+
+struct servant {
+	pid_t pid;
+	struct address subscriber;
+};
+
+struct servants {
+	struct servant *v;
+	size_t count, room;
+};
+
+static int
+open_port(struct server *s, const struct addrinfo *a, bool tls_first)
+{
+	const int on = 1, fd = socket(a->ai_family, SOCK_STREAM, 0);
+
+	if (fd == -1)
+		return -1;
+	s->ports =
+	    mem_grow(s->ports, s->port_count, &s->port_room, sizeof *s->ports);
+	s->ports[s->port_count++] = (struct port){ fd, tls_first };
+	/* Systems differ on whether [::] takes IPv4 too; here it never does. */
+	if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == -1 ||
+	    (a->ai_family == AF_INET6 &&
+		setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on) ==
+		    -1) ||
+	    fcntl(fd, F_SETFL, O_NONBLOCK) == -1 ||
+	    bind(fd, a->ai_addr, a->ai_addrlen) == -1)
+		return -1;
+	return listen(fd, SOMAXCONN);
+}
+
+int
+listen_on(struct server *s, const char *where, bool tls_first,
+    struct error *err)
+{
+	const struct addrinfo hints = { .ai_socktype = SOCK_STREAM };
+	uint16_t port = tls_first ? 563 : 119;
+	char *name, service[sizeof "65535"];
+	struct addrinfo *list;
+	struct slice host;
+	int result;
+
+	if (!nntp_endpoint(slice_of(where), &host, &port) ||
+	    slice_number(host, UINT64_MAX, &(uint64_t){ 0 }))
+		return error_set(err, ERROR_DATA,
+		    "bad address `%s'; write it as 127.0.0.1:1119, 0.0.0.0:119 or [::]:119",
+		    where);
+	name = mem_string(host);
+	(void)snprintf(service, sizeof service, "%u", port);
+	result = getaddrinfo(name, service, &hints, &list);
+	free(name);
+	if (result != 0)
+		return error_set(err, ERROR_SYSTEM, "look up %s: %s", where,
+		    gai_strerror(result));
+	for (struct addrinfo *a = list; a != NULL && result == 0;
+	     a = a->ai_next)
+		if (open_port(s, a, tls_first) == -1)
+			result = error_sys(err, "listen on %s", where);
+	freeaddrinfo(list);
+	return result;
+}
+
+/* With port 0 the system chooses, and this is how one learns of it. */
+static int
+announce(const struct port *p, struct error *err)
+{
+	struct sockaddr_storage name;
+	socklen_t len = sizeof name;
+	char host[64], port[8];
+
+	if (getsockname(p->fd, (struct sockaddr *)&name, &len) == -1 ||
+	    getnameinfo((struct sockaddr *)&name, len, host, sizeof host, port,
+		sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+		return error_sys(err, "find the address of a port");
+	program_print(name.ss_family == AF_INET6 ? "listening on %s://[%s]:%s" :
+						   "listening on %s://%s:%s",
+	    p->tls_first ? "nntps" : "nntp", host, port);
+	return 0;
+}
+
+static void
+reap(struct servants *all, const struct site *site, int flags)
+{
+	struct error err;
+	int status;
+	pid_t pid;
+
+	while (all->count > 0 && (pid = waitpid(-1, &status, flags)) > 0) {
+		for (size_t i = 0; i < all->count; i++)
+			if (all->v[i].pid == pid)
+				all->v[i] = all->v[--all->count];
+		if (!WIFSIGNALED(status))
+			continue;
+		error_set(&err, ERROR_SYSTEM,
+		    "a connection's process was killed by signal %d",
+		    WTERMSIG(status));
+		(void)program_report(site, &err);
+	}
+}
+
+/* Why there is no room for this client, or NULL. */
+static const char *
+objection(const struct servants *all, const struct conf *conf,
+    struct address subscriber)
+{
+	size_t same = 0;
+
+	if (all->count >= conf->nntp_connections)
+		return "Too many connections";
+	for (size_t i = 0; i < all->count; i++)
+		same += address_equal(all->v[i].subscriber, subscriber);
+	return same >= conf->nntp_address_connections ?
+	    "Too many connections from your address" :
+	    NULL;
+}
+
+/* A new socket's buffer is empty, so the write cannot block. */
+static void
+turn_away(const struct site *site, const struct connection *c, const char *why)
+{
+	const struct nntplog_entry e = { .address = c->address,
+		.end = slice_of(why) };
+	struct error ignored;
+
+	if (!c->tls_first)
+		(void)dprintf(c->out, "400 %s; try again later\r\n", why);
+	if (site->ours)
+		(void)nntplog_write(site, &e, &ignored);
+}
+
+/* Returns true in the new process, once it has served its client. */
+static bool
+admit(struct server *s, struct servants *all, struct connection *c)
+{
+	const struct address subscriber = address_subscriber(c->address);
+	const char *why = "Local trouble";
+	struct error err;
+	pid_t pid;
+
+	if (server_refresh(s, &err) == -1) {
+		(void)program_report(&s->site, &err);
+	} else if ((c->tls = s->tls) == NULL && c->tls_first) {
+		why = "No certificate";
+	} else if ((why = objection(all, &s->site.conf, subscriber)) != NULL) {
+		/* Only the client need hear of it. */
+	} else if ((pid = fork()) == 0) {
+		server_close_ports(s);
+		session_run(&s->site, c);
+		return true;
+	} else if (pid == -1) {
+		why = "Local trouble";
+		error_sys(&err, "start a process");
+		(void)program_report(&s->site, &err);
+	} else {
+		all->v =
+		    mem_grow(all->v, all->count, &all->room, sizeof *all->v);
+		all->v[all->count++] = (struct servant){ pid, subscriber };
+	}
+	if (why != NULL)
+		turn_away(&s->site, c, why);
+	return false;
+}
+
+/* Returns as admit() does. */
+static bool
+take_connection(struct server *s, struct servants *all, struct port port)
+{
+	struct sockaddr_storage from;
+	socklen_t len = sizeof from;
+	const int fd = accept(port.fd, (struct sockaddr *)&from, &len);
+	struct connection c = {
+		.in = fd, .out = fd, .tls_first = port.tls_first
+	};
+	struct error err;
+	bool served = false;
+
+	if (fd == -1) {
+		if (errno == EAGAIN || errno == EINTR || errno == ECONNABORTED)
+			return false;
+		error_sys(&err, "accept a connection");
+		(void)program_report(&s->site, &err);
+		os_pause(1000000); /* what ran out may come back */
+		return false;
+	}
+	if (fcntl(fd, F_SETFD, FD_CLOEXEC) != -1 &&
+	    address_from_socket((struct sockaddr *)&from, &c.address))
+		served = admit(s, all, &c);
+	(void)close(fd);
+	return served;
+}
+
+static void
+stop_servants(struct server *s, struct servants *all)
+{
+	server_close_ports(s);
+	for (size_t i = 0; i < all->count; i++)
+		(void)kill(all->v[i].pid, SIGTERM);
+	do
+		reap(all, &s->site, 0);
+	while (all->count > 0 && errno == EINTR);
+}
+
+int
+listen_run(struct server *s, struct error *err)
+{
+	const size_t count = s->port_count;
+	struct pollfd *fds = mem_alloc(count, sizeof *fds);
+	struct servants all = { 0 };
+	bool served = false;
+	int result = 0;
+
+	for (size_t i = 0; i < count && result == 0; i++) {
+		fds[i] = (struct pollfd){ s->ports[i].fd, POLLIN, 0 };
+		result = announce(&s->ports[i], err);
+	}
+	(void)fflush(stdout);
+	while (result == 0 && !served && !stop_requested()) {
+		const int ready = poll(fds, count, 1000);
+
+		if (ready == -1 && errno != EINTR)
+			result = error_sys(err, "wait for a connection");
+		reap(&all, &s->site, WNOHANG);
+		for (size_t i = 0; ready > 0 && i < count && !served; i++)
+			if (fds[i].revents != 0)
+				served = take_connection(s, &all, s->ports[i]);
+	}
+	if (!served)
+		stop_servants(s, &all);
+	free(all.v);
+	free(fds);
+	return result;
+}

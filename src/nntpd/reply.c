@@ -1,0 +1,77 @@
+/* reply.c - what commands send and receive. */
+#include "news/base/stop.h"
+#include "news/nntp/block.h"
+#include "session.h"
+
+#define SEND_SIZE (64 * KIB)
+
+int
+reply(struct session *s, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	wire_vprintf(&s->wire, format, args);
+	va_end(args);
+	return 0;
+}
+
+void
+begin_block(struct session *s, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	wire_vprintf(&s->wire, format, args);
+	va_end(args);
+	s->in_block = true;
+}
+
+int
+add_lines(struct session *s, struct slice text, struct error *err)
+{
+	block_add(&s->wire.output, text);
+	return send_if_full(s, err);
+}
+
+int
+end_block(struct session *s, int result)
+{
+	if (result == -1)
+		return -1;
+	block_end(&s->wire.output);
+	s->in_block = false;
+	return 0;
+}
+
+int
+send_all(struct session *s, struct error *err)
+{
+	if (wire_flush(&s->wire, err) == 0)
+		return 0;
+	s->wire_failed = true;
+	return -1;
+}
+
+int
+send_if_full(struct session *s, struct error *err)
+{
+	if (wire_unsent(&s->wire) < SEND_SIZE)
+		return 0;
+	return stop_check(err) == -1 ? -1 : send_all(s, err);
+}
+
+int
+receive_article(struct session *s, uint64_t most, struct error *err)
+{
+	enum wire_result result;
+
+	s->text.len = 0;
+	result = wire_block(&s->wire, most, &s->text, err);
+	if (result == WIRE_OK || result == WIRE_TOO_LONG)
+		return result == WIRE_TOO_LONG;
+	s->wire_failed = true;
+	if (result == WIRE_ENDED)
+		error_set(err, ERROR_DATA, "the article was cut off");
+	return -1;
+}

@@ -1,0 +1,271 @@
+/* session.c - reading commands, checking them and handing them out. */
+#include "session.h"
+
+#include <errno.h>
+
+#include "news/base/os.h"
+#include "news/base/stop.h"
+#include "news/cli/program.h"
+
+/* So much of an overlong line is read, to see whether an article follows it. */
+#define LINE_READ (16 * KIB)
+#define MOST_NONSENSE 100
+/* An article's buffer is given back once it has grown past this. */
+#define KEPT_ROOM (256 * KIB)
+#define ANYONE RIGHT_COUNT
+#define MANY NNTP_LINE_MAX
+
+static const struct verb {
+	const char *name, *synopsis;
+	command_fn *run;
+	size_t least, most; /* arguments */
+	enum right needs;
+	int variant;
+} verbs[] = {
+	{ "ARTICLE", "[<id>|number]", do_article, 0, 1, RIGHT_READ,
+	    PART_ARTICLE },
+	{ "AUTHINFO", "USER name|PASS password", do_authinfo, 1, MANY, ANYONE,
+	    0 },
+	{ "BODY", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_BODY },
+	{ "CAPABILITIES", "[keyword]", do_capabilities, 0, 1, ANYONE, 0 },
+	{ "CHECK", "<id>", do_check, 1, 1, RIGHT_PEER, 0 },
+	{ "COMPRESS", "DEFLATE", do_compress, 1, 1, ANYONE, 0 },
+	{ "DATE", "", do_date, 0, 0, ANYONE, 0 },
+	{ "GROUP", "group", do_group, 1, 1, RIGHT_READ, 0 },
+	{ "HDR", "header [<id>|range]", do_hdr, 1, 2, RIGHT_READ, false },
+	{ "HEAD", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_HEAD },
+	{ "HELP", "", do_help, 0, 0, ANYONE, 0 },
+	{ "IHAVE", "<id>", do_ihave, 1, 1, RIGHT_PEER, 0 },
+	{ "LAST", "", do_last, 0, 0, RIGHT_READ, 0 },
+	{ "LIST", "[keyword [wildmat]]", do_list, 0, 2, RIGHT_READ, 0 },
+	{ "LISTGROUP", "[group [range]]", do_listgroup, 0, 2, RIGHT_READ, 0 },
+	{ "MODE", "READER|STREAM", do_mode, 1, 1, ANYONE, 0 },
+	{ "NEWGROUPS", "yyyymmdd hhmmss [GMT]", do_newgroups, 2, 3, RIGHT_READ,
+	    0 },
+	{ "NEWNEWS", "wildmat yyyymmdd hhmmss [GMT]", do_newnews, 3, 4,
+	    RIGHT_READ, 0 },
+	{ "NEXT", "", do_next, 0, 0, RIGHT_READ, 0 },
+	{ "OVER", "[<id>|range]", do_over, 0, 1, RIGHT_READ, false },
+	{ "POST", "", do_post, 0, 0, RIGHT_POST, 0 },
+	{ "QUIT", "", do_quit, 0, 0, ANYONE, 0 },
+	{ "STARTTLS", "", do_starttls, 0, 0, ANYONE, 0 },
+	{ "STAT", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_STAT },
+	{ "TAKETHIS", "<id>", do_takethis, 1, 1, RIGHT_PEER, 0 },
+	{ "XGTITLE", "[wildmat]", do_xgtitle, 0, 1, RIGHT_READ, 0 },
+	{ "XHDR", "header [<id>|range]", do_hdr, 1, 2, RIGHT_READ, true },
+	{ "XOVER", "[range]", do_over, 0, 1, RIGHT_READ, true },
+	{ "XPAT", "header <id>|range pattern", do_xpat, 3, MANY, RIGHT_READ,
+	    true },
+};
+
+void
+add_synopses(struct session *s)
+{
+	for (const struct verb *v = verbs; v < verbs + COUNT_OF(verbs); v++)
+		wire_printf(&s->wire, "  %s%s%s", v->name,
+		    v->synopsis[0] != '\0' ? " " : "", v->synopsis);
+}
+
+/* NULL if the command is unknown. */
+static const struct verb *
+parse(struct slice line, struct request *r)
+{
+	struct slice rest = line, word;
+	const struct slice name = slice_word(&rest);
+
+	*r = (struct request){ .line = line };
+	for (; (word = slice_word(&rest)).len > 0; r->count++)
+		if (r->count < MOST_ARGUMENTS)
+			r->v[r->count] = word;
+	for (const struct verb *v = verbs; v < verbs + COUNT_OF(verbs); v++)
+		if (slice_is_nocase(name, v->name)) {
+			r->variant = v->variant;
+			return v;
+		}
+	return NULL;
+}
+
+static int
+refuse_nonsense(struct session *s)
+{
+	if (++s->nonsense < MOST_NONSENSE)
+		return reply(s, "500 Unknown command");
+	s->end = "too many unknown commands";
+	return reply(s, "400 Too many unknown commands");
+}
+
+static int
+obey(struct session *s, struct slice line, struct error *err)
+{
+	struct request r;
+	const struct verb *v = parse(line, &r);
+	const bool legible = line.len <= NNTP_LINE_MAX && !slice_has(line, 0);
+	const bool sound =
+	    v != NULL && legible && r.count >= v->least && r.count <= v->most;
+	const bool allowed =
+	    sound && (v->needs == ANYONE || right_of(s, v->needs).len > 0);
+
+	/* All other replies must wait their turn behind those that are held. */
+	if (!(allowed && (v->run == do_check || v->run == do_takethis)) &&
+	    (transit_commit(s, err) == -1 ||
+		(allowed && v->run != do_ihave &&
+		    transit_finish(s, err) == -1)))
+		return -1;
+	if (v == NULL && line.len <= NNTP_LINE_MAX)
+		return refuse_nonsense(s);
+	s->nonsense = 0;
+	if (allowed)
+		return v->run(s, &r, err);
+	/* Its article comes unasked, and must not be taken for commands. */
+	if (v != NULL && v->run == do_takethis &&
+	    receive_article(s, 0, err) == -1)
+		return -1;
+	if (v == NULL || !legible)
+		return reply(s, "501 The line is too long, or has a NUL");
+	if (!sound)
+		return reply(s, "501 Usage: %s %s", v->name, v->synopsis);
+	return deny(s, v->needs);
+}
+
+static int
+next_command(struct session *s, struct error *err)
+{
+	char copy[NNTP_LINE_MAX + 1];
+	struct slice line;
+
+	if (s->text.room > KEPT_ROOM)
+		buf_free(&s->text);
+	if (stop_check(err) == -1 || send_if_full(s, err) == -1 ||
+	    transit_pause(s, err) == -1)
+		return -1;
+	switch (wire_line(&s->wire, LINE_READ, &line, err)) {
+	case WIRE_OK:
+		break;
+	case WIRE_TOO_LONG:
+		if (right_of(s, RIGHT_PEER).len == 0)
+			return reply(s, "501 The line is too long");
+		/* It may have been a TAKETHIS, so we have lost our place. */
+		error_set(err, ERROR_DATA, "a line is far too long");
+		/* FALLTHROUGH */
+	case WIRE_ERROR:
+		s->wire_failed = true;
+		return -1;
+	case WIRE_ENDED:
+		s->end = "hung up";
+		return 0;
+	}
+	login_refresh(s);
+	/* Reading an article would overwrite the line. */
+	line = slice_head(line, sizeof copy);
+	line.p = memcpy(copy, line.p, line.len);
+	return obey(s, line, err);
+}
+
+/* Tell the admin of our own trouble, and the client what it can use. */
+static void
+answer_failure(struct session *s, const struct error *err)
+{
+	const bool stopping = err->cause == EINTR && stop_requested();
+	const bool streaming = s->transit.held.len > 0;
+
+	if (!s->wire_failed && !stopping)
+		(void)program_report(s->site, err);
+	if (!s->wire_failed && !stopping && !streaming && !s->in_block) {
+		(void)reply(s, "403 Local trouble; try again later");
+		return;
+	}
+	s->end = err->text;
+	/* A block that is cut short must not look whole. */
+	if (s->in_block)
+		return;
+	if (stopping)
+		(void)reply(s, "400 The server is stopping");
+	else if (!s->wire_failed)
+		(void)reply(s, "400 Local trouble; try again later");
+	else if (err->kind == ERROR_DATA)
+		(void)reply(s, "400 Closing: %s", err->text);
+}
+
+static bool
+is_welcome(const struct session *s)
+{
+	for (enum right r = RIGHT_READ; r <= RIGHT_PEER; r++)
+		if (right_of(s, r).len > 0 || login_helps(s, r, slice_of("")))
+			return true;
+	return false;
+}
+
+static void
+begin(struct session *s, struct error *err)
+{
+	if (s->connection->tls_first && start_tls(s, err) == -1) {
+		s->end = err->text;
+	} else if (login_open(s, err) == -1 ||
+	    (s->view = view_open(s->site, STORE_ANY_ORDER, err)) == NULL) {
+		(void)program_report(s->site, err);
+		(void)reply(s, "400 Local trouble; try again later");
+		s->end = err->text;
+	} else if (!is_welcome(s)) {
+		(void)reply(s, "502 You may not use this server");
+		s->end = "no access";
+	} else {
+		(void)greet(s);
+	}
+}
+
+static void
+write_log(struct session *s, uint64_t began)
+{
+	struct nntplog_entry e = { .address = s->connection->address,
+		.user = buf_slice(&s->login.user),
+		.peer = right_of(s, RIGHT_PEER),
+		.end = slice_of(s->end) };
+	struct error err;
+
+	s->counts[NNTPLOG_SECONDS] = (os_millis() - began) / 1000;
+	s->counts[NNTPLOG_BYTES_IN] = s->wire.received;
+	s->counts[NNTPLOG_BYTES_OUT] = s->wire.sent + wire_unsent(&s->wire);
+	memcpy(e.counts, s->counts, sizeof e.counts);
+	if (s->site->ours && nntplog_write(s->site, &e, &err) == -1)
+		(void)program_report(s->site, &err);
+}
+
+void
+session_run(struct site *site, const struct connection *c)
+{
+	struct session s = { .site = site, .connection = c };
+	const uint64_t began = os_millis();
+	struct error err, ignored;
+
+	if (wire_open(&s.wire, c->in, c->out, site->conf.nntp_timeout, &err) ==
+	    -1) {
+		(void)program_report(site, &err);
+		return;
+	}
+	begin(&s, &err);
+	while (s.end == NULL) {
+		int result = next_command(&s, &err);
+
+		/* One who only stopped sending still waits for its answers. */
+		if (result != -1 && s.end != NULL)
+			result = transit_commit(&s, &err);
+		/* So does one whose last article was cut off. */
+		if (result == -1 && s.wire_failed && err.kind == ERROR_DATA)
+			(void)transit_commit(&s, &ignored);
+		if (result == -1)
+			answer_failure(&s, &err);
+	}
+	write_log(&s, began);
+	/* The end of a script's input is no reason to hurry its output. */
+	if (!s.wire_failed)
+		(void)wire_flush(&s.wire, &err);
+	wire_linger(&s.wire);
+	wire_close(&s.wire);
+	transit_close(&s.transit);
+	view_close(s.view);
+	login_close(&s.login);
+	buf_free(&s.group);
+	buf_free(&s.text);
+	buf_free(&s.place);
+	buf_free(&s.line);
+}

@@ -1,0 +1,204 @@
+/*
+ * session.h - one client's connection, which has a process to itself.
+ *
+ * session.c reads commands and hands each to one of these:
+ *	general.c	CAPABILITIES, HELP, STARTTLS and the like
+ *	login.c		who the client is, and what it may do
+ *	article.c	GROUP, ARTICLE and their kin
+ *	over.c		OVER, HDR and XPAT
+ *	list.c		LIST, NEWGROUPS and NEWNEWS
+ *	post.c		POST
+ *	transit.c	IHAVE, CHECK and TAKETHIS
+ */
+#ifndef SESSION_H
+#define SESSION_H
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/nntp/access.h"
+#include "news/nntp/nntplog.h"
+#include "news/nntp/passwd.h"
+#include "news/nntp/syntax.h"
+#include "news/nntp/wire.h"
+#include "news/relay/intake.h"
+#include "news/view/view.h"
+#include "watch.h"
+
+/* What is known of a connection before its first byte. */
+struct connection {
+	int in, out;
+	struct address address;
+	bool local;    /* a pipe or the like; it counts as 127.0.0.1 */
+	uid_t starter; /* who ran nntpd, and so posts if it is local */
+	struct tls_context *tls; /* NULL if the site has no certificate */
+	bool tls_first;
+};
+
+struct login {
+	struct access access;
+	struct watch access_file, passwd_file;
+	uint64_t checked;   /* when we last looked at the two */
+	size_t rule;	    /* the one that fits, or access.count */
+	struct buf claimed; /* the name from AUTHINFO USER */
+	struct buf user;    /* empty before a login */
+	struct buf hash;    /* that the login was checked against */
+};
+
+/* Articles that are not yet committed, and the replies that wait for them. */
+struct transit {
+	struct intake intake;
+	struct watch sys_file, explist_file;
+	struct arrivals arrivals;
+	struct buf held; /* for each reply, a letter, an ID and a newline */
+	uint64_t held_since;
+	uint64_t filed_since; /* of the first commit not followed up, or 0 */
+};
+
+struct session {
+	struct site *site;
+	const struct connection *connection;
+	struct wire wire;
+	struct view *view;
+	struct login login;
+	struct transit transit;
+	struct buf group; /* empty if none is selected */
+	uint32_t current; /* 0 if there is no current article */
+	struct buf text;  /* an article, for one command */
+	struct buf place; /* the group in which an ID was found */
+	struct buf line;  /* for any function's own use */
+	bool in_block;	  /* a reply has begun and is not finished */
+	bool wire_failed;
+	const char *end;   /* set it to close the connection; it is logged */
+	unsigned nonsense; /* unknown commands in a row */
+	uint64_t counts[NNTPLOG_COUNTS];
+};
+
+#define MOST_ARGUMENTS 4
+
+struct request {
+	struct slice v[MOST_ARGUMENTS]; /* those not given are empty */
+	size_t count;			/* may be more than fit */
+	struct slice line;
+	int variant; /* from the table, where commands share a function */
+};
+
+/* Argument i and all that follows it, blanks and all. */
+static inline struct slice
+request_from(const struct request *r, size_t i)
+{
+	return slice_from(r->line, (size_t)(r->v[i].p - r->line.p));
+}
+
+/*
+ * A command adds its reply, even a refusal, and returns 0.  -1 is for trouble
+ * of ours or of the connection's, which session.c answers.
+ */
+typedef int command_fn(struct session *s, const struct request *r,
+    struct error *err);
+/* From a step of a command, in place of 0: it has added a refusal. */
+#define ANSWERED 1
+
+/* session.c */
+void session_run(struct site *site, const struct connection *c);
+/* Add a line for each command. */
+void add_synopses(struct session *s);
+
+/* reply.c */
+/* Add a status line.  Returns 0. */
+int reply(struct session *s, const char *format, ...) PRINTF_LIKE(2, 3);
+#define refuse(s, ...) ((void)reply(s, __VA_ARGS__), ANSWERED)
+/* Add a status line that a block follows. */
+void begin_block(struct session *s, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Add lines to the block, sending as it grows. */
+int add_lines(struct session *s, struct slice text, struct error *err);
+/* End it, unless result is -1.  Returns 0 or -1. */
+int end_block(struct session *s, int result);
+/* Send, if much is waiting.  A client that does not read stops us here. */
+int send_if_full(struct session *s, struct error *err);
+int send_all(struct session *s, struct error *err);
+/* Read an article into s->text.  Returns 0, -1, or 1 if it is over `most'. */
+int receive_article(struct session *s, uint64_t most, struct error *err);
+
+/* general.c */
+command_fn do_capabilities, do_compress, do_date, do_help, do_mode, do_quit,
+    do_starttls;
+/* 200 or 201, as a greeting or for MODE READER. */
+int greet(struct session *s);
+int start_tls(struct session *s, struct error *err);
+
+/* login.c */
+command_fn do_authinfo;
+int login_open(struct session *s, struct error *err);
+/* Take note of changed rules and passwords. */
+void login_refresh(struct session *s);
+void login_close(struct login *l);
+/* Patterns or a peer's name; empty if the client lacks the right. */
+struct slice right_of(const struct session *s, enum right right);
+bool may(const struct session *s, enum right right, struct slice group);
+/* Could a login give the right, for this group if one is named? */
+bool login_helps(const struct session *s, enum right right, struct slice group);
+/* May a password be sent now? */
+bool login_is_private(const struct session *s);
+/* Answer a client that lacks a right. */
+int deny(struct session *s, enum right right);
+
+/* article.c */
+enum part {
+	PART_ARTICLE,
+	PART_HEAD,
+	PART_BODY,
+	PART_STAT
+};
+command_fn do_article, do_group, do_last, do_listgroup, do_next;
+
+/* The articles that an argument means. */
+struct selection {
+	struct slice group;
+	struct range range;
+	struct slice id; /* empty unless it was named by its ID */
+	bool current;	 /* there was no argument */
+};
+/* By ID, by number or range, or for no argument the current one. */
+int select_articles(struct session *s, struct slice argument, bool ranges,
+    struct selection *found, struct error *err);
+/* Answer that a selection has no article. */
+int refuse_absent(struct session *s, const struct selection *found);
+/* Where the client may read the article of an ID.  May return FILE_ABSENT. */
+int locate(struct session *s, struct slice id, struct link *link,
+    struct error *err);
+/* Read an article's header, at least, into s->text.  May return FILE_ABSENT. */
+int read_header(struct session *s, struct link link, struct error *err);
+
+struct marks {
+	uint32_t count, low, high;
+};
+/* A group's marks as NNTP wants them.  The count may be too high. */
+struct marks marks_of(const struct group *g);
+
+/* over.c; the variant is true for the older commands, whose replies differ. */
+command_fn do_hdr, do_over, do_xpat;
+
+/* list.c */
+command_fn do_list, do_newgroups, do_newnews, do_xgtitle;
+/* Add the keywords of the lists that we can give to b. */
+void add_list_keywords(const struct session *s, struct buf *b);
+
+/* post.c */
+command_fn do_post;
+
+/* transit.c */
+command_fn do_check, do_ihave, do_takethis;
+/* Make s->transit.intake ready.  It fails if the admin has paused filing. */
+int transit_prepare(struct session *s, struct error *err);
+/* Before a command is read: commit if input is silent or much is held. */
+int transit_pause(struct session *s, struct error *err);
+/* Commit, and give the replies that are held. */
+int transit_commit(struct session *s, struct error *err);
+/* The same, and then act on cancels and run command feeds. */
+int transit_finish(struct session *s, struct error *err);
+void transit_close(struct transit *t);
+
+#endif

@@ -1,0 +1,289 @@
+/*
+ * transit.c - articles from peers.
+ *
+ * A reply is a promise, so it is held until the commit.  A sender stops when
+ * its window is full, so we commit as soon as input falls silent, and never
+ * wait for a number of articles.
+ */
+#include <time.h>
+
+#include "news/base/os.h"
+#include "news/cli/program.h"
+#include "news/incoming/incoming.h"
+#include "session.h"
+
+#define SILENCE_MILLIS 1
+/* A sender that never falls silent is answered this often. */
+#define HOLD_MILLIS 500
+#define MOST_HELD MIB
+/* Cancels and command feeds wait for a lull, but no longer than the second. */
+#define LULL_MILLIS 20
+#define FOLLOW_UP_MILLIS 2000
+
+/* Which command a held reply is for. */
+enum held {
+	HELD_CHECK = 'c',
+	HELD_TAKETHIS = 't', /* it has the next of the arrivals */
+	HELD_BAD_ID = 'b'
+};
+
+static int
+check_not_stopped(const struct site *site, struct error *err)
+{
+	struct dir d = { 0 };
+	int result = incoming_open(&d, &site->arts, err);
+
+	if (result == 0 && (result = incoming_stopped(&d, err)) == 1)
+		result = error_set(err, ERROR_SYSTEM,
+		    "filing is paused by the file `stop' in %s", d.path);
+	dir_close(&d);
+	return result;
+}
+
+static void
+follow_up(struct transit *t)
+{
+	if (t->filed_since != 0)
+		intake_follow_up(&t->intake);
+	t->filed_since = 0;
+}
+
+int
+transit_prepare(struct session *s, struct error *err)
+{
+	struct transit *t = &s->transit;
+	const bool new_sys = watch_changed(&t->sys_file, &s->site->ctl, "sys");
+	const bool new_explist =
+	    watch_changed(&t->explist_file, &s->site->ctl, "explist");
+
+	/* A peer stays for days, and must not go by last week's sys. */
+	if (new_sys || new_explist) {
+		follow_up(t);
+		intake_close(&t->intake);
+	}
+	if (check_not_stopped(s->site, err) == -1)
+		return -1;
+	if (t->intake.site != NULL ||
+	    intake_open(&t->intake, s->site, (struct relay_options){ 0 },
+		program_report, err) == 0)
+		return 0;
+	intake_close(&t->intake);
+	return -1;
+}
+
+void
+transit_close(struct transit *t)
+{
+	follow_up(t);
+	intake_close(&t->intake);
+	arrivals_free(&t->arrivals);
+	buf_free(&t->held);
+}
+
+/* Add s->text to the arrivals. */
+static int
+add_arrival(struct session *s, bool too_large, struct error *err)
+{
+	struct transit *t = &s->transit;
+
+	if (t->arrivals.count == 0 && transit_prepare(s, err) == -1)
+		return -1;
+	if (!too_large)
+		return intake_add(&t->intake, &t->arrivals, buf_slice(&s->text),
+		    err);
+	arrivals_add_refused(&t->arrivals, ARRIVAL_START,
+	    slice_head(buf_slice(&s->text), ARRIVAL_START_BYTES),
+	    "article too large");
+	return 0;
+}
+
+static int
+file_arrivals(struct session *s, struct error *err)
+{
+	struct transit *t = &s->transit;
+	const struct origin origin = { .sender = right_of(s, RIGHT_PEER).p,
+		.taken = time(NULL) };
+
+	if (t->arrivals.count == 0)
+		return 0;
+	if (t->filed_since == 0)
+		t->filed_since = os_millis();
+	return intake_file(&t->intake, &t->arrivals, &origin, err);
+}
+
+/* Count an article that was sent, and say whether we took it. */
+static bool
+was_taken(struct session *s, const struct arrival *a)
+{
+	s->counts[a->reason == NULL ? NNTPLOG_ACCEPTED : NNTPLOG_REJECTED]++;
+	return a->reason == NULL;
+}
+
+/* Returns 1 if we want it, 0 if not, or -1.  A 501 would be tried for ever. */
+static int
+is_wanted(struct session *s, struct slice id, struct error *err)
+{
+	struct index_hit hit;
+	const int seen =
+	    msgid_valid(id) ? view_find(s->view, id, &hit, err) : 1;
+
+	s->counts[NNTPLOG_REFUSED] += seen == 1;
+	return seen == -1 ? -1 : !seen;
+}
+
+static int
+answer_check(struct session *s, struct slice id, struct error *err)
+{
+	const int wanted = is_wanted(s, id, err);
+
+	if (wanted != -1)
+		return reply(s, "%d %.*s", wanted ? 238 : 438, SLICE_ARGS(id));
+	(void)program_report(s->site, err);
+	return reply(s, "431 %.*s", SLICE_ARGS(id));
+}
+
+int
+transit_commit(struct session *s, struct error *err)
+{
+	struct transit *t = &s->transit;
+	struct slice rest = buf_slice(&t->held);
+	size_t next = 0;
+
+	if (file_arrivals(s, err) == -1)
+		return -1;
+	while (rest.len > 0) {
+		const enum held kind = (enum held)rest.p[0];
+		const struct slice id = slice_from(slice_cut(&rest, '\n'), 1);
+
+		if (kind == HELD_CHECK)
+			(void)answer_check(s, id, err);
+		else if (kind == HELD_BAD_ID)
+			(void)reply(s, "439 %.*s bad Message-ID",
+			    SLICE_ARGS(id));
+		else if (was_taken(s, &t->arrivals.v[next++]))
+			(void)reply(s, "239 %.*s", SLICE_ARGS(id));
+		else
+			(void)reply(s, "439 %.*s %s", SLICE_ARGS(id),
+			    t->arrivals.v[next - 1].reason);
+	}
+	t->held.len = 0;
+	arrivals_clear(&t->arrivals);
+	return next > 0 ? send_all(s, err) : 0;
+}
+
+int
+transit_finish(struct session *s, struct error *err)
+{
+	if (transit_commit(s, err) == -1 ||
+	    (s->transit.filed_since != 0 && send_all(s, err) == -1))
+		return -1;
+	follow_up(&s->transit);
+	return 0;
+}
+
+/* Returns 1 if nothing comes for so long, 0 if something does, or -1. */
+static int
+is_silent(struct session *s, unsigned millis, struct error *err)
+{
+	const int result = wire_wait(&s->wire, millis, err);
+
+	s->wire_failed = result == -1;
+	return result == -1 ? -1 : !result;
+}
+
+int
+transit_pause(struct session *s, struct error *err)
+{
+	const struct transit *t = &s->transit;
+	int due;
+
+	if (t->held.len > 0) {
+		due = t->held.len > MOST_HELD ||
+			os_millis() - t->held_since > HOLD_MILLIS ?
+		    1 :
+		    is_silent(s, SILENCE_MILLIS, err);
+		if (due == -1 || (due && transit_commit(s, err) == -1))
+			return -1;
+	}
+	if (t->filed_since == 0)
+		return 0;
+	if (os_millis() - t->filed_since > FOLLOW_UP_MILLIS)
+		due = 1;
+	else
+		due = t->held.len > 0 ? 0 : is_silent(s, LULL_MILLIS, err);
+	return due == 1 ? transit_finish(s, err) : due;
+}
+
+static void
+hold(struct transit *t, enum held kind, struct slice id)
+{
+	if (t->held.len == 0)
+		t->held_since = os_millis();
+	buf_add_char(&t->held, (char)kind);
+	buf_add(&t->held, id);
+	buf_add_char(&t->held, '\n');
+}
+
+int
+do_check(struct session *s, const struct request *r, struct error *err)
+{
+	if (s->transit.held.len == 0)
+		return answer_check(s, r->v[0], err);
+	hold(&s->transit, HELD_CHECK, r->v[0]);
+	return 0;
+}
+
+/* There is no "later" for it: on any failure, session.c says 400 and closes. */
+int
+do_takethis(struct session *s, const struct request *r, struct error *err)
+{
+	struct transit *t = &s->transit;
+	int too_large;
+
+	s->wire.ack_at_once = true;
+	if ((too_large = receive_article(s, s->site->conf.max_article, err)) ==
+	    -1)
+		return -1;
+	if (!msgid_valid(r->v[0])) {
+		s->counts[NNTPLOG_REJECTED]++;
+		hold(t, HELD_BAD_ID, r->v[0]);
+		return 0;
+	}
+	if (!arrivals_fit(&t->arrivals, s->text.len) &&
+	    transit_commit(s, err) == -1)
+		return -1;
+	hold(t, HELD_TAKETHIS, r->v[0]);
+	return add_arrival(s, too_large, err);
+}
+
+static int
+defer(struct session *s, const struct error *err)
+{
+	(void)program_report(s->site, err);
+	arrivals_clear(&s->transit.arrivals);
+	return reply(s, "436 Local trouble; try again later");
+}
+
+int
+do_ihave(struct session *s, const struct request *r, struct error *err)
+{
+	struct arrivals *list = &s->transit.arrivals;
+	int result = is_wanted(s, r->v[0], err);
+
+	if (result == 0)
+		return reply(s, "435 Not wanted");
+	if (result == -1 || check_not_stopped(s->site, err) == -1)
+		return defer(s, err);
+	s->wire.ack_at_once = true;
+	(void)reply(s, "335 Send the article");
+	if ((result = receive_article(s, s->site->conf.max_article, err)) == -1)
+		return -1;
+	if (add_arrival(s, result, err) == -1 || file_arrivals(s, err) == -1)
+		return defer(s, err);
+	if (was_taken(s, &list->v[0]))
+		(void)reply(s, "235 Taken");
+	else
+		(void)reply(s, "437 %s", list->v[0].reason);
+	arrivals_clear(list);
+	return 0;
+}
