@@ -1,5 +1,5 @@
 /* anews.c - articles from before 1983. */
-#include "mend.h"
+#include "repair.h"
 
 #include "news/format/date.h"
 

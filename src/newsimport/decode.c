@@ -1,6 +1,6 @@
 /* decode.c - undoing what mailers do to fields that news must be able to read.
  */
-#include "mend.h"
+#include "repair.h"
 
 #include "news/base/mem.h"
 #include "news/format/article.h"

@@ -1,5 +1,5 @@
 /* ends.c - undoing what storage and transfer did to an article's lines. */
-#include "mend.h"
+#include "repair.h"
 
 #include "news/format/article.h"
 #include "opening.h"

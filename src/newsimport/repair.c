@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "mend.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/format/date.h"

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-#include "mend.h"
 #include "news/base/stop.h"
 #include "news/format/batch.h"
+#include "repair.h"
 #include "splitter.h"
 
 /* How much may stand above the first article. */
