@@ -2,6 +2,7 @@
 #include "news/base/progress.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -11,6 +12,14 @@
 static bool started, terminal;
 static uint64_t due;
 static int width; /* of the line on the screen */
+
+/* One that is stopped, as by ^S, must not stop us: we may hold a lock. */
+static bool
+terminal_is_ready(void)
+{
+	return poll(&(struct pollfd){ .fd = STDERR_FILENO, .events = POLLOUT },
+		   1, 0) == 1;
+}
 
 void
 progress_show(const char *task, uint64_t done, uint64_t total)
@@ -24,6 +33,8 @@ progress_show(const char *task, uint64_t done, uint64_t total)
 		return;
 	due = os_millis() + 200;
 	progress_clear();
+	if (!terminal_is_ready())
+		return;
 	if (total > 0)
 		width = fprintf(stderr, "%s: %" PRIu64 "%%", task,
 		    done * 100 / total);
@@ -34,7 +45,7 @@ progress_show(const char *task, uint64_t done, uint64_t total)
 void
 progress_clear(void)
 {
-	if (width > 0)
+	if (width > 0 && terminal_is_ready())
 		(void)fprintf(stderr, "\r%*s\r", width, "");
 	width = 0;
 }

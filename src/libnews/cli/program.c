@@ -2,6 +2,7 @@
 #include "news/cli/program.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,14 +12,27 @@
 
 #include "config.h"
 #include "news/base/buf.h"
+#include "news/base/parallel.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/format/canlock.h"
+#include "news/site/lock.h"
 #include "news/site/log.h"
 #include "news/site/site.h"
 
 static const char *program_name = "tidings";
 static const char *program_help = "";
+
+/* A pipe with any room takes this much at once (_POSIX_PIPE_BUF). */
+#define SAFE_WRITE 512
+
+/* What stdout and stderr have not taken yet. */
+static struct backlog {
+	struct buf text;
+	size_t written;
+	int cause; /* the errno of a write that failed, or 0 */
+} backlogs[2];
+static pthread_mutex_t printing = PTHREAD_MUTEX_INITIALIZER;
 
 /* Were stderr closed, our next file would become it, and get our messages. */
 static void
@@ -70,6 +84,39 @@ program_usage(void)
 	exit(EX_USAGE);
 }
 
+static bool
+has_room(FILE *to)
+{
+	return poll(&(struct pollfd){ .fd = fileno(to), .events = POLLOUT }, 1,
+		   0) == 1;
+}
+
+/*
+ * Print what is owed to a stream, and then text.  Unless we may wait, what its
+ * reader has no room for stays in memory: a pager must not stop the site.
+ */
+static void
+put(FILE *to, struct slice text, bool may_wait)
+{
+	struct backlog *b = &backlogs[to == stderr];
+
+	mutex_lock(&printing);
+	buf_add(&b->text, text);
+	while (b->written < b->text.len && (may_wait || has_room(to))) {
+		const struct slice piece =
+		    slice_head(slice_from(buf_slice(&b->text), b->written),
+			SAFE_WRITE);
+
+		if (fwrite(piece.p, 1, piece.len, to) < piece.len ||
+		    (!may_wait && fflush(to) == EOF))
+			b->cause = errno;
+		b->written += piece.len;
+	}
+	if (b->written == b->text.len)
+		b->written = b->text.len = 0;
+	mutex_unlock(&printing);
+}
+
 PRINTF_LIKE(2, 0)
 static void
 print_line(FILE *to, const char *format, va_list args)
@@ -82,7 +129,7 @@ print_line(FILE *to, const char *format, va_list args)
 	buf_add_printable(&safe, buf_slice(&raw));
 	buf_add_char(&safe, '\n');
 	progress_clear();
-	(void)fwrite(safe.p, 1, safe.len, to);
+	put(to, buf_slice(&safe), !lock_any_held());
 	buf_free(&raw);
 	buf_free(&safe);
 }
@@ -130,8 +177,12 @@ int
 program_finish(int status)
 {
 	progress_clear();
+	put(stderr, slice_of(""), true);
+	put(stdout, slice_of(""), true);
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return status;
+	if (backlogs[0].cause != 0)
+		errno = backlogs[0].cause;
 	if (errno != EPIPE)
 		program_warn("write standard output: %s", strerror(errno));
 	return status == EX_OK ? EX_IOERR : status;

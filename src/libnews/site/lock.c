@@ -2,11 +2,14 @@
 #include "news/site/lock.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "news/base/mem.h"
 #include "news/base/os.h"
 #include "news/base/stop.h"
+
+static atomic_int held;
 
 /* Whoever can open a lock can hold it, so only the owner may. */
 static int
@@ -31,6 +34,8 @@ lock_take(struct file *lock, const struct dir *d, const char *name, bool wait,
 			result = wait ? stop_check(err) : LOCK_BUSY;
 	if (result != 0)
 		file_drop(lock);
+	else
+		held++;
 	return result;
 }
 
@@ -38,9 +43,17 @@ void
 lock_release(struct file *lock)
 {
 	/* Closing would do, but a child that is just starting has a copy. */
-	if (file_is_open(lock))
+	if (file_is_open(lock)) {
 		(void)os_unlock(lock->fd);
+		held--;
+	}
 	file_drop(lock);
+}
+
+bool
+lock_any_held(void)
+{
+	return held > 0;
 }
 
 int
