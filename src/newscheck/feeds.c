@@ -75,8 +75,7 @@ check_me(struct check *c, const struct sys *sys, const struct active *active)
 		    c->site.ctl.path, sys->idle_line, c->site.name);
 }
 
-/* The feed whose name differs from site in case alone, unless one is the same.
- */
+/* The feed whose name differs from site in case alone, if none is the same. */
 static const struct feed *
 near_miss(const struct sys *sys, const char *site)
 {

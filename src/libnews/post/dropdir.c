@@ -273,13 +273,12 @@ bool
 dropdir_deliver(struct intake *in, const struct dir *incoming,
     uint64_t verdicts[VERDICT_COUNT])
 {
-	struct delivery d = {
-		.intake = in, .verdicts = verdicts, .may_mail = in->may_hang
-	};
+	struct delivery d = { .intake = in, .may_mail = in->may_hang };
 	struct error err;
 	const int result = dropdir_open(&d.dir, in->site, &err);
 	bool ok = result != -1;
 
+	d.verdicts = verdicts;
 	if (result == -1)
 		(void)in->report(in->site, &err);
 	else if (result == 0)
