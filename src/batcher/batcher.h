@@ -39,6 +39,7 @@ struct batch {
 	/* Not a pipe: were we killed, uux would queue the half that it had. */
 	struct file file;
 	struct tally tally;
+	bool unreadable; /* it is one line, whose article could not be read */
 	uint64_t queue_end; /* the offset that sending it reaches */
 };
 
@@ -50,11 +51,16 @@ struct building {
 	struct store *store;
 	struct buf text; /* not yet written */
 	struct buf next; /* the article in hand; empty if there is none */
+	bool unreadable; /* instead, the last line failed, for this reason: */
+	struct error why;
 };
 
 /* Refuse a queue that is another program's, before a claim takes it away. */
 int build_check(const struct target *t, struct error *err);
-/* Build the next batch, which may be empty.  Returns 1, 0 at the end, or -1. */
+/*
+ * Build the next batch, which may be empty.  Returns 1, 0 at the end, or -1. If
+ * it is unreadable, err says why.
+ */
 int build(struct building *b, struct batch *batch, struct error *err);
 void building_free(struct building *b);
 /* An empty file for a batch that will be about so large. */

@@ -55,16 +55,20 @@ read_next(struct building *b, struct batch *batch, struct error *err)
 	struct slice line;
 	int result;
 
-	while (b->next.len == 0) {
+	while (b->next.len == 0 && !b->unreadable) {
 		batch->queue_end = q->lines.offset;
 		if ((result = stream_line(&q->lines, &line, err)) != 1)
 			return result;
 		if ((line = slice_trim(line)).len == 0)
 			continue;
-		if (check_line(NULL, line, err) == -1 ||
-		    store_read_queued(b->store, line, &b->next, err) == -1)
+		if (check_line(NULL, line, err) == -1)
 			return -1;
-		batch->tally.gone += b->next.len == 0;
+		b->unreadable =
+		    store_read_queued(b->store, line, &b->next, &b->why) == -1;
+		if (b->unreadable)
+			b->next.len = 0;
+		else
+			batch->tally.gone += b->next.len == 0;
 	}
 	return 1;
 }
@@ -96,14 +100,15 @@ is_trace(struct slice name)
 	return false;
 }
 
-/* Its Path names no site but ours. */
+/* We injected it.  An import, too, can have a Path that names no other site. */
 static bool
 posted_here(struct slice article)
 {
 	struct slice path = header_find(article, "Path"), site;
+	struct slice info = header_find(article, "Injection-Info"), us;
 
-	(void)path_next(&path, &site);
-	return !path_next(&path, &site);
+	return path_next(&path, &us) && !path_next(&path, &site) &&
+	    slice_equal(slice_trim(slice_cut(&info, ';')), us);
 }
 
 static int
@@ -125,7 +130,6 @@ copy_post(struct building *b, struct batch *batch, struct error *err)
 		    rest, err);
 		b->text.len = 0;
 	}
-
 	return result;
 }
 
@@ -149,9 +153,10 @@ build(struct building *b, struct batch *batch, struct error *err)
 	int result;
 
 	*batch = (struct batch){ 0 };
-	if (b->next.len == 0 && lines->offset == lines->end)
+	if (b->next.len == 0 && !b->unreadable && lines->offset == lines->end)
 		return 0;
-	while ((result = read_next(b, batch, err)) == 1 && has_room(b, batch)) {
+	while ((result = read_next(b, batch, err)) == 1 && !b->unreadable &&
+	    has_room(b, batch)) {
 		if (!file_is_open(&batch->file) &&
 		    batch_scratch(t, &batch->file,
 			b->next.len > t->parms->size ? b->next.len :
@@ -167,6 +172,12 @@ build(struct building *b, struct batch *batch, struct error *err)
 	}
 	if (result == -1 || file_drain(&batch->file, &b->text, 0, err) == -1)
 		return -1;
+	if (b->unreadable && batch->tally.articles == 0) {
+		b->unreadable = false;
+		batch->unreadable = true;
+		batch->queue_end = lines->offset;
+		*err = b->why;
+	}
 	if (result == 0 && lines->offset < lines->end)
 		return error_set(err, ERROR_SYSTEM,
 		    "read %s: it shrank meanwhile", t->queue.work.path);

@@ -155,6 +155,8 @@ batch_site(struct target *t, struct error *err)
 		return error_set(err, ERROR_SETTINGS,
 		    "%s/batchparms has no line for it; add one, or one for /default/",
 		    t->site->ctl.path);
+	if (t->parms->fault != NULL)
+		return error_set(err, ERROR_SETTINGS, "%s", t->parms->fault);
 	queue_name_for(&queue, slice_of(t->name));
 	result = t->parms->disabled ?
 	    0 :
@@ -243,10 +245,10 @@ find_sites(const struct site *site, const struct batchparms *parms,
 	(void)sys_load(&sys, site, &ignored);
 	for (size_t i = 0; i < sites->count; i++) {
 		char *name = sites->v[i];
+		const struct batchparm *p = batchparms_for(parms, name);
 
-		if (site_name_valid(slice_of(name)) &&
-		    batchparms_for(parms, name) != NULL &&
-		    !lists_ids(&sys, name))
+		if (site_name_valid(slice_of(name)) && p != NULL &&
+		    p->fault == NULL && !lists_ids(&sys, name))
 			sites->v[kept++] = name;
 		else
 			free(name);
@@ -256,11 +258,33 @@ find_sites(const struct site *site, const struct batchparms *parms,
 	return 0;
 }
 
+/* A faulty line stops only the sites that it is for.  Returns the exit code. */
+static int
+do_all_sites(struct site *site, const struct options *o,
+    const struct batchparms *parms)
+{
+	struct names all = { 0 };
+	struct error err;
+	int status;
+
+	if (find_sites(site, parms, &all, &err) == -1)
+		status = program_report(site, &err);
+	else
+		status = do_sites(site, o, parms, all.v, all.count);
+	for (size_t i = 0; i < parms->count; i++)
+		if (parms->v[i].fault != NULL) {
+			error_set(&err, ERROR_SETTINGS, "%s",
+			    parms->v[i].fault);
+			status = program_report(site, &err);
+		}
+	names_free(&all);
+	return status;
+}
+
 int
 main(int argc, char **argv)
 {
 	struct batchparms parms = { 0 };
-	struct names all = { 0 };
 	struct options o;
 	struct error err;
 	struct site site;
@@ -271,15 +295,13 @@ main(int argc, char **argv)
 	if (site_open_as_owner(&site, &err) == -1 ||
 	    turn_finish_pending(&site, &err) == -1 ||
 	    (!o.drop && !o.refill &&
-		batchparms_load(&parms, &site, &err) == -1) ||
-	    (optind == argc && find_sites(&site, &parms, &all, &err) == -1))
+		batchparms_load(&parms, &site, &err) == -1 && !parms.usable))
 		status = program_report(&site, &err);
 	else if (optind == argc)
-		status = do_sites(&site, &o, &parms, all.v, all.count);
+		status = do_all_sites(&site, &o, &parms);
 	else
 		status = do_sites(&site, &o, &parms, argv + optind,
 		    (size_t)(argc - optind));
-	names_free(&all);
 	batchparms_free(&parms);
 	site_close(&site);
 	return program_finish(status);

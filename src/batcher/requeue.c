@@ -5,6 +5,7 @@
 #include "news/base/progress.h"
 #include "news/commit/turn.h"
 #include "news/feed/route.h"
+#include "news/format/path.h"
 #include "news/history/history.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
@@ -96,18 +97,23 @@ read_head(struct refill *r, struct link link, struct article *a,
 	return result == -1 ? -1 : result == 0;
 }
 
+/* Returns 1, 0 if the article is not under that link, or -1. */
 static int
 offer(struct refill *r, const struct histline *h, struct link link,
     struct error *err)
 {
-
 	const struct feed *const *feeds;
+	struct slice path, site;
 	struct article a;
 	size_t count;
 	int result = read_head(r, link, &a, err);
 
 	if (result != 1)
 		return result;
+	path = a.value[HEADER_PATH];
+	/* An import was not posted here, though its Path may name no site. */
+	if (slice_is(h->note, NOTE_IMPORTED) && !path_next(&path, &site))
+		a.value[HEADER_PATH] = slice_of("imported!not-for-mail");
 	count = router_route(r->router, &a,
 	    is_moderated(r->active, a.value[HEADER_NEWSGROUPS]), &feeds);
 	for (size_t i = 0; i < count; i++)
@@ -116,7 +122,7 @@ offer(struct refill *r, const struct histline *h, struct link link,
 			    h->id);
 			r->count++;
 		}
-	return 0;
+	return 1;
 }
 
 static int
@@ -125,7 +131,8 @@ flush(struct refill *r, struct error *err)
 	const struct slice lines = buf_slice(&r->lines);
 
 	r->lines.len = 0;
-	return lines.len > 0 ? queue_add(&r->queue, lines, err) : 0;
+	return lines.len > 0 ? queue_add(r->site, r->queue.name, lines, err) :
+			       0;
 }
 
 static int
@@ -134,17 +141,17 @@ consider(void *context, struct slice line, uint64_t offset, struct error *err)
 	struct refill *r = context;
 	struct histline h;
 	struct histlink l;
+	int found = 0;
 
 	progress_show("reading history", offset, r->length);
 	if (!histline_parse(line, &h) || h.arrival < r->from ||
 	    h.arrival > r->until)
 		return 0;
-	for (struct slice rest = h.links; histline_next(&rest, &l);)
-		if (l.state == LINK_LIVE) {
-			if (offer(r, &h, l.link, err) == -1)
-				return -1;
-			break;
-		}
+	for (struct slice rest = h.links;
+	     found == 0 && histline_next(&rest, &l);)
+		if (l.state == LINK_LIVE &&
+		    (found = offer(r, &h, l.link, err)) == -1)
+			return -1;
 	return r->lines.len >= LOT ? flush(r, err) : 0;
 }
 

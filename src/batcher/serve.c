@@ -19,7 +19,7 @@ struct slot {
 };
 
 /* Batch number n is made in slots[n % SLOTS]. */
-struct line {
+struct pipeline {
 	struct target *target;
 	uint64_t room;
 	size_t ahead; /* how many batches may be made before their time */
@@ -38,7 +38,7 @@ struct line {
 
 /* Wait for a free slot and build in it.  NULL when there is no more to do. */
 static struct slot *
-build_next(struct line *l)
+build_next(struct pipeline *l)
 {
 	struct slot *slot = NULL;
 
@@ -64,7 +64,7 @@ build_next(struct line *l)
 static void *
 work(void *argument)
 {
-	struct line *l = argument;
+	struct pipeline *l = argument;
 	struct slot *slot;
 
 	while ((slot = build_next(l)) != NULL) {
@@ -90,15 +90,27 @@ add_tally(struct tally *sum, const struct tally *t)
 	sum->foreign += t->foreign;
 }
 
+/*
+ * Returns 1 to go on, 0 to claim again, or -1.  Only the admin's own sender can
+ * object to a batch: the others take any, or none.
+ */
 static int
-deliver(struct target *t, const struct batch *batch, struct tally *sent,
+deliver(struct target *t, const struct slot *slot, struct tally *sent,
     struct error *err)
 {
+	const struct batch *batch = &slot->batch;
 	const struct tally *tally = &batch->tally;
 
-	if (stop_check(err) == -1 ||
-	    (tally->articles > 0 && send_batch(t, batch, err) == -1))
+	if (stop_check(err) == -1)
 		return -1;
+	if (batch->unreadable) {
+		*err = slot->err;
+		return queue_fail(&t->queue, batch->queue_end, err);
+	}
+	if (tally->articles > 0 && send_batch(t, batch, err) == -1)
+		return t->parms->sender == SENDER_SHELL ?
+		    queue_fail(&t->queue, batch->queue_end, err) :
+		    -1;
 	add_tally(sent, tally);
 	if (t->verbose && tally->articles > 0)
 		program_print("%s: batch %" PRIu64 ": %" PRIu64
@@ -106,16 +118,17 @@ deliver(struct target *t, const struct batch *batch, struct tally *sent,
 		    t->name, sent->batches, tally->articles,
 		    plural(tally->articles), tally->packed);
 	/* A kill before this sends the one batch again, which does no harm. */
-	return queue_advance(&t->queue, batch->queue_end, err);
+	return queue_advance(&t->queue, batch->queue_end, err) == -1 ? -1 : 1;
 }
 
 static int
-send_in_order(struct line *l, struct tally *sent, struct error *err)
+send_in_order(struct pipeline *l, struct tally *sent, struct error *err)
 {
 	const uint64_t total = l->target->queue.lines.end;
 
 	while (l->sent < l->room) {
 		struct slot *slot = &l->slots[l->sent % SLOTS];
+		int result;
 
 		mutex_lock(&l->mutex);
 		while (!slot->ready)
@@ -125,8 +138,8 @@ send_in_order(struct line *l, struct tally *sent, struct error *err)
 			*err = slot->err;
 		if (slot->result != 1)
 			return slot->result;
-		if (deliver(l->target, &slot->batch, sent, err) == -1)
-			return -1;
+		if ((result = deliver(l->target, slot, sent, err)) != 1)
+			return result;
 		progress_show(l->target->name, slot->batch.queue_end, total);
 
 		mutex_lock(&l->mutex);
@@ -144,7 +157,7 @@ serve_claim(struct target *t, uint64_t room, struct tally *sent,
     struct error *err)
 {
 	size_t wanted = t->parms->packing == PACKING_NONE ? 1 : os_cores();
-	struct line l = { .target = t,
+	struct pipeline l = { .target = t,
 		.room = room,
 		.build_mutex = PTHREAD_MUTEX_INITIALIZER,
 		.building = { .target = t,
@@ -182,6 +195,9 @@ serve(struct target *t, uint64_t room, struct tally *sent, struct error *err)
 {
 	int result = build_check(t, err);
 
+	/* Each try may be a connection, and a batch is seldom at fault. */
+	if (t->parms->builder == BUILDER_BATCH)
+		t->queue.most_failures = 2;
 	/* At the limit too, claim once more, to clear a finished work file. */
 	while (result == 0 && (result = queue_claim(&t->queue, err)) == 1 &&
 	    sent->batches < room)

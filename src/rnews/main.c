@@ -65,7 +65,7 @@ read_options(struct options *o, int argc, char **argv)
 			o->relay.keep_numbers = true;
 			break;
 		case 'U':
-			o->drain_only = true;
+			o->drain_only = o->relay.may_hang = true;
 			break;
 		case 'v':
 			o->verbose = true;
@@ -239,7 +239,6 @@ run_as_owner(struct rnews *r, struct options *o)
 	if (intake_open(&r->intake, &r->site, o->relay, program_report, &err) ==
 	    -1)
 		return local_trouble(r, &err);
-	r->intake.may_hang = o->drain_only;
 
 	if ((status = take_inputs(r, o)) == EX_TEMPFAIL && o->count == 1)
 		return status;

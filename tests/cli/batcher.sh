@@ -166,14 +166,17 @@ test_c_news_form_is_read_and_its_pipeline_is_not_run() {
 	absent ran
 }
 
-test_a_bad_line_is_named_and_nothing_is_sent() {
-	feeding_site
+test_a_bad_line_is_named_and_stops_its_site_alone() {
+	feeding_site oak ash
 	take 1
 	parms '# feeds' 'oak 500000 - batcher nocomp keep' \
 	    'ash u 500000 - batcher | rot13 | keep'
 	exits 78 batcher
 	has "batchparms:3: unknown compressor .rot13'" err "$NEWSCTL/errlog"
-	same "$(count sent)" 0 batches
+	same "$(sent oak),$(sent ash)" a1,
+	exits 0 batcher oak
+	exits 78 batcher ash
+	has batchparms:3: err
 }
 
 test_a_site_without_a_line_is_served_only_on_request() {

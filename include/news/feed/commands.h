@@ -2,16 +2,19 @@
 #ifndef NEWS_COMMANDS_H
 #define NEWS_COMMANDS_H
 
+#include <stdbool.h>
+
 #include "news/base/error.h"
 #include "news/config/sys.h"
 #include "news/site/site.h"
 
 /*
  * Run feed's command for each article in its queue, outside a turn.  A line
- * stays until the command has exited 0 for it, and a failure stops this feed.
- * Does nothing if another process is at it.
+ * stays until the command has exited 0 for it (queue_fail).  Does nothing if
+ * another process is at it; nor, unless may_hang, if the command has timed out
+ * lately.
  */
 int commands_run(const struct site *site, const struct feed *feed,
-    struct error *err);
+    bool may_hang, struct error *err);
 
 #endif

@@ -4,8 +4,11 @@
  * A queue is named by its live file, relative to NEWSARTS, to which commits
  * append.  Its one reader holds NAME.lock, renames the live file to NAME.work,
  * and records in NAME.sent how far it has come; so neither waits for the other,
- * and no line is ever copied.  What C News left in NAME.1 to NAME.7, NAME.next
- * and NAME.more is taken first.
+ * and only a line that fails is copied.  What C News left in NAME.1 to NAME.7,
+ * NAME.next and NAME.more is taken first.
+ *
+ * Lines that fail are moved to NAME.retry.work, so that they hold up no others.
+ * Each run tries those once, before the rest.
  */
 #ifndef NEWS_QUEUE_H
 #define NEWS_QUEUE_H
@@ -35,10 +38,21 @@ struct queue {
 
 	const struct site *site;
 	char *name;
+	char *part; /* whose .work is being read: NAME.retry, and then NAME */
 	struct dir dir;
 	struct file lock, work, sent;
 	uint64_t synced_at;
 	bool unsynced, took_live;
+	bool retrying, claimed; /* part is NAME.retry; and has been claimed */
+
+	/* For queue_fail(). */
+	unsigned most_failures; /* in a row; the reader may lower it */
+	unsigned failures;
+	uint64_t done, failed_end; /* the lines between these have failed */
+	uint64_t succeeded_at;
+	bool marked, was_marked; /* NAME.failed is there; it was at the start */
+	bool given_up, failed;
+	struct error failure; /* the first */
 };
 
 /* Is there perhaps something in it?  Takes no lock.  Returns 1, 0 or -1. */
@@ -58,10 +72,28 @@ int queue_claim(struct queue *q, struct error *err);
  * at once, and a power cut after at most a second more of work.
  */
 int queue_advance(struct queue *q, uint64_t offset, struct error *err);
-/* Add lines, durably.  Takes a turn. */
-int queue_add(struct queue *q, struct slice lines, struct error *err);
-/* Make the progress durable, and let go.  result is as for file_close(). */
+/*
+ * The lines from the last advance or failure up to this offset have failed, as
+ * err says.  Returns 1 to go on, 0 to claim again, or -1.
+ *
+ * The link may only be down, so a first failure ends the run and moves nothing.
+ * The next run goes on past failures, unless they are many in a row or slow.
+ */
+int queue_fail(struct queue *q, uint64_t offset, struct error *err);
+/*
+ * Durably keep some lines for the next run; then advance past them.  This is
+ * for a reader that learns the fate of each line by itself.
+ */
+int queue_defer(struct queue *q, struct slice lines, struct error *err);
+/*
+ * Make the progress durable, and let go.  result is as for file_close(); the
+ * first failure that queue_fail() was given is returned too.
+ */
 int queue_close(struct queue *q, int result, struct error *err);
+
+/* Add lines to a queue, durably.  Takes a turn. */
+int queue_add(const struct site *site, const char *name, struct slice lines,
+    struct error *err);
 
 /* Looking on, with no lock. */
 

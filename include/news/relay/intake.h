@@ -31,12 +31,7 @@ struct intake {
 	struct filter filter;
 	struct relay *relay;
 	struct bad *bad;
-	/*
-	 * Set it if nobody waits for this run, as under cron.  Only then is
-	 * work tried that has hung before, or may: see commands.h and
-	 * dropdir.h.
-	 */
-	bool may_hang;
+	bool may_hang; /* as in the options */
 	/* Called for each failure that loses nothing and stops nothing else. */
 	int (*report)(const struct site *site, const struct error *err);
 };

@@ -20,6 +20,11 @@ struct relay_options {
 	bool import; /* no cutoff, moderation check, feeds or control actions */
 	bool create_groups;
 	bool keep_numbers; /* from Xref */
+	/*
+	 * Nobody waits for this run, as under cron, so try work that has hung
+	 * or may: see commands.h and dropdir.h.
+	 */
+	bool may_hang;
 };
 
 struct origin {

@@ -1,52 +1,69 @@
 /* commands.c - the entries of sys that run a command for each article. */
 #include "news/feed/commands.h"
 
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+
 #include "news/base/child.h"
 #include "news/feed/queue.h"
 #include "news/store/store.h"
 
-/* A name with anything unusual in it is passed by a variable, never as text. */
-static void
-add_shell_word(struct buf *b, struct slice name)
-{
-	bool plain = true;
+/* After a time-out, a feed rests for so many more. */
+#define REST_TIMEOUTS 10
 
-	for (size_t i = 0; i < name.len; i++)
-		plain = plain &&
-		    (is_letter(name.p[i]) || is_digit(name.p[i]) ||
-			slice_has(slice_of("/+-_."), name.p[i]));
-	if (plain) {
-		buf_add(b, name);
-		return;
-	}
-	buf_add_string(b, "${NEWSARTICLE}");
-}
-
-/* Put the article's name for %s, and % for %%. */
+/*
+ * Put the article's name for %s, and % for %%.  A name with anything unusual in
+ * it is passed by a quoted variable, never as text; between single quotes that
+ * is left for an inner shell.
+ */
 static void
 expand(struct buf *b, const char *command, struct slice name)
 {
-	for (const char *p = command; *p != '\0'; p++)
-		if (p[0] == '%' && p[1] == 's') {
-			add_shell_word(b, name);
+	const bool plain = slice_made_of(name, "/+-_.");
+	char quote = '\0';
+
+	for (const char *p = command; *p != '\0'; p++) {
+		if (!plain && quote == '\0' &&
+		    slice_starts(slice_of(p), "'%s'")) {
+			buf_add_string(b, "\"$NEWSARTICLE\"");
+			p += 3;
+		} else if (p[0] == '%' && p[1] == 's') {
+			if (plain)
+				buf_add(b, name);
+			else
+				buf_add_string(b,
+				    quote == '"' ? "${NEWSARTICLE}" :
+						   "\"$NEWSARTICLE\"");
 			p++;
 		} else {
+			if (*p == '\\' && quote != '\'' && p[1] != '\0' &&
+			    p[1] != '%')
+				buf_add_char(b, *p++);
+			else if (*p == quote)
+				quote = '\0';
+			else if (quote == '\0' && (*p == '"' || *p == '\''))
+				quote = *p;
 			buf_add_char(b, *p);
 			p += p[0] == '%' && p[1] == '%';
 		}
+	}
 }
 
 static int
 run_one(const struct site *site, const struct feed *feed,
     const struct article_file *f, struct error *err)
 {
-	const struct slice name = slice_of(f->name);
+	static const char variable[] = "NEWSARTICLE=";
 	struct buf shell = { 0 }, to = { 0 }, article = { 0 };
 	int result;
 
-	expand(&shell, feed->command, name);
+	/* No command must take the name for an option. */
+	buf_printf(&article, "%s%s%s", variable,
+	    f->name[0] == '-' || f->name[0] == '+' ? "./" : "", f->name);
+	expand(&shell, feed->command,
+	    slice_from(buf_slice(&article), sizeof variable - 1));
 	buf_printf(&to, "NEWSSITE=%s", feed->site.p);
-	buf_printf(&article, "NEWSARTICLE=%.*s", SLICE_ARGS(name));
 	result = child_run(&(struct command){ .shell = buf_string(&shell),
 			       .cwd = site->arts.path,
 			       .path = site->conf.path,
@@ -55,7 +72,6 @@ run_one(const struct site *site, const struct feed *feed,
 			       .timeout = site->conf.timeout,
 			       .in = &f->file },
 	    NULL, err);
-
 	buf_free(&shell);
 	buf_free(&to);
 	buf_free(&article);
@@ -63,15 +79,16 @@ run_one(const struct site *site, const struct feed *feed,
 }
 
 static int
-run_lines(struct queue *q, const struct feed *feed, struct error *err)
+run_lines(struct queue *q, const struct feed *feed, bool *hung,
+    struct error *err)
 {
 	struct store *store = store_open(q->site, STORE_ANY_ORDER, err);
 	struct buf spare = { 0 };
 	struct slice line;
-	int result = store != NULL ? 0 : -1;
+	int result = store != NULL ? 1 : -1;
 
 	buf_printf(&spare, "%s.article", q->name);
-	while (result == 0 &&
+	while (result == 1 &&
 	    (result = stream_line(&q->lines, &line, err)) == 1) {
 		struct article_file f;
 
@@ -80,32 +97,67 @@ run_lines(struct queue *q, const struct feed *feed, struct error *err)
 		    buf_string(&spare), &f, err);
 		if (result == 0)
 			result = run_one(q->site, feed, &f, err);
-		if ((result = article_file_close(&f, result, err)) != -1)
-			result = queue_advance(q, q->lines.offset, err);
+		*hung |= result == -1 && err->cause == ETIMEDOUT;
+		if (article_file_close(&f, result, err) == -1)
+			result = queue_fail(q, q->lines.offset, err);
+		else
+			result = queue_advance(q, q->lines.offset, err) == -1 ?
+			    -1 :
+			    1;
 	}
 	buf_free(&spare);
 	store_close(store);
 	return result;
 }
 
-int
-commands_run(const struct site *site, const struct feed *feed,
+/* Returns 0, LOCK_BUSY or -1.  The file `mark' tells when it last hung. */
+static int
+run_queue(const struct site *site, const struct feed *feed, const char *mark,
     struct error *err)
 {
+	struct error ignored; /* without the mark, we only try sooner */
+	struct file f = { 0 };
+	struct queue q;
+	struct stat st;
+	bool hung = false;
+	int result = queue_open(&q, site, feed->queue, false, err);
+
+	if (result == 0 && dir_stat(&site->arts, mark, &st, &ignored) == 0)
+		(void)dir_remove(&site->arts, mark, &ignored);
+	while (result == 0 && (result = queue_claim(&q, err)) == 1)
+		result = run_lines(&q, feed, &hung, err);
+	if (hung)
+		(void)file_open(&f, &site->arts, mark, O_WRONLY | O_CREAT,
+		    &ignored);
+	file_drop(&f);
+	return queue_close(&q, result, err);
+}
+
+static bool
+is_resting(const struct site *site, const char *mark)
+{
+	struct error ignored; /* running the queue will say what is wrong */
+	struct stat st;
+
+	return dir_stat(&site->arts, mark, &st, &ignored) == 0 &&
+	    llabs((long long)time(NULL) - st.st_mtime) <
+	    (long long)site->conf.timeout * REST_TIMEOUTS;
+}
+
+int
+commands_run(const struct site *site, const struct feed *feed, bool may_hang,
+    struct error *err)
+{
+	struct buf mark = { 0 };
 	int result = 0;
 
-	/*
-	 * Look again after letting go: others will have left their lines to us.
-	 */
+	buf_printf(&mark, "%s.hung", feed->queue);
+	/* Look again after letting go: others have left their lines to us. */
 	while (result == 0 &&
-	    (result = queue_has_work(site, feed->queue, err)) == 1) {
-		struct queue q;
-
-		result = queue_open(&q, site, feed->queue, false, err);
-		while (result == 0 && (result = queue_claim(&q, err)) == 1)
-			result = run_lines(&q, feed, err);
-		result = queue_close(&q, result, err);
-	}
+	    (result = queue_has_work(site, feed->queue, err)) == 1 &&
+	    (may_hang || !is_resting(site, buf_string(&mark))))
+		result = run_queue(site, feed, buf_string(&mark), err);
+	buf_free(&mark);
 	if (result != -1)
 		return 0;
 	return error_wrap(err, "feed %s (sys:%u), to be tried again",

@@ -1,17 +1,25 @@
 /* queue.c - lists of work that waits. */
 #include "news/feed/queue.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "news/base/os.h"
+#include "news/base/stop.h"
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/site/lock.h"
 
 #define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */
+#define RETRY ".retry"
+/* An empty file, there from a failure of new work until any success. */
+#define FAILED ".failed"
+/* A run gives up after so many failures in a row, or milliseconds of them. */
+#define MOST_FAILURES 10
+#define MOST_FAILING_TIME 10000
 
 /*
  * The files that hold lines not yet taken up, oldest first.  The last is live.
@@ -55,6 +63,16 @@ open_file(struct file *f, const struct site *site, const char *queue,
 	return result;
 }
 
+static int
+remove_file(const struct queue *q, const char *suffix, struct error *err)
+{
+	char *name = file_name(q->name, suffix);
+	const int result = dir_remove(&q->site->arts, name, err);
+
+	free(name);
+	return result == -1 ? -1 : 0;
+}
+
 int
 queue_has_work(const struct site *site, const char *name, struct error *err)
 {
@@ -62,27 +80,52 @@ queue_has_work(const struct site *site, const char *name, struct error *err)
 
 	for (size_t i = 0; i < COUNT_OF(sources) && result == 0; i++)
 		result = holds_lines(site, name, sources[i], err);
-	return result != 0 ? result : holds_lines(site, name, ".work", err);
+	if (result == 0)
+		result = holds_lines(site, name, ".work", err);
+	return result != 0 ? result :
+			     holds_lines(site, name, RETRY ".work", err);
+}
+
+static int
+begin_part(struct queue *q, bool retrying, struct error *err)
+{
+	free(q->part);
+	q->part = file_name(q->name, retrying ? RETRY : "");
+	q->retrying = retrying;
+	q->given_up = false;
+	q->failures = 0;
+	q->succeeded_at = os_millis();
+	return open_file(&q->sent, q->site, q->part, ".sent", O_RDWR | O_CREAT,
+	    err);
 }
 
 int
 queue_open(struct queue *q, const struct site *site, const char *name,
     bool wait, struct error *err)
 {
-	char *lock = file_name(name, ".lock");
+	char *lock = file_name(name, ".lock"),
+	     *failed = file_name(name, FAILED);
 	char *parent = mem_string(slice_of(name));
 	int result = dir_make_parents(&site->arts, name, err);
+	struct stat st;
 
-	*q = (struct queue){ .site = site, .name = mem_string(slice_of(name)) };
+	*q = (struct queue){ .site = site,
+		.name = mem_string(slice_of(name)),
+		.most_failures = MOST_FAILURES };
 	strrchr(parent, '/')[1] = '\0';
 	if (result == 0)
 		result = dir_open(&q->dir, &site->arts, parent, err);
 	if (result == 0)
 		result = lock_take(&q->lock, &site->arts, lock, wait, err);
-	if (result == 0)
-		result = open_file(&q->sent, site, name, ".sent",
-		    O_RDWR | O_CREAT, err);
+	if (result == 0 &&
+	    (result = dir_stat(&site->arts, failed, &st, err)) != -1) {
+		q->marked = q->was_marked = result == 0;
+		if ((result = holds_lines(site, name, RETRY ".work", err)) !=
+		    -1)
+			result = begin_part(q, result == 1, err);
+	}
 	free(lock);
+	free(failed);
 	free(parent);
 	return result;
 }
@@ -125,13 +168,87 @@ write_sent(struct queue *q, uint64_t offset, struct error *err)
 	return result;
 }
 
-int
-queue_advance(struct queue *q, uint64_t offset, struct error *err)
+static int
+record_done(struct queue *q, uint64_t offset, struct error *err)
 {
+	q->done = offset;
 	if (write_sent(q, offset, err) == -1)
 		return -1;
 	return os_millis() - q->synced_at < SYNC_INTERVAL ? 0 :
 							    sync_sent(q, err);
+}
+
+int
+queue_defer(struct queue *q, struct slice lines, struct error *err)
+{
+	const struct site *site = q->site;
+	char *name = file_name(q->name, RETRY ".work");
+	int result = holds_lines(site, name, "", err);
+
+	/* The offset into an earlier file must not apply to a new one. */
+	if (result == 0 && (result = remove_file(q, RETRY ".sent", err)) == 0)
+		result = dir_sync(&q->dir, err);
+	if (result != -1 &&
+	    (result = file_append(&site->arts, name, lines, "\n", err)) == 0)
+		result = site_sync(site, &site->arts, name, CHANGE_FILE, err);
+	free(name);
+	return result;
+}
+
+/* Move the lines that have failed to the end of those to be tried again. */
+static int
+defer_failed(struct queue *q, struct error *err)
+{
+	struct stream s;
+	int result;
+
+	if (q->failed_end <= q->done)
+		return 0;
+	stream_from_range(&s, &q->work, q->done, q->failed_end);
+	if ((result = stream_fill(&s, (size_t)(s.end - s.offset), err)) == 0 &&
+	    (result = queue_defer(q, stream_view(&s), err)) == 0)
+		result = record_done(q, q->failed_end, err);
+	stream_free(&s);
+	return result;
+}
+
+int
+queue_advance(struct queue *q, uint64_t offset, struct error *err)
+{
+	if (defer_failed(q, err) == -1 || record_done(q, offset, err) == -1 ||
+	    (q->marked && remove_file(q, FAILED, err) == -1))
+		return -1;
+	q->marked = false;
+	q->failures = 0;
+	q->succeeded_at = os_millis();
+	return 0;
+}
+
+int
+queue_fail(struct queue *q, uint64_t offset, struct error *err)
+{
+	if (stop_requested())
+		return -1;
+	if (!q->failed)
+		q->failure = *err;
+	q->failed = true;
+	q->given_up = ++q->failures >= q->most_failures ||
+	    err->cause == ETIMEDOUT ||
+	    os_millis() - q->succeeded_at > MOST_FAILING_TIME;
+	if (!q->retrying && !q->marked) {
+		/* Without the mark, the next failure counts as the first. */
+		struct error ignored;
+		struct file f;
+
+		q->marked = open_file(&f, q->site, q->name, FAILED,
+				O_WRONLY | O_CREAT, &ignored) == 0;
+		file_drop(&f);
+	}
+	if (q->retrying || q->was_marked)
+		q->failed_end = offset;
+	else
+		q->given_up = true;
+	return !q->given_up;
 }
 
 /*
@@ -158,10 +275,12 @@ resume_work(struct queue *q, struct error *err)
 
 	stream_free(&q->lines);
 	file_drop(&q->work);
-	result = open_file(&q->work, q->site, q->name, ".work", O_RDONLY, err);
+	result = open_file(&q->work, q->site, q->part, ".work", O_RDONLY, err);
 	if (result != 0)
 		return result == -1 ? -1 : 0;
-	if ((result = resume(&q->lines, &q->work, &q->sent, err)) != 0)
+	result = resume(&q->lines, &q->work, &q->sent, err);
+	q->done = q->failed_end = q->lines.offset;
+	if (result != 0)
 		return result;
 	if (dir_remove(NULL, q->work.path, err) == -1)
 		return -1;
@@ -207,11 +326,39 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	return result;
 }
 
+/*
+ * Old failures keep their order while nothing succeeds, as when the link is
+ * down.  Otherwise those that ended this try go last, so that each has its
+ * turn.
+ */
+static int
+end_retries(struct queue *q, struct error *err)
+{
+	if ((q->given_up && !q->marked && q->failed_end < q->lines.end &&
+		defer_failed(q, err) == -1) ||
+	    resume_work(q, err) == -1 ||
+	    (q->unsynced && sync_sent(q, err) == -1) ||
+	    file_close(&q->sent, 0, err) == -1)
+		return -1;
+	q->failed_end = 0;
+	return begin_part(q, false, err);
+}
+
 int
 queue_claim(struct queue *q, struct error *err)
 {
-	int result = resume_work(q, err);
+	int result = 0;
 
+	if (q->retrying && !q->claimed) {
+		q->claimed = true;
+		if ((result = resume_work(q, err)) != 0)
+			return result;
+	}
+	if ((q->retrying ? end_retries(q, err) : defer_failed(q, err)) == -1)
+		return -1;
+	if (q->given_up)
+		return 0;
+	result = resume_work(q, err);
 	for (size_t i = 0;
 	     i < COUNT_OF(sources) && result == 0 && !q->took_live; i++) {
 		result = holds_lines(q->site, q->name, sources[i], err);
@@ -222,15 +369,16 @@ queue_claim(struct queue *q, struct error *err)
 }
 
 int
-queue_add(struct queue *q, struct slice lines, struct error *err)
+queue_add(const struct site *site, const char *name, struct slice lines,
+    struct error *err)
 {
-	struct barrier *barrier = site_barrier(q->site);
+	struct barrier *barrier = site_barrier(site);
 	struct turn *turn;
 	int result = 0;
 
-	barrier_note(barrier, &q->site->arts, q->name, CHANGE_FILE);
-	if ((turn = turn_begin(q->site, err)) == NULL ||
-	    file_append(&q->site->arts, q->name, lines, "\n", err) == -1 ||
+	barrier_note(barrier, &site->arts, name, CHANGE_FILE);
+	if ((turn = turn_begin(site, err)) == NULL ||
+	    file_append(&site->arts, name, lines, "\n", err) == -1 ||
 	    barrier_wait(barrier, err) == -1)
 		result = -1;
 	turn_end(turn);
@@ -251,7 +399,12 @@ queue_close(struct queue *q, int result, struct error *err)
 	lock_release(&q->lock);
 	dir_close(&q->dir);
 	free(q->name);
-	q->name = NULL;
+	free(q->part);
+	q->name = q->part = NULL;
+	if (result != -1 && q->failed) {
+		*err = q->failure;
+		result = -1;
+	}
 	return result;
 }
 
@@ -284,6 +437,7 @@ visit_work(const struct site *site, const char *name, struct visitor *v,
 	result = open_file(&sent, site, name, ".sent", O_RDONLY, err);
 	if (result != -1)
 		result = resume(&s, &work, &sent, err);
+	s.end = STREAM_NO_END; /* a line that fails again is added at the end */
 	while (result != -1 && (result = stream_line(&s, &line, err)) == 1)
 		result = visit_trimmed(v, line, err);
 	stream_free(&s);
@@ -298,12 +452,14 @@ queue_each(const struct site *site, const char *name,
     void *context, struct error *err)
 {
 	struct visitor v = { visit, context };
+	char *retry;
+	int result;
 
-	/* Lines move only towards the work file, so that is read last. */
+	/* Lines move only towards the work files, so those are read last. */
 	for (size_t i = 0; i < COUNT_OF(sources); i++) {
 		char *source = file_name(name, sources[i]);
-		int result = holds_lines(site, name, sources[i], err);
 
+		result = holds_lines(site, name, sources[i], err);
 		if (result == 1)
 			result = file_each_line(&site->arts, source,
 			    visit_trimmed, &v, err);
@@ -311,7 +467,11 @@ queue_each(const struct site *site, const char *name,
 		if (result == -1)
 			return -1;
 	}
-	return visit_work(site, name, &v, err);
+	retry = file_name(name, RETRY);
+	if ((result = visit_work(site, name, &v, err)) == 0)
+		result = visit_work(site, retry, &v, err);
+	free(retry);
+	return result;
 }
 
 static int

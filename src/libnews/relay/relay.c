@@ -289,7 +289,8 @@ relay_follow_up(struct relay *r,
 		(void)report(r->site, &err);
 	for (size_t i = 0; i < r->sys.count; i++)
 		if (r->sys.feeds[i].command != NULL &&
-		    commands_run(r->site, &r->sys.feeds[i], &err) == -1)
+		    commands_run(r->site, &r->sys.feeds[i],
+			r->criteria.options.may_hang, &err) == -1)
 			(void)report(r->site, &err);
 }
 

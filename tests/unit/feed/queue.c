@@ -107,7 +107,7 @@ one_reader_whose_additions_wait_for_the_next(void **state)
 	    LOCK_BUSY);
 	assert_ok(queue_close(&other, 0, &err), &err);
 	assert_int_equal(queue_claim(&q, &err), 1);
-	assert_ok(queue_add(&q, S("2\n"), &err), &err);
+	assert_ok(queue_add(q.site, q.name, S("2\n"), &err), &err);
 	assert_ok(queue_advance(&q, 2, &err), &err);
 	assert_int_equal(queue_claim(&q, &err), 0);
 	assert_ok(queue_close(&q, 0, &err), &err);

@@ -1,0 +1,178 @@
+# One entry that fails holds up no other: in batcher's queues, and in commands'.
+# shellcheck disable=SC2016
+. tests/lib/test.sh
+. tests/lib/batcher.sh
+
+# A site whose sender refuses the articles named in $T/refused, and all while
+# $T/down exists.  It counts its runs in $T/tries.
+choosy_site() {
+	feeding_site
+	: >refused
+	mock choosy <<-'EOF'
+		echo >>"$T/tries"
+		text=$(cat)
+		[ ! -e "$T/down" ] || exit 1
+		for id in $(cat "$T/refused"); do
+			case $text in *"<$id@"*) echo "441 $id" >&2; exit 1 ;; esac
+		done
+		echo "$text" | keep
+	EOF
+	parms "oak 1 - ${1:-batcher} nocomp choosy"
+}
+
+post() {
+	for id; do
+		printf 'From: jo@example.org\nNewsgroups: misc.test\nSubject: s\nMessage-ID: <%s@test>\n\nText.\n' \
+		    "$id" | HOME=$T inews -h
+	done
+}
+
+test_posts_go_past_those_that_are_refused() {
+	choosy_site post
+	echo p1 p2 p4 >refused
+	post p1 p2 p3 p4 p5
+	exits 75 batcher
+	same "$(sent)" ''
+	exits 75 batcher -v
+	has '441 p1' err
+	has ' 3 left' out
+	same "$(sent)" 'p3 p5'
+	post p6
+	echo p1 >refused
+	exits 75 batcher
+	same "$(sent)" 'p3 p5 p2 p4 p6'
+	exits 0 batcher -d oak
+	same "$(cat out)" 'oak: dropped 1 article'
+	exits 0 batcher -v
+	has 'nothing is queued' out
+}
+
+test_an_outage_costs_few_tries_and_keeps_the_order() {
+	choosy_site
+	touch down
+	for lot in a b c d; do
+		take 3 $lot
+		: >tries
+		exits 75 batcher
+		[ "$(lines tries)" -le 4 ] || fail "$(lines tries) tries in one run"
+	done
+	rm down
+	exits 0 batcher
+	same "$(sent)" 'a1 a2 a3 b1 b2 b3 c1 c2 c3 d1 d2 d3'
+	absent "$TOGO.failed" "$TOGO.retry.work"
+}
+
+test_old_failures_each_get_their_turn() {
+	choosy_site
+	touch down
+	take 4
+	for _ in 1 2 3; do exits 75 batcher; done
+	rm down
+	echo a1 a2 a3 >refused
+	take 1 new
+	for _ in 1 2 3; do exits 75 batcher; done
+	same "$(sent)" 'new1 a4'
+}
+
+test_expire_spares_what_is_to_be_tried_again() {
+	choosy_site
+	echo a1 >refused
+	take 2
+	for _ in 1 2; do exits 75 batcher; done
+	echo 'all x 1 -' >"$NEWSCTL/explist"
+	exits 0 expire -n $(($(date +%s) + 2 * 86400))
+	: >refused
+	exits 0 batcher
+	same "$(sent)" 'a2 a1'
+}
+
+test_an_article_that_cannot_be_read_holds_up_no_other() {
+	need_root
+	need setpriv
+	feeding_site
+	take 3
+	chown -R daemon elm sent
+	chmod 0 "$NEWSARTS/misc/test/2"
+	for _ in 1 2; do exits 75 batcher; done
+	has 'misc/test/2.*Permission denied' err
+	same "$(sent)" 'a1 a3'
+	chmod 644 "$NEWSARTS/misc/test/2"
+	exits 0 batcher
+	same "$(sent)" 'a1 a3 a2'
+}
+
+test_an_import_is_never_taken_for_a_local_post() {
+	feeding_site oak ash
+	parms 'oak 1M - post nocomp keep' 'ash 1M - batcher nocomp keep'
+	printf 'oak:all/all:f:\nash:all/all:Lf:\n' >"$NEWSCTL/sys"
+	ARTICLE_PATH=not-for-mail article old misc.test | rnews -i
+	ARTICLE_PATH='.POSTED!not-for-mail' article other misc.test \
+	    'Injection-Info: far; posting-account=jo' | rnews -i
+	exits 0 batcher -r 1h oak ash
+	post p1
+	exits 0 batcher
+	same "$(sent oak),$(sent ash)" p1,p1
+}
+
+test_refill_finds_a_cross_post_under_its_second_link() {
+	feeding_site
+	article one misc.test,misc.other | rnews
+	batcher -d oak
+	rm "$NEWSARTS/misc/other/1"
+	batcher -r 1h oak
+	batcher
+	same "$(sent)" one
+}
+
+test_a_command_feed_goes_past_an_article_that_fails() {
+	new_site here a.b
+	echo "gw:all::test %s != a/b/1 && echo %s >>$T/ran" >"$NEWSCTL/sys"
+	articles 2 a.b | exits 0 rnews
+	articles 1 a.b z | exits 0 rnews
+	same "$(xargs <ran)" 'a/b/2 a/b/3'
+}
+
+test_a_command_that_hung_is_left_to_cron() {
+	new_site here a.b
+	echo 'timeout 1' >"$NEWSCTL/news.conf"
+	echo "gw:all::echo %s >>$T/ran; [ -e $T/mended ] || sleep 20" >"$NEWSCTL/sys"
+	for lot in a b c; do articles 1 a.b $lot | exits 0 rnews; done
+	same "$(xargs <ran)" a/b/1
+	touch mended
+	exits 0 rnews -U
+	articles 1 a.b d | exits 0 rnews
+	same "$(xargs <ran)" 'a/b/1 a/b/1 a/b/2 a/b/3 a/b/4'
+}
+
+test_a_name_reaches_a_command_as_one_word() {
+	new_site here a.b 'a.*' -x.y 'a.$(x);'
+	cat >"$NEWSCTL/sys" <<-EOF
+		gw:all::printf '[%%s]' %s "%s" '%s' >>$T/ran; sh -c 'echo %s' >>$T/ran
+	EOF
+	n=0
+	for group in a.b 'a.*' -x.y 'a.$(x);'; do
+		n=$((n + 1))
+		article $n "$group" | exits 0 rnews
+	done
+	for name in a/b/1 'a/*/1' ./-x/y/1 'a/$(x);/1'; do
+		echo "[$name][$name][$name]$name"
+	done | cmp - ran
+}
+
+# The reader starts only when rnews is done, so a lock would be held for ever.
+test_a_reader_who_does_not_read_holds_no_lock() {
+	new_site here a.b c.d
+	articles 1500 a.b | rnews
+	rm "$NEWSARTS"/a/b/[0-9]*
+	{ newscheck -v || :; } | {
+		read -r _
+		articles 1 c.d new | rnews &
+		await test -e "$NEWSARTS/c/d/1"
+		cat >rest
+		wait
+	}
+	[ "$(wc -c <rest)" -gt 70000 ] || fail 'too little output to fill a pipe'
+	tail -n 1 rest | grep -q '^in all: '
+}
+
+run_cases
