@@ -2,6 +2,7 @@
 #ifndef NEWS_CONF_H
 #define NEWS_CONF_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "news/base/error.h"
@@ -42,6 +43,7 @@ struct conf {
 	unsigned nntp_timeout;
 	enum barrier_choice barrier;
 	enum cancel_policy cancels;
+	bool pgp2; /* signatures by PGP 2 keys count */
 	struct arena strings;
 };
 

@@ -2,6 +2,9 @@
 #include "news/base/mem.h"
 #include "news/format/pgpsig.h"
 
+/* Its number in OpenPGP. */
+#define DIGEST_MD5 "1"
+
 /* How many words lie between the two fingerprints of a VALIDSIG line. */
 #define VALIDSIG_GAP 8
 #define SHORTEST_FINGERPRINT 32
@@ -51,6 +54,7 @@ int
 signer_parse(struct signer *s, struct slice status, struct error *err)
 {
 	size_t good = 0, valid = 0, unchecked = 0;
+	bool md5 = false;
 
 	*s = (struct signer){ 0 };
 	while (status.len > 0) {
@@ -66,6 +70,8 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 		if (slice_is(keyword, "ERRSIG")) {
 			s->unchecked = slice_word(&line);
 			unchecked++;
+			(void)slice_word(&line);
+			md5 = slice_is(slice_word(&line), DIGEST_MD5);
 		} else if (slice_is(keyword, "GOODSIG")) {
 			(void)slice_word(&line);
 			s->user = slice_trim(line);
@@ -78,7 +84,8 @@ signer_parse(struct signer *s, struct slice status, struct error *err)
 	if (good != 1 || valid != 1 || unchecked > 0 ||
 	    !fingerprint_valid(s->fingerprint))
 		return error_set(err, ERROR_DATA,
-		    "gpgv cannot check the signature");
+		    "gpgv cannot check the signature%s",
+		    md5 ? ", which is made with MD5" : "");
 	return 0;
 }
 

@@ -118,6 +118,14 @@ read_cancels(struct conf *c, struct slice text, void *field)
 }
 
 static bool
+read_truth(struct conf *c, struct slice text, void *field)
+{
+	(void)c;
+	*(bool *)field = slice_is_nocase(text, "yes");
+	return *(bool *)field || slice_is_nocase(text, "no");
+}
+
+static bool
 read_version(struct conf *c, struct slice text, void *field)
 {
 	(void)c;
@@ -137,6 +145,7 @@ static const struct setting {
 	{ "filter", read_text, AT(filter), "a command" },
 	{ "sendmail", read_text, AT(sendmail), "a command" },
 	{ "keyring", read_text, AT(keyring), "a file name" },
+	{ "pgp2", read_truth, AT(pgp2), "yes or no" },
 	{ "max-article", read_small_size, AT(max_article),
 	    "a size up to 512M" },
 	{ "max-header", read_small_size, AT(max_header), "a size up to 512M" },
