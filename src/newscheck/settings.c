@@ -7,6 +7,7 @@
 #include "news/config/controlperm.h"
 #include "news/config/explist.h"
 #include "news/config/mailpaths.h"
+#include "news/config/nocem.h"
 #include "news/format/canlock.h"
 #include "news/format/date.h"
 #include "news/format/settings.h"
@@ -237,6 +238,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	if (check_expiry(c, active, err) == -1 ||
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
+	    settings_sound(c, nocem_check(&c->site, err), err) == -1 ||
 	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
 	    settings_sound(c, check_mailname(&c->site, err), err) == -1)
 		return -1;

@@ -10,6 +10,7 @@
 #include "news/history/history.h"
 #include "news/history/index.h"
 #include "news/removal/cancel.h"
+#include "news/removal/hide.h"
 #include "newshist.h"
 
 /* IDs sought in one turn; then the microseconds left for whoever waits. */
@@ -169,6 +170,36 @@ read_what_waits(struct inquiry *in)
 		    cancelwait_names(cancels, in->asked[i]->id);
 	queue_list_free(&queues);
 	cancelwait_free(cancels);
+}
+
+bool
+is_cancelled(const struct query *q)
+{
+	return q->known &&
+	    (histline_has(&q->entry, LINK_CANCELLED) ||
+		slice_is(q->entry.note, NOTE_CANCELLED));
+}
+
+static void
+look_at_hidden(void *context, struct slice article, struct slice notice)
+{
+	struct inquiry *in = context;
+	struct query *q = find_query(in, article);
+
+	if (q != NULL && is_cancelled(q))
+		q->notice = arena_copy(&in->arena, notice);
+}
+
+void
+read_notices(struct inquiry *in)
+{
+	struct error err;
+	bool wanted = false;
+
+	for (size_t i = 0; i < in->count; i++)
+		wanted |= is_cancelled(in->asked[i]);
+	if (wanted && hidden_each(&in->site, look_at_hidden, in, &err) == -1)
+		in->status = program_report(NULL, &err);
 }
 
 void

@@ -51,6 +51,8 @@ inquire(struct inquiry *in, char **ids, printer *print, struct error *err)
 		return -1;
 	if (print != print_article)
 		read_what_waits(in);
+	if (print == print_words)
+		read_notices(in);
 	for (size_t i = 0; i < in->count && !ferror(stdout); i++) {
 		if (stop_check(err) == -1)
 			return -1;

@@ -24,7 +24,9 @@ struct query {
 	struct slice id;
 	bool known, cancel_waits;
 	struct histline entry;
-	struct buf feeds;      /* for which it is queued, each after a space */
+	struct slice
+	    notice;	  /* the ID of the NoCeM notice that hid it, if any */
+	struct buf feeds; /* for which it is queued, each after a space */
 	const char *last_feed; /* of those */
 };
 
@@ -50,6 +52,9 @@ int read_history(struct inquiry *in, struct error *err);
  * reported, but withholds no other part of the answer.
  */
 void read_what_waits(struct inquiry *in);
+bool is_cancelled(const struct query *q);
+/* Find the notice that removed each, with trouble reported in the same way. */
+void read_notices(struct inquiry *in);
 /* Closes the site too. */
 void inquiry_free(struct inquiry *in);
 

@@ -19,8 +19,7 @@ state_of(const struct query *q)
 		return q->cancel_waits ? "cancel-waits" : "unknown";
 	if (histline_has(h, LINK_LIVE))
 		return "filed";
-	if (histline_has(h, LINK_CANCELLED) ||
-	    slice_is(h->note, NOTE_CANCELLED))
+	if (is_cancelled(q))
 		return "cancelled";
 	if (slice_is(h->note, NOTE_REFUSED))
 		return "refused";
@@ -107,6 +106,8 @@ print_words(struct inquiry *in, struct query *q)
 		program_print("  expired from%s", in->text.p);
 	if (list_links(in, q, LINK_CANCELLED))
 		program_print("  cancelled from%s", in->text.p);
+	if (q->notice.len > 0)
+		program_print("  by the NoCeM notice %s", q->notice.p);
 	if (q->feeds.len > 0)
 		program_print("  still queued for%s", buf_string(&q->feeds));
 }
