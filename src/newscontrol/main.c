@@ -1,22 +1,30 @@
-/* newscontrol - act on the group messages that wait.  See newscontrol(8). */
+/* newscontrol - act on group messages and notices.  See newscontrol(8). */
 #include <stdlib.h>
 #include <sysexits.h>
 #include <unistd.h>
 
+#include "keys.h"
 #include "news/base/stop.h"
 #include "news/cli/program.h"
 #include "news/feed/queue.h"
+#include "news/format/notice.h"
+#include "news/removal/cancel.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
 #include "newscontrol.h"
+#include "notices.h"
 
 static const char help[] =
     "usage: newscontrol [-n time]\n"
+    "       newscontrol -k [file ...]\n"
+    "       newscontrol -l\n"
     "\n"
     "Act on the newgroup, rmgroup and checkgroups messages that rnews has filed,\n"
-    "as controlperm allows.  For what is not obeyed, print the commands that\n"
-    "would do it.\n"
-    "  -n time  judge their age as if they came then, in seconds since 1970\n";
+    "as controlperm allows, and on NoCeM notices, as nocem allows.  For a group\n"
+    "message that is not obeyed, print the commands that would do it.\n"
+    "  -n time  judge their age as if they came then, in seconds since 1970\n"
+    "  -k       add the keys in the files to the keyring; say which are usable\n"
+    "  -l       list the keys in the keyring\n";
 
 /* Far past any date, and safe to add to. */
 #define LATEST_TIME (UINT64_C(1) << 48)
@@ -56,12 +64,15 @@ consider(struct control *c, struct message *m, struct slice text,
 	if (!msgid_equal(m->article.value[HEADER_MESSAGE_ID], m->id))
 		return report_fault(c, m, "another article is in its place",
 		    err);
+	if (article_is_notice(&m->article))
+		return notice_handle(&c->site, &c->issuers, &m->article,
+		    &c->lock, err);
 	if (groupmsg_parse(&m->asks, &m->article, &fault) == -1)
 		return report_fault(c, m, fault.text, err);
 	return obey(c, m, err) == -1 ? -1 : report_steps(c, m, err);
 }
 
-/* line is "name <id>". */
+/* line is "name <id>".  May return NEEDS_EXPIRE_LOCK. */
 static int
 handle(struct control *c, struct slice line, struct error *err)
 {
@@ -108,22 +119,47 @@ handle_next(struct control *c, struct error *err)
 		return queue_close(&q, result, err);
 	if ((result = handle(c, line, err)) == 0)
 		result = queue_advance(&q, q.lines.offset, err);
-	return queue_close(&q, result, err) == -1 ? -1 : 1;
+	if (queue_close(&q, result == -1 ? -1 : 0, err) == -1)
+		return -1;
+	return result == NEEDS_EXPIRE_LOCK ? result : 1;
 }
 
+/* LOCKexpire is held for one notice at most, so that expire can have its turn.
+ */
 static int
-run(struct control *c, struct error *err)
+handle_all(struct control *c, struct error *err)
 {
-	int result;
+	struct error later; /* the first error is the one to tell */
+	int result = queue_has_work(&c->site, QUEUE_CONTROL, err);
 
-	if (site_open_as_owner(&c->site, err) == -1 ||
-	    controlperm_load(&c->perm, &c->site, err) == -1 ||
+	while (result > 0) {
+		if (result == NEEDS_EXPIRE_LOCK &&
+		    (c->lock = expire_lock_take(&c->site, true, err)) == NULL)
+			return -1;
+		result = stop_check(err) == -1 ? -1 : handle_next(c, err);
+		if (c->lock != NULL &&
+		    cancel_settle(c->lock, result == -1 ? &later : err) == -1)
+			result = -1;
+		c->lock = NULL;
+	}
+	return result;
+}
+
+/* mode is the letter of an option, or 0. */
+static int
+run(struct control *c, int mode, char *const *paths, struct error *err)
+{
+	if (site_open_as_owner(&c->site, err) == -1)
+		return -1;
+	if (mode == 'k')
+		return keys_load(&c->site, paths, err);
+	if (mode == 'l')
+		return keys_list(&c->site, err);
+	if (controlperm_load(&c->perm, &c->site, err) == -1 ||
+	    nocem_load(&c->issuers, &c->site, err) == -1 ||
 	    sys_load(&c->sys, &c->site, err) == -1)
 		return -1;
-	result = queue_has_work(&c->site, QUEUE_CONTROL, err);
-	while (result == 1)
-		result = stop_check(err) == -1 ? -1 : handle_next(c, err);
-	return result;
+	return handle_all(c, err);
 }
 
 int
@@ -131,22 +167,25 @@ main(int argc, char **argv)
 {
 	struct control c = { 0 };
 	struct error err;
-	uint64_t now;
-	int option, status = EX_OK;
+	uint64_t now = 0;
+	int option, mode = 0, status = EX_OK;
 
 	program_start("newscontrol", help, argc, argv);
-	while ((option = getopt(argc, argv, "n:")) != -1) {
-		if (option != 'n' ||
-		    !slice_number(slice_of(optarg), LATEST_TIME, &now))
+	while ((option = getopt(argc, argv, "kln:")) != -1) {
+		if (option == '?' || (mode != 0 && mode != option) ||
+		    (option == 'n' &&
+			!slice_number(slice_of(optarg), LATEST_TIME, &now)))
 			program_usage();
-		c.pretending = true;
-		c.now = (int64_t)now;
+		mode = option;
 	}
-	if (optind < argc)
+	if (optind < argc && mode != 'k')
 		program_usage();
-	if (run(&c, &err) == -1)
+	c.pretending = mode == 'n';
+	c.now = (int64_t)now;
+	if (run(&c, mode, argv + optind, &err) == -1)
 		status = program_report(&c.site, &err);
 	sys_free(&c.sys);
+	nocem_free(&c.issuers);
 	controlperm_free(&c.perm);
 	site_close(&c.site);
 	return program_finish(status);

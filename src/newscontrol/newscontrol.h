@@ -6,34 +6,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "ledger.h"
 #include "news/config/controlperm.h"
+#include "news/config/nocem.h"
 #include "news/config/sys.h"
 #include "news/format/article.h"
 #include "news/format/groupmsg.h"
-#include "news/format/pgpsig.h"
 #include "news/groups/active.h"
 #include "news/site/site.h"
+#include "obeyed.h"
+#include "verify.h"
 
 struct control {
 	struct site site;
 	struct controlperm perm;
+	struct nocem issuers;
 	struct sys sys;
-	bool pretending; /* that each message came at `now' */
+	struct expire_lock *lock; /* NULL unless a notice has needed it */
+	bool pretending;	  /* that each message came at `now' */
 	int64_t now;
-};
-
-/* What came of checking a signature. */
-struct proof {
-	enum {
-		PROOF_UNCHECKED,
-		PROOF_GOOD,
-		PROOF_BAD
-	} state;
-	struct error fault; /* if bad */
-	struct signer signer;
-	int64_t date;
-	struct buf status; /* signer points into this */
 };
 
 enum step_kind {
@@ -58,6 +48,7 @@ struct message {
 	struct article article;
 	struct groupmsg asks;
 	struct proof proof;
+	int64_t signed_date; /* if the proof is good */
 	struct step *steps;
 	size_t count, room;
 	struct arena names; /* of groups that it would remove */
@@ -70,9 +61,9 @@ struct message {
  * signature checked first.
  */
 bool plan(const struct control *c, struct message *m,
-    const struct active *active, const struct ledger *ledger);
-/* m as the ledger would have it. */
-struct deed plan_deed(const struct message *m);
+    const struct active *active, const struct obeyed *obeyed);
+/* m as control.obeyed would have it. */
+struct obeyed_entry plan_entry(const struct message *m);
 
 /* obey.c */
 
@@ -80,15 +71,6 @@ struct deed plan_deed(const struct message *m);
  * Plan m, and durably take the steps that meet no objection.  Outside a turn.
  */
 int obey(struct control *c, struct message *m, struct error *err);
-
-/* verify.c */
-
-/*
- * Fill in the proof.  Fails only for local trouble.  Call it outside a turn,
- * as the reader of QUEUE_CONTROL.
- */
-int verify(const struct site *site, const struct article *a,
-    struct proof *proof, struct error *err);
 
 /* report.c */
 

@@ -50,45 +50,59 @@ take_steps(const struct turn *turn, struct active *active,
 }
 
 /*
- * The ledger is last.  After a crash before it, the same plan finishes the
- * work; after it, the ledger itself says that there is none.
+ * control.obeyed is last.  After a crash before it, the same plan finishes the
+ * work; after it, control.obeyed itself says that there is none.
  */
 static int
 carry_out(const struct turn *turn, struct active *active,
-    const struct message *m, const struct ledger *ledger, struct error *err)
+    const struct message *m, const struct obeyed *obeyed, struct error *err)
 {
-	const struct deed deed = plan_deed(m);
-	bool obeyed = false;
+	const struct obeyed_entry entry = plan_entry(m);
+	bool allowed = false;
 
 	for (size_t i = 0; i < m->count; i++)
-		obeyed |= m->steps[i].objection == NULL;
-	if (!obeyed)
+		allowed |= m->steps[i].objection == NULL;
+	if (!allowed)
 		return 0;
 	if (take_steps(turn, active, m, err) == -1)
 		return -1;
-	if (deed.signer.len == 0 && deed.serial.len == 0)
+	if (entry.signer.len == 0 && entry.serial.len == 0)
 		return 0;
-	return ledger_save(ledger, &deed, turn->site, err);
+	return obeyed_save(obeyed, &entry, turn->site, err);
 }
 
 /* One turn.  May return NEEDS_PROOF, having changed nothing. */
 static int
 attempt(struct control *c, struct message *m, struct error *err)
 {
-	struct ledger ledger = { 0 };
+	struct obeyed obeyed = { 0 };
 	struct turn *turn = turn_begin(&c->site, err);
 	struct active *active;
 	int result;
 
 	if (turn == NULL || (active = turn_active(turn, err)) == NULL ||
-	    ledger_load(&ledger, &c->site, err) == -1)
+	    obeyed_load(&obeyed, &c->site, err) == -1)
 		result = -1;
-	else if (!plan(c, m, active, &ledger))
+	else if (!plan(c, m, active, &obeyed))
 		result = NEEDS_PROOF;
 	else
-		result = carry_out(turn, active, m, &ledger, err);
+		result = carry_out(turn, active, m, &obeyed, err);
 	turn_end(turn);
-	ledger_free(&ledger);
+	obeyed_free(&obeyed);
+	return result;
+}
+
+static int
+check_signature(const struct site *site, struct message *m, struct error *err)
+{
+	struct pgpsig sig;
+	int result = 0;
+
+	m->proof.state = PROOF_BAD;
+	if (pgpsig_parse(&sig, &m->article, &m->proof.fault) == 0)
+		result = verify(site, &sig, &m->proof, err);
+	m->signed_date = sig.date;
+	pgpsig_free(&sig);
 	return result;
 }
 
@@ -99,7 +113,7 @@ obey(struct control *c, struct message *m, struct error *err)
 
 	if (result != NEEDS_PROOF)
 		return result;
-	if (verify(&c->site, &m->article, &m->proof, err) == -1)
+	if (check_signature(&c->site, m, err) == -1)
 		return -1;
 	return attempt(c, m, err);
 }

@@ -137,11 +137,11 @@ age_objection(const struct control *c, int64_t date, int64_t arrival)
 	return NULL;
 }
 
-struct deed
-plan_deed(const struct message *m)
+struct obeyed_entry
+plan_entry(const struct message *m)
 {
 	const bool is_scope = m->asks.verb == VERB_CHECKGROUPS;
-	struct deed d = { .is_scope = is_scope,
+	struct obeyed_entry d = { .is_scope = is_scope,
 		.name = is_scope ? buf_slice(&m->asks.scope) :
 				   m->asks.groups[0].name,
 		.serial = m->asks.serial,
@@ -150,23 +150,38 @@ plan_deed(const struct message *m)
 
 	if (m->proof.state == PROOF_GOOD) {
 		d.signer = m->proof.signer.fingerprint;
-		d.date = m->proof.date;
+		d.date = m->signed_date;
 	}
 	return d;
 }
 
+/* A list that would change so much is likely a mistake: none of it is obeyed.
+ */
+static void
+limit_changes(struct message *m, uint64_t most)
+{
+	size_t changes = 0;
+
+	for (size_t i = 0; i < m->count; i++)
+		changes += m->steps[i].objection == NULL &&
+		    m->steps[i].kind > STEP_DESCRIBE;
+	for (size_t i = 0; i < m->count && changes > most; i++)
+		if (m->steps[i].objection == NULL)
+			m->steps[i].objection =
+			    "it makes more changes than controlperm allows";
+}
+
 bool
 plan(const struct control *c, struct message *m, const struct active *active,
-    const struct ledger *ledger)
+    const struct obeyed *obeyed)
 {
-	const struct deed deed = plan_deed(m);
+	const struct obeyed_entry entry = plan_entry(m);
 
 	list_steps(c, m, active);
 	for (size_t i = 0; i < m->count; i++) {
 		struct step *s = &m->steps[i];
 
-		s->permit = controlperm_find(&c->perm, m->asks.verb,
-		    s->group.name, m->asks.author);
+		s->permit = controlperm_find(&c->perm, &m->asks, s->group.name);
 		if ((s->objection = name_objection(s)) != NULL ||
 		    (s->objection = policy_objection(c, m, s)) != NULL)
 			continue;
@@ -174,10 +189,12 @@ plan(const struct control *c, struct message *m, const struct active *active,
 			return false;
 		s->objection = key_objection(&m->proof, s->permit->key);
 		if (s->objection == NULL)
-			s->objection = age_objection(c, deed.date, m->arrival);
+			s->objection = age_objection(c, entry.date, m->arrival);
 		if (s->objection == NULL)
 			s->objection =
-			    ledger_objection(ledger, &deed, s->group.name);
+			    obeyed_objection(obeyed, &entry, s->group.name);
 	}
+	if (m->asks.verb == VERB_CHECKGROUPS)
+		limit_changes(m, c->perm.most_changes);
 	return true;
 }

@@ -211,8 +211,7 @@ likely_permit(const struct control *c, const struct message *m)
 	struct slice words = m->article.value[HEADER_CONTROL];
 
 	(void)slice_word(&words);
-	return controlperm_find(&c->perm, m->asks.verb, slice_word(&words),
-	    m->asks.author);
+	return controlperm_find(&c->perm, &m->asks, slice_word(&words));
 }
 
 int

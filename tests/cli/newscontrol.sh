@@ -272,4 +272,24 @@ test_age_is_judged_as_of_arrival() {
 	groups_are a.any:y a.waited:y
 }
 
+test_patterns_for_the_author() {
+	new_site here
+	permit 'a *@EXAMPLE.org n y' 'b *@example.com n y' 'c sender:robot@* n y'
+	message 1 'newgroup a.new' | deliver
+	message 2 'newgroup b.new' | deliver
+	message 3 'newgroup c.plain' | deliver
+	message 4 'newgroup c.sent' . 'Sender: R <robot@example.org>' | deliver
+	groups_are a.new:y c.sent:y
+}
+
+test_limit_on_changes() {
+	new_site here a.1x a.2x a.3x
+	permit '/changes/ 2' 'a any c y'
+	message many checkgroups "a.new${TAB}New." | deliver
+	logged 'not obeyed: it makes more changes'
+	groups_are a.1x:y a.2x:y a.3x:y
+	message few checkgroups "a.1x${TAB}One." | deliver
+	groups_are a.1x:y
+}
+
 run_cases

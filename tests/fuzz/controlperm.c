@@ -7,8 +7,10 @@
 static void
 check_permits(const struct controlperm *perm)
 {
-	const struct permit *found = controlperm_find(perm, VERB_RMGROUP,
-	    slice_of("a.b"), slice_of("boss@elm"));
+	const struct groupmsg m = { .verb = VERB_RMGROUP,
+		.author = slice_of("boss@elm") };
+	const struct permit *found =
+	    controlperm_find(perm, &m, slice_of("a.b"));
 	struct error err;
 
 	REQUIRE(found == NULL ||
@@ -37,4 +39,5 @@ fuzz(struct slice text)
 }
 
 FUZZ_TARGET("a, zoo boss@elm nr yv\nall any nr nq\n",
-    "a,!a.c any nrc y The Key <k@e> # why\n")
+    "a,!a.c any nrc y The Key <k@e> # why\n",
+    "/changes/ 3\n~a.* sender:*@e?m,!x@* c y a * | b\n")

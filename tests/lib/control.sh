@@ -5,6 +5,7 @@
 TAB=$(printf '\t')
 SIGNED=Subject,Control,Message-ID,Date,From,Sender
 # Dated messages are of March 2020, and are judged as of the 20th.
+# shellcheck disable=SC2034 # for the tests
 THEN=1584662400
 
 # permit LINE...: write controlperm.
@@ -92,3 +93,23 @@ use_gpgv() {
 	chmod +x "$T/bin/gpgv"
 	echo "path $T/bin:$PATH" >"$NEWSCTL/news.conf"
 }
+
+# notice_text ISSUER TYPE: the text of a NoCeM notice for the IDs on stdin, each
+# without <, @test and >.
+notice_text() {
+	printf '%s\n' '- A remark.' '@@BEGIN NCM HEADERS' 'Version: 0.93' "Issuer: $1" \
+	    "Type: $2" 'Action: hide' 'Notice-ID: 41' '@@BEGIN NCM BODY'
+	sed "s/.*/<&@test>${TAB}a.b/"
+	echo '@@END NCM BODY'
+}
+
+clearsign() {
+	gpg -q --batch --clearsign -u "$1"
+}
+
+# notice ID [GROUP [HEADER...]]: an article with the body on stdin.
+notice() (
+	id=$1 group=${2:-a.notices} ARTICLE_BODY=$(cat)
+	shift $(($# < 2 ? 1 : 2))
+	article "$id" "$group" "$@" | sed '1,/^$/s/^Subject: /&@@NCM /'
+)

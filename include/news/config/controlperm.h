@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "news/base/error.h"
 #include "news/base/mem.h"
@@ -15,9 +16,10 @@
 
 struct permit {
 	struct slice patterns;
-	struct slice author; /* an address, or "any" */
+	struct slice author; /* an address, wildmats or "any", in lower case */
 	struct slice verbs;  /* values of enum group_verb */
-	struct slice key;    /* whose signature is needed; empty for none */
+	struct slice key;    /* as for signer_is(); empty if none is needed */
+	bool by_sender;	     /* Sender stands for From, if it is there */
 	bool obey, quiet, verbose;
 	unsigned line;
 };
@@ -25,6 +27,7 @@ struct permit {
 struct controlperm {
 	struct permit *permits;
 	size_t count, room;
+	uint64_t most_changes; /* that one checkgroups may make */
 	struct arena strings;
 };
 
@@ -36,12 +39,10 @@ int controlperm_load(struct controlperm *perm, const struct site *site,
     struct error *err);
 void controlperm_free(struct controlperm *perm);
 
-/* The first permit that applies, or NULL.  author is a bare address. */
+/* The first permit that applies to what m asks for this group, or NULL. */
 const struct permit *controlperm_find(const struct controlperm *perm,
-    enum group_verb verb, struct slice group, struct slice author);
+    const struct groupmsg *m, struct slice group);
 
-/* The keyring's path, if gpgv can use the file.  The caller frees it. */
-char *controlperm_keyring(const struct site *site, struct error *err);
 /* Is the file sound, and the keyring too if a key is needed? */
 int controlperm_check(const struct site *site, struct error *err);
 

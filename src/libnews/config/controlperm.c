@@ -3,9 +3,15 @@
 
 #include <stdlib.h>
 
+#include "news/config/keyfile.h"
 #include "news/format/pattern.h"
 #include "news/format/settings.h"
+#include "news/format/wildmat.h"
 #include "news/site/settingsfile.h"
+
+#define SENDER_MARK "sender:"
+/* RFC 5321 allows no longer address. */
+#define ADDRESS_MAX 254
 
 static bool
 only_letters(struct slice word, const char *letters)
@@ -30,6 +36,30 @@ read_action(struct permit *p, struct slice action, struct error *err)
 	return 0;
 }
 
+static struct slice
+lower_case(char *to, struct slice text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		to[i] = to_lower(text.p[i]);
+	return (struct slice){ to, text.len };
+}
+
+static int
+read_author(struct controlperm *perm, struct permit *p, struct slice field,
+    struct error *err)
+{
+	field = lower_case(arena_alloc(&perm->strings, field.len), field);
+	p->by_sender = slice_starts(field, SENDER_MARK);
+	field = slice_from(field, p->by_sender ? sizeof SENDER_MARK - 1 : 0);
+	p->author = slice_from(field, slice_starts(field, "~"));
+	if (p->author.len == 0 || !wildmat_valid(p->author) ||
+	    slice_has(p->author, '<') || slice_is(p->author, "all"))
+		return settings_refuse(err,
+		    "bad author `%.*s'; write a bare address, a pattern such as *@example.org, or any",
+		    SLICE_ARGS(field));
+	return 0;
+}
+
 static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
@@ -37,17 +67,24 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 	struct slice rest =
 	    arena_copy(&perm->strings, settings_uncomment(line));
 	struct permit p = { .line = number };
-	struct slice action;
+	struct slice author, action;
 
 	p.patterns = settings_list(&rest);
-	p.author = slice_word(&rest);
+	if (slice_is_nocase(p.patterns, "/changes/"))
+		return slice_number(slice_trim(rest), UINT32_MAX,
+			   &perm->most_changes) ?
+		    0 :
+		    settings_refuse(err,
+			"write one number, as in `/changes/ 10'");
+	author = settings_list(&rest);
 	p.verbs = slice_word(&rest);
 	action = slice_word(&rest);
 	p.key = slice_trim(rest);
 	if (action.len == 0)
 		return settings_refuse(err,
 		    "too few fields; write groups, author, messages and action, as in `comp any nr n'");
-	if (pattern_check(p.patterns, err) == -1)
+	if (pattern_check(p.patterns, err) == -1 ||
+	    read_author(perm, &p, author, err) == -1)
 		return -1;
 	if (!only_letters(p.verbs, "nrc"))
 		return settings_refuse(err,
@@ -65,7 +102,7 @@ int
 controlperm_parse(struct controlperm *perm, const char *name, struct slice text,
     struct error *err)
 {
-	*perm = (struct controlperm){ 0 };
+	*perm = (struct controlperm){ .most_changes = UINT64_MAX };
 	return settings_parse(name, text, read_line, perm, err);
 }
 
@@ -92,58 +129,28 @@ controlperm_free(struct controlperm *perm)
 	*perm = (struct controlperm){ 0 };
 }
 
+static bool
+author_fits(const struct permit *p, const struct groupmsg *m)
+{
+	char room[ADDRESS_MAX];
+	const struct slice address = lower_case(room,
+	    slice_head(p->by_sender ? m->sender : m->author, sizeof room));
+
+	return slice_is(p->author, "any") || slice_equal(p->author, address) ||
+	    wildmat_match(p->author, address);
+}
+
 const struct permit *
-controlperm_find(const struct controlperm *perm, enum group_verb verb,
-    struct slice group, struct slice author)
+controlperm_find(const struct controlperm *perm, const struct groupmsg *m,
+    struct slice group)
 {
 	for (size_t i = 0; i < perm->count; i++) {
 		const struct permit *p = &perm->permits[i];
 
-		if (slice_has(p->verbs, (char)verb) &&
-		    (slice_is(p->author, "any") ||
-			slice_equal_nocase(p->author, author)) &&
-		    pattern_match(p->patterns, group))
+		if (slice_has(p->verbs, (char)m->verb) &&
+		    pattern_match(p->patterns, group) && author_fits(p, m))
 			return p;
 	}
-	return NULL;
-}
-
-/*
- * To gpgv an unusable keyring is just one that lacks the key, and good messages
- * would be declined for it.
- */
-static int
-check_keyring(const char *path, struct error *err)
-{
-	unsigned char first = 0;
-	struct file f;
-	ssize_t got;
-
-	if (file_open(&f, NULL, path, O_RDONLY, err) == -1)
-		return -1;
-	got = file_read_at(&f, &first, 1, 0, err);
-	file_drop(&f);
-	if (got == -1)
-		return -1;
-	/* A keybox starts with a zero, and a packet with its top bit set. */
-	if (got == 0 || (first != 0 && first < 0x80))
-		return error_set(err, ERROR_SYSTEM,
-		    "%s is %s; make it with `gpg --dearmor'", path,
-		    got == 0 ? "empty" : "text");
-	return 0;
-}
-
-char *
-controlperm_keyring(const struct site *site, struct error *err)
-{
-	const char *name = site->conf.keyring;
-	char *path = name[0] == '/' ? mem_string(slice_of(name)) :
-				      dir_path(&site->ctl, name);
-
-	if (check_keyring(path, err) == 0)
-		return path;
-	error_wrap(err, "the keyring that " CONTROLPERM_FILE " needs");
-	free(path);
 	return NULL;
 }
 
@@ -157,12 +164,8 @@ controlperm_check(const struct site *site, struct error *err)
 	for (size_t i = 0; i < perm.count; i++)
 		needs_key |=
 		    perm.permits[i].obey && perm.permits[i].key.len > 0;
-	if (result == 0 && needs_key) {
-		char *keyring = controlperm_keyring(site, err);
-
-		result = keyring != NULL ? 0 : -1;
-		free(keyring);
-	}
+	if (result == 0 && needs_key)
+		result = keyfile_check(site, CONTROLPERM_FILE, err);
 	controlperm_free(&perm);
 	return result;
 }

@@ -5,6 +5,7 @@
 
 #include "news/feed/queue.h"
 #include "news/format/date.h"
+#include "news/format/notice.h"
 #include "news/format/overline.h"
 
 /* The most IDs that one cancel is taken to name. */
@@ -146,6 +147,8 @@ note_control(struct filer *w, const struct filing *f)
 	struct slice arguments = value[HEADER_CONTROL];
 	const struct slice verb = slice_word(&arguments);
 
+	if (article_is_notice(f->article))
+		enqueue(w, f, QUEUE_CONTROL, QUEUE_NAME_ID);
 	if (slice_is_nocase(verb, "cancel"))
 		queue_cancels(w, f, arguments);
 	else if (slice_is_nocase(verb, "newgroup") ||

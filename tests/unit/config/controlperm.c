@@ -6,7 +6,10 @@
 static const char sample[] = "art, zoo boss@elm n yv\r\n"
 			     "# a remark\n"
 			     "comp,!comp.ours any nrc y The Key <k@e> # why\n"
-			     "all any nr qn\n";
+			     "all any nr qn\n"
+			     "w *@B.example, a?c@d,!bad@* c y\n"
+			     "s sender:robot@* c y\n"
+			     "t sender:boss@elm c y\n";
 
 static const struct lookup {
 	const char *name, *group, *author;
@@ -17,6 +20,13 @@ static const struct lookup {
 	{ "other author", "zoo.x", "boss@elm.org", VERB_NEWGROUP, 4 },
 	{ "other verb", "zoo.x", "boss@elm", VERB_RMGROUP, 4 },
 	{ "any author", "comp.x", "", VERB_CHECKGROUPS, 3 },
+	{ "pattern", "w", "Ann@b.Example", VERB_CHECKGROUPS, 5 },
+	{ "second pattern", "w", "abc@d", VERB_CHECKGROUPS, 5 },
+	{ "negated pattern", "w", "bad@b.example", VERB_CHECKGROUPS, 0 },
+	{ "pattern covers the whole", "w", "a@b.example.org", VERB_CHECKGROUPS,
+	    0 },
+	{ "sender", "s", "boss@elm", VERB_CHECKGROUPS, 6 },
+	{ "sender hides author", "t", "boss@elm", VERB_CHECKGROUPS, 0 },
 	{ "no line", "comp.ours.x", "a@b", VERB_CHECKGROUPS, 0 },
 };
 
@@ -24,13 +34,15 @@ static void
 finds_first_line(void **state)
 {
 	const struct lookup *r = *state;
+	const struct groupmsg m = { .verb = r->verb,
+		.author = slice_of(r->author),
+		.sender = slice_of("robot@elm") };
 	const struct permit *p;
 	struct controlperm perm;
 	struct error err;
 
 	assert_ok(controlperm_parse(&perm, "f", S(sample), &err), &err);
-	p = controlperm_find(&perm, r->verb, slice_of(r->group),
-	    slice_of(r->author));
+	p = controlperm_find(&perm, &m, slice_of(r->group));
 	assert_int_equal(p != NULL ? p->line : 0, r->line);
 	controlperm_free(&perm);
 }
@@ -44,7 +56,7 @@ reads_actions_and_keys(void **state)
 
 	(void)state;
 	assert_ok(controlperm_parse(&perm, "f", S(sample), &err), &err);
-	assert_int_equal(perm.count, 3);
+	assert_int_equal(perm.count, 6);
 	p = perm.permits;
 	assert_true(p[0].obey && p[0].verbose && !p[0].quiet);
 	assert_slice(p[0].key, "");
@@ -60,6 +72,10 @@ static const struct fault {
 	{ "newgroup:*:comp.*:doit", "f:1: too few fields" },
 	{ "comp.* any n y", "f:1: bad pattern" },
 	{ "all any newgroup y", "f:1: bad messages" },
+	{ "all <a@b> n y", "f:1: bad author" },
+	{ "all all n y", "f:1: bad author" },
+	{ "all [a@b n y", "f:1: bad author" },
+	{ "/changes/ many", "f:1: write one number" },
 	{ "all any n yn", "f:1: bad action" },
 	{ "all any n q", "f:1: bad action" },
 	{ "all any n yqv", "f:1: bad action" },
@@ -95,6 +111,9 @@ check_wants_a_keyring_only_for_a_key(void **state)
 	assert_fails(controlperm_check(&site, &err), &err, ERROR_SYSTEM,
 	    "is empty");
 	put_file("ring", "\x99");
+	assert_fails(controlperm_check(&site, &err), &err, ERROR_SYSTEM,
+	    "ring: ");
+	put_file("ring", "\x98\x02\x04K");
 	assert_ok(controlperm_check(&site, &err), &err);
 }
 
