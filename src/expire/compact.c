@@ -6,14 +6,16 @@
 #include "news/format/date.h"
 #include "news/history/history.h"
 #include "news/history/newhistory.h"
+#include "news/history/takedowns.h"
 
 struct copying {
 	int64_t forget_before;
 	struct compaction *done;
 	struct newhistory *history;
 	struct buf line;
-	uint64_t end;	/* of the last whole line */
-	int64_t latest; /* arrival of any ID that is forgotten */
+	struct buf cancelled; /* those forgotten IDs that must stay refused */
+	uint64_t end;	      /* of the last whole line */
+	int64_t latest;	      /* arrival of any ID that is forgotten */
 };
 
 static int
@@ -33,6 +35,9 @@ copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
 			c->done->forgotten++;
 			if (h.arrival > c->latest)
 				c->latest = h.arrival;
+			if (histline_is_cancelled(&h))
+				buf_printf(&c->cancelled, "%.*s\n",
+				    SLICE_ARGS(h.id));
 			return 0;
 		}
 		c->line.len = 0;
@@ -57,6 +62,8 @@ compact(const struct expire_lock *lock, int64_t forget_before,
 	    (c.history = newhistory_begin(lock, err)) == NULL ||
 	    history_each(site, 0, done->before, copy_line, &c, err) == -1 ||
 	    newhistory_prepare(c.history, err) == -1 ||
+	    takedowns_record(lock, CANCELLED_FILE, buf_slice(&c.cancelled),
+		err) == -1 ||
 	    /* An article can be dated up to a day after it came. */
 	    (done->forgotten > 0 &&
 		history_advance_reach(lock, c.latest + DAY, err) == -1) ||
@@ -66,5 +73,6 @@ compact(const struct expire_lock *lock, int64_t forget_before,
 	turn_end(turn);
 	newhistory_free(c.history);
 	buf_free(&c.line);
+	buf_free(&c.cancelled);
 	return result;
 }

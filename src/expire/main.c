@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "copies.h"
 #include "expiry.h"
 #include "news/cli/program.h"
 #include "news/removal/cancel.h"
@@ -11,8 +12,8 @@
 
 static const char help[] =
     "usage: expire [-t] [-c] [-v] [-C] [-a dir] [-n time] [explist]\n"
-    "       expire [-v] -x message-id\n"
-    "       expire [-t] [-v] -x - < message-ids\n"
+    "       expire [-v] [-a dir] -x message-id\n"
+    "       expire [-t] [-v] [-a dir] -x - < message-ids\n"
     "\n"
     "Remove and archive old articles, by default by NEWSCTL/explist.\n"
     "  -t       only list what would go\n"
@@ -84,6 +85,22 @@ read_rules(struct rules *rules, const struct site *site,
 }
 
 static int
+take_down_all(const struct expire_lock *lock, const struct options *o,
+    int *status, struct error *err)
+{
+	const int result =
+	    take_down(lock, &o->ids, o->expiry.dry_run, o->expiry.verbose, err);
+
+	if (result == -1)
+		return -1;
+	*status = copies_pursue(&(struct copy_search){ lock->site, &o->ids,
+	    o->archive, o->expiry.dry_run, o->expiry.verbose });
+	if (*status == EX_OK)
+		*status = result;
+	return 0;
+}
+
+static int
 change_site(const struct site *site, struct rules *rules,
     const struct options *o, int *status, struct error *err)
 {
@@ -94,9 +111,8 @@ change_site(const struct site *site, struct rules *rules,
 		return -1;
 	if (o->take_down == NULL)
 		result = expiry_run(lock, rules, o->expiry, status, err);
-	else if ((result = take_down(lock, &o->ids, o->expiry.dry_run,
-		      o->expiry.verbose, err)) != -1)
-		*status = result;
+	else
+		result = take_down_all(lock, o, status, err);
 	/* Cancels that came while we held the lock have been left to us. */
 	if (result != -1 && !o->expiry.dry_run)
 		return cancel_settle(lock, err);

@@ -9,6 +9,7 @@
 #include "news/commit/turn.h"
 #include "news/format/queueline.h"
 #include "news/format/settings.h"
+#include "news/history/takedowns.h"
 #include "news/removal/removal.h"
 #include "news/site/log.h"
 
@@ -81,6 +82,14 @@ id_list_read(struct id_list *ids, const char *given, struct error *err)
 	return result;
 }
 
+bool
+id_list_has(const struct id_list *ids, struct slice id)
+{
+	char room[MSGID_MAX];
+
+	return table_get(&ids->folded, msgid_fold(id, room)) != NULL;
+}
+
 void
 id_list_free(struct id_list *ids)
 {
@@ -143,6 +152,22 @@ look_up_some(struct takedown *t, size_t *next, struct error *err)
 	return result;
 }
 
+/* This comes after the removal, which needs no space and may make some. */
+static int
+record(const struct takedown *t, struct error *err)
+{
+	struct buf lines = { 0 };
+	int result;
+
+	for (size_t i = 0; i < t->ids->count; i++)
+		if (msgid_valid(t->ids->v[i]))
+			buf_printf(&lines, "%.*s\n", SLICE_ARGS(t->ids->v[i]));
+	result =
+	    takedowns_record(t->lock, TAKEDOWNS_FILE, buf_slice(&lines), err);
+	buf_free(&lines);
+	return result;
+}
+
 static void
 print_lines(struct slice lines, void (*print)(const char *format, ...))
 {
@@ -165,6 +190,7 @@ take_down(const struct expire_lock *lock, const struct id_list *ids,
 	print_lines(buf_slice(&t.unknown), program_warn);
 	if (result == 0 && !dry_run &&
 	    (removal_run(&t.due, lock, LINK_CANCELLED, err) == -1 ||
+		record(&t, err) == -1 ||
 		log_flush(&t.log, lock->site, err) == -1))
 		result = -1;
 	if (result == 0 && (verbose || dry_run))

@@ -22,9 +22,10 @@ struct id_list {
 
 /* Add an ID as a person typed it; or, for "-", those on stdin. */
 int id_list_read(struct id_list *ids, const char *given, struct error *err);
+bool id_list_has(const struct id_list *ids, struct slice id);
 void id_list_free(struct id_list *ids);
 
-/* An unknown ID is reported, and does not stop the others. */
+/* An unknown ID is reported, and recorded like the others (takedowns.h). */
 int take_down(const struct expire_lock *lock, const struct id_list *ids,
     bool dry_run, bool verbose, struct error *err);
 

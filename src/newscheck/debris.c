@@ -85,9 +85,7 @@ add_pending(struct walk *w, const char *name, const char *end)
 	struct buf path = { 0 };
 
 	buf_printf(&path, "%s%s", name, end);
-	w->pending.v = mem_grow(w->pending.v, w->pending.count,
-	    &w->pending.room, sizeof *w->pending.v);
-	w->pending.v[w->pending.count++] = buf_string(&path);
+	names_add(&w->pending, buf_string(&path));
 }
 
 static int

@@ -128,9 +128,7 @@ gather_name(void *context, const char *entry, struct error *err)
 	struct level *l = context;
 	struct names *names = &l->names;
 
-	names->v =
-	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
-	names->v[names->count++] = mem_string(slice_of(entry));
+	names_add(names, mem_string(slice_of(entry)));
 	return names->count < MOST_NAMES ? 0 : walk_names(l, err);
 }
 

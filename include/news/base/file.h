@@ -83,6 +83,8 @@ struct names {
 };
 int dir_list(const struct dir *d, const char *name, struct names *names,
     struct error *err);
+/* Add a name, which must be allocated and is then the list's to free. */
+void names_add(struct names *names, char *name);
 void names_free(struct names *names);
 
 /* Follows links.  May return FILE_ABSENT, with *st zeroed. */

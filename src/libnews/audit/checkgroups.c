@@ -9,6 +9,7 @@
 #include "news/base/stream.h"
 #include "news/format/overline.h"
 #include "news/format/queueline.h"
+#include "news/history/takedowns.h"
 
 /* C News wrote no Xref field, so its lines have one tab fewer than ours. */
 #define FEWEST_TABS 7
@@ -46,6 +47,7 @@ struct leftovers {
 	struct inventory *inv;
 	struct findings *findings;
 	struct idset *ids;
+	struct takedowns taken_down;
 	uint64_t seen, count;
 };
 
@@ -80,9 +82,11 @@ judge_stray(const struct leftovers *l, struct held_group *group, struct held *h,
 		findings_add(l->findings, DAMAGE_BROKEN_FILE, arts, name, 0,
 		    "the file %s", why);
 		inventory_add_broken(l->inv, group, h, size, why);
-	} else if (known && histline_is_cancelled(&line)) {
+	} else if ((known && histline_is_cancelled(&line)) ||
+	    takedowns_has(&l->taken_down, s->id)) {
 		findings_add(l->findings, DAMAGE_CANCELLED_FILE, arts, name, 0,
-		    "history says that %.*s was cancelled", SLICE_ARGS(s->id));
+		    "%s says that %.*s was cancelled",
+		    known ? "history" : TAKEDOWNS_FILE, SLICE_ARGS(s->id));
 		inventory_add_broken(l->inv, group, h, 0, "was cancelled");
 	} else {
 		why = "is not listed under this name in history";
@@ -119,14 +123,19 @@ static int
 check_leftovers(struct leftovers *l, struct error *err)
 {
 	const struct inventory *inv = l->inv;
+	int result;
 
 	for (size_t i = 0; i < inv->group_count; i++)
 		for (size_t k = 0; k < inv->groups[i]->count; k++)
 			l->count +=
 			    inv->groups[i]->held[k].state == HELD_UNSEEN;
-	return l->count > 0 ?
-	    store_each_link(inv->store, check_unseen, l, err) :
-	    0;
+	if (l->count == 0)
+		return 0;
+	result = takedowns_load(&l->taken_down, inv->site, TAKEDOWNS_FILE, err);
+	if (result == 0)
+		result = store_each_link(inv->store, check_unseen, l, err);
+	takedowns_free(&l->taken_down);
+	return result;
 }
 
 /* How far the reading of an overview has come. */
@@ -276,8 +285,10 @@ int
 check_groups(struct inventory *inv, struct findings *f, struct idset *ids,
     const struct active *active, struct error *err)
 {
-	if (check_leftovers(&(struct leftovers){ inv, f, ids, 0, 0 }, err) ==
-	    -1)
+	if (check_leftovers(&(struct leftovers){ .inv = inv,
+				.findings = f,
+				.ids = ids },
+		err) == -1)
 		return -1;
 	for (size_t i = 0; i < inv->group_count; i++) {
 		progress_show("checking groups", i, inv->group_count);

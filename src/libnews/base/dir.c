@@ -210,12 +210,8 @@ dir_each(const struct dir *d, const char *name,
 static int
 add_name(void *context, const char *entry, struct error *err)
 {
-	struct names *names = context;
-
 	(void)err;
-	names->v =
-	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
-	names->v[names->count++] = mem_string(slice_of(entry));
+	names_add(context, mem_string(slice_of(entry)));
 	return 0;
 }
 
@@ -236,6 +232,14 @@ dir_list(const struct dir *d, const char *name, struct names *names,
 	}
 	mem_sort(names->v, names->count, sizeof *names->v, compare_names);
 	return 0;
+}
+
+void
+names_add(struct names *names, char *name)
+{
+	names->v =
+	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
+	names->v[names->count++] = name;
 }
 
 void

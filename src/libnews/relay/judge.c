@@ -254,6 +254,13 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 	return 0;
 }
 
+static bool
+is_taken_down(const struct criteria *c, struct slice id)
+{
+	return takedowns_has(&c->taken_down, id) ||
+	    takedowns_has(&c->cancelled, id);
+}
+
 int
 judge(const struct criteria *c, const struct article *a, int64_t taken,
     struct judgement *j, struct error *err)
@@ -274,6 +281,11 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 	if (seen) {
 		j->verdict = VERDICT_DUPLICATE;
 		error_set(err, ERROR_DATA, "duplicate");
+		return 0;
+	}
+	if (is_taken_down(c, id)) {
+		j->verdict = VERDICT_UNWANTED;
+		error_set(err, ERROR_DATA, "taken down");
 		return 0;
 	}
 	if ((fault = date_fault(c, a->date, taken)) != NULL) {

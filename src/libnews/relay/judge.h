@@ -6,6 +6,7 @@
 #include "news/feed/route.h"
 #include "news/groups/groupedit.h"
 #include "news/history/index.h"
+#include "news/history/takedowns.h"
 #include "news/relay/relay.h"
 #include "news/removal/cancel.h"
 
@@ -18,6 +19,8 @@ struct criteria {
 	struct router *router;
 	struct index *index;
 	const struct cancelwait *waiting;
+	struct takedowns taken_down;
+	struct takedowns cancelled; /* empty unless this is an import */
 	int64_t cutoff, reach;
 	bool used; /* the site has had more than imports; known only under -k */
 };

@@ -91,6 +91,8 @@ relay_close(struct relay *r)
 	sys_free(&r->sys);
 	index_free(r->criteria.index);
 	cancelwait_free(r->waiting);
+	takedowns_free(&r->criteria.taken_down);
+	takedowns_free(&r->criteria.cancelled);
 	log_free(&r->log);
 	free(r->judgement.places);
 	filer_free(&r->filer);
@@ -137,6 +139,11 @@ begin_turn(struct relay *r, struct error *err)
 	    index_update(c->index, r->turn, err) == -1 ||
 	    history_reach(r->site, &c->reach, err) == -1 ||
 	    cancelwait_update(r->waiting, err) == -1 ||
+	    takedowns_load(&c->taken_down, r->site, TAKEDOWNS_FILE, err) ==
+		-1 ||
+	    (c->options.import &&
+		takedowns_load(&c->cancelled, r->site, CANCELLED_FILE, err) ==
+		    -1) ||
 	    (c->options.keep_numbers && check_use(r, err) == -1) ||
 	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
 		NULL)

@@ -314,9 +314,7 @@ find_group(void *context, const char *entry, struct error *err)
 		buf_free(&group);
 		return result == -1 && err->cause != ELOOP ? -1 : 0;
 	}
-	w->found.v = mem_grow(w->found.v, w->found.count, &w->found.room,
-	    sizeof *w->found.v);
-	w->found.v[w->found.count++] = buf_string(&group);
+	names_add(&w->found, buf_string(&group));
 	return 0;
 }
 

@@ -1,0 +1,124 @@
+# What is taken down stays down, and no copy of ours is left unmentioned.
+. tests/lib/expire.sh
+
+# Make history's lines a year old, and let expire forget them.
+forget() {
+	awk -v then="$(day -365)" 'BEGIN { FS = OFS = "\t" }
+	    { sub(/^[0-9]*/, then, $2); print }' "$NEWSCTL/history" >aged
+	mv aged "$NEWSCTL/history"
+	rules '/expired/ x 30 -' 'all x 0 -'
+	expire -C
+	same "$(lines "$NEWSCTL/history")" 0
+}
+
+test_it_outlasts_its_line_in_history() {
+	new_site fir a
+	articles 2 a | rnews
+	expire -x a1@TEST
+	forget
+	articles 2 a | rnews -i
+	has '<a1@test> taken down' "$NEWSCTL/log"
+	articles 1 a | rnews
+	same "$(spool)" a/3
+	has 'text of a2' "$NEWSARTS/a/3"
+}
+
+test_an_id_can_be_taken_down_before_it_comes() {
+	new_site fir a
+	exits 1 expire -x a1@test
+	exits 1 expire -x a1@test
+	same "$(grep -c a1@test "$NEWSCTL/takedowns")" 1
+	articles 1 a | rnews -i
+	same "$(spool)" ''
+}
+
+test_an_article_that_has_expired_can_be_taken_down() {
+	new_site fir a
+	articles 1 a | rnews
+	rules 'all x 0 -'
+	expire -C
+	exits 0 expire -x a1@test
+	forget
+	articles 1 a | rnews -i
+	same "$(spool)" ''
+}
+
+test_a_cancelled_article_is_not_imported_again() {
+	new_site fir a control
+	echo 'cancels all' >"$NEWSCTL/news.conf"
+	article c2 a 'Control: cancel <a2@test>' | rnews
+	articles 3 a | rnews
+	article c1 a 'Control: cancel <a1@test>' | rnews
+	forget
+	rm "$NEWSCTL/cancels"
+	articles 3 a | rnews -i
+	same "$(spool)" a/3
+	has 'text of a3' "$NEWSARTS/a/3"
+}
+
+test_it_outlasts_history_and_a_restored_file() {
+	new_site fir a
+	articles 2 a | rnews
+	cp "$NEWSARTS/a/1" backup
+	expire -x a1@test
+	rm "$NEWSCTL"/history*
+	cp backup "$NEWSARTS/a/1"
+	exits 0 mkhistory
+	articles 2 a | rnews
+	same "$(spool)" a/2
+	has 'was cancelled' "$NEWSARTS"/in.coming/bad/*.why
+}
+
+test_the_list_as_an_admin_edits_it() {
+	new_site fir a
+	printf '\357\273\277<a1@TEST>\r\n\r\n # <a2@test>\r\n <a3@test> by order' \
+	    >"$NEWSCTL/takedowns"
+	articles 3 a | rnews
+	same "$(spool)" a/1
+	has 'text of a2' "$NEWSARTS/a/1"
+}
+
+test_archive_copies_are_removed() {
+	new_site fir a.one b c
+	mkdir tree flat default
+	rules "a x 0 $T/tree" "b x 0 =$T/flat" 'c x 0 @'
+	article y b 'References: <x@test>' | rnews
+	article x a.one,b,c | rnews
+	echo mine >flat/2
+	expire -C -a default
+	exits 0 expire -x x@test
+	has 'explist:3: .*-a' err
+	echo x@test | exits 0 expire -t -a default -x -
+	has 'remove .*default/c/1' out
+	exits 0 expire -v -a default -x x@test
+	has 'removed .*default/c/1' out
+	same "$(find tree flat default -type f | sort | paste -sd ' ' -)" 'flat/1 flat/2'
+}
+
+test_an_archive_that_is_away_is_reported() {
+	new_site fir a
+	rules "all x 9 $T/old"
+	article x a | rnews
+	exits 75 expire -x x@test
+	has "$T/old" err
+	same "$(spool)" ''
+}
+
+test_other_copies_are_named() {
+	new_site fir a
+	mkdir sent idle
+	printf '%s\n' oak:all/all:f: elm:b/all:f: >"$NEWSCTL/sys"
+	printf '%s\n' "oak 1M - batcher gzip viadir $T/sent" \
+	    "elm 1M - batcher gzip viadir $T/idle" >"$NEWSCTL/batchparms"
+	ARTICLE_DATE=garbled article x a | rnews
+	ARTICLE_DATE=garbled article y a | rnews
+	article x a | rnews
+	batcher
+	exits 0 expire -x x@test
+	same "$(grep -c in.coming/bad err)" 1
+	has "$(grep -l 'text of x' "$NEWSARTS"/in.coming/bad/*)" err
+	has "$T/sent" err
+	lacks "$T/idle" err
+}
+
+run_cases
