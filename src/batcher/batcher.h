@@ -4,6 +4,7 @@
  * serve.c works through one site's queue.  Its threads take turns at build.c,
  * which reads articles into a batch, and run pack.c side by side; the main
  * thread hands the batches to send.c in order, and only then dequeues them.
+ * An NNTP peer is served by offer.c instead.
  */
 #ifndef BATCHER_H
 #define BATCHER_H
@@ -14,8 +15,10 @@
 #include "news/base/buf.h"
 #include "news/base/error.h"
 #include "news/base/file.h"
+#include "news/base/table.h"
 #include "news/config/batchparms.h"
 #include "news/feed/queue.h"
+#include "news/nntp/peers.h"
 #include "news/site/site.h"
 #include "news/store/store.h"
 
@@ -26,6 +29,7 @@ struct target {
 	const struct batchparm *parms;
 	struct queue queue;
 	bool verbose;
+	bool full; /* its transport has no room for more */
 };
 
 struct tally {
@@ -33,6 +37,7 @@ struct tally {
 	uint64_t bytes, packed; /* before and after compression */
 	uint64_t gone;		/* queued, but no longer in the spool */
 	uint64_t foreign;	/* not ours to post */
+	struct peer answers;	/* of an NNTP server */
 };
 
 struct batch {
@@ -63,6 +68,8 @@ int build_check(const struct target *t, struct error *err);
  */
 int build(struct building *b, struct batch *batch, struct error *err);
 void building_free(struct building *b);
+/* Did we inject it? */
+bool posted_here(struct slice article);
 /* An empty file for a batch that will be about so large. */
 int batch_scratch(const struct target *t, struct file *f, uint64_t size,
     struct error *err);
@@ -85,6 +92,30 @@ int send_batch(const struct target *t, const struct batch *batch,
 /* Send up to `room' batches from the open queue, adding them to *sent. */
 int serve(struct target *t, uint64_t room, struct tally *sent,
     struct error *err);
+
+/* offer.c */
+
+/* Offer the open queue to its NNTP server, adding the outcome to *sent. */
+int offer_queue(struct target *t, struct tally *sent, struct error *err);
+
+/* watch.c */
+
+/* Zeroed, it allows one pass over the sites. */
+struct watch {
+	uint64_t end; /* by os_millis() */
+	bool again;   /* the first pass is over */
+	struct table rests;
+	struct arena arena;
+};
+
+/* In the first pass every site is due; later, those with new news. */
+bool watch_is_due(const struct watch *w, const struct site *site,
+    const char *name);
+/* Leave a site alone for a while. */
+void watch_rest(struct watch *w, const char *name);
+/* Wait for the next pass.  False if there is to be none. */
+bool watch_wait(struct watch *w);
+void watch_free(struct watch *w);
 
 /* requeue.c */
 

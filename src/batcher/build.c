@@ -8,11 +8,6 @@
 /* A batch up to this size is kept in memory, so that a full spool drains. */
 #define SMALL (2 * MIB)
 
-/* What an injecting agent adds, and would not be given (RFC 5537 3.4.2). */
-static const char *const trace_headers[] = { "Path", "Xref", "Injection-Info",
-	"NNTP-Posting-Host", "NNTP-Posting-Date", "X-Trace",
-	"X-Complaints-To" };
-
 int
 batch_scratch(const struct target *t, struct file *f, uint64_t size,
     struct error *err)
@@ -91,17 +86,8 @@ copy_article(struct building *b, struct batch *batch, struct error *err)
 	return result;
 }
 
-static bool
-is_trace(struct slice name)
-{
-	for (size_t i = 0; i < COUNT_OF(trace_headers); i++)
-		if (slice_is_nocase(name, trace_headers[i]))
-			return true;
-	return false;
-}
-
-/* We injected it.  An import, too, can have a Path that names no other site. */
-static bool
+/* An import, too, can have a Path that names no other site. */
+bool
 posted_here(struct slice article)
 {
 	struct slice path = header_find(article, "Path"), site;
@@ -115,15 +101,12 @@ static int
 copy_post(struct building *b, struct batch *batch, struct error *err)
 {
 	struct slice rest = buf_slice(&b->next);
-	struct field f;
 	int result = 0;
 
 	if (!posted_here(rest)) {
 		batch->tally.foreign++;
 	} else {
-		while (header_next(&rest, &f))
-			if (!is_trace(f.name))
-				buf_add(&b->text, f.whole);
+		article_proto_head(&b->text, &rest);
 		batch->tally.articles++;
 		batch->tally.bytes = b->text.len + rest.len;
 		result = file_write_pair(&batch->file, buf_slice(&b->text),

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "batcher.h"
+#include "news/base/os.h"
 #include "news/base/stop.h"
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
@@ -15,12 +16,13 @@
 #include "news/site/log.h"
 
 static const char help[] =
-    "usage: batcher [-v] [site ...]\n"
+    "usage: batcher [-v] [-w n] [site ...]\n"
     "       batcher -d site ...\n"
     "       batcher -r from [-u until] site ...\n"
     "\n"
     "Send what is queued for each site, or for all, as batchparms says.\n"
     "  -v        say what went, how large it was, and what is left\n"
+    "  -w n      stay for n seconds, and send news as it is queued\n"
     "  -d        drop the site's queue instead\n"
     "  -r from   refill its queue with what has arrived since then instead\n"
     "  -u until  ... and no later than this\n"
@@ -29,6 +31,7 @@ static const char help[] =
 struct options {
 	bool verbose, drop, refill;
 	int64_t from, until;
+	uint64_t stay; /* seconds */
 };
 
 static int64_t
@@ -57,7 +60,7 @@ read_options(int argc, char **argv)
 	struct options o = { .until = INT64_MAX };
 	int c;
 
-	while ((c = getopt(argc, argv, "dr:u:v")) != -1)
+	while ((c = getopt(argc, argv, "dr:u:vw:")) != -1)
 		if (c == 'd') {
 			o.drop = true;
 		} else if (c == 'r') {
@@ -67,11 +70,12 @@ read_options(int argc, char **argv)
 			o.until = read_time(optarg);
 		} else if (c == 'v') {
 			o.verbose = true;
-		} else {
+		} else if (c != 'w' ||
+		    !slice_number(slice_of(optarg), UINT32_MAX, &o.stay)) {
 			program_usage();
 		}
 	if ((o.drop && o.refill) || (o.until != INT64_MAX && !o.refill) ||
-	    ((o.drop || o.refill) && optind == argc))
+	    ((o.drop || o.refill) && (optind == argc || o.stay > 0)))
 		program_usage();
 	if (o.from > o.until) {
 		program_warn("the time after -u is earlier than that after -r");
@@ -106,11 +110,16 @@ tell_outcome(const struct target *t, const char *queue,
 
 	if (queue_length(t->site, queue, &left, err) == -1)
 		return -1;
-	buf_printf(&text,
-	    "%s: sent %" PRIu64 " article%s in %" PRIu64 " batch%s, %" PRIu64
-	    " bytes packed to %" PRIu64 "; ",
-	    t->name, sent->articles, plural(sent->articles), sent->batches,
-	    sent->batches == 1 ? "" : "es", sent->bytes, sent->packed);
+	buf_printf(&text, "%s: ", t->name);
+	if (t->parms->sender == SENDER_NNTP)
+		peer_describe(&text, &sent->answers);
+	else
+		buf_printf(&text,
+		    "sent %" PRIu64 " article%s in %" PRIu64
+		    " batch%s, %" PRIu64 " bytes packed to %" PRIu64,
+		    sent->articles, plural(sent->articles), sent->batches,
+		    sent->batches == 1 ? "" : "es", sent->bytes, sent->packed);
+	buf_add_string(&text, "; ");
 	if (sent->gone > 0)
 		buf_printf(&text, "%" PRIu64 " skipped, gone from the spool; ",
 		    sent->gone);
@@ -134,13 +143,16 @@ send_queue(struct target *t, const char *queue, struct error *err)
 	if (result == 0)
 		result = send_room(t, &room, err);
 	if (result == 0)
-		result = serve(t, room, &sent, err);
+		result = t->parms->sender == SENDER_NNTP ?
+		    offer_queue(t, &sent, err) :
+		    serve(t, room, &sent, err);
 	result = queue_close(&t->queue, result, err);
 	if (result == LOCK_BUSY)
 		return 0;
+	t->full = sent.batches == room;
 	if (result == 0)
 		return tell_outcome(t, queue, &sent,
-		    sent.batches == room ? " (at the queue limit)" : "", err);
+		    t->full ? " (at the queue limit)" : "", err);
 	(void)tell_outcome(t, queue, &sent, " (failed; see errlog)", &second);
 	return -1;
 }
@@ -194,7 +206,8 @@ requeue_site(struct site *site, const struct options *o, const char *name,
 /* A failure stops that site alone.  Returns the exit code. */
 static int
 do_sites(struct site *site, const struct options *o,
-    const struct batchparms *parms, char *const *names, size_t count)
+    const struct batchparms *parms, struct watch *w, char *const *names,
+    size_t count)
 {
 	int status = EX_OK;
 
@@ -206,11 +219,16 @@ do_sites(struct site *site, const struct options *o,
 			.verbose = o->verbose };
 		struct error err;
 
+		if (!watch_is_due(w, site, names[i]))
+			continue;
 		if ((o->drop || o->refill ?
 			    requeue_site(site, o, names[i], &err) :
 			    batch_site(&t, &err)) == -1) {
 			error_wrap(&err, "%s", names[i]);
 			status = program_report(site, &err);
+			watch_rest(w, names[i]);
+		} else if (t.full) {
+			watch_rest(w, names[i]);
 		}
 	}
 	return status;
@@ -261,7 +279,7 @@ find_sites(const struct site *site, const struct batchparms *parms,
 /* A faulty line stops only the sites that it is for.  Returns the exit code. */
 static int
 do_all_sites(struct site *site, const struct options *o,
-    const struct batchparms *parms)
+    const struct batchparms *parms, struct watch *w)
 {
 	struct names all = { 0 };
 	struct error err;
@@ -270,14 +288,34 @@ do_all_sites(struct site *site, const struct options *o,
 	if (find_sites(site, parms, &all, &err) == -1)
 		status = program_report(site, &err);
 	else
-		status = do_sites(site, o, parms, all.v, all.count);
-	for (size_t i = 0; i < parms->count; i++)
+		status = do_sites(site, o, parms, w, all.v, all.count);
+	for (size_t i = 0; i < parms->count && !w->again; i++)
 		if (parms->v[i].fault != NULL) {
 			error_set(&err, ERROR_SETTINGS, "%s",
 			    parms->v[i].fault);
 			status = program_report(site, &err);
 		}
 	names_free(&all);
+	return status;
+}
+
+/* With no names, all sites.  Returns the exit code. */
+static int
+do_passes(struct site *site, const struct options *o,
+    const struct batchparms *parms, char *const *names, size_t count)
+{
+	struct watch w = { .end = os_millis() + 1000 * o->stay };
+	int status = EX_OK;
+
+	do {
+		const int latest = count == 0 ?
+		    do_all_sites(site, o, parms, &w) :
+		    do_sites(site, o, parms, &w, names, count);
+
+		if (latest != EX_OK)
+			status = latest;
+	} while (watch_wait(&w));
+	watch_free(&w);
 	return status;
 }
 
@@ -297,10 +335,8 @@ main(int argc, char **argv)
 	    (!o.drop && !o.refill &&
 		batchparms_load(&parms, &site, &err) == -1 && !parms.usable))
 		status = program_report(&site, &err);
-	else if (optind == argc)
-		status = do_all_sites(&site, &o, &parms);
 	else
-		status = do_sites(&site, &o, &parms, argv + optind,
+		status = do_passes(&site, &o, &parms, argv + optind,
 		    (size_t)(argc - optind));
 	batchparms_free(&parms);
 	site_close(&site);

@@ -53,7 +53,8 @@ send_room(const struct target *t, uint64_t *room, struct error *err)
 
 	/* There is no telling what the admin's own command has waiting. */
 	*room = NO_QUEUE_LIMIT;
-	if (p->queue_limit == NO_QUEUE_LIMIT || p->sender == SENDER_SHELL)
+	if (p->queue_limit == NO_QUEUE_LIMIT || p->sender == SENDER_SHELL ||
+	    p->sender == SENDER_NNTP)
 		return 0;
 	if (p->sender == SENDER_UUX)
 		result = count_jobs(t,
@@ -149,6 +150,9 @@ send_batch(const struct target *t, const struct batch *batch, struct error *err)
 		return via_uux(t, &batch->file, err);
 	case SENDER_DIR:
 		return via_directory(t, &batch->file, err);
+	case SENDER_NNTP:
+		return error_set(err, ERROR_SETTINGS,
+		    "vianntp takes no batches");
 	case SENDER_NNCP:
 		command.argv = nncp;
 		break;

@@ -7,6 +7,7 @@
 #include "news/config/sys.h"
 #include "news/feed/queue.h"
 #include "news/format/pattern.h"
+#include "news/nntp/remote.h"
 #include "news/store/store.h"
 #include "newscheck.h"
 
@@ -97,7 +98,13 @@ check_parms(struct check *c, const struct batchparms *parms,
 		const struct batchparm *p = &parms->v[i];
 		const struct batchparm *used = batchparms_for(parms, p->site);
 		const struct feed *near = near_miss(sys, p->site);
+		struct remote remote;
+		struct error err;
 
+		if (p->sender == SENDER_NNTP &&
+		    remote_parse(&remote, slice_of(p->argument), &err) == -1)
+			found_damage(c, "%s/batchparms:%u: %s",
+			    c->site.ctl.path, p->line, err.text);
 		if (used != p)
 			found_warning(c,
 			    "%s/batchparms:%u: line %u is for %s too, and only the last counts; remove one",

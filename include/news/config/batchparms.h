@@ -19,10 +19,11 @@ enum builder {
 	BUILDER_POST /* each local post alone, as it was before injection */
 };
 
-enum sender {
+enum sender_kind {
 	SENDER_UUX,
 	SENDER_NNCP,
 	SENDER_DIR,
+	SENDER_NNTP,
 	SENDER_SHELL
 };
 
@@ -33,10 +34,11 @@ struct batchparm {
 	enum builder builder;
 	enum packing packing;
 	const char *label; /* the line that goes before packed data, or "" */
-	enum sender sender;
-	/* The directory, the command, or what the far rnews unpacks with. */
+	enum sender_kind sender;
+	/* The directory, URL or command, or what the far rnews unpacks with. */
 	const char *argument;
-	char grade; /* for uux */
+	char grade;		   /* for uux */
+	bool starttls, no_deflate; /* for NNTP */
 	bool disabled;
 	unsigned line;
 	const char *fault; /* if not NULL, only site and line can be used */

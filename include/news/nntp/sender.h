@@ -48,6 +48,11 @@ int sender_offer(struct sender *s, struct buf *text, struct slice note,
 /* Wait until every offer so far is settled. */
 int sender_settle(struct sender *s, struct error *err);
 /*
+ * After the failure err: if only the call was lost, forget the offers that are
+ * not settled, and return true.  The next offer then dials again.
+ */
+bool sender_start_over(struct sender *s, const struct error *err);
+/*
  * Hang up, add to the peer's totals, set *run to this run's, and free s.
  * result is as for file_close().  It is a failure if any offer was deferred.
  */

@@ -105,6 +105,30 @@ read_uux_options(struct batchparms *list, struct batchparm *p,
 	return 0;
 }
 
+/* The options are those of nntpsend. */
+static int
+read_nntp_options(struct batchparms *list, struct batchparm *p,
+    struct slice rest, struct error *err)
+{
+	struct slice word;
+	bool known = true;
+
+	p->sender = SENDER_NNTP;
+	while (slice_starts(word = slice_word(&rest), "-")) {
+		for (size_t i = 1; i < word.len; i++)
+			known &= slice_has(slice_of("psZ"), word.p[i]);
+		if (slice_has(word, 'p'))
+			p->builder = BUILDER_POST;
+		p->starttls |= slice_has(word, 's');
+		p->no_deflate |= slice_has(word, 'Z');
+	}
+	p->argument = arena_copy(&list->strings, word).p;
+	if (known && word.len > 0 && slice_word(&rest).len == 0)
+		return 0;
+	return settings_refuse(err,
+	    "write vianntp [-psZ] nntp://host[:port], or nntps://host[:port]");
+}
+
 static int
 read_sender(struct batchparms *list, struct batchparm *p, struct slice text,
     struct error *err)
@@ -114,9 +138,11 @@ read_sender(struct batchparms *list, struct batchparm *p, struct slice text,
 	rest = slice_trim(rest);
 	if (name.len == 0 || name.p[0] == '#')
 		return settings_refuse(err,
-		    "no sender; write viauux, vianncp, viadir DIRECTORY or a command");
+		    "no sender; write viauux, vianncp, vianntp URL, viadir DIRECTORY or a command");
 	if (slice_is(name, "viauux") || slice_is(name, "viauuxz"))
 		return read_uux_options(list, p, rest, err);
+	if (slice_is(name, "vianntp"))
+		return read_nntp_options(list, p, rest, err);
 	if (slice_is(name, "vianncp")) {
 		p->sender = SENDER_NNCP;
 		return rest.len == 0 ?
@@ -194,7 +220,8 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 static int
 check_builder(const struct batchparm *p, struct error *err)
 {
-	if (p->builder == BUILDER_POST && p->packing != PACKING_NONE)
+	if (p->builder == BUILDER_POST && p->packing != PACKING_NONE &&
+	    p->sender != SENDER_NNTP)
 		return settings_refuse(err, "the builder post needs nocomp");
 	return 0;
 }

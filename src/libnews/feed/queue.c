@@ -20,6 +20,7 @@
 /* A run gives up after so many failures in a row, or milliseconds of them. */
 #define MOST_FAILURES 10
 #define MOST_FAILING_TIME 10000
+#define MOST_SPENT (64 * KIB) /* of a retry file that is mostly done */
 
 /*
  * The files that hold lines not yet taken up, oldest first.  The last is live.
@@ -327,6 +328,24 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 }
 
 /*
+ * One line that always fails would make the retry file grow for ever.  So what
+ * is left of it goes back to the live file in the end, if the disk has room.
+ */
+static int
+renew_retries(struct queue *q, struct error *err)
+{
+	struct stream *s = &q->lines;
+	const uint64_t left = s->end - s->offset;
+	struct error ignored;
+
+	if (s->offset < MOST_SPENT || s->offset < left ||
+	    stream_fill(s, (size_t)left, &ignored) == -1 ||
+	    queue_add(q->site, q->name, stream_view(s), &ignored) == -1)
+		return 0;
+	return record_done(q, s->end, err) == -1 ? -1 : resume_work(q, err);
+}
+
+/*
  * Old failures keep their order while nothing succeeds, as when the link is
  * down.  Otherwise those that ended this try go last, so that each has its
  * turn.
@@ -334,9 +353,12 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 static int
 end_retries(struct queue *q, struct error *err)
 {
+	int result;
+
 	if ((q->given_up && !q->marked && q->failed_end < q->lines.end &&
 		defer_failed(q, err) == -1) ||
-	    resume_work(q, err) == -1 ||
+	    (result = resume_work(q, err)) == -1 ||
+	    (result == 1 && renew_retries(q, err) == -1) ||
 	    (q->unsynced && sync_sent(q, err) == -1) ||
 	    file_close(&q->sent, 0, err) == -1)
 		return -1;
@@ -472,21 +494,4 @@ queue_each(const struct site *site, const char *name,
 		result = visit_work(site, retry, &v, err);
 	free(retry);
 	return result;
-}
-
-static int
-count_line(void *context, struct slice line, struct error *err)
-{
-	(void)line;
-	(void)err;
-	++*(uint64_t *)context;
-	return 0;
-}
-
-int
-queue_length(const struct site *site, const char *name, uint64_t *lines,
-    struct error *err)
-{
-	*lines = 0;
-	return queue_each(site, name, count_line, lines, err);
 }

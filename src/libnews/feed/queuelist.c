@@ -1,4 +1,4 @@
-/* queuelist.c - finding all of a site's queues. */
+/* queuelist.c - which queues there are, and how long. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,4 +63,21 @@ queue_list_free(struct queue_list *list)
 	}
 	free(list->v);
 	*list = (struct queue_list){ 0 };
+}
+
+static int
+count_line(void *context, struct slice line, struct error *err)
+{
+	(void)line;
+	(void)err;
+	++*(uint64_t *)context;
+	return 0;
+}
+
+int
+queue_length(const struct site *site, const char *name, uint64_t *lines,
+    struct error *err)
+{
+	*lines = 0;
+	return queue_each(site, name, count_line, lines, err);
 }

@@ -312,6 +312,21 @@ sender_settle(struct sender *s, struct error *err)
 	return narrow_to(s, 0, 0, err);
 }
 
+bool
+sender_start_over(struct sender *s, const struct error *err)
+{
+	if (!s->client.lost || err->cause == EINTR)
+		return false;
+	(void)snprintf(s->deferral, sizeof s->deferral, "%.*s",
+	    (int)sizeof s->deferral - 1, err->text);
+	client_hang_up(&s->client);
+	for (; s->settled < s->made; s->settled++)
+		offer_free(&s->offers[s->settled % WINDOW]);
+	s->heard = s->asked;
+	s->bytes = 0;
+	return true;
+}
+
 int
 sender_finish(struct sender *s, int result, struct peer *run, struct error *err)
 {

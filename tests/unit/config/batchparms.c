@@ -36,6 +36,10 @@ static const struct good {
 	    "1 2 batch none [] shell <tee 'a # b' | ssh  oak || x>" },
 	{ "post", "oak 1 - post nocomp rpost up",
 	    "1 - post none [] shell <rpost up>" },
+	{ "NNTP", "oak 1 - batcher gzip vianntp -s -Z nntp://oak # x",
+	    "1 - batch gzip [#! gunbatch\n] nntp <nntp://oak>" },
+	{ "NNTP, posting", "oak 1 - batcher nocomp vianntp -sp nntp://oak",
+	    "1 - post none [] nntp <nntp://oak>" },
 	{ "C News", "/default/ u 200000 20 batcher | compcun | viauux",
 	    "200000 20 batch compress [#! cunbatch\n] uux d" },
 	{ "C News, with a maximum",
@@ -55,6 +59,10 @@ static const struct bad {
 	const char *name, *text, *why;
 } bad[] = {
 	{ "site", "../oak 1 1 batcher gzip viauux", "parms:1: bad site name" },
+	{ "no URL", "oak 1 1 batcher gzip vianntp -s", "write vianntp [" },
+	{ "an option", "oak 1 1 batcher gzip vianntp -x u", "write vianntp [" },
+	{ "a late option", "oak 1 1 post gzip vianntp u -s",
+	    "write vianntp [" },
 	{ "two sites", "oak,elm 1 1 batcher gzip viauux", "bad site name" },
 	{ "a site alone", "# x\n\noak", "parms:3: bad size `'" },
 	{ "size 0", "oak 0 1 batcher gzip viauux", "bad size `0'" },
@@ -109,6 +117,7 @@ describe(struct buf *b, const struct batchparm *p)
 	static const char *const senders[] = { [SENDER_UUX] = "uux",
 		[SENDER_NNCP] = "nncp",
 		[SENDER_DIR] = "dir",
+		"nntp",
 		[SENDER_SHELL] = "shell" };
 
 	buf_printf(b, "%" PRIu64 " ", p->size);
