@@ -1,0 +1,154 @@
+/* fetch.c - getting the articles that are wanted, and filing them. */
+#include <inttypes.h>
+#include <time.h>
+
+#include "news/base/os.h"
+#include "news/base/progress.h"
+#include "pull.h"
+
+/* On a slow line, what has come is filed after so many milliseconds. */
+#define FILE_INTERVAL 1000
+
+/* Move a mark over the articles that are dealt with, up to one that is not. */
+static void
+move_mark(struct pull *p, struct job *job)
+{
+	const struct entry *last = NULL;
+
+	for (; !job->held && job->marked < job->count; job->marked++) {
+		const struct entry *e = &job->entries[job->marked];
+
+		job->held = e->state == ENTRY_FAILED;
+		if (e->state != ENTRY_HERE && e->state != ENTRY_PASSED)
+			break;
+		last = e;
+	}
+	if (last != NULL)
+		marks_move(&p->marks, job->mark, last->number, last->id);
+}
+
+int
+fetch_file(struct pull *p, struct error *err)
+{
+	const struct origin origin = { .sender = p->options->peer,
+		.taken = time(NULL) };
+
+	if (p->arrivals.count > 0 &&
+	    (pull_may_file(p->site, err) == -1 ||
+		intake_file(&p->intake, &p->arrivals, &origin, err) == -1))
+		return -1;
+	for (size_t i = 0; i < p->arrivals.count; i++)
+		p->run.count[p->arrivals.v[i].reason == NULL ? PEER_TAKEN :
+							       PEER_REFUSED]++;
+	arrivals_clear(&p->arrivals);
+	p->filed_at = os_millis();
+	for (size_t i = 0; i < p->job_count; i++)
+		move_mark(p, &p->jobs[i]);
+	return marks_save(&p->marks, false, err);
+}
+
+/* Add the article in p->text, or its start, to those that are to be filed. */
+static int
+take(struct pull *p, const struct request *r, bool whole, struct error *err)
+{
+	const struct slice text = slice_head(buf_slice(&p->text),
+	    whole ? SIZE_MAX : ARRIVAL_START_BYTES);
+
+	if (r->entry->number <= r->job->mark->dated &&
+	    mark_excludes(r->job->mark, r->entry->number,
+		header_find(text, "Date"))) {
+		p->run.count[PEER_REFUSED]++;
+		r->entry->state = ENTRY_PASSED;
+		return 0;
+	}
+	if ((!arrivals_fit(&p->arrivals, text.len) ||
+		os_millis() - p->filed_at > FILE_INTERVAL) &&
+	    fetch_file(p, err) == -1)
+		return -1;
+	if (!whole)
+		arrivals_add_refused(&p->arrivals, ARRIVAL_START, text,
+		    "article too large");
+	else if (intake_add(&p->intake, &p->arrivals, text, err) == -1)
+		return -1;
+	r->entry->state = ENTRY_HERE;
+	return 0;
+}
+
+static int
+hear_article(struct pull *p, const struct request *r, struct error *err)
+{
+	const unsigned code = p->client.reply.code;
+	enum wire_result result = WIRE_OK;
+
+	p->text.len = 0;
+	if (code == 220 &&
+	    (result = client_block(&p->client, p->site->conf.max_article,
+		 &p->text, err)) == WIRE_ERROR)
+		return -1;
+	p->progress = true;
+	progress_show("articles",
+	    p->run.count[PEER_TAKEN] + p->run.count[PEER_REFUSED] +
+		p->arrivals.count,
+	    p->run.count[PEER_OFFERED]);
+	if (r->job->stage == JOB_DONE) {
+		r->entry->state = ENTRY_FAILED;
+		return 0;
+	}
+	if (code == 220)
+		return take(p, r, result == WIRE_OK, err);
+	if (code != 423 && code != 430)
+		return request_refused(p, r);
+	r->entry->state = ENTRY_PASSED;
+	p->run.count[PEER_OFFERED]--;
+	return 0;
+}
+
+/*
+ * A cross-post is asked for once.  Its other entries wait to see it come, since
+ * it may have expired from one group and not from another.
+ */
+static int
+ask_for(struct pull *p, struct job *job, struct entry *e, bool *waits,
+    struct error *err)
+{
+	const struct entry *first =
+	    e->id.len > 0 ? table_add(&p->by_id, e->id, e) : NULL;
+
+	if (first != NULL && first->state == ENTRY_HERE) {
+		e->state = ENTRY_HERE;
+		p->run.count[PEER_OFFERED]--;
+		return 0;
+	}
+	if (first != NULL && first->state == ENTRY_ASKED) {
+		*waits = true;
+		return 0;
+	}
+	e->state = ENTRY_ASKED;
+	return pipeline_ask(p,
+	    (struct request){ .hear = hear_article, .job = job, .entry = e },
+	    err, "ARTICLE %" PRIu64, e->number);
+}
+
+int
+fetch(struct pull *p, struct error *err)
+{
+	bool waits = true;
+
+	p->filed_at = os_millis();
+	while (waits) {
+		waits = false;
+		for (size_t i = 0; i < p->job_count; i++) {
+			struct job *job = &p->jobs[i];
+
+			for (size_t k = 0;
+			     k < job->count && job->stage == JOB_FETCH; k++)
+				if (job->entries[k].state == ENTRY_WANTED &&
+				    ask_for(p, job, &job->entries[k], &waits,
+					err) == -1)
+					return -1;
+		}
+		if (pipeline_drain(p, err) == -1)
+			return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,301 @@
+/* list.c - asking which articles a range of numbers holds. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "news/base/progress.h"
+#include "news/format/date.h"
+#include "news/format/names.h"
+#include "pull.h"
+
+#define SPAN UINT64_C(10000)
+/* A round asks for about so many lines, and keeps at most so many bytes. */
+#define ROUND_LINES (5 * SPAN)
+#define ROUND_BYTES (6 * MIB)
+
+/* The best first.  A server that has none of them is walked with NEXT. */
+static const struct method {
+	const char *command;
+	bool overview;
+} methods[] = {
+	{ "OVER", true },
+	{ "XOVER", true },
+	{ "HDR Message-ID", false },
+	{ "XHDR Message-ID", false },
+};
+
+/* What has come so far of one job's range. */
+struct listing {
+	struct job *job;
+	uint64_t lines;
+	bool cut; /* the round is full, and the rest is passed over */
+	uint64_t highest;
+	struct buf highest_id;
+	uint64_t *numbers; /* under JOB_COUNT, one for each line */
+	size_t room;
+};
+
+static void
+add_entry(struct pull *p, struct job *job, struct entry e)
+{
+	e.id = arena_copy(&p->ids, e.id);
+	job->entries = mem_grow(job->entries, job->count, &job->room, sizeof e);
+	job->entries[job->count++] = e;
+}
+
+/* Note an article of the list.  date is empty if the list has none. */
+static int
+note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
+    struct slice date, struct error *err)
+{
+	struct job *job = l->job;
+	struct index_hit hit;
+	int seen = 0;
+
+	if (job->stage == JOB_DONE || number < job->first || number > job->last)
+		return 0;
+	if (job->stage == JOB_COUNT) {
+		l->numbers = mem_grow(l->numbers, (size_t)l->lines, &l->room,
+		    sizeof number);
+		l->numbers[l->lines++] = number;
+		return 0;
+	}
+	l->cut |= p->ids.used > ROUND_BYTES || job->count >= ROUND_LINES;
+	if (l->cut)
+		return 0;
+	if (!msgid_valid(id))
+		id.len = 0;
+	l->lines++;
+	if (number > l->highest) {
+		l->highest = number;
+		l->highest_id.len = 0;
+		buf_add(&l->highest_id, id);
+	}
+	if (mark_excludes(job->mark, number, date))
+		return 0;
+	if (id.len > 0 && (seen = view_find(p->view, id, &hit, err)) == -1)
+		return -1;
+	p->run.count[PEER_OFFERED]++;
+	if (seen)
+		p->run.count[PEER_REFUSED]++;
+	else
+		add_entry(p, job, (struct entry){ number, id, ENTRY_WANTED });
+	return 0;
+}
+
+static int
+compare_numbers(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static int
+compare_entries(const void *a, const void *b)
+{
+	return COMPARE(((const struct entry *)a)->number,
+	    ((const struct entry *)b)->number);
+}
+
+static void
+end_counting(struct pull *p, struct listing *l)
+{
+	struct job *job = l->job;
+
+	mem_sort(l->numbers, (size_t)l->lines, sizeof *l->numbers,
+	    compare_numbers);
+	if (l->lines >= job->to_count) {
+		survey_start(p, job, l->numbers[l->lines - job->to_count] - 1);
+	} else if (job->first == job->low) {
+		survey_start(p, job, 0);
+	} else {
+		job->to_count -= l->lines;
+		job->last = job->first - 1;
+	}
+}
+
+/* Even a part of a list is of use, since the lines come in order. */
+static void
+end_listing(struct pull *p, struct listing *l, bool whole)
+{
+	struct job *job = l->job;
+
+	mem_sort(job->entries, job->count, sizeof *job->entries,
+	    compare_entries);
+	/* The mark moves over what we did not want, too. */
+	if (l->lines > 0 &&
+	    (job->count == 0 ||
+		job->entries[job->count - 1].number < l->highest))
+		add_entry(p, job,
+		    (struct entry){
+			l->highest, buf_slice(&l->highest_id), ENTRY_PASSED });
+	if (whole)
+		job->first = job->last + 1;
+	else if (l->lines > 0)
+		job->first = l->highest + 1;
+	job->stage = JOB_FETCH;
+}
+
+/* result is the outcome of reading the list, and is returned. */
+static int
+end(struct pull *p, struct listing *l, int result)
+{
+	struct job *job = l->job;
+	const bool whole = result == 0 && !l->cut;
+
+	/* Stride through gaps, which may be millions wide. */
+	if (l->lines >= SPAN || l->cut)
+		job->span = SPAN;
+	else if (whole && l->lines < SPAN / 8 && job->span < INT64_MAX / 8)
+		job->span *= 8;
+	p->progress |= whole || (job->stage == JOB_LIST && l->lines > 0);
+	if (job->stage == JOB_LIST)
+		end_listing(p, l, whole);
+	else if (job->stage == JOB_COUNT && whole)
+		end_counting(p, l);
+	buf_free(&l->highest_id);
+	free(l->numbers);
+	return result;
+}
+
+static int
+note_line(struct pull *p, struct listing *l, struct slice line, bool overview,
+    struct error *err)
+{
+	struct slice first, date = { 0 };
+	uint64_t number;
+
+	if (overview) {
+		first = slice_trim(slice_cut(&line, '\t'));
+		for (int field = 0; field < 3; field++)
+			date = slice_cut(&line, '\t');
+		line = slice_cut(&line, '\t');
+	} else {
+		first = slice_word(&line);
+	}
+	return slice_number(first, INT64_MAX, &number) ?
+	    note(p, l, number, slice_trim(line), date, err) :
+	    0;
+}
+
+static int
+hear_list(struct pull *p, const struct request *r, struct error *err)
+{
+	const unsigned code = p->client.reply.code;
+	struct listing l = { .job = r->job };
+	struct slice line;
+	int result = 0;
+
+	if (code == 224 || code == 225 || code == 221) {
+		while ((result = client_line(&p->client, &line, err)) == 1)
+			if (note_line(p, &l, line, methods[r->method].overview,
+				err) == -1)
+				return end(p, &l, -1);
+	} else if (r->job->stage == JOB_DONE) {
+		return 0;
+	} else if (code >= 500) {
+		p->method += p->method == r->method;
+		p->progress = true;
+		return 0;
+	} else if (code != 423 && code != 420) {
+		return request_refused(p, r);
+	}
+	return end(p, &l, result);
+}
+
+/* Note the article in the reply to STAT or NEXT.  1, or 0 if there is none. */
+static int
+note_step(struct pull *p, struct listing *l, uint64_t *reached,
+    struct error *err)
+{
+	const int code = client_reply(&p->client, err);
+	struct slice words = p->client.reply.text;
+	uint64_t number;
+
+	if (code == -1 || code == 420 || code == 421 || code == 423)
+		return code == -1 ? -1 : 0;
+	if (code != 223 ||
+	    !slice_number(slice_word(&words), INT64_MAX, &number) ||
+	    number <= *reached)
+		return client_unexpected(&p->client, "NEXT", err);
+	*reached = number;
+	return note(p, l, number, slice_word(&words), slice_of(""), err) == -1 ?
+	    -1 :
+	    1;
+}
+
+/* If the article before the range is gone, this starts at the group's first. */
+static int
+walk(struct pull *p, struct job *job, struct error *err)
+{
+	struct listing l = { .job = job };
+	uint64_t reached = 0;
+	size_t due = 1;
+	bool more = true;
+
+	if (pipeline_select(p, job, hear_group, err) == -1 ||
+	    pipeline_drain(p, err) == -1 ||
+	    (job->first > job->low &&
+		client_ask(&p->client, err, "STAT %" PRIu64, job->first - 1) ==
+		    -1))
+		return -1;
+	if (job->stage == JOB_DONE)
+		return 0;
+	wire_printf(&p->client.wire, "STAT");
+	for (bool started = false; due > 0; started = true) {
+		const int result = note_step(p, &l, &reached, err);
+
+		if (result == -1)
+			return end(p, &l, -1);
+		/* INN may point at a first article that is gone. */
+		more &=
+		    (result == 1 || !started) && !l.cut && reached < job->last;
+		for (due--; more && due < (p->window + 7) / 8; due++)
+			wire_printf(&p->client.wire, "NEXT");
+	}
+	return end(p, &l, 0);
+}
+
+/* Set the end of the job's range that is not yet fixed. */
+static void
+choose_range(struct job *job, bool whole_group)
+{
+	if (job->span == 0)
+		job->span = job->stage == JOB_COUNT && job->to_count < SPAN ?
+		    job->to_count :
+		    SPAN;
+	if (job->stage == JOB_COUNT)
+		job->first = whole_group || job->last - job->low < job->span ?
+		    job->low :
+		    job->last - job->span + 1;
+	else
+		job->last = whole_group || job->high - job->first < job->span ?
+		    job->high :
+		    job->first + job->span - 1;
+}
+
+int
+list_new(struct pull *p, struct error *err)
+{
+	for (size_t i = 0; i < p->job_count && p->lines_asked < ROUND_LINES;
+	     i++) {
+		struct job *job = &p->jobs[i];
+		const struct request r = {
+			.hear = hear_list, .job = job, .method = p->method
+		};
+		const bool walking = r.method == COUNT_OF(methods);
+
+		if (job->stage != JOB_COUNT && job->stage != JOB_LIST)
+			continue;
+		choose_range(job, walking);
+		p->lines_asked += job->last - job->first < SPAN ?
+		    job->last - job->first + 1 :
+		    SPAN;
+		progress_show("articles", p->run.count[PEER_OFFERED], 0);
+		if ((walking ?
+			    walk(p, job, err) :
+			    pipeline_ask(p, r, err, "%s %" PRIu64 "-%" PRIu64,
+				methods[r.method].command, job->first,
+				job->last)) == -1)
+			return -1;
+	}
+	return pipeline_drain(p, err);
+}

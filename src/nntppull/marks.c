@@ -1,0 +1,144 @@
+/* marks.c - after the version, each line is "group number id dated since". */
+#include "marks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "news/base/draft.h"
+#include "news/base/os.h"
+#include "news/format/date.h"
+#include "news/format/settings.h"
+#include "news/nntp/syntax.h"
+#include "news/site/lock.h"
+#include "news/site/settingsfile.h"
+
+#define MARKS_DIR "nntp.marks"
+#define MARKS_FORMAT "tidings-marks"
+#define MARKS_VERSION "1"
+#define SAVE_INTERVAL 1000 /* milliseconds */
+
+struct mark *
+marks_find(const struct marks *m, struct slice group)
+{
+	return table_get(&m->by_group, group);
+}
+
+struct mark *
+marks_add(struct marks *m, struct slice group)
+{
+	struct mark *mark = arena_alloc(&m->arena, sizeof *mark);
+
+	*mark = (struct mark){ .group = arena_copy(&m->arena, group) };
+	(void)table_add(&m->by_group, mark->group, mark);
+	m->v = mem_grow(m->v, m->count, &m->room, sizeof(struct mark *));
+	m->v[m->count++] = mark;
+	m->changed = true;
+	return mark;
+}
+
+void
+marks_move(struct marks *m, struct mark *mark, uint64_t number, struct slice id)
+{
+	free(mark->id);
+	mark->id = nntp_msgid(id) ? mem_string(id) : NULL;
+	mark->number = number;
+	m->changed = true;
+}
+
+static int
+read_line(void *context, struct slice line, unsigned place, struct error *err)
+{
+	struct marks *m = context;
+	const struct slice group = slice_word(&line), count = slice_word(&line);
+	const struct slice id = slice_word(&line);
+	uint64_t number, dated, since;
+	struct mark *mark;
+
+	(void)place;
+	if (slice_is(group, MARKS_FORMAT) && id.len == 0)
+		return slice_is(count, MARKS_VERSION) ?
+		    0 :
+		    settings_refuse(err, "these marks are of a later version");
+	if (!slice_number(count, INT64_MAX, &number) ||
+	    !slice_number(slice_word(&line), INT64_MAX, &dated) ||
+	    !slice_number(slice_word(&line), INT64_MAX, &since) ||
+	    marks_find(m, group) != NULL)
+		return settings_refuse(err,
+		    "a damaged or repeated mark; delete the line, and the group is gone through again");
+	mark = marks_add(m, group);
+	marks_move(m, mark, number, id);
+	mark->dated = dated;
+	mark->since = (int64_t)since;
+	return 0;
+}
+
+int
+marks_open(struct marks *m, const struct site *site, const char *server,
+    struct error *err)
+{
+	struct settings_file f = { 0 };
+	struct buf lock = { 0 };
+	int result;
+
+	*m = (struct marks){ .server = server };
+	buf_printf(&lock, "%s.lock", server);
+	result = dir_provide(&m->dir, &site->ctl, MARKS_DIR, 0755, err);
+	if (result == 0)
+		result =
+		    lock_take(&m->lock, &m->dir, buf_string(&lock), false, err);
+	if (result == 0 &&
+	    (settings_file_load(&f, &m->dir, server, err) == -1 ||
+		settings_parse(f.path, buf_slice(&f.text), read_line, m, err) ==
+		    -1))
+		result = -1;
+	m->changed = false;
+	settings_file_free(&f);
+	buf_free(&lock);
+	return result;
+}
+
+int
+marks_save(struct marks *m, bool now, struct error *err)
+{
+	struct buf text = { 0 };
+	int result;
+
+	if (!m->changed || (!now && os_millis() - m->saved_at < SAVE_INTERVAL))
+		return 0;
+	buf_add_string(&text, MARKS_FORMAT " " MARKS_VERSION "\n");
+	for (size_t i = 0; i < m->count; i++) {
+		const struct mark *mark = m->v[i];
+
+		buf_printf(&text, "%s %" PRIu64 " %s %" PRIu64 " %" PRId64 "\n",
+		    mark->group.p, mark->number,
+		    mark->id != NULL ? mark->id : "-", mark->dated,
+		    mark->since);
+	}
+	result = file_replace(&m->dir, m->server, buf_slice(&text), err);
+	m->changed = result == -1;
+	m->saved_at = os_millis();
+	buf_free(&text);
+	return result;
+}
+
+void
+marks_close(struct marks *m)
+{
+	for (size_t i = 0; i < m->count; i++)
+		free(m->v[i]->id);
+	free(m->v);
+	table_free(&m->by_group);
+	arena_free(&m->arena);
+	lock_release(&m->lock);
+	dir_close(&m->dir);
+	*m = (struct marks){ 0 };
+}
+
+bool
+mark_excludes(const struct mark *mark, uint64_t number, struct slice date)
+{
+	int64_t when;
+
+	return number <= mark->dated && date_parse(date, &when) &&
+	    when < mark->since;
+}
