@@ -29,6 +29,8 @@ copy_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	if (!slice_ends(line, "\n") && offset + line.len == c->done->before)
 		return 0;
 	c->end = offset + line.len;
+	if (histline_is_replaced(line))
+		return 0;
 	if (histline_parse(line, &h)) {
 		if (h.arrival < c->forget_before &&
 		    !histline_has(&h, LINK_LIVE)) {

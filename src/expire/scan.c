@@ -103,7 +103,9 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 	if (++s->lines % 1024 == 0)
 		progress_show("reading history", offset, s->length);
 	if (!histline_parse(text, &line.entry)) {
-		if (s->garbled++ < MOST_COMPLAINTS)
+		if (histline_is_replaced(text))
+			s->dead += text.len;
+		else if (s->garbled++ < MOST_COMPLAINTS)
 			program_warn(
 			    "%s/%s:%" PRIu64
 			    ": garbled line, kept; newscheck -r sets it aside",

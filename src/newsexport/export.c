@@ -156,9 +156,9 @@ take_line(void *context, struct slice line, uint64_t offset, struct error *err)
 
 	progress_show("exporting", offset, x->length);
 	if (!histline_parse(line, &h)) {
-		/* A torn line is what a crash left of an article not yet taken.
-		 */
-		x->totals->garbled += !slice_ends(line, "\ttorn\n");
+		/* A torn line is of an article that was never taken. */
+		x->totals->garbled += !slice_ends(line, "\ttorn\n") &&
+		    !histline_is_replaced(line);
 		return 0;
 	}
 	if (chooser_foresee(x->chooser, x->view, &h, &answer, err) == -1)

@@ -69,7 +69,7 @@ int bundle_unpack(struct bundle *b, struct stream *s, const char *scratch,
  */
 int bundle_remove(struct bundle *b, int result, struct error *err);
 
-/* recode.c: a file that was saved as UTF-16, or with CRs for LFs. */
+/* A file that was saved as UTF-16, or with CRs for LFs. */
 
 struct recoder {
 	struct stream decoded, mended;

@@ -11,13 +11,14 @@
 #include "news/base/stop.h"
 #include "news/cli/program.h"
 #include "news/incoming/incoming.h"
+#include "news/removal/cancel.h"
 #include "rnews.h"
 
 /* How many descriptors are left for filing when inputs are opened early. */
 #define SPARE_DESCRIPTORS 40
 
 static const char help[] =
-    "usage: rnews [-v] [-i [-c] [-k]] [-U] [-h site] [file ...]\n"
+    "usage: rnews [-v] [-i [-c] [-k] [-r]] [-U] [-h site] [file ...]\n"
     "\n"
     "File the batches or articles in the files, or on stdin; then what waits\n"
     "in in.coming.\n"
@@ -26,11 +27,12 @@ static const char help[] =
     "  -h site  the input comes from this site, as UU_MACHINE would say\n"
     "  -i       import: no cutoff, feeds, moderation check or control actions\n"
     "  -c       with -i, make the groups that the articles name\n"
-    "  -k       with -i, keep the article numbers in Xref\n";
+    "  -k       with -i, keep the article numbers in Xref\n"
+    "  -r       with -i, restore articles that have expired\n";
 
 struct options {
 	struct relay_options relay;
-	bool verbose, drain_only;
+	bool verbose, drain_only, restore;
 	const char *sender; /* not NULL under a transport */
 	char **names;
 	size_t count; /* of inputs: the names, or else stdin */
@@ -50,7 +52,7 @@ read_options(struct options *o, int argc, char **argv)
 {
 	int c;
 
-	while ((c = getopt(argc, argv, "ch:ikUv")) != -1)
+	while ((c = getopt(argc, argv, "ch:ikrUv")) != -1)
 		switch (c) {
 		case 'c':
 			o->relay.create_groups = true;
@@ -64,6 +66,9 @@ read_options(struct options *o, int argc, char **argv)
 		case 'k':
 			o->relay.keep_numbers = true;
 			break;
+		case 'r':
+			o->restore = true;
+			break;
 		case 'U':
 			o->drain_only = o->relay.may_hang = true;
 			break;
@@ -74,7 +79,8 @@ read_options(struct options *o, int argc, char **argv)
 			program_usage();
 		}
 	if ((!o->relay.import &&
-		(o->relay.create_groups || o->relay.keep_numbers)) ||
+		(o->relay.create_groups || o->relay.keep_numbers ||
+		    o->restore)) ||
 	    (o->drain_only && (optind < argc || o->relay.import)))
 		program_usage();
 	o->verbose |= isatty(STDOUT_FILENO) == 1;
@@ -236,11 +242,21 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (stopped)
 		return take_inputs(r, o);
+	/* It marks lines of history, which must stay where they are. */
+	if (o->restore &&
+	    (o->relay.restore = r->lock =
+		    expire_lock_take(&r->site, true, &err)) == NULL)
+		return local_trouble(r, &err);
 	if (intake_open(&r->intake, &r->site, o->relay, program_report, &err) ==
 	    -1)
 		return local_trouble(r, &err);
 
-	if ((status = take_inputs(r, o)) == EX_TEMPFAIL && o->count == 1)
+	status = take_inputs(r, o);
+	/* Cancels that came while we held the lock have been left to us. */
+	if (r->lock != NULL && cancel_settle(r->lock, &err) == -1)
+		(void)program_report(&r->site, &err);
+	r->lock = NULL;
+	if (status == EX_TEMPFAIL && o->count == 1)
 		return status;
 	if (o->relay.keep_numbers && sort_overviews(&r->site, &err) == -1)
 		return local_trouble(r, &err);
@@ -303,6 +319,7 @@ main(int argc, char **argv)
 		    relay_renumbered(r.intake.relay));
 
 	intake_close(&r.intake);
+	expire_lock_release(r.lock);
 	dir_close(&r.incoming);
 	site_close(&r.site);
 	for (size_t i = 0; i < o.count; i++)

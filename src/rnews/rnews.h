@@ -24,7 +24,8 @@
 struct rnews {
 	struct site site;
 	struct dir incoming;
-	struct intake intake; /* closed while inputs are only queued */
+	struct expire_lock *lock; /* while restoring */
+	struct intake intake;	  /* closed while inputs are only queued */
 
 	/* For the summary. */
 	uint64_t verdicts[VERDICT_COUNT];

@@ -96,6 +96,8 @@ function take_file(path,    name, part) {
 
 function read_history(    field, link, id, n) {
 	while ((getline <(ctl "/history")) > 0) {
+		if (/^#/)
+			continue
 		split($0, field, "\t")
 		id = short_id(field[1])
 		remembered[id]++

@@ -113,8 +113,9 @@ function check_write(path, text) {
 		journal_state(text)
 	else if (path ~ /\/history\.stamp$/ && text !~ /dirty/)
 		need(INDEX "|/history$", "the stamp vouches for it")
-	else if (path ~ /\/history$/ && $2 == "pwrite")
-		need(SPOOL, "history is marked")
+	else if (path ~ /\/history$/ && $2 == "pwrite" && text != "<")
+		need(last_state == "L" && notes ~ /replaced_/ ? "/journal$" : SPOOL,
+		    "history is marked")
 	else if (path ~ /\.sent$/ && text ~ /_0+_$/)
 		need("\\.work$", "the offset is reset")
 	else if (path ~ /\.sent$/)

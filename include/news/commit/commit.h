@@ -55,6 +55,9 @@ void commit_article(struct commit *c, const struct placing *places,
 /* A line for a queue. */
 void commit_enqueue(struct commit *c, const char *queue, struct slice line);
 void commit_remember(struct commit *c, const struct histline *line);
+/* Mark the line at this offset in history as replaced, by one of ours. */
+void commit_replace(struct commit *c, const struct expire_lock *lock,
+    uint64_t offset);
 /* Has this commit been given that ID to remember? */
 bool commit_remembers(const struct commit *c, struct slice id);
 

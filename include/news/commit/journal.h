@@ -32,6 +32,8 @@ void journal_note_links(struct journal *j, struct slice group, uint32_t first,
 /* This file, relative to NEWSARTS, is about to be appended to. */
 void journal_note_length(struct journal *j, const char *name, uint64_t length);
 void journal_note_history(struct journal *j, uint64_t length);
+/* The line of history at this offset is about to be marked as replaced. */
+void journal_note_replaced(struct journal *j, uint64_t offset);
 
 /* Make the notes so far durable. */
 int journal_sync(struct journal *j, const struct turn *turn, struct error *err);
@@ -59,6 +61,7 @@ enum note_kind {
 	JOURNAL_LINKS,
 	JOURNAL_LENGTH,
 	JOURNAL_HISTORY,
+	JOURNAL_REPLACED,
 	JOURNAL_OTHER /* the store's */
 };
 
@@ -66,7 +69,7 @@ struct note {
 	enum note_kind kind;
 	struct slice name; /* of the group or file; or all of another note */
 	uint32_t first, last;
-	uint64_t length;
+	uint64_t length; /* or offset */
 };
 
 typedef int note_visit(void *context, const struct note *note,

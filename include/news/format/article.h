@@ -70,7 +70,7 @@ struct slice header_find(struct slice head, const char *name);
 /* Add a value to b on one line: unfolded, with spaces for tabs. */
 void header_unfold(struct buf *b, struct slice value);
 
-/* Add a's head to b with "site!" put before its Path, and no Xref. */
+/* Add a's head to b with no Xref, and "site!", if any, before its Path. */
 void article_relay_head(struct buf *b, const struct article *a,
     struct slice site);
 

@@ -4,7 +4,8 @@
  *	<id> TAB arrival~expiry~size[~note] [TAB group.name/7 other/9]
  *
  * The lines of B News and of every C News are read too.  A link that has died
- * has a mark in place of its first byte, so that no line ever moves.
+ * has a mark in place of its first byte, so that no line ever moves.  So has a
+ * whole line, once its article has been restored and has a new one.
  */
 #ifndef NEWS_HISTLINE_H
 #define NEWS_HISTLINE_H
@@ -46,6 +47,8 @@ struct histlink {
  * unfinished.  Every live link of a line that passes lies within the spool.
  */
 bool histline_parse(struct slice line, struct histline *h);
+/* Of a line that does not parse: is it one that a later line has replaced? */
+bool histline_is_replaced(struct slice line);
 /* Take the next link from *rest, which starts as h->links. */
 bool histline_next(struct slice *rest, struct histlink *l);
 /* Has it a link in this state? */

@@ -37,11 +37,15 @@ int history_append(const struct turn *turn, struct slice lines,
     struct barrier *barrier, struct error *err);
 
 /*
- * Durably mark as dead the links that start at these offsets, which this sorts.
- * Their files must be durably gone.  Needs no free space.
+ * Durably mark as dead the links, or replaced lines, that start at these
+ * offsets, which this sorts.  The links' files must be durably gone.  Needs no
+ * free space.
  */
 int history_mark(const struct expire_lock *lock, uint64_t *offsets,
     size_t count, enum link_state state, struct error *err);
+/* For undoing: take the mark off a line that a commit meant to replace. */
+int history_unmark_line(const struct turn *turn, uint64_t offset,
+    struct barrier *barrier, struct error *err);
 /* Make durable the marks that a killed run has left in the cache alone. */
 int history_sync(const struct expire_lock *lock, struct error *err);
 

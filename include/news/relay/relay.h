@@ -13,6 +13,7 @@
 
 #include "news/base/error.h"
 #include "news/format/article.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 struct relay_options {
@@ -25,6 +26,8 @@ struct relay_options {
 	 * or may: see commands.h and dropdir.h.
 	 */
 	bool may_hang;
+	/* If not NULL, an import files again what has expired. */
+	const struct expire_lock *restore;
 };
 
 struct origin {

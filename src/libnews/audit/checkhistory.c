@@ -132,6 +132,8 @@ check_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	c->findings->tally.lines++;
 	c->whole = (struct link){ 0 };
 	progress_show("checking history", offset, h->length);
+	if (histline_is_replaced(line))
+		return 0;
 	if (!histline_parse(line, &c->entry)) {
 		note_line(c, DAMAGE_GARBLED_LINE, "the line is %s",
 		    slice_ends(line, "\n") ? "garbled" : "torn");

@@ -242,7 +242,7 @@ mend_line(void *context, struct slice line, uint64_t offset, struct error *err)
 		return reject(m, line, err);
 	}
 	if (!histline_parse(line, &h))
-		return reject(m, line, err);
+		return histline_is_replaced(line) ? 0 : reject(m, line, err);
 	if (mend_links(m, &h, err) == -1)
 		return -1;
 	if (!m->changed)

@@ -34,6 +34,9 @@ struct commit {
 	size_t link_room;
 	struct appends appends;
 	struct buf history;
+	const struct expire_lock *lock; /* if any line is replaced */
+	uint64_t *replaced;
+	size_t replaced_count, replaced_room;
 	struct arena arena;
 };
 
@@ -69,6 +72,7 @@ commit_free(struct commit *c)
 	appends_free(&c->appends);
 	free(c->runs);
 	free(c->links);
+	free(c->replaced);
 	buf_free(&c->history);
 	table_free(&c->runs_by_group);
 	table_free(&c->ids);
@@ -174,6 +178,17 @@ commit_remember(struct commit *c, const struct histline *line)
 	histline_format(&c->history, line);
 }
 
+void
+commit_replace(struct commit *c, const struct expire_lock *lock,
+    uint64_t offset)
+{
+	c->lock = lock;
+	c->replaced = mem_grow(c->replaced, c->replaced_count,
+	    &c->replaced_room, sizeof offset);
+	c->replaced[c->replaced_count++] = offset;
+	journal_note_replaced(&c->journal, offset);
+}
+
 bool
 commit_remembers(const struct commit *c, struct slice id)
 {
@@ -243,6 +258,9 @@ apply(struct commit *c, struct error *err)
 	    appends_write(&c->appends, &c->turn->site->arts, err) == -1 ||
 	    history_append(c->turn, buf_slice(&c->history), c->barrier, err) ==
 		-1 ||
+	    (c->lock != NULL &&
+		history_mark(c->lock, c->replaced, c->replaced_count,
+		    LINK_EXPIRED, err) == -1) ||
 	    active_save(c->active, c->barrier, err) == -1)
 		return -1;
 	return barrier_wait(c->barrier, err);

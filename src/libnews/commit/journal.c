@@ -8,6 +8,7 @@
  *	links GROUP FIRST LAST
  *	length BYTES NAME
  *	history BYTES
+ *	replaced OFFSET
  *	OTHER...		a note of the store's own
  *
  * CHECK is a hash of the notes, keyed by SERIAL.  The records end at the first
@@ -133,6 +134,12 @@ journal_note_history(struct journal *j, uint64_t length)
 	buf_printf(&j->notes, "history %" PRIu64 "\n", length);
 }
 
+void
+journal_note_replaced(struct journal *j, uint64_t offset)
+{
+	buf_printf(&j->notes, "replaced %" PRIu64 "\n", offset);
+}
+
 /* Open the file for a new commit, and add its header to text. */
 static int
 begin(struct journal *j, const struct site *site, struct buf *text,
@@ -204,6 +211,10 @@ parse_note(struct slice line)
 
 	if (slice_is(kind, "history") && slice_number(word, INT64_MAX, &length))
 		return (struct note){ .kind = JOURNAL_HISTORY,
+			.length = length };
+	if (slice_is(kind, "replaced") &&
+	    slice_number(word, INT64_MAX, &length))
+		return (struct note){ .kind = JOURNAL_REPLACED,
 			.length = length };
 	if (slice_is(kind, "length") && slice_number(word, INT64_MAX, &length))
 		return (struct note){ JOURNAL_LENGTH, slice_from(rest, 1),

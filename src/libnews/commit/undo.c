@@ -57,6 +57,9 @@ undo_note(void *context, const struct note *note, struct error *err)
 	if (note->kind == JOURNAL_HISTORY)
 		return shorten(u, &site->ctl, slice_of(HISTORY_FILE),
 		    note->length, err);
+	if (note->kind == JOURNAL_REPLACED)
+		return history_unmark_line(u->turn, note->length, u->barrier,
+		    err);
 	return store_undo(u->store, u->turn, note->name, u->barrier, err);
 }
 

@@ -182,7 +182,7 @@ relay_part(struct buf *b, const struct article *a, struct slice part,
 {
 	const char *path = a->value[HEADER_PATH].p;
 
-	if (path >= part.p && path < part.p + part.len) {
+	if (site.len > 0 && path >= part.p && path < part.p + part.len) {
 		size_t before = (size_t)(path - part.p);
 
 		buf_add(b, slice_head(part, before));

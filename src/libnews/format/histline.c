@@ -64,8 +64,8 @@ next_word(struct slice *rest, struct slice *word)
 	return false;
 }
 
-bool
-histline_parse(struct slice line, struct histline *h)
+static bool
+parse_line(struct slice line, struct histline *h)
 {
 	struct slice word;
 	struct histlink l;
@@ -74,7 +74,7 @@ histline_parse(struct slice line, struct histline *h)
 		return false;
 	line.len -= slice_ends(line, "\r\n") ? 2 : 1;
 	h->id = slice_cut(&line, '\t');
-	if (!slice_starts(h->id, "<") || h->id.p[h->id.len - 1] != '>' ||
+	if (h->id.len < 2 || h->id.p[h->id.len - 1] != '>' ||
 	    !parse_dates(slice_cut(&line, '\t'), h))
 		return false;
 	if (slice_is(slice_trim(line), NOTE_CANCELLED)) { /* B News's way */
@@ -87,6 +87,22 @@ histline_parse(struct slice line, struct histline *h)
 		    (l.state == LINK_LIVE && !group_name_valid(l.link.group)))
 			return false;
 	return true;
+}
+
+bool
+histline_parse(struct slice line, struct histline *h)
+{
+	return slice_starts(line, "<") && parse_line(line, h);
+}
+
+bool
+histline_is_replaced(struct slice line)
+{
+	struct histline h;
+
+	/* A # before the bracket is an admin's, and not ours. */
+	return slice_starts(line, "#") && !slice_starts(line, "#<") &&
+	    parse_line(line, &h);
 }
 
 bool

@@ -107,6 +107,20 @@ history_mark(const struct expire_lock *lock, uint64_t *offsets, size_t count,
 }
 
 int
+history_unmark_line(const struct turn *turn, uint64_t offset,
+    struct barrier *barrier, struct error *err)
+{
+	const struct dir *ctl = &turn->site->ctl;
+	struct file f;
+	int result = file_open(&f, ctl, HISTORY_FILE, O_WRONLY, err);
+
+	barrier_note(barrier, ctl, HISTORY_FILE, CHANGE_FILE);
+	if (result == 0)
+		result = file_write_at(&f, slice_of("<"), offset, err);
+	return file_close(&f, result, err);
+}
+
+int
 history_sync(const struct expire_lock *lock, struct error *err)
 {
 	struct file f;

@@ -78,7 +78,7 @@ add_to_tail(void *context, struct slice line, uint64_t offset,
 	struct index *x = context;
 	char folded[MSGID_MAX];
 	struct histline entry;
-	uint64_t *place;
+	uint64_t *place, *earlier;
 
 	(void)err;
 	if (!slice_ends(line, "\n"))
@@ -88,8 +88,11 @@ add_to_tail(void *context, struct slice line, uint64_t offset,
 		return 0;
 	place = arena_alloc(&x->arena, sizeof *place);
 	*place = offset;
-	(void)table_add(&x->tail,
+	earlier = table_add(&x->tail,
 	    arena_copy(&x->arena, msgid_fold(entry.id, folded)), place);
+	/* That line has been replaced since we read it. */
+	if (earlier != NULL)
+		*earlier = offset;
 	return 0;
 }
 

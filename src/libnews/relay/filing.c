@@ -23,16 +23,37 @@ struct filing {
 };
 
 static void
+add_link(struct buf *b, struct link link, char sep)
+{
+	link_format(b, link, sep);
+	buf_add_char(b, ' ');
+}
+
+static struct link
+link_of(const struct placing *p)
+{
+	return (struct link){ p->group->name, p->number };
+}
+
+/* Its new links, merged with any that a restored article still had. */
+static void
 add_links(struct buf *b, const struct judgement *j, char sep)
 {
-	for (size_t i = 0; i < j->place_count; i++) {
-		if (i > 0)
-			buf_add_char(b, ' ');
-		link_format(b,
-		    (struct link){
-			j->places[i].group->name, j->places[i].number },
-		    sep);
+	const struct placing *p = j->places, *end = p + j->place_count;
+	struct slice rest = j->former.entry.links;
+	struct histlink l;
+
+	while (histline_next(&rest, &l)) {
+		if (l.state != LINK_LIVE)
+			continue;
+		while (p < end &&
+		    slice_compare(p->group->name, l.link.group) < 0)
+			add_link(b, link_of(p++), sep);
+		add_link(b, l.link, sep);
 	}
+	while (p < end)
+		add_link(b, link_of(p++), sep);
+	b->len--;
 }
 
 static void
@@ -50,7 +71,8 @@ store(struct filer *w, struct filing *f)
 	buf_add_string(&w->head, "Xref: ");
 	buf_add(&w->head, buf_slice(&w->xref));
 	buf_add_char(&w->head, '\n');
-	article_relay_head(&w->head, a, site);
+	article_relay_head(&w->head, a,
+	    f->judgement->own_copy ? slice_of("") : site);
 
 	f->size = w->head.len + rest.len;
 	overline_format(&w->overview, a, f->size, buf_slice(&w->xref));
@@ -59,12 +81,15 @@ store(struct filer *w, struct filing *f)
 	    (struct new_article){ .head = buf_slice(&w->head),
 		.body = rest,
 		.overview = buf_slice(&w->overview),
-		.arrival = f->arrival });
+		.arrival = f->arrival,
+		.moved =
+		    histline_has(&f->judgement->former.entry, LINK_LIVE) });
 }
 
 static void
 remember(struct filer *w, const struct filing *f)
 {
+	const struct index_hit *former = &f->judgement->former;
 	struct histline h = { .id = f->id,
 		.arrival = f->arrival,
 		.size = f->size,
@@ -75,6 +100,14 @@ remember(struct filer *w, const struct filing *f)
 		h.expires = 0;
 	else if (h.expires < 1)
 		h.expires = 1;
+	if (former->line.len > 0) {
+		commit_replace(f->commit, w->restore, former->offset);
+		h.note = former->entry.note;
+	}
+	/* The copies in its several groups may differ now. */
+	if (histline_has(&former->entry, LINK_LIVE) &&
+	    former->entry.size != h.size)
+		h.size = 0;
 	w->line.len = 0;
 	add_links(&w->line, f->judgement, '/');
 	h.links = buf_slice(&w->line);
@@ -175,7 +208,7 @@ file_article(struct filer *w, struct commit *commit, const struct article *a,
 		.arrival = time(NULL),
 		.id = a->value[HEADER_MESSAGE_ID],
 		.from = from,
-		.first = { j->places[0].group->name, j->places[0].number } };
+		.first = link_of(&j->places[0]) };
 
 	store(w, &f);
 	remember(w, &f);

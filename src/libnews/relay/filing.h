@@ -5,12 +5,13 @@
 #include "judge.h"
 #include "news/site/log.h"
 
-/* Zeroed but for the first four, it is ready. */
+/* Zeroed but for the first five, it is ready. */
 struct filer {
 	const struct site *site;
 	struct router *router;
 	struct log *log;
 	bool import;
+	const struct expire_lock *restore;
 	struct buf head, xref, overview, line; /* room to work in */
 };
 

@@ -6,6 +6,7 @@
 #include "news/config/explist.h"
 #include "news/format/date.h"
 #include "news/format/path.h"
+#include "restore.h"
 
 /* How much of a header a reason quotes. */
 #define QUOTED 200
@@ -145,15 +146,21 @@ drop_repeats(struct judgement *j)
 
 /*
  * Ask for the numbers in an Xref.  One below a high mark may have meant another
- * article, unless the site has had nothing but imports.
+ * article, unless the site has had nothing but imports, or gave it to this one.
  */
 static void
 ask_for_old_numbers(const struct criteria *c, struct judgement *j,
-    struct slice xref)
+    const struct article *a)
 {
-	struct slice word;
+	const bool ours = restore_trusts_xref(c, j, a);
+	struct slice xref = a->value[HEADER_XREF], word;
 	struct link old;
 
+	if (j->former.line.len > 0) {
+		restore_numbers(j);
+		if (!ours)
+			return;
+	}
 	while ((word = slice_word(&xref)).len > 0) {
 		struct placing key, *p;
 
@@ -162,9 +169,11 @@ ask_for_old_numbers(const struct criteria *c, struct judgement *j,
 			continue;
 		p = bsearch(&key, j->places, j->place_count, sizeof key,
 		    compare_places);
-		if (p != NULL && (!c->used || old.number > p->group->high))
+		if (p == NULL || p->number != 0)
+			continue;
+		if (ours || !c->used || old.number > p->group->high)
 			p->number = old.number;
-		else if (p != NULL)
+		else
 			j->renumbered++;
 	}
 }
@@ -181,7 +190,7 @@ choose_numbers(const struct criteria *c, struct judgement *j,
 			return 0;
 		}
 	if (c->options.keep_numbers)
-		ask_for_old_numbers(c, j, a->value[HEADER_XREF]);
+		ask_for_old_numbers(c, j, a);
 	for (size_t i = 0; i < j->place_count; i++) {
 		const uint32_t asked = j->places[i].number;
 
@@ -189,7 +198,9 @@ choose_numbers(const struct criteria *c, struct judgement *j,
 			j->verdict = VERDICT_UNFIT;
 			return err->kind == ERROR_DATA ? 0 : -1;
 		}
-		j->renumbered += asked != 0 && asked != j->places[i].number;
+		if (asked != 0 ||
+		    (c->options.keep_numbers && j->former.line.len > 0))
+			j->renumbered += asked != j->places[i].number;
 	}
 	return 0;
 }
@@ -205,6 +216,10 @@ check_policy(const struct criteria *c, struct judgement *j,
 		    s->poisoned ? "a poison group in" :
 				  "no subscribed groups in",
 		    a, HEADER_NEWSGROUPS, err);
+	}
+	if (c->options.restore != NULL && cancelwait_cancels(c->waiting, a)) {
+		error_set(err, ERROR_DATA, "cancelled");
+		return VERDICT_UNWANTED;
 	}
 	if (c->options.import)
 		return VERDICT_FILED;
@@ -223,6 +238,14 @@ check_policy(const struct criteria *c, struct judgement *j,
 		return VERDICT_UNWANTED;
 	}
 	return VERDICT_FILED;
+}
+
+static int
+refuse_duplicate(struct judgement *j, struct error *err)
+{
+	j->verdict = VERDICT_DUPLICATE;
+	error_set(err, ERROR_DATA, "duplicate");
+	return 0;
 }
 
 static int
@@ -246,6 +269,8 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 			return -1;
 		j->verdict = VERDICT_JUNKED;
 	}
+	if (!restore_where_missing(j))
+		return refuse_duplicate(j, err);
 	if (j->place_count > 0)
 		return choose_numbers(c, j, a, err);
 	j->note = NOTE_REFUSED;
@@ -266,7 +291,7 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
     struct judgement *j, struct error *err)
 {
 	const struct slice id = a->value[HEADER_MESSAGE_ID];
-	struct index_hit hit;
+	struct index_hit hit = { 0 };
 	const char *fault;
 	int seen = commit_remembers(c->commit, id) ?
 	    1 :
@@ -278,11 +303,10 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 	j->renumbered = 0;
 	if (seen == -1)
 		return -1;
-	if (seen) {
-		j->verdict = VERDICT_DUPLICATE;
-		error_set(err, ERROR_DATA, "duplicate");
-		return 0;
-	}
+	if (c->options.restore != NULL)
+		restore_begin(c, j, a, seen ? &hit : NULL);
+	if (seen && j->former.line.len == 0)
+		return refuse_duplicate(j, err);
 	if (is_taken_down(c, id)) {
 		j->verdict = VERDICT_UNWANTED;
 		error_set(err, ERROR_DATA, "taken down");

@@ -34,6 +34,10 @@ struct judgement {
 	const char *note; /* if not NULL, a refusal is remembered with this */
 	uint64_t renumbered;
 
+	/* When restoring; else zero. */
+	struct index_hit former; /* the article's line in history, if any */
+	bool own_copy;		 /* it has our Xref, and us in its Path */
+
 	/* The groups made so far, for the caller to save; NULL for none. */
 	struct groupedit *new_groups;
 };

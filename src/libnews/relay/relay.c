@@ -56,7 +56,8 @@ relay_open(const struct site *site, struct relay_options options,
 	r->filer = (struct filer){ .site = site,
 		.router = r->criteria.router,
 		.log = &r->log,
-		.import = options.import };
+		.import = options.import,
+		.restore = options.restore };
 	return r;
 }
 
@@ -107,8 +108,9 @@ note_use(void *context, struct slice line, uint64_t offset, struct error *err)
 
 	(void)offset;
 	(void)err;
-	r->criteria.used |=
-	    !histline_parse(line, &h) || !slice_is(h.note, NOTE_IMPORTED);
+	r->criteria.used |= histline_parse(line, &h) ?
+	    !slice_is(h.note, NOTE_IMPORTED) :
+	    !histline_is_replaced(line);
 	return 0;
 }
 

@@ -54,6 +54,13 @@ log_outcome(struct round *r, const struct cancel *cancel, const char *outcome)
 	    buf_slice(&r->text));
 }
 
+static void
+keep_waiting(struct round *r, struct slice line)
+{
+	buf_add(&r->early, slice_trim(line));
+	buf_add_char(&r->early, '\n');
+}
+
 static int
 judge(struct round *r, const struct turn *turn, struct slice line,
     struct error *err)
@@ -66,10 +73,13 @@ judge(struct round *r, const struct turn *turn, struct slice line,
 		return 0;
 	if ((result = index_find(r->index, turn, cancel.target, &hit, err)) ==
 	    0) {
-		buf_add(&r->early, slice_trim(line));
-		buf_add_char(&r->early, '\n');
+		keep_waiting(r, line);
 		log_outcome(r, &cancel, "waits for the article");
 	} else if (result == 1 && !histline_has(&hit.entry, LINK_LIVE)) {
+		/* If it has only expired, it may yet be restored. */
+		if (!histline_is_cancelled(&hit.entry) &&
+		    !slice_is(hit.entry.note, NOTE_REFUSED))
+			keep_waiting(r, line);
 		log_outcome(r, &cancel, "finds the article gone");
 	} else if (result == 1) {
 		if ((result = allowed(r, &cancel, &hit.entry, err)) == 1)
