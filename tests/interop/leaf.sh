@@ -1,5 +1,6 @@
 #!/bin/sh
-# The leaf of doc/links.md, reading from and posting to a real INN.
+# The leaf of doc/links.md that uses suck or pullnews, reading from and posting
+# to a real INN.
 . tests/lib/test.sh
 . tests/lib/hosts.sh
 
@@ -10,16 +11,7 @@ leaf() {
 	OAK=$T/oak
 	echo 'misc.test 0 1 y' >active
 	inn_configure "$OAK" oak active
-	cat >"$OAK/etc/readers.conf" <<-'EOF'
-		auth local {
-		    hosts: "127.0.0.1"
-		    default: "<leaf>"
-		}
-		access local {
-		    users: "<leaf>"
-		    newsgroups: "*"
-		}
-	EOF
+	inn_readers "$OAK"
 	at_exit "inn_stop $OAK"
 	inn_start "$OAK"
 	echo "ME=elm PEER=oak HOST=127.0.0.1:$(inn_run "$OAK" innconfval port)" >elm/names

@@ -46,7 +46,7 @@ new_host() {
 		    usr/local/bin var/log/uucp var/spool/uucp var/spool/nncp
 		readlink /proc/self/ns/mnt >outside
 		echo "ME=$1 PEER=$2 HOST=$2.example.org" >names
-		for program in rnews batcher inews newsinit newsgroup newscheck; do
+		for program in rnews batcher inews newsinit newsgroup newscheck nntpd nntppull; do
 			cp "$B/bin/$program" usr/local/bin
 		done
 		printf '#!/bin/sh\ncat >>/var/log/mail\n' >usr/local/bin/sendmail

@@ -176,6 +176,32 @@ inn_feed() {
 	echo "$2:$3:Tf,Wnb:" >>"$1/etc/newsfeeds"
 }
 
+# inn_cnfs DIR MEGABYTES: before inn_start, store articles in a cyclic buffer,
+# spool/buffer.  It is written out beforehand, as INN's manual says.
+inn_cnfs() {
+	dd if=/dev/zero of="$1/spool/buffer" bs=1M count="$2" status=none &&
+		inn_own "$1/spool/buffer" || return
+	printf 'cycbuff:ONE:%s:%d\nmetacycbuff:ALL:ONE\n' "$1/spool/buffer" \
+		$(($2 * 1024)) >"$1/etc/cycbuff.conf"
+	printf 'method cnfs {\n newsgroups: *\n class: 0\n options: ALL\n}\n' \
+		>"$1/etc/storage.conf"
+}
+
+# inn_readers DIR: let this machine read and post.  innd hands a client that
+# says MODE READER to nnrpd.
+inn_readers() {
+	inn_set "$1" nnrpdloadlimit 0 && cat >"$1/etc/readers.conf" <<-'END'
+		auth local {
+		    hosts: "127.0.0.1"
+		    default: "<leaf>"
+		}
+		access local {
+		    users: "*"
+		    newsgroups: "*"
+		}
+	END
+}
+
 # inn_run DIR COMMAND [ARG...]: run a command as user news, in the
 # instance's folder, with INN's programs first in PATH.
 inn_run() (
