@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # variables are shared with bench/run
+# shellcheck shell=sh disable=SC2154,SC2034 # variables are shared with bench/run
 # INN with tradspool.  lib/peers.sh says what each site_ function does.
 # Starting the server and flushing its buffers are off the clock.
 
@@ -28,6 +28,16 @@ site_open() {
 
 site_close() {
 	inn_stop "$inn"
+}
+
+site_serve() {
+	feed_port=$(sed -n 's/^port: //p' "$inn/etc/inn.conf")
+	read_port=$(inn_free_port)
+	inn_start_readers "$inn" "$read_port"
+}
+
+site_settle() {
+	inn_flush "$inn"
 }
 
 site_file() {

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2086 # shared variables; $tracer is words
+# shellcheck shell=sh disable=SC2154,SC2034,SC2086 # shared variables; $tracer is words
 # Tidings with store files.  lib/peers.sh says what each site_ function does.
 
 export NEWSCTL="$disk/ctl" NEWSARTS="$disk/spool"
@@ -45,6 +45,21 @@ site_open() {
 }
 
 site_close() {
+	stop_server
+}
+
+site_serve() {
+	echo '127.0.0.1 all all far' >"$NEWSCTL/nntp.access"
+	echo 'nntp-address-connections 1024' >>"$NEWSCTL/news.conf"
+	rm -f "$work/listening"
+	mkfifo "$work/listening"
+	"$B/bin/nntpd" -l 127.0.0.1:0 >"$work/listening" &
+	server=$!
+	IFS=: read -r _ _ feed_port <"$work/listening"
+	read_port=$feed_port
+}
+
+site_settle() {
 	:
 }
 

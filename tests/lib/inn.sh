@@ -229,6 +229,40 @@ inn_start() (
 	inn_fail "innd did not start: $(cat "$1/log/innd.out" "$1/log/errlog" 2>&1)"
 )
 
+# inn_start_readers DIR PORT: have nnrpd serve readers there, until inn_stop.
+inn_start_readers() (
+	cat >"$1/etc/readers.conf" <<END
+auth all {
+	hosts: 127.0.0.1
+	default: <local>
+}
+access all {
+	users: *
+	newsgroups: *
+	access: RPAN
+}
+END
+	inn_set "$1" nnrpdloadlimit 0
+	# shellcheck disable=SC2016 # for the inner shell
+	inn_run "$1" sh -c 'echo $$ >run/readers.pid; exec nnrpd -D -f -4 127.0.0.1 -p $0' \
+		"$2" </dev/null >"$1/log/nnrpd.out" 2>&1 &
+	tries=100
+	while [ $((tries -= 1)) -gt 0 ]; do
+		! grep -q "0100007F:$(printf %04X "$2") 00000000:0000 0A" /proc/net/tcp || exit 0
+		sleep 0.1
+	done
+	inn_fail "nnrpd did not start: $(cat "$1/log/nnrpd.out")"
+)
+
+# inn_backlog DIR PORT: have `innfeed -x', with its stock settings, send to that
+# port of 127.0.0.1 the articles listed on stdin, each by its file or token and ID.
+inn_backlog() {
+	printf 'peer out {\n ip-name: 127.0.0.1\n port-number: %s\n}\n' "$2" \
+		>"$1/etc/innfeed.conf" &&
+		mkdir -p "$1/spool/innfeed" && cat >"$1/spool/innfeed/out" &&
+		inn_own "$1/spool/innfeed"
+}
+
 # inn_flush DIR: have the server write out its queues, history and active.
 inn_flush() {
 	inn_run "$1" ctlinnd -s -t 120 flush ''
@@ -237,6 +271,11 @@ inn_flush() {
 # inn_stop DIR: stop the server if it runs, and wait until it has gone.  It
 # can sit on a SIGTERM for minutes, so it is asked, and failing that killed.
 inn_stop() (
+	if [ -s "$1/run/readers.pid" ] && read -r pid <"$1/run/readers.pid" &&
+		inn_run "$1" grep -qs nnrpd "/proc/$pid/comm" &&
+		[ "$(inn_run "$1" readlink "/proc/$pid/fd/2")" = "$1/log/nnrpd.out" ]; then
+		kill "$pid"
+	fi
 	[ -s "$1/run/server.pid" ] || exit 0
 	read -r pid <"$1/run/server.pid"
 	inn_serves "$1" "$pid" || exit 0
