@@ -38,6 +38,9 @@ int settings_sound(struct check *c, int result, const struct error *err);
 /* settings.c.  active is NULL if it could not be read. */
 int check_settings(struct check *c, const struct active *active,
     struct error *err);
+/* nntp.c */
+int check_nntpd(struct check *c, const struct active *active,
+    struct error *err);
 /* patterns.c.  Here too, active may be NULL. */
 void check_spelling(struct check *c, const char *file, unsigned line,
     struct slice patterns, const struct active *active);

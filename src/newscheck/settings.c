@@ -240,6 +240,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
 	    settings_sound(c, nocem_check(&c->site, err), err) == -1 ||
 	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
+	    check_nntpd(c, active, err) == -1 ||
 	    settings_sound(c, check_mailname(&c->site, err), err) == -1)
 		return -1;
 	return check_cancels(c, err);
