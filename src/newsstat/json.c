@@ -161,6 +161,29 @@ add_peers(struct buf *b, const struct peers *peers)
 }
 
 static void
+end_with_totals(struct buf *b, const struct client_totals *c)
+{
+	add_number(b, "connections", c->connections);
+	for (size_t i = 0; i < NNTPLOG_COUNTS; i++)
+		add_number(b, nntplog_names[i], c->counts[i]);
+	buf_add_char(b, '}');
+}
+
+static void
+add_clients(struct buf *b, const struct clients *all)
+{
+	add_raw(b, "clients", "[");
+	for (size_t i = 0; i < all->count; i++) {
+		begin_named(b, "name", all->v[i]->name);
+		add_raw(b, "peer", all->v[i]->is_peer ? "true" : "false");
+		end_with_totals(b, all->v[i]);
+	}
+	buf_add_char(b, ']');
+	add_raw(b, "other_clients", "{");
+	end_with_totals(b, &all->others);
+}
+
+static void
 add_pile(struct buf *b, const char *name, const struct pile *p, int64_t now)
 {
 	add_raw(b, name, "{");
@@ -202,6 +225,7 @@ print_json(const struct report *r)
 	add_traffic(&b, &r->traffic);
 	add_survey(&b, r);
 	add_peers(&b, &r->peers);
+	add_clients(&b, &r->clients);
 	add_raw(&b, "attention", "[");
 	for (struct slice rest = buf_slice(&r->attention); rest.len > 0;)
 		add_text(&b, NULL, slice_cut(&rest, '\n'));

@@ -104,7 +104,9 @@ report(struct report *r, const struct options *o, char *const *logs,
 
 	if (site_open(&r->site, err) == -1 ||
 	    (r->store = store_open(&r->site, STORE_IN_ORDER, err)) == NULL ||
-	    (!brief && read_traffic(r, logs, err) == -1))
+	    (!brief &&
+		(read_traffic(r, logs, err) == -1 ||
+		    read_clients(&r->clients, &r->site, err) == -1)))
 		return -1;
 	if (!brief)
 		survey_groups(r);
@@ -142,6 +144,7 @@ main(int argc, char **argv)
 	free(r.backlogs);
 	free(r.largest);
 	peers_free(&r.peers);
+	clients_free(&r.clients);
 	buf_free(&r.attention);
 	arena_free(&r.arena);
 	store_close(r.store);

@@ -17,6 +17,7 @@
 #include "news/base/mem.h"
 #include "news/base/slice.h"
 #include "news/base/table.h"
+#include "news/nntp/nntplog.h"
 #include "news/nntp/peers.h"
 #include "news/site/site.h"
 #include "news/store/store.h"
@@ -86,6 +87,22 @@ struct group_size {
 	uint64_t articles;
 };
 
+struct client_totals {
+	const char *name; /* of the peer; else the login; else the address */
+	bool is_peer;
+	uint64_t connections, counts[NNTPLOG_COUNTS];
+};
+
+/* Those who have called nntpd, the busiest first. */
+struct clients {
+	struct client_totals **v;
+	size_t count, room;
+	struct client_totals others; /* who found no room */
+	struct table by_name;
+	struct arena arena;
+	struct buf key;
+};
+
 struct report {
 	struct site site;
 	struct store *store;
@@ -98,6 +115,7 @@ struct report {
 	struct group_size *largest; /* up to `rows' of them, in order */
 	size_t largest_count;
 	struct peers peers;
+	struct clients clients;
 	struct pile input, posts, bad, errlog;
 	bool paused, nearly_full;
 
@@ -125,6 +143,14 @@ void tally_free(struct tally *t);
 
 /* Read the logs in a list that NULL ends; if it is empty, the site's own. */
 int read_traffic(struct report *r, char *const *logs, struct error *err);
+
+/* clients.c */
+
+int read_clients(struct clients *all, const struct site *site,
+    struct error *err);
+void client_totals_add(struct client_totals *to,
+    const struct client_totals *from);
+void clients_free(struct clients *all);
 
 /* survey.c.  Trouble with one part is reported, and the rest is still done. */
 

@@ -259,6 +259,44 @@ print_peers(const struct peers *peers)
 }
 
 static void
+print_client(const char *name, const char *kind, const struct client_totals *c)
+{
+	const uint64_t *n = c->counts;
+	struct buf line = { 0 };
+
+	add_name(&line, name, PEER_NAME);
+	buf_printf(&line, " %-6s", kind);
+	add_count(&line, c->connections);
+	add_scaled(&line, n[NNTPLOG_BYTES_IN] + n[NNTPLOG_BYTES_OUT], 10000);
+	add_count(&line, n[NNTPLOG_ARTICLES]);
+	add_count(&line, n[NNTPLOG_POSTS]);
+	add_count(&line, n[NNTPLOG_ACCEPTED]);
+	buf_add_char(&line, ' ');
+	add_count(&line, n[NNTPLOG_REFUSED] + n[NNTPLOG_REJECTED]);
+	program_print("%s", buf_string(&line));
+	buf_free(&line);
+}
+
+static void
+print_clients(const struct clients *all, size_t rows)
+{
+	const size_t named = all->count <= rows ? all->count : rows - 1;
+	struct client_totals rest = all->others;
+
+	program_print("%s", "");
+	program_print("%-*s%s", PEER_NAME + 9, "NNTP CLIENT",
+	    "calls  bytes   read posted  taken refused");
+	for (size_t i = 0; i < all->count; i++)
+		if (i < named)
+			print_client(all->v[i]->name,
+			    all->v[i]->is_peer ? "peer" : "reader", all->v[i]);
+		else
+			client_totals_add(&rest, all->v[i]);
+	if (named < all->count)
+		print_client("(all others)", "", &rest);
+}
+
+static void
 print_title(const struct report *r)
 {
 	const struct traffic *t = &r->traffic;
@@ -300,6 +338,8 @@ print_screen(const struct report *r)
 	print_panels(&left, &right);
 	if (r->peers.count > 0)
 		print_peers(&r->peers);
+	if (r->clients.count > 0)
+		print_clients(&r->clients, r->rows);
 	buf_free(&left);
 	buf_free(&right);
 }

@@ -35,6 +35,8 @@ enum nntplog_count {
 	NNTPLOG_COUNTS
 };
 
+extern const char *const nntplog_names[NNTPLOG_COUNTS];
+
 struct nntplog_entry {
 	struct address address;
 	struct slice user, peer, end;

@@ -3,7 +3,7 @@
 
 #include "news/site/log.h"
 
-static const char *const names[NNTPLOG_COUNTS] = {
+const char *const nntplog_names[NNTPLOG_COUNTS] = {
 	[NNTPLOG_SECONDS] = "seconds",
 	[NNTPLOG_TLS] = "tls",
 	[NNTPLOG_BYTES_IN] = "bytes-in",
@@ -38,7 +38,7 @@ nntplog_write(const struct site *site, const struct nntplog_entry *e,
 	    SLICE_ARGS(or_dash(e->peer)));
 	for (size_t i = 0; i < NNTPLOG_COUNTS; i++)
 		if (e->counts[i] > 0) {
-			buf_printf(&b, " %s=", names[i]);
+			buf_printf(&b, " %s=", nntplog_names[i]);
 			buf_add_number(&b, e->counts[i]);
 		}
 	buf_printf(&b, " : %.*s", SLICE_ARGS(e->end));
@@ -72,7 +72,7 @@ nntplog_parse(struct slice text, struct nntplog_entry *e)
 		if (!slice_number(word, INT64_MAX, &count))
 			return false;
 		for (size_t i = 0; i < NNTPLOG_COUNTS; i++)
-			if (slice_is(name, names[i]))
+			if (slice_is(name, nntplog_names[i]))
 				e->counts[i] = count;
 	}
 	e->end = slice_trim(text);
