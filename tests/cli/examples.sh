@@ -109,6 +109,7 @@ test_demo() {
 	exits 0 demo
 	has '6 articles: 5 filed.* 1 duplicate' out
 	has 'Path: elm!oak!' out
+	has 'ARTICLE: 220, [1-9].*POST: 240 Posted' out
 	has 'elm removed: 6 articles' out
 	fits_one_screen
 	same "$(ls tmp)" '' 'left behind'

@@ -1,0 +1,133 @@
+# nntpd: its guide, its examples, and what newscheck and newsstat say of it.
+. tests/lib/test.sh
+. tests/lib/nntpd.sh
+
+# block PAGE NAME: print the commands of the page that have this name.
+block() {
+	awk -v mark="<!-- step: $2 -->" '
+		$0 == mark { found = 1; getline; next }
+		found && /^```/ { exit }
+		found' "$TOP/$1" | grep .
+}
+
+guide() {
+	eval "$(block doc/server.md "$1" || echo false)"
+}
+
+# What the ACME client does, and then its hook.
+renew() {
+	NEWSCTL=$LIVE certify
+	mv "$LIVE/key.pem" "$LIVE/privkey.pem"
+	mv "$LIVE/cert.pem" "$LIVE/fullchain.pem"
+	guide certificate
+}
+
+# The guide's addresses become loopback's, and its ports ones that are free.
+test_from_nothing_to_a_public_server() {
+	need_tls
+	use_site public
+	HOST=localhost LIVE=$T/live
+	mkdir live
+	guide site >/dev/null
+	renew
+	guide tls
+	echo secret | guide login
+	guide access >findings
+	lacks 'nntp|pem' findings
+	options=$(block doc/server.md start |
+		sed "s/^nntpd //; s/ -[lt] '[^']*'//g; s/0\.0\.0\.0:[0-9]*/127.0.0.1:0/g")
+	same "$options" '-l 127.0.0.1:0 -t 127.0.0.1:0'
+	# shellcheck disable=SC2086 # a list of words
+	serve $options
+	renew
+	SSL_CERT_FILE=$T/trusted.pem HOST=$HOST sh -c \
+	    "$(block doc/server.md try | sed "s/\"\$HOST:563\"/$TLS_AT/")" >said 2>err
+	codes '200 205'
+	{
+		printf '%s\n' 'GROUP local.announce' 'GROUP local.talk' 'AUTHINFO USER ann' \
+		    STARTTLS '@wait 382' @tls
+		login ann
+		post local.announce 'Approved: ann@example.org'
+		printf '%s\n' 'GROUP local.announce' STAT
+	} | talk
+	codes '200 211 480 483 382 381 281 340 240 211 223'
+}
+
+test_the_readme_ends_with_a_server() {
+	mkdir build
+	ln -s "$B/bin" build
+	ln -s "$TOP/doc" .
+	HOME=$T
+	eval "$(block README.md site)" >/dev/null
+	same "$(block README.md serve | sed 's/ *#.*//; 1q')" 'nntpd -l 127.0.0.1:1119 &'
+	serve
+	talk 'GROUP example.uucp' ARTICLE
+	codes '200 211 220'
+}
+
+test_the_example_rules() {
+	new_site here comp.a local.announce:m
+	cp "$TOP/conf/nntp.access" "$NEWSCTL"
+	say 'GROUP comp.a' 'MODE STREAM'
+	codes '211 502'
+	sed -i.old 's/^#\([a-z]\)/\1/' "$NEWSCTL/nntp.access"
+	logins ann
+	setting 'nntp-clear-logins 127.0.0.1'
+	exits 0 newscheck
+	lacks nntp out
+}
+
+test_systemd_reads_the_units() {
+	need systemd-analyze
+	for unit in "$TOP"/conf/nntpd/*; do
+		sed "s|=/usr/local/bin/nntpd|=\"$B/bin/nntpd\"|" "$unit" >"${unit##*/}"
+	done
+	exits 0 systemd-analyze verify --man=no ./tidings-nntpd.service ./tidings-nntpd.socket \
+	    ./tidings-nntpd@1.service
+	lacks tidings- out err
+}
+
+test_newscheck_finds_rules_that_cannot_work() {
+	new_site here comp.a
+	access 'user:ann,user:bob Comp - -' 'any comp - -' '192.0.2.7 - - oak'
+	logins ann
+	chmod 644 "$NEWSCTL/nntp.passwd"
+	exits 0 newscheck
+	has 'nntp.access:1: bob has no password' out
+	has 'nntp.access:1: the pattern `Comp' out
+	has 'nntp.access:1: nobody can log in' out
+	has 'nntp.access:3: it is never reached.* above line 2' out
+	has 'nntp.passwd: anyone can read it' out
+	lacks 'ann has' out
+	access '192.0.2.7/24 all - -'
+	echo nonsense >>"$NEWSCTL/nntp.passwd"
+	setting 'tls-certificate none.pem' 'nntp-clear-logins all'
+	exits 1 newscheck
+	has '^damage: .*nntp.access:1: bad client' out
+	has '^damage: .*nntp.passwd:2: ' out
+	has '^damage: .*nntp-clear-logins' out
+	has '^warning: .*(none.pem|no TLS).*nntpd will not start' out
+}
+
+test_newsstat_shows_readers_and_peers() {
+	new_site here comp.a
+	logins ann
+	access 'any - - oak'
+	{ takethis a comp.a; takethis a comp.a; echo 'CHECK <a@test>'; } | say
+	mv "$NEWSCTL/nntplog" "$NEWSCTL/nntplog.1"
+	access 'any all all -'
+	say 'BODY <a@test>'
+	say 'BODY <a@test>' 'ARTICLE <a@test>'
+	{ login ann; post comp.a; } | say
+	exits 0 newsstat
+	has '^oak +peer +1 +[0-9]+ +0 +0 +1 +2$' out
+	has '^127.0.0.1 +reader +2 +[0-9]+ +3 +0 +0 +0$' out
+	has '^ann +reader +1 +[0-9]+ +0 +1 +0 +0$' out
+	lacks '.{81}' out
+	exits 0 newsstat -n 1
+	has '^\(all others\) +4 +[0-9]+ +3 +1 +1 +2$' out
+	exits 0 newsstat -j
+	has '\{"name":"oak","peer":true,"connections":1,[^}]*"accepted":1,"refused":1,"rejected":1\}' out
+}
+
+run_cases
