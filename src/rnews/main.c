@@ -315,7 +315,7 @@ main(int argc, char **argv)
 	if (r.intake.relay != NULL && relay_renumbered(r.intake.relay) > 0)
 		program_warn(
 		    "%" PRIu64
-		    " article numbers could not be kept: they were taken, or the site is not new",
+		    " article numbers could not be kept: they were taken or not in Xref, or the site is not new",
 		    relay_renumbered(r.intake.relay));
 
 	intake_close(&r.intake);

@@ -80,6 +80,13 @@ test_a_number_that_is_taken_is_not_kept() {
 	sound
 }
 
+test_a_group_that_xref_leaves_out_is_counted() {
+	new_site here a.b c.d
+	numbered one a.b,c.d a.b:5 | exits 0 rnews -i -k
+	has '^rnews: 1 article number.* not in Xref' err
+	same "$(links_of one)" 'a.b/5 c.d/1'
+}
+
 test_a_site_in_use_keeps_only_numbers_above_its_marks() {
 	new_site here
 	echo 'a.b 0000000050 00051 y' >"$NEWSCTL/active"

@@ -144,38 +144,63 @@ drop_repeats(struct judgement *j)
 	j->place_count = kept;
 }
 
+/* NULL if the article is not to be filed in this group. */
+static struct placing *
+find_place(const struct criteria *c, struct judgement *j, struct slice group)
+{
+	const struct placing key = { active_find(c->active, group), 0 };
+
+	if (key.group == NULL)
+		return NULL;
+	return bsearch(&key, j->places, j->place_count, sizeof key,
+	    compare_places);
+}
+
 /*
  * Ask for the numbers in an Xref.  One below a high mark may have meant another
  * article, unless the site has had nothing but imports, or gave it to this one.
  */
 static void
-ask_for_old_numbers(const struct criteria *c, struct judgement *j,
-    const struct article *a)
+ask_for_xref_numbers(const struct criteria *c, struct judgement *j,
+    struct slice xref, bool any)
 {
-	const bool ours = restore_trusts_xref(c, j, a);
-	struct slice xref = a->value[HEADER_XREF], word;
-	struct link old;
+	size_t unnamed = xref.len > 0 ? j->place_count : 0;
+	struct slice word;
 
-	if (j->former.line.len > 0) {
-		restore_numbers(j);
-		if (!ours)
-			return;
-	}
 	while ((word = slice_word(&xref)).len > 0) {
-		struct placing key, *p;
+		struct placing *p =
+		    find_place(c, j, slice_head(word, slice_find(word, ':')));
+		struct link old;
 
-		if (!link_parse(word, ':', &old) ||
-		    (key.group = active_find(c->active, old.group)) == NULL)
+		unnamed -= p != NULL && unnamed > 0;
+		if (p == NULL || p->number != 0 || !link_parse(word, ':', &old))
 			continue;
-		p = bsearch(&key, j->places, j->place_count, sizeof key,
-		    compare_places);
-		if (p == NULL || p->number != 0)
-			continue;
-		if (ours || !c->used || old.number > p->group->high)
+		if (any || old.number > p->group->high)
 			p->number = old.number;
 		else
 			j->renumbered++;
 	}
+	/* A new number shows an old article to every reader as unread. */
+	j->renumbered += unnamed;
+}
+
+static void
+ask_for_old_numbers(const struct criteria *c, struct judgement *j,
+    const struct article *a)
+{
+	const struct slice xref = a->value[HEADER_XREF];
+	const bool ours = restore_trusts_xref(c, j, a);
+
+	if (j->former.line.len == 0) {
+		ask_for_xref_numbers(c, j, xref, ours || !c->used);
+		return;
+	}
+	restore_numbers(j);
+	if (ours)
+		ask_for_xref_numbers(c, j, xref, true);
+	j->renumbered = 0;
+	for (size_t i = 0; i < j->place_count; i++)
+		j->renumbered += j->places[i].number == 0;
 }
 
 static int
@@ -198,9 +223,7 @@ choose_numbers(const struct criteria *c, struct judgement *j,
 			j->verdict = VERDICT_UNFIT;
 			return err->kind == ERROR_DATA ? 0 : -1;
 		}
-		if (asked != 0 ||
-		    (c->options.keep_numbers && j->former.line.len > 0))
-			j->renumbered += asked != j->places[i].number;
+		j->renumbered += asked != 0 && asked != j->places[i].number;
 	}
 	return 0;
 }
