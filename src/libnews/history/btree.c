@@ -45,6 +45,17 @@ read_page(int fd, void *page, size_t len, off_t offset)
 	return got;
 }
 
+/*
+ * Berkeley DB crashes if close fails on a file that it is making.  Any loss is
+ * reported when we sync our own descriptor.
+ */
+static int
+close_quietly(int fd)
+{
+	(void)close(fd);
+	return 0;
+}
+
 static void
 keep_quiet(const DB_ENV *env, const char *prefix, const char *message)
 {
@@ -72,7 +83,8 @@ open_database(struct btree *t)
 		[BTREE_CREATE] = DB_CREATE };
 	int code = db_env_set_func_pread(read_page);
 
-	if (code != 0 || (code = db_create(&t->db, NULL, 0)) != 0)
+	if (code != 0 || (code = db_env_set_func_close(close_quietly)) != 0 ||
+	    (code = db_create(&t->db, NULL, 0)) != 0)
 		return code;
 	t->db->set_errcall(t->db, keep_quiet);
 	code = t->db->set_cachesize(t->db, 0, CACHE_BYTES, 1);
