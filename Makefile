@@ -25,6 +25,7 @@ BATCH =
 KEEP =
 TESTS =
 CASES =
+SOAK_SECONDS =	1800
 
 SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		CC='$(CC)' AR='$(AR)' CFLAGS='$(CFLAGS)' CPPFLAGS='$(CPPFLAGS)' \
@@ -65,6 +66,9 @@ compat interop readers: test-programs
 faults: test-programs
 	@$(RUN) tests/faults/run '$(TESTS)'
 
+soak: all
+	@SOAK_SECONDS='$(SOAK_SECONDS)' $(RUN) tests/soak/run $(TESTS)
+
 fuzz:
 	@$(RUN) tests/fuzz/run $(TESTS)
 
@@ -97,5 +101,5 @@ clean:
 # the compiler through rules.mk.
 .NOTPARALLEL:
 .PHONY: all test-programs bench-programs deps demo test lint bench interop \
-	compat faults readers fuzz coverage portability install-test install \
+	compat faults soak readers fuzz coverage portability install-test install \
 	uninstall dist deb clean
