@@ -5,6 +5,8 @@
 large_site() {
 	new_site here a.b
 	seq -f 'pad.n%g 0000000000 00001 y' 3000 >>"$NEWSCTL/active"
+	# A build without libcanlock would warn of the default.
+	echo "cancels none" >>"$NEWSCTL/news.conf"
 	INDEX=$NEWSCTL/active.index
 	articles 1 a.b | exits 0 rnews
 	present "$INDEX"

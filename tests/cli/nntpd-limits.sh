@@ -121,7 +121,7 @@ test_what_keeps_it_from_starting() {
 	one_group
 	serve
 	exits 75 nntpd -l "$AT"
-	has "listen on $AT: Address already in use" err
+	has "listen on $AT: Address (already )?in use" err
 	exits 64 nntpd -l 1119
 	has 'write it as 127.0.0.1:1119' err
 	setting 'nntp-clear-logins yes please'

@@ -173,6 +173,7 @@ test_a_password_goes_under_tls() {
 }
 
 test_a_password_goes_in_clear_only_by_leave() {
+	need_tls
 	sender
 	logins '127.0.0.1 ann s3cret'
 	exits 75 nntpsend "$URL" <batch

@@ -36,8 +36,7 @@ received() {
 # certificate FOLDER NAME: make FOLDER/cert and FOLDER/key, self-signed for a
 # name such as IP:127.0.0.1.
 certificate() {
-	need openssl
-	grep -q 'NEWS_TLS 1' "$B/config.h" || skip 'built without OpenSSL'
+	need_tls
 	mkdir -p "$1"
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes \
 	    -subj /CN=test -addext "subjectAltName=$2" -days 2 \

@@ -91,11 +91,6 @@ talk() {
 		fail "after: $(head -n 20 "$T/said" "$T/nntpd.err")"
 }
 
-need_tls() {
-	need openssl
-	grep -q 'NEWS_TLS 1' "$B/config.h" || skip 'built without OpenSSL'
-}
-
 # A new key and certificate for this machine, which talk then trusts alone.
 certify() {
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 \

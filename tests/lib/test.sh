@@ -30,6 +30,11 @@ need_root() {
 	[ "$(id -u)" -eq 0 ] || skip 'needs root'
 }
 
+need_tls() {
+	need openssl
+	grep -q 'NEWS_TLS 1' "$B/config.h" || skip 'built without OpenSSL'
+}
+
 need_corpus() {
 	[ -f "${NEWS_CORPUS-}/active" ] || skip 'NEWS_CORPUS is not set'
 }

@@ -19,6 +19,7 @@
 
 #include <sys/ioctl.h>
 #include <sys/mount.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 
 #include <errno.h>
@@ -127,7 +128,8 @@ main(int argc, char **argv)
 		    "usage: powercut directory image options [saved-image]");
 	else if ((result = dir_open(&d, NULL, argv[1], &err)) == 0)
 		result = check_backing(&d, argv[2], &device, &err);
-	if (result == 0 && ioctl(d.fd, SHUT_DOWN, &how) == -1)
+	/* The ioctl() of musl takes an int, which is too small. */
+	if (result == 0 && syscall(SYS_ioctl, d.fd, SHUT_DOWN, &how) == -1)
 		result = error_sys(&err, "shut down %s", d.path);
 	dir_close(&d);
 	if (result == 0)
