@@ -72,7 +72,7 @@ check_me(struct check *c, const struct sys *sys, const struct active *active)
 		    c->site.ctl.path, sys->me_line);
 	if (sys->idle_line != 0)
 		found_warning(c,
-		    "%s/sys:%u: only the first entry for ME or %s counts, and of that only the exclusions and the groups; remove the rest",
+		    "%s/sys:%u: only the first entry for ME or %s counts, and of that only the exclusions, the groups, and distributions that start with ~; remove the rest",
 		    c->site.ctl.path, sys->idle_line, c->site.name);
 }
 

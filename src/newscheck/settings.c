@@ -12,6 +12,7 @@
 #include "news/format/date.h"
 #include "news/format/settings.h"
 #include "news/history/history.h"
+#include "news/history/innhistory.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
 
@@ -230,6 +231,16 @@ check_mailname(const struct site *site, struct error *err)
 	return result;
 }
 
+static int
+check_inn_history(const struct site *site, struct error *err)
+{
+	struct inn_history h;
+	const int result = inn_history_open(&h, site, err);
+
+	inn_history_close(&h);
+	return result;
+}
+
 int
 check_settings(struct check *c, const struct active *active, struct error *err)
 {
@@ -239,6 +250,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
 	    settings_sound(c, nocem_check(&c->site, err), err) == -1 ||
+	    settings_sound(c, check_inn_history(&c->site, err), err) == -1 ||
 	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
 	    check_nntpd(c, active, err) == -1 ||
 	    settings_sound(c, check_mailname(&c->site, err), err) == -1)

@@ -30,9 +30,10 @@ struct feed {
 };
 
 struct sys {
-	struct slice accepted; /* the patterns of ME */
-	struct slice shunned;  /* its exclusions */
-	unsigned me_line;      /* 0 if there is no such entry */
+	struct slice accepted;	    /* the patterns of ME */
+	struct slice shunned;	    /* its exclusions */
+	struct slice distributions; /* those that it takes; empty for all */
+	unsigned me_line;	    /* 0 if there is no such entry */
 	unsigned idle_line; /* the first for ME with a part that does nothing */
 	struct feed *feeds;
 	size_t count, room;

@@ -28,6 +28,8 @@ void router_leave_out(struct router *r, struct slice site);
 enum pattern_verdict router_accepts(struct router *r, struct slice group);
 /* Has the article come through a site that the ME entry excludes? */
 bool router_shuns(const struct router *r, const struct article *a);
+/* Has it no distribution, or one that the ME entry takes? */
+bool router_takes_distribution(struct router *r, const struct article *a);
 
 /*
  * Set *feeds to the feeds that get a, in the order of sys and with no queue

@@ -198,15 +198,21 @@ check_names(const struct feed *f, struct error *err)
 static void
 read_me(struct sys *sys, const struct feed *f, struct slice rest)
 {
+	/* C News ignored such a list, and its sites must go on as they did. */
+	const bool limits =
+	    !f->default_distributions && slice_starts(f->distributions, "~");
+
 	if (sys->idle_line == 0 &&
 	    (sys->me_line != 0 || rest.len > 0 ||
-		!(f->default_distributions ||
+		!(f->default_distributions || limits ||
 		    slice_is(f->distributions, "all"))))
 		sys->idle_line = f->line;
 	if (sys->me_line != 0)
 		return;
 	sys->me_line = f->line;
 	sys->shunned = f->exclusions;
+	if (limits)
+		sys->distributions = f->distributions;
 	if (f->groups.len > 0)
 		sys->accepted = f->groups;
 }

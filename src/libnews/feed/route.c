@@ -220,6 +220,20 @@ router_shuns(const struct router *r, const struct article *a)
 	return false;
 }
 
+bool
+router_takes_distribution(struct router *r, const struct article *a)
+{
+	struct slice rest = a->value[HEADER_DISTRIBUTION], name;
+	bool has_none = true;
+
+	while (r->sys->distributions.len > 0 && group_list_next(&rest, &name)) {
+		if (pattern_match(r->sys->distributions, lower_case(r, name)))
+			return true;
+		has_none = false;
+	}
+	return has_none;
+}
+
 /* Make `to' the union of the sets of a list's names, and count those. */
 static size_t
 unite(struct router *r, uint64_t *to, size_t words, struct slice list,

@@ -250,6 +250,9 @@ check_policy(const struct criteria *c, struct judgement *j,
 	if (router_shuns(c->router, a))
 		return refuse(VERDICT_UNWANTED,
 		    "ME excludes a site in the Path", a, HEADER_PATH, err);
+	if (!router_takes_distribution(c->router, a) && !is_local(a))
+		return refuse(VERDICT_UNWANTED, "ME takes no distribution in",
+		    a, HEADER_DISTRIBUTION, err);
 	/* Not remembered: the moderator's copy will have the same ID. */
 	if (j->moderated && a->value[HEADER_APPROVED].len == 0)
 		return refuse(VERDICT_UNFIT,
@@ -324,6 +327,8 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 	j->moderated = false;
 	j->note = NULL;
 	j->renumbered = 0;
+	if (seen == 0)
+		seen = inn_history_has(&c->inn, id, err);
 	if (seen == -1)
 		return -1;
 	if (c->options.restore != NULL)

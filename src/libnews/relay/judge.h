@@ -6,6 +6,7 @@
 #include "news/feed/route.h"
 #include "news/groups/groupedit.h"
 #include "news/history/index.h"
+#include "news/history/innhistory.h"
 #include "news/history/takedowns.h"
 #include "news/relay/relay.h"
 #include "news/removal/cancel.h"
@@ -18,6 +19,8 @@ struct criteria {
 	struct active *active;
 	struct router *router;
 	struct index *index;
+	struct inn_history
+	    inn; /* empty for an import, which brings those articles */
 	const struct cancelwait *waiting;
 	struct takedowns taken_down;
 	struct takedowns cancelled; /* empty unless this is an import */

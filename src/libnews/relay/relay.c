@@ -44,7 +44,9 @@ relay_open(const struct site *site, struct relay_options options,
 	r->site = site;
 	r->criteria.options = options;
 	if (sys_load(&r->sys, site, err) == -1 ||
-	    explist_cutoff(site, &r->criteria.cutoff, err) == -1) {
+	    explist_cutoff(site, &r->criteria.cutoff, err) == -1 ||
+	    (!options.import &&
+		inn_history_open(&r->criteria.inn, site, err) == -1)) {
 		relay_close(r);
 		return NULL;
 	}
@@ -91,6 +93,7 @@ relay_close(struct relay *r)
 	router_free(r->criteria.router);
 	sys_free(&r->sys);
 	index_free(r->criteria.index);
+	inn_history_close(&r->criteria.inn);
 	cancelwait_free(r->waiting);
 	takedowns_free(&r->criteria.taken_down);
 	takedowns_free(&r->criteria.cancelled);
