@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "news/base/draft.h"
 #include "news/cli/program.h"
 #include "news/config/keyfile.h"
 #include "verify.h"
@@ -102,25 +101,19 @@ describe_all(const struct site *site, struct keyring *ring, size_t old,
 static int
 save(const struct site *site, const struct keyring *ring, struct error *err)
 {
-	char *path = keyfile_path(site), *slash = strrchr(path, '/');
 	struct buf data = { 0 };
-	struct dir d = { 0 };
-	int result = 0;
+	int result;
 
 	keyring_format(&data, ring);
-	*slash = '\0';
 	if (data.len > KEYRING_MAX)
 		result = error_set(err, ERROR_DATA,
 		    "the keyring would be larger than %zu MB",
 		    KEYRING_MAX / MIB);
 	else if (data.len == 0)
 		result = error_set(err, ERROR_DATA, "there is no key to load");
-	else if (dir_open(&d, NULL, slash == path ? "/" : path, err) == -1 ||
-	    file_replace(&d, slash + 1, buf_slice(&data), err) == -1)
-		result = -1;
-	dir_close(&d);
+	else
+		result = keyfile_save(site, buf_slice(&data), err);
 	buf_free(&data);
-	free(path);
 	return result;
 }
 

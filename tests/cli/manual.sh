@@ -1,16 +1,6 @@
 # The commands of the README and the guides, run as they are written.
 . tests/lib/test.sh
 
-# step PAGE NAME: run, in this shell, the block of the page that has this name.
-step() {
-	step_text=$(awk -v mark="<!-- step: $2 -->" '
-		$0 == mark { found = 1; getline; next }
-		found && /^```/ { exit }
-		found' "$TOP/$1")
-	[ -n "$step_text" ] || fail "$1 has no step $2"
-	eval "$step_text"
-}
-
 # Stand where a new user does: in a built tree, with an empty home.
 new_user() {
 	mkdir home tree tree/build

@@ -94,6 +94,16 @@ await() {
 	done
 }
 
+# step PAGE NAME: run, in this shell, the block of the page that has this name.
+step() {
+	step_text=$(awk -v mark="<!-- step: $2 -->" '
+		$0 == mark { found = 1; getline; next }
+		found && /^```/ { exit }
+		found' "$TOP/$1")
+	[ -n "$step_text" ] || fail "$1 has no step $2"
+	eval "$step_text"
+}
+
 # use_site NAME: point NEWSCTL and NEWSARTS at $T/NAME.
 use_site() {
 	export NEWSCTL="$T/$1/ctl" NEWSARTS="$T/$1/arts"

@@ -19,6 +19,8 @@ char *keyfile_path(const struct site *site);
  */
 int keyfile_load(struct keyring *ring, const struct site *site,
     struct error *err);
+/* Durably replace it. */
+int keyfile_save(const struct site *site, struct slice data, struct error *err);
 /* Can it be loaded?  user is the settings file that needs it. */
 int keyfile_check(const struct site *site, const char *user, struct error *err);
 /* Merge in any file of keys, armoured or not; NULL is stdin. */

@@ -19,6 +19,9 @@
 #include "news/format/openpgp.h"
 
 #define KEYRING_MAX (16 * MIB)
+/* A file of no keys.  It has a marker packet, since an empty one is a mishap.
+ */
+#define KEYRING_NO_KEYS "\xa8\x03PGP"
 
 /* A key has signatures, user IDs and subkeys; the last two have signatures. */
 struct keypart {

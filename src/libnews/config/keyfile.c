@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "news/base/child.h"
+#include "news/base/draft.h"
 #include "news/base/stream.h"
 
 /* Columns of a listing, as doc/DETAILS in GnuPG numbers them. */
@@ -75,6 +76,21 @@ keyfile_load(struct keyring *ring, const struct site *site, struct error *err)
 
 	if (result == -1)
 		err->kind = ERROR_SYSTEM;
+	free(path);
+	return result;
+}
+
+int
+keyfile_save(const struct site *site, struct slice data, struct error *err)
+{
+	char *path = keyfile_path(site), *slash = strrchr(path, '/');
+	struct dir d = { 0 };
+	int result;
+
+	*slash = '\0';
+	if ((result = dir_open(&d, NULL, slash == path ? "/" : path, err)) == 0)
+		result = file_replace(&d, slash + 1, data, err);
+	dir_close(&d);
 	free(path);
 	return result;
 }

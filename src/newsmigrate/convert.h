@@ -1,0 +1,94 @@
+/*
+ * convert.h - from INN's settings to ours.  Nothing here touches the site.
+ *
+ * Where we cannot do just as INN did, we grant less, obey less or keep longer,
+ * and say so in a note.  A converter fails only if a whole file is unreadable.
+ */
+#ifndef NEWSMIGRATE_CONVERT_H
+#define NEWSMIGRATE_CONVERT_H
+
+#include <stdbool.h>
+
+#include "blocks.h"
+#include "folder.h"
+#include "output.h"
+
+/* Where INN keeps the keys of NoCeM issuers, within its folder. */
+#define NOCEM_KEYS "pgp/ncmring.gpg"
+
+enum output_file {
+	OUT_CONF,
+	OUT_ORGANIZATION,
+	OUT_MAILNAME,
+	OUT_MAILPATHS,
+	OUT_BATCHPARMS,
+	OUT_LOGINS,
+	OUT_SYS,
+	OUT_EXPLIST,
+	OUT_CONTROLPERM,
+	OUT_NOCEM,
+	OUT_PASSWORDS,
+	OUT_ACCESS,
+	OUT_COUNT
+};
+
+/* What is known before any file is converted. */
+struct inn {
+	struct folder *folder;
+	const struct block *conf; /* inn.conf */
+	struct slice whoami;	  /* of our own site */
+	struct slice nocem_keys;  /* as keyfile_list() gives them */
+};
+
+/* convert.c: fill in inn->conf and every output.  Free those in any case. */
+int convert_all(struct inn *inn, struct output out[OUT_COUNT],
+    struct error *err);
+
+/* conf.c */
+
+void convert_conf(const struct inn *inn, struct output *conf,
+    struct output *organization, struct output *mailname);
+int convert_moderators(const struct inn *inn, struct output *mailpaths,
+    struct error *err);
+
+/* feeds.c */
+
+/* Which programs newsfeeds starts.  With no such file, we assume all. */
+struct channels {
+	bool control, nocem;
+};
+
+struct senders;
+
+int convert_feeds(const struct inn *inn, struct senders *senders,
+    struct output *sys, struct channels *channels, struct error *err);
+
+/* senders.c */
+
+/* NULL on failure. */
+struct senders *senders_open(const struct inn *inn, struct output *batchparms,
+    struct output *logins, struct error *err);
+/* Say how a feed is sent.  False if INN's files do not tell. */
+bool senders_add(struct senders *s, struct slice site, bool by_innfeed);
+/* Call it after the last feed. */
+int senders_finish(struct senders *s, struct error *err);
+void senders_free(struct senders *s);
+
+/* expiry.c */
+
+int convert_expiry(const struct inn *inn, struct output *explist,
+    struct error *err);
+
+/* control.c */
+
+int convert_control(const struct inn *inn, bool in_use,
+    struct output *controlperm, struct error *err);
+int convert_nocem(const struct inn *inn, bool in_use, struct output *nocem,
+    struct error *err);
+
+/* access.c */
+
+int convert_access(const struct inn *inn, struct output *access,
+    struct output *passwords, struct error *err);
+
+#endif

@@ -1,0 +1,366 @@
+/* feeds.c - newsfeeds into sys. */
+#include <inttypes.h>
+
+#include "convert.h"
+#include "news/base/file.h"
+#include "news/base/table.h"
+
+#define MOST_FEEDS 10000
+#define MOST_DISTRIBUTIONS 100
+
+/* "site/exclusions:patterns/distributions:flags:parameter" */
+struct entry {
+	struct line line;
+	struct slice site, exclusions, patterns, distributions;
+	struct slice flags, parameter;
+	char type; /* the letter after T */
+	struct entry *next;
+};
+
+struct feeds {
+	struct folder *folder;
+	struct output *sys;
+	struct table variables; /* of struct slice */
+	struct table by_site;
+	struct entry me, *first, *last;
+	size_t count, bytes; /* of entries, with their variables filled in */
+};
+
+static struct slice
+variable_name(struct slice text)
+{
+	size_t len = 0;
+
+	while (len < text.len &&
+	    (is_letter(text.p[len]) || is_digit(text.p[len]) ||
+		text.p[len] == '_'))
+		len++;
+	return slice_head(text, len);
+}
+
+/* A ! or @ before a variable goes to each of its items. */
+static void
+add_value(struct buf *b, struct slice value)
+{
+	const bool marked =
+	    slice_ends(buf_slice(b), "!") || slice_ends(buf_slice(b), "@");
+	const char mark = (char)(marked ? b->p[b->len - 1] : '\0');
+
+	for (size_t i = 0; i < value.len; i++) {
+		buf_add_char(b, value.p[i]);
+		if (marked && value.p[i] == ',')
+			buf_add_char(b, mark);
+	}
+}
+
+/* Fill the variables of *text in.  Returns NULL, or what is wrong. */
+static const char *
+expand(struct feeds *f, struct slice *text)
+{
+	struct buf b = { 0 };
+	struct slice rest = *text;
+	const char *fault = NULL;
+
+	while (rest.len > 0 && fault == NULL) {
+		struct slice name;
+		const struct slice *value;
+
+		buf_add(&b, slice_head(rest, slice_find(rest, '$')));
+		rest = slice_from(rest, slice_find(rest, '$'));
+		name = variable_name(slice_from(rest, 1));
+		if (name.len == 0)
+			buf_add(&b, slice_head(rest, 1));
+		else if ((value = table_get(&f->variables, name)) != NULL)
+			add_value(&b, *value);
+		else
+			fault = "a variable in it is not set above";
+		rest = slice_from(rest, name.len + 1);
+		if (b.len > LINE_LONGEST)
+			fault = "it is too long";
+	}
+	f->bytes += b.len;
+	if (fault == NULL)
+		*text = arena_copy(&f->folder->arena, buf_slice(&b));
+	buf_free(&b);
+	return fault;
+}
+
+static const char *
+set_variable(struct feeds *f, struct slice text)
+{
+	struct slice *value = arena_alloc(&f->folder->arena, sizeof *value);
+	const struct slice name = variable_name(slice_from(text, 1));
+	const char *fault;
+
+	text = slice_trim(slice_from(text, name.len + 1));
+	if (name.len == 0 || !slice_starts(text, "="))
+		return "write a variable as $NAME=value";
+	*value = slice_trim(slice_from(text, 1));
+	if ((fault = expand(f, value)) != NULL)
+		return fault;
+	return table_add(&f->variables, name, value) == NULL ?
+	    NULL :
+	    "that variable is set above, and keeps its first value";
+}
+
+static const char *
+read_entry(struct feeds *f, const struct line *line)
+{
+	struct entry *e = arena_alloc(&f->folder->arena, sizeof *e);
+	struct slice text = line->text, field[4], flag;
+	const char *fault = expand(f, &text);
+
+	if (fault != NULL)
+		return fault;
+	if (line_fields(text, field, 4) < 4)
+		return "an entry has four fields, with colons between";
+	*e = (struct entry){ .line = *line, .type = 'f' };
+	e->site = slice_trim(slice_cut(&field[0], '/'));
+	e->exclusions = field[0];
+	e->patterns = slice_cut(&field[1], '/');
+	e->distributions = field[1];
+	e->flags = field[2];
+	e->parameter = field[3];
+	while (slice_item(&field[2], ',', &flag))
+		if (flag.p[0] == 'T' && flag.len > 1)
+			e->type = flag.p[1];
+	if (slice_count(e->distributions, ',') >= MOST_DISTRIBUTIONS)
+		return "it has too many distributions";
+	if (slice_is_nocase(e->site, "ME")) {
+		if (f->me.site.len > 0)
+			return "there is an ME above";
+		f->me = *e;
+		return NULL;
+	}
+	(void)table_add(&f->by_site, e->site, e);
+	*(f->last != NULL ? &f->last->next : &f->first) = e;
+	f->last = e;
+	f->count++;
+	return NULL;
+}
+
+static int
+read_entries(struct feeds *f, struct line rest, struct error *err)
+{
+	struct line line;
+
+	while (line_next_joined(f->folder, &rest, &line)) {
+		const char *fault = line.text.p[0] == '$' ?
+		    set_variable(f, line.text) :
+		    read_entry(f, &line);
+
+		if (fault != NULL)
+			output_note(f->sys, &line, "left out: %s", fault);
+		/* Without its patterns, every feed would get more. */
+		if (fault != NULL && f->me.site.len == 0 &&
+		    (slice_starts(line.text, "ME:") ||
+			slice_starts(line.text, "ME/")))
+			return line_refuse(err, &line, "ME is unreadable: %s",
+			    fault);
+		if (f->count > MOST_FEEDS || f->bytes > FOLDER_MAX)
+			return line_refuse(err, &line,
+			    "more than %d entries, or %zu MB of them",
+			    MOST_FEEDS, FOLDER_MAX / MIB);
+	}
+	return 0;
+}
+
+/* By INN's rules.  An empty name stands for all that the list does not have. */
+static bool
+takes_distribution(struct slice list, struct slice name)
+{
+	struct slice item;
+	bool others = slice_trim(list).len == 0;
+
+	while (slice_item(&list, ',', &item)) {
+		const bool negated = item.p[0] == '!';
+
+		if (name.len > 0 &&
+		    slice_equal_nocase(slice_from(item, negated), name))
+			return !negated;
+		others |= negated;
+	}
+	return others;
+}
+
+/* Add, each after a comma, the names that are not treated as all others are. */
+static void
+add_exceptions(struct buf *b, struct slice list, const char *passed_over)
+{
+	const bool others = takes_distribution(list, slice_of(""));
+	struct slice rest = list, name;
+
+	while (slice_item(&rest, ',', &name)) {
+		name = slice_from(name, name.p[0] == '!');
+		/* To INN, "all" and "*" are words like any other. */
+		if (takes_distribution(list, name) == others ||
+		    slice_is_nocase(name, passed_over) ||
+		    slice_is_nocase(name, "all") || slice_is(name, "*"))
+			continue;
+		buf_add_string(b, others ? ",!" : ",");
+		for (size_t i = 0; i < name.len; i++)
+			buf_add_char(b, to_lower(name.p[i]));
+	}
+}
+
+/* What is posted here passes ME, so "local" stays in if ME refused it. */
+static void
+add_distributions(struct buf *b, const struct feeds *f, const struct entry *e)
+{
+	const struct slice local = slice_of("local");
+	const bool others = takes_distribution(e->distributions, slice_of(""));
+
+	buf_add_string(b, others ? "/all" : "/world");
+	if (others && takes_distribution(e->distributions, local) &&
+	    takes_distribution(f->me.distributions, local))
+		buf_add_string(b, ",local");
+	add_exceptions(b, e->distributions, "world");
+}
+
+/* Add our form of a flag, if it needs one.  False if we have none. */
+static bool
+add_flag(struct buf *b, struct slice flag)
+{
+	const struct slice value = slice_from(flag, 1);
+	uint64_t n = 1;
+
+	switch (flag.p[0]) {
+	case '<':
+	case '>':
+	case 'G':
+	case 'H':
+		if (value.len > 0 && !slice_number(value, INT32_MAX, &n))
+			return false;
+		/* INN counts the poster's name at the end of Path as a site. */
+		if (n > 0 && flag.p[0] == 'H')
+			buf_printf(b, ",L%" PRIu64, n - 1);
+		else if (n > 0)
+			buf_printf(b, ",%c%" PRIu64, flag.p[0], n);
+		return true;
+	case 'N':
+		if (!slice_is(value, "m") && !slice_is(value, "u"))
+			return false;
+		buf_printf(b, ",%c", value.p[0]);
+		return true;
+	case 'A':
+		for (size_t i = 0; i < value.len; i++)
+			if (strchr("fjoOp", value.p[i]) == NULL)
+				return false;
+		return true;
+	default:
+		return strchr("BFIPSTW", flag.p[0]) != NULL;
+	}
+}
+
+/* Add our entry to b, and the flags that it cannot have to `lost'. */
+static void
+format_entry(struct buf *b, struct buf *lost, const struct feeds *f,
+    const struct entry *e)
+{
+	struct buf patterns = { 0 };
+	struct slice rest = e->flags, flag;
+
+	buf_printf(b, "%.*s%s%.*s:", SLICE_ARGS(e->site),
+	    e->exclusions.len > 0 ? "/" : "", SLICE_ARGS(e->exclusions));
+	buf_printf(&patterns, "%.*s,%.*s", SLICE_ARGS(f->me.patterns),
+	    SLICE_ARGS(e->patterns));
+	add_patterns(b, buf_slice(&patterns));
+	add_distributions(b, f, e);
+	buf_add_string(b, ":f");
+	while (slice_item(&rest, ',', &flag))
+		if (!add_flag(b, flag))
+			buf_printf(lost, " %.*s", SLICE_ARGS(flag));
+	buf_add_char(b, ':');
+	buf_free(&patterns);
+}
+
+static bool
+runs(const struct entry *e, const char *program)
+{
+	struct slice command = e->parameter;
+	struct slice name = slice_word(&command);
+
+	while (slice_has(name, '/'))
+		(void)slice_cut(&name, '/');
+	return (e->type == 'c' || e->type == 'x') && slice_is(name, program);
+}
+
+static bool
+is_innfeed(const struct entry *e)
+{
+	return e != NULL && (runs(e, "innfeed") || runs(e, "startinnfeed"));
+}
+
+static void
+convert_feed(const struct feeds *f, const struct entry *e,
+    struct senders *senders)
+{
+	const bool by_innfeed =
+	    e->type == 'm' && is_innfeed(table_get(&f->by_site, e->parameter));
+	struct buf ours = { 0 }, lost = { 0 };
+	bool sent = true;
+
+	format_entry(&ours, &lost, f, e);
+	if (lost.len > 0) {
+		output_note(f->sys, &e->line,
+		    "%.*s is not fed, for sys has nothing like%s; to do without, enable its line there",
+		    SLICE_ARGS(e->site), buf_string(&lost));
+		output_comment(f->sys, buf_slice(&ours));
+		(void)senders_add(senders, e->site, by_innfeed);
+	} else if (output_line(f->sys, &e->line, "%s", buf_string(&ours))) {
+		sent = senders_add(senders, e->site, by_innfeed);
+	}
+	if (slice_has(e->flags, 'N'))
+		output_note(f->sys, &e->line,
+		    "a cross-post counts as moderated here if any of its groups is; for INN's choice, name the groups in sys instead of m or u");
+	if (!sent)
+		output_note(f->sys, &e->line,
+		    "%.*s's news is queued, but no file says how to send it; give it a line in batchparms",
+		    SLICE_ARGS(e->site));
+	buf_free(&ours);
+	buf_free(&lost);
+}
+
+static void
+convert_me(const struct feeds *f)
+{
+	const struct entry *me = &f->me;
+	const bool others = takes_distribution(me->distributions, slice_of(""));
+	struct buf taken = { 0 };
+
+	if (me->distributions.len > 0)
+		buf_add_string(&taken, others ? "/~*" : "/~!*");
+	add_exceptions(&taken, me->distributions, "");
+	(void)output_line(f->sys, &me->line, "ME%s%.*s:all%s",
+	    me->exclusions.len > 0 ? "/" : "", SLICE_ARGS(me->exclusions),
+	    buf_string(&taken));
+	buf_free(&taken);
+}
+
+int
+convert_feeds(const struct inn *inn, struct senders *senders,
+    struct output *sys, struct channels *channels, struct error *err)
+{
+	struct feeds f = { .folder = inn->folder, .sys = sys };
+	struct line all;
+	int result = folder_read(inn->folder, "newsfeeds", &all, err);
+
+	channels->control = channels->nocem = result == FILE_ABSENT;
+	if (result == 0 && (result = read_entries(&f, all, err)) == 0)
+		convert_me(&f);
+	for (const struct entry *e = f.first; e != NULL && result == 0;
+	     e = e->next)
+		if (runs(e, "controlchan"))
+			channels->control = true;
+		else if (runs(e, "perl-nocem"))
+			channels->nocem = true;
+		else if (e->type == 'f' || e->type == 'm')
+			convert_feed(&f, e, senders);
+		else if (!is_innfeed(e) && !runs(e, "overchan"))
+			output_note(sys, &e->line,
+			    "left out: %.*s is no queue, and INN's programs would not work here; sys(5) says how to run a command for each article",
+			    SLICE_ARGS(e->site));
+	table_free(&f.variables);
+	table_free(&f.by_site);
+	return result == -1 ? -1 : 0;
+}
