@@ -2,7 +2,8 @@
  * search.h - extended regular expressions, without case, line by line.
  *
  * regexec() is several times slower than inflating, so it is shown only the
- * lines that hold a word which any match must hold.
+ * lines that hold a word which any match must hold: a run of single bytes or
+ * brackets, such as nasa or [0-9]{4}.
  */
 #ifndef NEWSEXPORT_SEARCH_H
 #define NEWSEXPORT_SEARCH_H

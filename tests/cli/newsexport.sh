@@ -110,7 +110,8 @@ test_searches_agree_with_grep() {
 	for regex in 'ab*c' 'ab?c' 'ab+c' 'ab{0,1}c' 'a{2}b' 'a\.c' 'a.c' 'a\|b' 'a|z' \
 	    'x[]a]y' '[[:alpha:]|]{6}' '[^]x]y|\(z\)' 'colou?r' '(foo|bar)+baz' \
 	    '(foo)?bar' '(foo|)bar' '(a(b|x))*c$' '^[0-9]{3}-[0-9]{4}$' 'k\\s' \
-	    'abc|[0-9]' 'a\{2'; do
+	    'abc|[0-9]' 'a\{2' 'ab{0}c' 'ab{1,}c' 'a[b]{2}c' 'a[^a]{1,2}c' \
+	    '[0-9]+-[0-9]{2}{2}' 'co.{3}r' '[a-c]{3}$' 'o{40}|5{2,40}-'; do
 		same "$(found -b "$regex")" \
 		    "$(grep -nEi "$regex" bodies | cut -d : -f 1 | paste -s -d ' ' -)" "$regex"
 	done
