@@ -18,7 +18,7 @@ static const char help[] =
     "- is stdin.\n"
     "\n"
     "  -g group   the group for articles that name none\n"
-    "  -m memory  sort this much at a time (64M); the rest goes in $TMPDIR\n"
+    "  -m memory  sort this much at a time (48M); the rest goes in $TMPDIR\n"
     "  -q         print no counts\n"
     "  -r file    write the articles that are skipped to this new mbox\n"
     "  -s size    skip articles larger than this (16M)\n"
@@ -128,7 +128,7 @@ read_options(struct import *im, int argc, char *argv[])
 int
 main(int argc, char *argv[])
 {
-	struct import im = { .memory = 64 * MIB,
+	struct import im = { .memory = 48 * MIB,
 		.rules = { .max_size = 16 * MIB, .now = time(NULL) } };
 	struct error err;
 
