@@ -38,7 +38,7 @@ test_groups_are_made_only_on_request() {
 	echo 'ME:all,!no' >"$NEWSCTL/sys"
 	articles 1 a.b | exits 0 rnews -i
 	{
-		article one a.b,c.d,a.out,no.thanks,alt.2600 | framed
+		article one a.b,c.d,a.out,no.thanks,alt.all | framed
 		article two c.d | framed
 		article control e.f 'Control: newgroup e.f' | framed
 	} | exits 0 rnews -i -c

@@ -94,7 +94,6 @@ test_unfit_messages() {
 		newgroup a..b|bad group name
 		newgroup a.$(x)|bad group name
 		newgroup a.b closed|unknown flag
-		newgroup a.7|an all-digit
 		newgroup a.all|the components
 		newgroup a.Big|a new name must be in lower case
 		newgroup to.oak|the name is reserved

@@ -43,7 +43,7 @@ a.b	New.'
 test_what_is_refused_changes_nothing() {
 	new_site here a.b c.d:=a.b
 	cp "$NEWSCTL/active" before
-	for name in alt.2600 ../a a..b a. '' 'a b' a/b a.all "$(repeated 256 x)"; do
+	for name in ../a a..b a. '' 'a b' a/b a.all "$(repeated 256 x)"; do
 		exits 65 newsgroup add "$name"
 	done
 	for flag in q yy '' = =none =c.d =a.b; do
@@ -106,6 +106,20 @@ test_others_may_only_list() {
 	exits 0 as nobody newsgroup list
 	has '^a.b ' out
 	exits 77 as nobody newsgroup add c.d
+}
+
+test_a_name_may_have_a_component_of_digits() {
+	new_site here alt
+	exits 0 newsgroup add alt.2
+	articles 2 alt | rnews
+	article two alt.2 | rnews
+	article three alt.2600 | rnews -i -c
+	echo 'all any n y' >"$NEWSCTL/controlperm"
+	article new alt 'Control: newgroup alt.4' 'Approved: jo' | rnews
+	newscontrol >/dev/null
+	has '^alt\.4 ' "$NEWSCTL/active"
+	present "$NEWSARTS/alt/3" "$NEWSARTS/alt/2/1" "$NEWSARTS/alt/2600/1"
+	exits 0 newscheck
 }
 
 run_cases

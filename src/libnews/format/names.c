@@ -106,13 +106,8 @@ group_name_objection(struct slice name)
 	if (!group_name_valid(name))
 		return "it has an empty component";
 	while (name.len > 0) {
-		struct slice word = slice_cut(&name, '.');
-		size_t digits = 0;
+		const struct slice word = slice_cut(&name, '.');
 
-		while (digits < word.len && is_digit(word.p[digits]))
-			digits++;
-		if (digits == word.len)
-			return "an all-digit component would clash with an article number";
 		if (slice_is(word, "all") || slice_is(word, "ctl"))
 			return "the components `all' and `ctl' are reserved";
 	}

@@ -61,7 +61,7 @@ static const struct group {
 	{ "comp.lang.c++", true, true },
 	{ "PowerBook", true, true },
 	{ "alt._x.-y.3d", true, true },
-	{ "alt.2600", true, false },
+	{ "alt.2600", true, true },
 	{ "alt.all", true, false },
 	{ "ctl.x", true, false },
 	{ "de.\xc3\xa4", true, false },
