@@ -2,7 +2,8 @@
  * groupmsg.h - what a newgroup, rmgroup or checkgroups asks (RFC 5537, 5.2).
  *
  * Only the Control header and the body decide that, since only they are sure to
- * be signed.  Slices point into the article, unless a comment says otherwise.
+ * be signed; the MIME headers serve for descriptions.  Slices point into the
+ * article, unless a comment says otherwise.
  */
 #ifndef NEWS_GROUPMSG_H
 #define NEWS_GROUPMSG_H
@@ -36,12 +37,12 @@ struct groupmsg {
 	/* The one group named; or those of a checkgroups that are in scope. */
 	struct listing *groups;
 	size_t count, room;
+	struct buf decoded; /* the body, in UTF-8; groups point into it */
 
 	/* For a checkgroups alone. */
 	struct buf scope;    /* "!de.alt,de": equal scopes have equal text */
 	struct slice serial; /* digits; empty if it has none */
 	struct table listed;
-	struct buf decoded; /* of a multipart body; groups point into it */
 };
 
 /* Free m even after a failure, which is an ERROR_DATA. */

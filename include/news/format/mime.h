@@ -8,9 +8,13 @@
 #include "news/base/error.h"
 #include "news/base/slice.h"
 
-/* Decode up to the first =.  False at a byte that is neither digit nor blank.
- */
+/* Decode up to the first =.  False at a byte that is no digit or blank. */
 bool base64_decode(struct buf *b, struct slice text);
+/*
+ * Add a body to b without the transfer encoding that head names, and in UTF-8
+ * as far as its charset is known.  False, with nothing added, if it is garbled.
+ */
+bool mime_decode(struct buf *b, struct slice head, struct slice body);
 
 /*
  * The line that parts a multipart body, or nothing if it is not one.  It is

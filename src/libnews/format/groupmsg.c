@@ -160,9 +160,24 @@ find_description(struct slice body, struct slice name)
 	return unheaded;
 }
 
+/* The text in which a newgroup's description is sought. */
+static struct slice
+find_groupinfo(struct groupmsg *m, const struct article *a)
+{
+	struct error ignored; /* a description is not worth a refusal */
+
+	if (multipart_collect(&m->decoded, a->body,
+		"application/news-groupinfo", &ignored) > 0)
+		return buf_slice(&m->decoded);
+	m->decoded.len = 0;
+	return mime_decode(&m->decoded, a->head, a->body) ?
+	    buf_slice(&m->decoded) :
+	    a->body;
+}
+
 static int
-parse_one_group(struct groupmsg *m, struct slice arguments, struct slice body,
-    struct error *err)
+parse_one_group(struct groupmsg *m, struct slice arguments,
+    const struct article *a, struct error *err)
 {
 	struct listing group = { .name = slice_word(&arguments) };
 	const struct slice flag = slice_trim(arguments);
@@ -171,7 +186,8 @@ parse_one_group(struct groupmsg *m, struct slice arguments, struct slice body,
 		return refuse("bad group name", group.name, err);
 	if (m->verb == VERB_NEWGROUP) {
 		group.moderated = slice_is_nocase(flag, "moderated");
-		group.description = find_description(body, group.name);
+		group.description =
+		    find_description(find_groupinfo(m, a), group.name);
 	}
 	add_group(m, group);
 	if (flag.len == 0 || group.moderated ||
@@ -282,35 +298,56 @@ set_scope(struct groupmsg *m, struct hierarchies *h)
 	m->count = kept;
 }
 
-/* Narrow a multipart body to the list in it. */
+/*
+ * Anyone can add a header that names an encoding.  So a body that is a list as
+ * it stands must be the same list when decoded, descriptions aside.
+ */
 static int
-find_list(struct groupmsg *m, struct slice *body, struct error *err)
+read_single_part(struct groupmsg *m, const struct article *a, struct error *err)
 {
-	int found;
+	struct groupmsg raw = { 0 };
+	const bool is_list = read_list(&raw, a->body, err) == 0;
+	int result = read_list(m,
+	    mime_decode(&m->decoded, a->head, a->body) ?
+		buf_slice(&m->decoded) :
+		a->body,
+	    err);
+	bool same = raw.count == m->count;
 
-	if (multipart_delimiter(*body).len == 0)
-		return 0;
-	found = multipart_collect(&m->decoded, *body,
+	for (size_t i = 0; i < raw.count && same; i++)
+		same = slice_equal(raw.groups[i].name, m->groups[i].name) &&
+		    raw.groups[i].moderated == m->groups[i].moderated;
+	if (result == 0 && is_list && !same)
+		result = error_set(err, ERROR_DATA,
+		    "its Content-Transfer-Encoding changes which groups it lists");
+	free(raw.groups);
+	return result;
+}
+
+static int
+read_parts(struct groupmsg *m, struct slice body, struct error *err)
+{
+	int found = multipart_collect(&m->decoded, body,
 	    "application/news-checkgroups", err);
 	if (found == 0) {
-		found =
-		    multipart_collect(&m->decoded, *body, "text/plain", err);
+		found = multipart_collect(&m->decoded, body, "text/plain", err);
 		if (found == 0 || found > 1)
 			return error_set(err, ERROR_DATA,
 			    "none of its parts is marked as the list of groups");
 	}
-	*body = buf_slice(&m->decoded);
-	return found == -1 ? -1 : 0;
+	return found == -1 ? -1 : read_list(m, buf_slice(&m->decoded), err);
 }
 
 static int
-parse_checkgroups(struct groupmsg *m, struct slice arguments, struct slice body,
-    struct error *err)
+parse_checkgroups(struct groupmsg *m, struct slice arguments,
+    const struct article *a, struct error *err)
 {
 	struct hierarchies h = { 0 };
 
 	if (read_scope(m, arguments, &h, err) == -1 ||
-	    find_list(m, &body, err) == -1 || read_list(m, body, err) == -1 ||
+	    (multipart_delimiter(a->body).len > 0 ?
+		    read_parts(m, a->body, err) :
+		    read_single_part(m, a, err)) == -1 ||
 	    (h.count == 0 && imply_scope(m, &h, err) == -1))
 		return -1;
 	set_scope(m, &h);
@@ -351,8 +388,8 @@ groupmsg_parse(struct groupmsg *m, const struct article *a, struct error *err)
 	if (count_controls(a->head) > 1)
 		return error_set(err, ERROR_DATA, "repeated Control header");
 	return m->verb == VERB_CHECKGROUPS ?
-	    parse_checkgroups(m, arguments, a->body, err) :
-	    parse_one_group(m, arguments, a->body, err);
+	    parse_checkgroups(m, arguments, a, err) :
+	    parse_one_group(m, arguments, a, err);
 }
 
 void

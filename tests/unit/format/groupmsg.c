@@ -1,14 +1,25 @@
 /* What group messages ask. */
 #include "news/format/groupmsg.h"
 
+#include <string.h>
+
 #include "../../lib/unit.h"
 
+#define QUOTED_PRINTABLE "Content-Transfer-Encoding: Quoted-Printable\n\n"
+#define CHARSET(name) "Content-Type: text/plain; charset=" name "\n\n"
+
+/* The body may start with MIME headers. */
 static int
 parse(struct groupmsg *m, const char *control, const char *body,
     struct error *err)
 {
 	struct article a = { .body = slice_of(body) };
 
+	if (slice_starts(a.body, "Content-")) {
+		a.head = slice_head(a.body,
+		    (size_t)(strstr(body, "\n\n") - body) + 1);
+		a.body = slice_from(a.body, a.head.len + 1);
+	}
 	a.value[HEADER_CONTROL] = slice_of(control);
 	return groupmsg_parse(m, &a, err);
 }
@@ -34,6 +45,27 @@ static const struct meaning {
 	{ "listed twice", "checkgroups", "a.b 1\na.b 2\na.c 3",
 	    "c a # a.b:y:1 a.c:y:3" },
 	{ "signature", "checkgroups", "a.b B\n-- \nThe Boss", "c a # a.b:y:B" },
+	{ "quoted-printable", "newgroup a.b",
+	    QUOTED_PRINTABLE "a.b=09caf=\n=C3=A9\n", "n  # a.b:y:caf\303\251" },
+	{ "garbled", "newgroup a.b", QUOTED_PRINTABLE "a.b\t1=1 is true",
+	    "n  # a.b:y:1=1 is true" },
+	{ "soft break", "checkgroups",
+	    QUOTED_PRINTABLE "a.b\tB (Mod=\nerated)\n",
+	    "c a # a.b:m:B (Moderated)" },
+	{ "base64", "checkgroups",
+	    "Content-Transfer-Encoding: base64\n\nYS5iCUIK\n",
+	    "c a # a.b:y:B" },
+	{ "charset", "checkgroups",
+	    CHARSET("\"KOI8-R\"") "a.b\t\301\na.c\t\303\251",
+	    "c a # a.b:y:\320\260 a.c:y:\303\251" },
+	{ "unknown charset", "checkgroups", CHARSET("none") "a.b\t\301",
+	    "c a # a.b:y:\301" },
+	{ "wide charset", "checkgroups",
+	    CHARSET("UTF-16") "a.b\t\301 (Moderated)\n",
+	    "c a # a.b:m:\301 (Moderated)" },
+	{ "a part's charset", "newgroup a.b",
+	    "--x\nContent-Type: application/news-groupinfo; charset=ISO-8859-15\n\na.b\t\244\n--x--\n",
+	    "n  # a.b:y:\342\202\254" },
 };
 
 static void
@@ -69,6 +101,8 @@ static const struct fault {
 	{ "checkgroups a,b", "a.b B", "bad scope or serial" },
 	{ "checkgroups !", "a.b B", "bad scope or serial" },
 	{ "checkgroups a", "Here it is\na.b B", "not a group's line" },
+	{ "checkgroups", QUOTED_PRINTABLE "a.b B=\na.c C\n",
+	    "changes which groups" },
 	{ "checkgroups b", "a.b B", "lists no group" },
 	{ "checkgroups !b", "a.b B", "lists no group" },
 	{ "checkgroups", "", "lists no group" },
