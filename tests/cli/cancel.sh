@@ -332,10 +332,57 @@ test_old_ways_to_say_control_do_nothing() {
 test_a_cancel_whose_files_have_gone_is_finished() {
 	keyed_site
 	target t "$LOCK" | rnews
-	rm "$NEWSARTS/a/b/1"
+	mv "$NEWSARTS/a/b/.overview" overview
+	mkdir "$NEWSARTS/a/b/.overview"
 	cancel c t "$KEY" | exits 0 rnews
+	absent "$NEWSARTS/a/b/1"
+	rmdir "$NEWSARTS/a/b/.overview"
+	mv overview "$NEWSARTS/a/b/.overview"
+	exits 0 rnews -U
 	gone t
 	has '^<t@test>.*!\.b/1$' "$NEWSCTL/history"
+}
+
+test_no_key_fits_an_article_that_is_missing() {
+	keyed_site
+	target t "$LOCK" | rnews
+	mv "$NEWSARTS/a/b/1" away
+	cancel c t "$OTHER_KEY" | exits 0 rnews
+	mv away "$NEWSARTS/a/b/1"
+	cancel d t proven | exits 0 rnews
+	stands t
+	has ' c <c@test> .*no key can be checked' "$NEWSCTL/log"
+}
+
+test_a_cancel_that_fails_holds_up_no_other() {
+	keyed_site
+	target t "$LOCK" | rnews
+	target u "$LOCK" | rnews
+	mv "$NEWSARTS/a/b/1" away
+	ln -s 1 "$NEWSARTS/a/b/1"
+	cancel c t "$KEY" | exits 0 rnews
+	cancel d u "$KEY" | exits 0 rnews
+	has 'a/b/1: ' err
+	absent "$NEWSARTS/a/b/2"
+	rm "$NEWSARTS/a/b/1"
+	mv away "$NEWSARTS/a/b/1"
+	exits 0 rnews -U
+	gone t
+	gone u
+}
+
+test_a_flood_of_cancels_rewrites_an_overview_once() {
+	[ -r /proc/self/io ] || skip 'no /proc/self/io'
+	open_site all
+	articles 6000 a.b | rnews
+	seq -f '1 <a%g@test> <c@test>' 1 2 6000 >lines
+	mkdir -p "$NEWSARTS/out.going/.cancels"
+	cp lines "$NEWSARTS/out.going/.cancels/todo"
+	before=$(wc -c <"$NEWSARTS/a/b/.overview")
+	written=$(sh -c 'rnews -U; sed -n "s/^wchar: //p" /proc/$$/io')
+	same "$(links)" 3000 links
+	[ "$written" -lt $((before * 3 / 2)) ] ||
+		fail "$written bytes were written for an overview of $before"
 }
 
 run_cases

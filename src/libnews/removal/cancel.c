@@ -13,35 +13,31 @@
 #include "news/store/store.h"
 
 /* How many cancels are judged in one turn. */
-#define ROUND 1000
+#define TURN 1000
+/* Bytes of the queue in a round, each of which rewrites its overviews. */
+#define ROUND (16 * MIB)
 
 struct round {
 	const struct site *site;
 	struct store *store;
 	struct index *index;
 	struct removal removal;
-	struct buf early; /* cancels whose targets have not come */
 	struct log log;
 	struct buf text;
+
+	/* The lines of the cancels: */
+	struct buf early;  /* whose targets have not come */
+	struct buf proven; /* whose keys have just been seen to fit */
+	struct buf obeyed; /* that the removal is for */
+	struct buf failed; /* that are for the next run, because of: */
+	struct error fault;
 };
 
-/* Does the target's own Cancel-Lock allow it?  Returns 1, 0 or -1. */
-static int
-allowed(struct round *r, const struct cancel *cancel,
-    const struct histline *target, struct error *err)
+static void
+add_line(struct buf *b, struct slice line)
 {
-	/* The header as stored has our Xref too. */
-	const size_t most = (size_t)r->site->conf.max_header * 2;
-	const int result =
-	    store_read_any(r->store, target->links, most, &r->text, err);
-
-	if (result == -1)
-		return -1;
-	/* It has gone already: we are finishing after a crash. */
-	if (result == FILE_ABSENT)
-		return 1;
-	return cancel_allowed(r->site, cancel,
-	    header_find(buf_slice(&r->text), "Cancel-Lock"));
+	buf_add(b, slice_trim(line));
+	buf_add_char(b, '\n');
 }
 
 static void
@@ -54,11 +50,32 @@ log_outcome(struct round *r, const struct cancel *cancel, const char *outcome)
 	    buf_slice(&r->text));
 }
 
+/*
+ * A cancel whose key fits is queued again as proven, before anything goes.
+ * After a crash, the Cancel-Lock may no longer be there to read.
+ */
 static void
-keep_waiting(struct round *r, struct slice line)
+check_key(struct round *r, struct slice line, const struct cancel *cancel,
+    const struct histline *target)
 {
-	buf_add(&r->early, slice_trim(line));
-	buf_add_char(&r->early, '\n');
+	/* The header as stored has our Xref too. */
+	const size_t most = (size_t)r->site->conf.max_header * 2;
+	struct error err;
+	const int result =
+	    store_read_any(r->store, target->links, most, &r->text, &err);
+
+	if (result == -1) {
+		r->fault = err;
+		add_line(&r->failed, line);
+	} else if (result == FILE_ABSENT) {
+		log_outcome(r, cancel,
+		    "not obeyed: the article is missing, so no key can be checked");
+	} else if (cancel_allowed(r->site, cancel,
+		       header_find(buf_slice(&r->text), "Cancel-Lock"))) {
+		cancel_format_proven(&r->proven, cancel);
+	} else {
+		log_outcome(r, cancel, "not obeyed: no Cancel-Key matches");
+	}
 }
 
 static int
@@ -73,81 +90,128 @@ judge(struct round *r, const struct turn *turn, struct slice line,
 		return 0;
 	if ((result = index_find(r->index, turn, cancel.target, &hit, err)) ==
 	    0) {
-		keep_waiting(r, line);
+		add_line(&r->early, line);
 		log_outcome(r, &cancel, "waits for the article");
 	} else if (result == 1 && !histline_has(&hit.entry, LINK_LIVE)) {
 		/* If it has only expired, it may yet be restored. */
 		if (!histline_is_cancelled(&hit.entry) &&
 		    !slice_is(hit.entry.note, NOTE_REFUSED))
-			keep_waiting(r, line);
+			add_line(&r->early, line);
 		log_outcome(r, &cancel, "finds the article gone");
+	} else if (result == 1 &&
+	    cancel_allowed(r->site, &cancel, slice_of(""))) {
+		removal_add_article(&r->removal, &hit);
+		add_line(&r->obeyed, line);
 	} else if (result == 1) {
-		if ((result = allowed(r, &cancel, &hit.entry, err)) == 1)
-			removal_add_article(&r->removal, &hit);
-		log_outcome(r, &cancel,
-		    result == 1 ? "obeyed" :
-				  "not obeyed: no Cancel-Key matches");
+		check_key(r, line, &cancel, &hit.entry);
 	}
 	return result == -1 ? -1 : 0;
 }
 
 /* In one turn, so that no target can slip in between looking and waiting. */
 static int
-judge_some(struct round *r, struct stream *lines, struct error *err)
+judge_some(struct round *r, struct stream *lines, bool *ended,
+    struct error *err)
 {
 	struct slice line;
 	struct turn *turn = turn_begin(r->site, err);
 	int result = turn != NULL ? index_update(r->index, turn, err) : -1;
 
-	for (size_t i = 0; i < ROUND && result == 0; i++) {
-		if ((result = stream_line(lines, &line, err)) != 1)
+	for (size_t i = 0; i < TURN && result == 0; i++) {
+		if ((result = stream_line(lines, &line, err)) != 1) {
+			*ended = true;
 			break;
+		}
 		result = judge(r, turn, line, err);
 	}
 	if (result == 0)
 		result = cancelwait_add(turn, buf_slice(&r->early), err);
+	r->early.len = 0;
 	turn_end(turn);
 	return result;
 }
 
+/* Cancels that fail go to the end of the queue, and so hold up no others. */
 static int
-settle_round(const struct expire_lock *lock, struct queue *q, struct error *err)
+carry_out(struct round *r, const struct expire_lock *lock, struct queue *q,
+    struct error *err)
+{
+	struct cancel cancel;
+	struct error fault;
+
+	if (r->proven.len > 0 &&
+	    queue_add(r->site, QUEUE_CANCELS, buf_slice(&r->proven), err) == -1)
+		return -1;
+	if (removal_run(&r->removal, lock, LINK_CANCELLED, &fault) == -1) {
+		r->fault = fault;
+		buf_add(&r->failed, buf_slice(&r->obeyed));
+		r->obeyed.len = 0;
+	}
+	for (struct slice rest = buf_slice(&r->obeyed);
+	     cancel_parse(slice_cut(&rest, '\n'), &cancel);)
+		log_outcome(r, &cancel, "obeyed");
+	if (r->failed.len > 0 &&
+	    queue_defer(q, buf_slice(&r->failed), err) == -1)
+		return -1;
+	return queue_advance(q, q->lines.offset, err);
+}
+
+/* Returns 0, or 1 if some have failed, as *fault says; or -1. */
+static int
+settle_round(const struct expire_lock *lock, struct queue *q,
+    struct error *fault, struct error *err)
 {
 	const struct site *site = lock->site;
-	struct round r = { .site = site, .index = index_new(site) };
-	int result = 0;
+	struct round r = { .site = site,
+		.index = index_new(site),
+		.store = store_open(site, STORE_ANY_ORDER, err) };
+	const uint64_t stop = q->lines.offset + ROUND;
+	bool ended = false;
+	int result = r.store != NULL ? 0 : -1;
 
-	if ((r.store = store_open(site, STORE_ANY_ORDER, err)) == NULL ||
-	    judge_some(&r, &q->lines, err) == -1 ||
-	    removal_run(&r.removal, lock, LINK_CANCELLED, err) == -1 ||
-	    queue_advance(q, q->lines.offset, err) == -1 ||
-	    log_flush(&r.log, site, err) == -1)
-		result = -1;
+	while (result == 0 && !ended && q->lines.offset < stop)
+		result = judge_some(&r, &q->lines, &ended, err);
+	if (result == 0 && (result = carry_out(&r, lock, q, err)) == 0)
+		result = log_flush(&r.log, site, err);
+	if (result == 0 && r.failed.len > 0) {
+		*fault = r.fault;
+		result = 1;
+	}
 	store_close(r.store);
 	index_free(r.index);
 	removal_free(&r.removal);
 	log_free(&r.log);
-	buf_free(&r.early);
 	buf_free(&r.text);
+	buf_free(&r.early);
+	buf_free(&r.proven);
+	buf_free(&r.obeyed);
+	buf_free(&r.failed);
 	return result;
 }
 
+/* Returns as settle_round() does, with any reason in err. */
 static int
 settle_queue(const struct expire_lock *lock, struct error *err)
 {
+	struct error fault;
 	struct queue q;
+	bool failed = false;
 	int result = queue_open(&q, lock->site, QUEUE_CANCELS, true, err);
 
-	while (result == 0 && (result = queue_claim(&q, err)) == 1)
-		result = settle_round(lock, &q, err);
-	return queue_close(&q, result, err);
+	while (result != -1 && (result = queue_claim(&q, err)) == 1)
+		failed |= (result = settle_round(lock, &q, &fault, err)) == 1;
+	if (queue_close(&q, result, err) == -1)
+		return -1;
+	if (failed)
+		*err = fault;
+	return failed;
 }
 
 int
 cancel_settle(struct expire_lock *lock, struct error *err)
 {
 	struct turn *turn;
-	int result;
+	int result, failures = 0;
 
 	do {
 		turn = turn_begin(lock->site, err);
@@ -158,9 +222,12 @@ cancel_settle(struct expire_lock *lock, struct error *err)
 			break;
 		turn_end(turn);
 		turn = NULL;
-	} while ((result = settle_queue(lock, err)) != -1);
-	/* Within the turn, so whoever queues the next one finds the lock free.
-	 */
+		/* After a failure, go round once more, for those just proven.
+		 */
+		if ((result = settle_queue(lock, err)) == 1 && ++failures == 2)
+			result = -1;
+	} while (result != -1);
+	/* Within the turn, so whoever queues the next finds the lock free. */
 	expire_lock_release(lock);
 	turn_end(turn);
 	return result;

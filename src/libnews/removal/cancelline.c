@@ -5,6 +5,7 @@
 #include "news/format/names.h"
 
 #define FORMAT_VERSION "1"
+#define PROVEN "proven"
 
 const char *
 cancel_format(struct buf *b, const struct site *site, const struct article *a,
@@ -28,6 +29,13 @@ cancel_format(struct buf *b, const struct site *site, const struct article *a,
 	return NULL;
 }
 
+void
+cancel_format_proven(struct buf *b, const struct cancel *c)
+{
+	buf_printf(b, FORMAT_VERSION " %.*s %.*s " PROVEN "\n",
+	    SLICE_ARGS(c->target), SLICE_ARGS(c->by));
+}
+
 bool
 cancel_parse(struct slice line, struct cancel *c)
 {
@@ -45,5 +53,5 @@ cancel_allowed(const struct site *site, const struct cancel *c,
 {
 	return site->conf.cancels == CANCELS_ALL ||
 	    (site->conf.cancels == CANCELS_KEY &&
-		canlock_opens(c->keys, locks));
+		(slice_is(c->keys, PROVEN) || canlock_opens(c->keys, locks)));
 }

@@ -3,7 +3,9 @@
  *
  *	1 <target> <the cancel's own ID> scheme:key ...
  *
- * The 1 is the format's version.  For cancel.c and cancelwait.c alone.
+ * The 1 is the format's version.  Once a key has been seen to fit, the word
+ * `proven' stands in place of the keys, which always have a colon.
+ * For cancel.c and cancelwait.c alone.
  */
 #ifndef CANCELLINE_H
 #define CANCELLINE_H
@@ -20,6 +22,8 @@ struct cancel {
 };
 
 bool cancel_parse(struct slice line, struct cancel *c);
+/* Add the line for a cancel whose key has been seen to fit. */
+void cancel_format_proven(struct buf *b, const struct cancel *c);
 /* May it remove an article whose Cancel-Lock has this value? */
 bool cancel_allowed(const struct site *site, const struct cancel *c,
     struct slice locks);
