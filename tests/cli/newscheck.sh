@@ -430,4 +430,18 @@ test_cancels_by_key_need_libcanlock() {
 	fi
 }
 
+test_a_wide_cross_post_is_read_whole_only_once() {
+	[ -r /proc/self/io ] || skip 'no /proc/self/io'
+	long=$(printf '%0200d' 0)
+	# shellcheck disable=SC2046
+	new_site here $(seq -f "g$long.n%g" 200)
+	article wide "$(cut -d ' ' -f 1 "$NEWSCTL/active" | paste -s -d , -)" | rnews
+	read=$(sh -c 'newscheck && sed -n "s/^rchar: //p" /proc/$$/io')
+	[ "$read" -lt 6000000 ] || fail "$read bytes were read"
+	head -c 9000 "$NEWSARTS/g$long/n7/1" >stump
+	mv stump "$NEWSARTS/g$long/n7/1"
+	exits 1 newscheck
+	has 'n7/1, which is cut off' out
+}
+
 run_cases

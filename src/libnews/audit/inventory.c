@@ -70,28 +70,62 @@ held_low(const struct held_group *s, uint32_t high)
 	return high + 1;
 }
 
+/*
+ * Is this another link of the article with the long header?  Its Xref comes
+ * first, and no two articles share one.
+ */
+static bool
+is_long_again(const struct inventory *inv, uint64_t size)
+{
+	return inv->long_text.len > 0 &&
+	    slice_starts(buf_slice(&inv->text), "Xref: ") &&
+	    size == inv->long_header.size &&
+	    slice_equal(buf_slice(&inv->text),
+		slice_head(buf_slice(&inv->long_text), HEAD_GUESS));
+}
+
+static void
+parse_header(struct header_read *s, const struct buf *text,
+    const struct stored *stored)
+{
+	struct error ignored; /* malformed or not, it counts */
+
+	(void)article_parse(&s->article, buf_slice(text), SIZE_MAX, &ignored);
+	s->id = s->article.value[HEADER_MESSAGE_ID];
+	s->size = stored->size;
+	s->arrival = stored->arrival;
+}
+
 int
 inventory_read(struct inventory *inv, struct link link, struct header_read *s,
     struct error *err)
 {
 	const uint64_t most = inv->site->conf.max_header + HEAD_SLACK;
+	struct stored stored;
+	size_t want = HEAD_GUESS;
+	int result =
+	    store_examine(inv->store, link, want, &inv->text, &stored, err);
 
-	for (size_t want = HEAD_GUESS;; want *= 4) {
-		struct error ignored; /* malformed or not, it counts */
-		struct stored stored;
-		const int result = store_examine(inv->store, link, want,
-		    &inv->text, &stored, err);
-
-		if (result != 0)
-			return result;
-		(void)article_parse(&s->article, buf_slice(&inv->text),
-		    SIZE_MAX, &ignored);
-		s->id = s->article.value[HEADER_MESSAGE_ID];
-		s->size = stored.size;
+	if (result != 0)
+		return result;
+	if (is_long_again(inv, stored.size)) {
+		*s = inv->long_header;
 		s->arrival = stored.arrival;
-		if (s->article.body.len > 0 || want >= s->size || want >= most)
-			return 0;
+		return 0;
 	}
+	parse_header(s, &inv->text, &stored);
+	while (s->article.body.len == 0 && want < s->size && want < most) {
+		want *= 4;
+		result = store_examine(inv->store, link, want, &inv->long_text,
+		    &stored, err);
+		if (result != 0) {
+			inv->long_text.len = 0;
+			return result;
+		}
+		parse_header(s, &inv->long_text, &stored);
+		inv->long_header = *s;
+	}
+	return 0;
 }
 
 const char *
@@ -159,5 +193,6 @@ inventory_free(struct inventory *inv)
 	free(inv->strays);
 	free(inv->broken);
 	buf_free(&inv->text);
+	buf_free(&inv->long_text);
 	store_close(inv->store);
 }

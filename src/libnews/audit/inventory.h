@@ -54,6 +54,14 @@ struct broken {
 	const char *reason;
 };
 
+/* What an article's header says.  Good until the next is read. */
+struct header_read {
+	struct article article;
+	struct slice id;
+	uint64_t size;
+	int64_t arrival;
+};
+
 struct inventory {
 	const struct site *site;
 	struct store *store;
@@ -69,6 +77,9 @@ struct inventory {
 	struct arena arena;
 	struct hash_key key;
 	struct buf text; /* what inventory_read() last read */
+	/* The last long header, which each link of a wide cross-post has. */
+	struct buf long_text;
+	struct header_read long_header;
 };
 
 /* List the store, with everything unseen.  Free inv even after a failure. */
@@ -88,14 +99,6 @@ bool held_stays(const struct held *h);
 uint32_t held_low(const struct held_group *s, uint32_t high);
 void inventory_add_broken(struct inventory *inv, struct held_group *s,
     struct held *h, uint64_t size, const char *reason);
-
-/* What an article's header says.  Good until the next is read. */
-struct header_read {
-	struct article article;
-	struct slice id;
-	uint64_t size;
-	int64_t arrival;
-};
 
 /* May return FILE_ABSENT. */
 int inventory_read(struct inventory *inv, struct link link,
