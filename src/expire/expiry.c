@@ -135,6 +135,12 @@ remove_due(struct expiry *e, struct error *err)
 		round_free(&round);
 	}
 	round_free(&round);
+	if (e->scan.held > 0) {
+		error_wrap(&e->scan.why_held,
+		    "%" PRIu64 " cross-post%s kept in all groups", e->scan.held,
+		    plural(e->scan.held));
+		report(e, &e->scan.why_held);
+	}
 	if (e->scan.garbled > MOST_COMPLAINTS)
 		program_warn("%" PRIu64 " garbled lines in all",
 		    e->scan.garbled);
@@ -271,6 +277,7 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 	if ((e.store = store_open(site, STORE_ANY_ORDER, err)) == NULL)
 		return -1;
 	e.scan = (struct scan){ .site = site,
+		.store = options.dry_run ? NULL : e.store,
 		.sizes = options.verbose ? e.store : NULL,
 		.rules = rules,
 		.now = options.now,

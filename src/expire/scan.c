@@ -23,7 +23,54 @@ struct line {
 	struct slice text;
 	uint64_t offset;
 	struct histline entry;
+	bool stays; /* the article does, in some group */
 };
+
+/* Returns 1 if a live link's time is up, 0 or -1. */
+static int
+is_due(const struct scan *s, const struct histline *h, struct link link,
+    const struct rule **rule, struct error *err)
+{
+	if ((*rule = rules_find(s->rules, link.group, err)) == NULL)
+		return -1;
+	return lifetime_over(&(*rule)->lifetime, h->arrival, h->expires,
+	    s->now);
+}
+
+/*
+ * See whether a cross-post is to lose only some of its links, and have the rest
+ * made safe from that.  Returns 1, 0 if none may go now, or -1.
+ */
+static int
+prepare_cross_post(struct scan *s, struct line *line, struct error *err)
+{
+	const struct histline *h = &line->entry;
+	const struct rule *rule;
+	struct histlink l;
+	bool loses = false;
+	int due;
+
+	for (struct slice rest = h->links; histline_next(&rest, &l);) {
+		if (l.state != LINK_LIVE)
+			continue;
+		if ((due = is_due(s, h, l.link, &rule, err)) == -1)
+			return -1;
+		loses |= due;
+		line->stays |= !due;
+	}
+	/* C News, which noted no size, made such links; any may yet be spared.
+	 */
+	if (!loses || s->store == NULL || (!line->stays && h->size > 0))
+		return loses;
+	for (struct slice rest = h->links; histline_next(&rest, &l);)
+		if (l.state == LINK_LIVE &&
+		    store_detach(s->store, l.link, err) == -1) {
+			s->why_held = *err;
+			s->held++;
+			return 0;
+		}
+	return 1;
+}
 
 /* Add a live link to the round, if it is due.  Returns 1 if so, 0 or -1. */
 static int
@@ -34,20 +81,20 @@ judge_link(const struct reading *r, const struct line *line, struct link link,
 	const struct histline *h = &line->entry;
 	const size_t column = (size_t)(link.group.p - line->text.p);
 	const int64_t age = s->now - h->arrival;
-	const struct rule *rule = rules_find(s->rules, link.group, err);
+	const struct rule *rule;
+	const int result = is_due(s, h, link, &rule, err);
 	uint64_t size = h->size;
 	struct due_link *due;
 	struct stored stored;
 
-	if (rule == NULL)
-		return -1;
-	if (!lifetime_over(&rule->lifetime, h->arrival, h->expires, s->now))
-		return 0;
+	if (result != 1)
+		return result;
 	if (size == 0 && s->sizes != NULL &&
 	    store_stat(s->sizes, link, &stored, err) == 0)
 		size = stored.size;
 	due = removal_add(&r->round->due, link, line->offset + column);
 	due->urgent = age >= rule->lifetime.purge || age >= s->site->conf.spare;
+	due->outlived = line->stays;
 	due->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 	due->column = (uint32_t)column;
 	return 1;
@@ -97,7 +144,7 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 	struct scan *s = r->scan;
 	struct line line = { .text = text, .offset = offset };
 	const struct histline *h = &line.entry;
-	bool may_be_due;
+	int may_be_due;
 
 	s->offset = offset + text.len;
 	if (++s->lines % 1024 == 0)
@@ -119,7 +166,9 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 	    !slice_has(h->links, LINK_EXPIRED) &&
 	    !slice_has(h->links, LINK_CANCELLED))
 		return 0;
-	if (judge_links(r, &line, may_be_due, err) == -1)
+	if (may_be_due && slice_has(h->links, ' '))
+		may_be_due = prepare_cross_post(s, &line, err);
+	if (may_be_due == -1 || judge_links(r, &line, may_be_due, err) == -1)
 		return -1;
 	r->full = r->round->due.count >= ROUND;
 	return r->full ? -1 : 0;

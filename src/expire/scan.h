@@ -14,6 +14,7 @@ struct scan {
 	/* The caller sets these, and zeroes the rest. */
 	const struct site *site;
 	struct store *sizes; /* asked for a size that history lacks; or NULL */
+	struct store *store; /* NULL if nothing is to be changed */
 	struct rules *rules;
 	int64_t now;
 	int64_t forget_before; /* an ID that came sooner goes with its links */
@@ -22,6 +23,8 @@ struct scan {
 	uint64_t offset, lines; /* read so far */
 	uint64_t garbled;	/* lines */
 	uint64_t dead;		/* bytes that compacting would drop */
+	uint64_t held; /* cross-posts that stay whole, the last because of: */
+	struct error why_held;
 };
 
 /* Zeroed, it is empty. */

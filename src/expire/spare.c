@@ -28,10 +28,11 @@ due_link_of(const struct reading *r, struct slice line, struct link_name *n,
 	    NULL;
 }
 
+/* To take one link from an article that stays would free no space. */
 static bool
 can_wait(const struct reading *r, const struct due_link *l)
 {
-	return !l->urgent && !r->nearly_full;
+	return l->outlived || (!l->urgent && !r->nearly_full);
 }
 
 static int

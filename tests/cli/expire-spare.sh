@@ -89,4 +89,40 @@ test_bad_sys_spares_only_what_it_might_name() {
 	same "$(spool)" ''
 }
 
+test_a_cross_post_is_spared_while_it_stays_in_any_group() {
+	feeding_site
+	batcher
+	echo 'oak:b:f:' >"$NEWSCTL/sys"
+	article both b,a | rnews
+	rules 'a x 1-1-1 -' 'all x 100 -'
+	exits 0 expire -n "$(day 50)"
+	same "$(cat err)" ''
+	batcher
+	has '<both@test>' sent
+	expire -n "$(day 50)"
+	same "$(spool)" 'b/1 b/2'
+}
+
+test_a_symbolic_link_outlives_the_first() {
+	new_site fir a b c
+	article x a,b,c | rnews
+	cp "$NEWSARTS/a/1" whole
+	touch -t 202001020304 "$NEWSARTS/a/1" old
+	ln -sf ../a/1 "$NEWSARTS/b/1"
+	ln -sf "$NEWSARTS/b/1" "$NEWSARTS/c/1"
+	rules 'c x 100 -' 'all x 1 -'
+	exits 0 expire -t -n "$(day 2)"
+	[ -L "$NEWSARTS/c/1" ] || fail 'a dry run changed the spool'
+	mkdir "$NEWSARTS/c/1.new"
+	exits 75 expire -n "$(day 2)"
+	has '1 cross-post kept' err
+	present "$NEWSARTS/a/1"
+	rmdir "$NEWSARTS/c/1.new"
+	exits 0 expire -n "$(day 2)"
+	same "$(spool)" c/1
+	cmp whole "$NEWSARTS/c/1"
+	same "$(find "$NEWSARTS/c/1" -newer old)" '' 'a new time of arrival'
+	exits 0 newscheck
+}
+
 run_cases

@@ -196,7 +196,7 @@ struct due_link {
 	bool spared; /* set it to leave this one after all */
 
 	/* For the use of whoever gathers them. */
-	bool urgent;
+	bool urgent, outlived; /* by another link of its article */
 	uint32_t size, column;
 };
 
@@ -217,6 +217,12 @@ struct due_group {
 struct due_link *due_find(struct due_group *g, uint32_t number);
 /* Keep an error as the group's fault, unless it has one. */
 void due_fail(struct due_group *g, const struct error *err);
+
+/*
+ * Durably make a link able to outlive its article's others, as one that C News
+ * made symbolic is not.  The caller holds LOCKexpire.
+ */
+int store_detach(struct store *s, struct link link, struct error *err);
 
 struct store_removal;
 

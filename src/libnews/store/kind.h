@@ -96,6 +96,8 @@ struct removing {
 	void (*unlist)(struct store_removal *r, size_t i,
 	    struct barrier *barrier);
 	void (*free)(struct store_removal *r);
+	/* NULL if no link depends on another. */
+	int (*detach)(struct store *s, struct link link, struct error *err);
 };
 
 struct repairing {

@@ -288,6 +288,14 @@ due_fail(struct due_group *g, const struct error *err)
 	*g->fault = *err;
 }
 
+int
+store_detach(struct store *s, struct link link, struct error *err)
+{
+	const struct removing *removing = s->kind->removing;
+
+	return removing->detach != NULL ? removing->detach(s, link, err) : 0;
+}
+
 struct store_removal *
 store_removal_begin(struct store *s, const struct turn *turn,
     struct due_group *const *groups, size_t count, enum link_state state,

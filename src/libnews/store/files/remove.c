@@ -116,10 +116,17 @@ free_removal(struct store_removal *r)
 	free(((struct files_removal *)r)->prunings);
 }
 
+static int
+detach(struct store *s, struct link link, struct error *err)
+{
+	return spool_detach(s->site, link, err);
+}
+
 const struct removing files_removing = {
 	.size = sizeof(struct files_removal),
 	.begin = begin,
 	.remove = remove_articles,
 	.unlist = unlist,
 	.free = free_removal,
+	.detach = detach,
 };

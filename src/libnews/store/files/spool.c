@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "news/base/draft.h"
 #include "news/base/mem.h"
 #include "news/base/os.h"
 
@@ -213,6 +214,36 @@ spool_load(const struct site *site, struct slice name, size_t most,
 		return -1;
 	text->len = (size_t)got;
 	return 0;
+}
+
+int
+spool_detach(const struct site *site, struct link link, struct error *err)
+{
+	struct buf text = { 0 };
+	struct stored stored;
+	struct link_name n;
+	struct draft d;
+	struct stat st;
+	int result;
+
+	if (fstatat(site->arts.fd, link_name(&n, link), &st,
+		AT_SYMLINK_NOFOLLOW) == -1)
+		return errno == ENOENT || errno == ENOTDIR ||
+			errno == ENAMETOOLONG ?
+		    0 :
+		    dir_error(err, "examine", &site->arts, n.text);
+	if (!S_ISLNK(st.st_mode))
+		return 0;
+	result =
+	    spool_load(site, slice_of(n.text), SIZE_MAX, &text, &stored, err);
+	if (result == 0 &&
+	    (result = draft_begin(&d, &site->arts, n.text, err)) == 0) {
+		if ((result = file_drain(&d.file, &text, 0, err)) == 0)
+			result = set_arrival(&d.file, stored.arrival, err);
+		result = draft_finish(&d, result, err);
+	}
+	buf_free(&text);
+	return result == -1 ? -1 : 0;
 }
 
 /* Is this the name of an article, as we would write it? */

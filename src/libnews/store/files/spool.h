@@ -30,6 +30,8 @@ int spool_link_out(const struct site *site, struct link link,
     const struct dir *d, const char *name, struct error *err);
 /* May return FILE_ABSENT. */
 int spool_remove(const struct site *site, struct link link, struct error *err);
+/* If the link is symbolic, durably put a copy of its article there. */
+int spool_detach(const struct site *site, struct link link, struct error *err);
 /* Note that link was stored (CHANGE_NEW_FILE) or removed (CHANGE_NAME). */
 void spool_note(const struct site *site, struct barrier *barrier,
     struct link link, enum change change);
