@@ -101,7 +101,9 @@ static int
 file_arrivals(struct session *s, struct error *err)
 {
 	struct transit *t = &s->transit;
-	const struct origin origin = { .sender = right_of(s, RIGHT_PEER).p,
+	/* The right may have been withdrawn since they came. */
+	const struct slice peer = right_of(s, RIGHT_PEER);
+	const struct origin origin = { .sender = peer.len > 0 ? peer.p : NULL,
 		.taken = time(NULL) };
 
 	if (t->arrivals.count == 0)
@@ -123,9 +125,8 @@ was_taken(struct session *s, const struct arrival *a)
 static int
 is_wanted(struct session *s, struct slice id, struct error *err)
 {
-	struct index_hit hit;
 	const int seen =
-	    msgid_valid(id) ? view_find(s->view, id, &hit, err) : 1;
+	    msgid_valid(id) ? view_has_for_good(s->view, id, err) : 1;
 
 	s->counts[NNTPLOG_REFUSED] += seen == 1;
 	return seen == -1 ? -1 : !seen;

@@ -7,7 +7,7 @@
 
 BEGIN {
 	# What may be lost without harm: logs, locks, and drafts.
-	EXPENDABLE = "/(log|errlog|batchlog|LOCK[a-z]*|history\\.stamp)$|" \
+	EXPENDABLE = "/(log|errlog|batchlog|nntplog|nntp\\.quota|LOCK[a-z]*|history\\.stamp)$|" \
 	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
 	SPOOL = ARTICLE "|/\\.overview$"

@@ -6,6 +6,7 @@
 #	fails	the statuses with which it may report trouble
 #	again	those with which a second run may say that the first had finished
 #	ready	run before it, on each fresh copy of the site
+#	heard	run when it ends, to act on what it said
 #	before	run after the fault and before the retry, as other traffic is
 #	after	run last, as cron would
 #	verify	a further check
@@ -17,7 +18,7 @@
 
 defaults() {
 	job='' input=/dev/null fails=75 again='' shows=. varies=no
-	ready=reindex before=: after=: verify=:
+	ready=reindex heard=: before=: after=: verify=:
 }
 
 # A copy of history has a new inode, which its index would not trust.

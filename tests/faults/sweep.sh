@@ -87,6 +87,7 @@ attempt() {
 	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
 	read -r digest calls <"$T/digest"
 	state=${state-}$digest-$((status == 0))-
+	$heard
 }
 
 # Many faults leave the same state.  End the trial if one before it recovered

@@ -81,11 +81,14 @@ struct journal_watch {
 	uint64_t serial; /* of the last commit begun */
 	bool live;	 /* that commit is not finished, and may be undone */
 	uint64_t offset; /* of the first record that has not been visited */
+	bool unsynced;	 /* it is finished, but the disk may not know yet */
 };
 
 /* See how the journal stands now.  Returns 1 if that has changed, 0 or -1. */
 int journal_look(struct journal_watch *w, const struct site *site,
     struct error *err);
+/* Make sure that no power cut can undo a commit that was seen as finished. */
+int journal_confirm(struct journal_watch *w, struct error *err);
 /* Visit the notes that a live commit has made since the last call. */
 int journal_new_notes(struct journal_watch *w, note_visit *visit, void *context,
     struct error *err);

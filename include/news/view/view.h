@@ -31,6 +31,11 @@ const struct active *view_active(struct view *v, struct error *err);
 /* As index_find(). */
 int view_find(struct view *v, struct slice id, struct index_hit *hit,
     struct error *err);
+/*
+ * The same, for telling a peer that we have an article: what it finds will
+ * outlast a power cut.  Returns 1, 0 or -1, and may wait for one sync.
+ */
+int view_has_for_good(struct view *v, struct slice id, struct error *err);
 /* As history_length() and history_each(). */
 int view_history_length(struct view *v, uint64_t *length, struct error *err);
 int view_history(struct view *v, uint64_t from, uint64_t to,

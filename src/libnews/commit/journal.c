@@ -283,18 +283,28 @@ journal_look(struct journal_watch *w, const struct site *site,
 		    read_header(&w->file, &h, err) :
 		    open_existing(&w->file, site, O_RDONLY, &h, err)) == -1)
 		return -1;
+	w->unsynced &= h.state == STATE_RETIRING;
 	if (h.serial == w->serial && (h.state == STATE_LIVE) == w->live)
 		return 0;
 	*w = (struct journal_watch){ w->file, h.serial, h.state == STATE_LIVE,
-		HEADER_SIZE };
+		HEADER_SIZE, h.state == STATE_RETIRING };
 	return 1;
+}
+
+int
+journal_confirm(struct journal_watch *w, struct error *err)
+{
+	if (w->unsynced && file_sync(&w->file, err) == -1)
+		return -1;
+	w->unsynced = false;
+	return 0;
 }
 
 static int
 undo_records(const struct turn *turn, const struct file *f, uint64_t serial,
     struct error *err)
 {
-	struct journal_watch w = { *f, serial, true, HEADER_SIZE };
+	struct journal_watch w = { *f, serial, true, HEADER_SIZE, false };
 	struct undo u;
 	int result = undo_begin(&u, turn, err);
 

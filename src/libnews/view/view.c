@@ -194,6 +194,16 @@ view_find(struct view *v, struct slice id, struct index_hit *hit,
 }
 
 int
+view_has_for_good(struct view *v, struct slice id, struct error *err)
+{
+	struct index_hit hit;
+	const int found = view_find(v, id, &hit, err);
+
+	return found == 1 && journal_confirm(&v->journal, err) == -1 ? -1 :
+								       found;
+}
+
+int
 view_read(struct view *v, struct link link, size_t most, struct buf *text,
     struct error *err)
 {

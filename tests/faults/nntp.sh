@@ -1,0 +1,57 @@
+# nntpd on a disk that is really full, and after another's crash.
+. tests/faults/site.sh
+. tests/lib/nntpd.sh
+
+offer_all() {
+	{
+		echo 'IHAVE <new1@test>'
+		dotted <sent/new1
+		post a.b 'Message-ID: <mine@test>'
+		printf '%s\n' 'BODY <old1@test>' 'TAKETHIS <new2@test>'
+		dotted <sent/new2
+	} | say
+}
+
+test_a_full_disk_means_later() {
+	can_mount || skip 'needs root and a mount namespace'
+	lay_out
+	mount -t tmpfs -o size=1m tidings "$C"
+	at_exit umount "$C"
+	old_site
+	access 'any all all up'
+	# Each needs blocks of its own, on any store.
+	ARTICLE_BODY=$(seq 9000)
+	{ send new1 a.b && send new2 c.d; } >/dev/null
+	post() {
+		printf 'POST\nFrom: jo@example.org\nSubject: s\nNewsgroups: %s\n%s\n\n%s\n.\n' \
+		    "$1" "$2" "$ARTICLE_BODY" | tee sent/mine
+	}
+	! cat /dev/zero >"$C/filler" 2>/dev/null || fail 'the disk has no end'
+	offer_all
+	codes '335 436 340 441 222 400'
+	has '^441 .*try again later' said
+	rm "$C/filler"
+	offer_all
+	codes '335 235 340 240 222 239'
+	sed -i '1d; $d' sent/mine
+	want posted mine a.b
+	judge
+}
+
+# A sender that is told "have it" forgets the article, as after 239.
+test_a_commit_is_made_safe_before_it_is_a_reason_to_refuse() {
+	lay_out
+	old_site
+	access 'any - - up'
+	printf 'CHECK <old1@test>\r\nIHAVE <old2@test>\r\n' >script
+	faulty disk trace nntpd <script >said
+	lacks fsync trace
+	# As a writer leaves it who is killed just before its last sync.
+	printf R | dd of="$NEWSCTL/journal" bs=1 seek=18 conv=notrunc status=none
+	has '^tidings-journal [0-9] R ' "$NEWSCTL/journal"
+	faulty disk trace nntpd <script >said
+	codes '201 438 435'
+	same "$(grep -c 'fsync .*/journal' trace)" 1
+}
+
+run_cases
