@@ -231,18 +231,7 @@ inn_start() (
 
 # inn_start_readers DIR PORT: have nnrpd serve readers there, until inn_stop.
 inn_start_readers() (
-	cat >"$1/etc/readers.conf" <<END
-auth all {
-	hosts: 127.0.0.1
-	default: <local>
-}
-access all {
-	users: *
-	newsgroups: *
-	access: RPAN
-}
-END
-	inn_set "$1" nnrpdloadlimit 0
+	inn_readers "$1" || exit
 	# shellcheck disable=SC2016 # for the inner shell
 	inn_run "$1" sh -c 'echo $$ >run/readers.pid; exec nnrpd -D -f -4 127.0.0.1 -p $0' \
 		"$2" </dev/null >"$1/log/nnrpd.out" 2>&1 &
