@@ -239,6 +239,10 @@ clear_bad(const struct expiry *e, struct error *err)
 static int
 expire(struct expiry *e, struct error *err)
 {
+	const int64_t compress = e->site->conf.compress;
+	const struct tidy_rule rule = { .cold_before = compress > 0 ?
+		    e->options.now - compress :
+		    INT64_MIN };
 	struct error trouble;
 	int result;
 
@@ -254,6 +258,8 @@ expire(struct expiry *e, struct error *err)
 	/* Nothing may have been due because a killed run had marked it. */
 	if (history_sync(e->lock, err) == -1)
 		return -1;
+	if (removal_tidy(e->lock, rule, &trouble) == -1)
+		report(e, &trouble);
 	return compact_if_due(e, err);
 }
 

@@ -22,6 +22,7 @@ struct takedown {
 	bool dry_run;
 	struct index *index;
 	struct removal due;
+	size_t live; /* of the IDs; the others may linger where they expired */
 	struct log log;
 	/* Lines to print once no turn can be held up by their reader. */
 	struct buf report, unknown;
@@ -130,6 +131,7 @@ look_up(struct takedown *t, const struct turn *turn, struct slice id,
 		return 0;
 	}
 	removal_add_article(&t->due, &hit);
+	t->live += t->due.count > before;
 	if (t->due.count > before)
 		log_add(&t->log, slice_of(turn->site->name), LOG_CONTROL, id,
 		    slice_of("taken down by the admin"));
@@ -190,6 +192,9 @@ take_down(const struct expire_lock *lock, const struct id_list *ids,
 	print_lines(buf_slice(&t.unknown), program_warn);
 	if (result == 0 && !dry_run &&
 	    (removal_run(&t.due, lock, LINK_CANCELLED, err) == -1 ||
+		removal_tidy(lock,
+		    (struct tidy_rule){ INT64_MIN, t.live < ids->count },
+		    err) == -1 ||
 		record(&t, err) == -1 ||
 		log_flush(&t.log, lock->site, err) == -1))
 		result = -1;

@@ -33,6 +33,7 @@ is_our_draft(const struct walk *w, struct slice entry)
 		    slice_is(entry, ACTIVE_INDEX_FILE ".new") ||
 		    slice_is(entry, "history.db.new");
 	return slice_is(entry, ".overview.new") ||
+	    slice_starts(slice_of(w->parent), "packs.d/") ||
 	    slice_number(slice_head(entry, entry.len - strlen(".new")),
 		NUMBER_MAX, &number);
 }

@@ -14,6 +14,8 @@
 
 /* Each completes "newscheck -r ...". */
 static const char *const remedies[DAMAGE_COUNT] = {
+	[DAMAGE_STORE] =
+	    "mends the file, and forgets any article that was lost so that it can come again",
 	[DAMAGE_GARBLED_LINE] = ("moves it to " AUDIT_REJECTS),
 	[DAMAGE_REPEATED_ID] = "merges the two",
 	[DAMAGE_MISSING_FILE] = "marks the link as expired",

@@ -23,13 +23,15 @@
 #define NOBODY (-1) /* as chown(2) takes it */
 
 static const char help[] =
-    "usage: newsinit [-a groups] [-d descriptions] [-o owner] [-g group] [name]\n"
+    "usage: newsinit [-a groups] [-d descriptions] [-o owner] [-g group]\n"
+    "                [-s store] [name]\n"
     "\n"
     "Make a site in NEWSCTL and NEWSARTS, by default named after the host.\n"
     "  -a file   carry the groups in this active or newsgroups file\n"
     "  -d file   take descriptions from this newsgroups file\n"
     "  -o owner  as root, give the site to this user, such as news\n"
     "  -g group  let this group, such as uucp, queue input for the site\n"
+    "  -s store  keep articles as files, which is the default, or in packs\n"
     "Either file may be compressed with gzip.\n";
 
 struct plan {
@@ -39,7 +41,9 @@ struct plan {
 	struct active *active;
 	size_t groups;
 	struct buf descriptions;
-	struct site site; /* only its directories */
+	enum store_choice store;
+	bool store_chosen;
+	struct site site; /* only its directories and settings */
 };
 
 /* zlib reads a file that is not compressed just as well. */
@@ -180,13 +184,16 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 	const char *descriptions = NULL;
 	int c, result = 0;
 
-	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:")) != -1)
+	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:s:")) != -1)
 		if (c == 'a')
 			result = read_groups(p, optarg, carry, err);
 		else if (c == 'd')
 			descriptions = optarg;
 		else if (c == 'o')
 			result = choose_owner(p, optarg, err);
+		else if (c == 's' &&
+		    conf_store_parse(slice_of(optarg), &p->store))
+			p->store_chosen = true;
 		else if (c != 'g')
 			program_usage();
 		else if (!os_find_group(optarg, &p->transport))
@@ -350,7 +357,10 @@ make_files(struct plan *p, struct error *err)
 	if (provide(p, "secret", &text, 077, err) == -1)
 		return -1;
 
-	if (make_groups(p, err) == -1)
+	if ((p->store_chosen &&
+		conf_set_store(&p->site.ctl, p->store, err) == -1) ||
+	    conf_load(&p->site.conf, &p->site.ctl, err) == -1 ||
+	    make_groups(p, err) == -1)
 		return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);

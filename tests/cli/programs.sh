@@ -1,7 +1,7 @@
 # What every program has in common.
 . tests/lib/test.sh
 
-PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsexport
+PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsconvert newsexport
 newsgroup newshist newsimport newsinit newsmigrate newspasswd newsstat nntpd nntppull nntpsend rnews'
 
 # for_each FUNCTION: call it for each program, where there is no site.

@@ -21,6 +21,7 @@
 #define AUDIT_REJECTS "history.rejects"
 
 enum damage {
+	DAMAGE_STORE, /* bytes that are no article's */
 	DAMAGE_GARBLED_LINE,
 	DAMAGE_REPEATED_ID,
 	DAMAGE_MISSING_FILE,

@@ -21,12 +21,18 @@ struct draft {
 /* Start an empty draft, with the permissions of the file that it replaces. */
 int draft_begin(struct draft *d, const struct dir *dir, const char *name,
     struct error *err);
+/* The same with a suffix other than .new, for a writer under another lock. */
+int draft_begin_as(struct draft *d, const struct dir *dir, const char *name,
+    const char *suffix, struct error *err);
 /*
  * result is the outcome of writing the draft.  If it is 0, install the draft
  * durably; if not, discard it and return -1.  d is freed either way.
  */
 int draft_finish(struct draft *d, int result, struct error *err);
 void draft_discard(struct draft *d);
+/* Remove any draft of a file that a killed run left.  May return FILE_ABSENT.
+ */
+int draft_remove(const struct dir *dir, const char *name, struct error *err);
 
 /*
  * The steps of draft_finish(), for those who sync many drafts at once: close

@@ -14,30 +14,15 @@
 #include <stdint.h>
 
 #include "news/base/error.h"
-#include "news/base/mem.h"
-#include "news/base/table.h"
+
 #include "news/format/histline.h"
 #include "news/format/names.h"
 #include "news/history/index.h"
 #include "news/site/site.h"
 #include "news/store/store.h"
 
-/* Zeroed, it is empty. */
-struct removal {
-	struct due_group **groups;
-	size_t group_count, group_room;
-	size_t count; /* of links */
-	struct table by_name;
-	struct arena arena;
-};
-
-/* The result is good until the next is added. */
-struct due_link *removal_add(struct removal *r, struct link link,
-    uint64_t offset);
 /* Add every live link of a history line. */
 void removal_add_article(struct removal *r, const struct index_hit *hit);
-/* NULL if the link is not due. */
-struct due_link *removal_find(struct removal *r, struct link link);
 
 /*
  * Remove those not spared, and mark them with state.  Trouble in one group does
@@ -46,7 +31,9 @@ struct due_link *removal_find(struct removal *r, struct link link);
  */
 int removal_run(struct removal *r, const struct expire_lock *lock,
     enum link_state state, struct error *err);
-/* Empty it; it may be used again. */
-void removal_free(struct removal *r);
+
+/* As store_tidy(), with a turn of its own. */
+int removal_tidy(const struct expire_lock *lock, struct tidy_rule rule,
+    struct error *err);
 
 #endif

@@ -21,6 +21,11 @@ enum cancel_policy {
 	CANCELS_NONE
 };
 
+enum store_choice {
+	STORE_FILES,
+	STORE_PACKS
+};
+
 struct conf {
 	const char *path;     /* where helpers are sought */
 	const char *filter;   /* a shell command, or "" */
@@ -41,6 +46,8 @@ struct conf {
 	unsigned nntp_connections, nntp_address_connections;
 	unsigned nntp_login_failures, nntp_posts; /* in an hour; 0 for any */
 	unsigned nntp_timeout;
+	enum store_choice store;
+	int64_t compress; /* seconds after which a pack is cold; 0 for never */
 	enum barrier_choice barrier;
 	enum cancel_policy cancels;
 	bool pgp2; /* signatures by PGP 2 keys count */
@@ -52,5 +59,11 @@ int conf_parse(struct conf *c, const char *name, struct slice text,
     struct error *err);
 int conf_load(struct conf *c, const struct dir *ctl, struct error *err);
 void conf_free(struct conf *c);
+
+const char *conf_store_name(enum store_choice store);
+bool conf_store_parse(struct slice name, enum store_choice *store);
+/* Durably make news.conf name a store, leaving its other lines as they are. */
+int conf_set_store(const struct dir *ctl, enum store_choice store,
+    struct error *err);
 
 #endif

@@ -20,7 +20,9 @@ struct site {
 	struct dir ctl, arts; /* with absolute paths */
 	char *name;
 	struct conf conf;
-	bool ours; /* we are its owner, and may change it */
+	bool ours;	 /* we are its owner, and may change it */
+	bool converting; /* we are newsconvert, and conf.store is our own choice
+			  */
 };
 
 /* From the environment, or else as compiled in. */

@@ -21,6 +21,7 @@
 #include "news/site/appends.h"
 #include "news/site/lock.h"
 #include "news/site/site.h"
+#include "news/store/due.h"
 
 enum store_use {
 	STORE_ANY_ORDER,
@@ -29,15 +30,23 @@ enum store_use {
 	 * order in which they came.  It may read ahead, and so be a little
 	 * late to learn of a removal.
 	 */
-	STORE_IN_ORDER
+	STORE_IN_ORDER,
+	/* The same, for an audit: it relies on nothing that is derived. */
+	STORE_CHECKING
 };
+
+/* In NEWSCTL.  While it is there, only newsconvert can open a store. */
+#define STORE_CONVERTING "converting"
 
 struct store;
 
-/* Fails unless the disk holds the site's store.  It reads nothing else yet. */
+/* Fails unless the disk holds the site's store, and no other. */
 struct store *store_open(const struct site *site, enum store_use use,
     struct error *err);
 void store_close(struct store *s);
+/* Which store the disk holds, whatever news.conf says; files, if neither. */
+int store_on_disk(const struct site *site, enum store_choice *choice,
+    struct error *err);
 
 /* Reading.  Those that name an article may return FILE_ABSENT, with no text. */
 
@@ -190,34 +199,6 @@ int store_undo(struct store *s, const struct turn *turn, struct slice note,
 
 /* Removing: the store's part in a removal (removal.h). */
 
-struct due_link {
-	uint64_t offset; /* of the link in history */
-	uint32_t number;
-	bool spared; /* set it to leave this one after all */
-
-	/* For the use of whoever gathers them. */
-	bool urgent, outlived; /* by another link of its article */
-	uint32_t size, column;
-};
-
-/* The links that are due to leave one group. */
-struct due_group {
-	struct slice name;
-	struct due_link *links; /* in order, once the store has them */
-	size_t count, room;
-	bool sorted;
-
-	/* What the store has done.  A link that it cannot remove is spared. */
-	bool removed, unlisted; /* the articles have gone; and their lines */
-	uint32_t lowest;	/* of those left, or UINT32_MAX; 0 if unknown */
-	struct error *fault;	/* the first thing that went wrong, or NULL */
-};
-
-/* NULL if the number is not there. */
-struct due_link *due_find(struct due_group *g, uint32_t number);
-/* Keep an error as the group's fault, unless it has one. */
-void due_fail(struct due_group *g, const struct error *err);
-
 /*
  * Durably make a link able to outlive its article's others, as one that C News
  * made symbolic is not.  The caller holds LOCKexpire.
@@ -241,9 +222,47 @@ void store_unlist(struct store_removal *r, const struct turn *turn, size_t i,
     struct barrier *barrier);
 void store_removal_free(struct store_removal *r);
 
-/* Checking and repairing (audit.h). */
+struct tidy_rule {
+	int64_t cold_before; /* compress what came before this time */
+	bool thorough; /* erase all that has expired, however little room it
+			  takes */
+};
 
-/* Visit each line of a group's overview as it stands, torn or not. */
+/*
+ * Erase what has been cancelled, give back the room of what has expired, and
+ * compress.  Seal first, so that commits keep away.
+ */
+int store_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
+    struct error *err);
+int store_tidy(struct store *s, const struct expire_lock *lock,
+    struct tidy_rule rule, struct error *err);
+/* Durably remove what is left of a store whose articles have all gone. */
+int store_dismantle(struct store *s, const struct turn *turn,
+    struct error *err);
+
+/* Checking and repairing (audit.h).  These need STORE_CHECKING. */
+
+/* A part of the store that is no article's, or that is missing. */
+struct store_damage {
+	const char *file; /* relative to NEWSARTS */
+	const char *what;
+	struct slice text; /* what is there instead; it may be nothing */
+	uint64_t offset;   /* of that */
+};
+
+typedef int damage_visit(void *context, const struct store_damage *d,
+    struct error *err);
+int store_each_damage(struct store *s, damage_visit *visit, void *context,
+    struct error *err);
+/* Durably be rid of it. */
+int store_drop_damage(struct store *s, const struct turn *turn,
+    struct error *err);
+/* Add a stored article's overview fields to a buffer.  False if it has no ID.
+ */
+bool store_describe(struct buf *fields, const struct site *site,
+    struct link link, struct slice text);
+
+/* Visit each line of a group's overview, torn or not; a dead one is empty. */
 int store_each_overline(struct store *s, struct slice group,
     int (*visit)(void *context, struct slice line, struct error *err),
     void *context, struct error *err);
@@ -256,12 +275,12 @@ void store_overview_name(const struct store *s, struct slice group,
  */
 int store_rebuild_overviews(struct store *s, const struct turn *turn,
     const struct slice *groups, size_t count, struct error *err);
-/* Durably put text under one link, leaving the article's other links alone. */
+/* Durably put text under one link, where links can differ. */
 int store_replace(struct store *s, const struct turn *turn, struct link link,
     struct slice text, struct error *err);
-/* Remove one link that overview does not list. */
-int store_discard(struct store *s, const struct turn *turn, struct link link,
-    struct barrier *barrier, struct error *err);
+/* Durably remove links, under LOCKexpire.  Overview may go on listing them. */
+int store_discard(struct store *s, const struct turn *turn,
+    const struct link *links, size_t count, struct error *err);
 /* Note a link, there or gone, that a killed run may not have made durable. */
 void store_note(struct store *s, struct link link, bool there,
     struct barrier *barrier);

@@ -4,6 +4,7 @@
  * The store's links are listed first.  Each line of history then claims its
  * own, and whatever is left unclaimed is a stray.
  */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "repair.h"
@@ -16,11 +17,33 @@ struct audit {
 };
 
 static int
+note_damage(void *context, const struct store_damage *d, struct error *err)
+{
+	struct audit *a = context;
+	const struct dir *arts = &a->inv.site->arts;
+	struct slice id = header_find(d->text, "Message-ID");
+
+	(void)err;
+	a->inv.damaged = true;
+	if (!msgid_valid(id))
+		id = slice_of("no Message-ID");
+	if (d->text.len == 0)
+		findings_add(&a->findings, DAMAGE_STORE, arts, d->file, 0, "%s",
+		    d->what);
+	else
+		findings_add(&a->findings, DAMAGE_STORE, arts, d->file, 0,
+		    "%s: %zu bytes at %" PRIu64 ", with %.*s", d->what,
+		    d->text.len, d->offset, SLICE_ARGS(id));
+	return 0;
+}
+
+static int
 look(struct audit *a, const struct site *site, struct error *err)
 {
 	int result = 0;
 
 	if (inventory_take(&a->inv, site, err) == -1 ||
+	    store_each_damage(a->inv.store, note_damage, a, err) == -1 ||
 	    check_history(&a->inv, &a->findings, &a->history, err) == -1 ||
 	    check_groups(&a->inv, &a->findings, &a->history.ids, a->active,
 		err) == -1)

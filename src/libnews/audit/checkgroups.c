@@ -202,6 +202,8 @@ check_overline(void *context, struct slice line, struct error *err)
 	uint32_t number;
 
 	r->line++;
+	if (line.len == 0)
+		return 0;
 	if (!parse_overline(line, &number, &id)) {
 		r->group->stale = true;
 		findings_add(r->findings, DAMAGE_OVERVIEW, &r->inv->site->arts,

@@ -175,7 +175,7 @@ inventory_take(struct inventory *inv, const struct site *site,
     struct error *err)
 {
 	*inv = (struct inventory){ .site = site,
-		.store = store_open(site, STORE_IN_ORDER, err) };
+		.store = store_open(site, STORE_CHECKING, err) };
 	os_random(&inv->key, sizeof inv->key);
 	if (inv->store == NULL)
 		return -1;

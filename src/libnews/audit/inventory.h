@@ -73,6 +73,8 @@ struct inventory {
 	size_t stray_count, stray_room;
 	struct broken *broken;
 	size_t broken_count, broken_room;
+	bool damaged; /* so what is missing may have been lost, and not expired
+		       */
 
 	struct arena arena;
 	struct hash_key key;

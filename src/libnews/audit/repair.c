@@ -147,26 +147,61 @@ set_marks(const struct repair *r, struct active *active,
 }
 
 static int
-remove_broken(const struct repair *r, struct barrier *barrier,
-    struct error *err)
+remove_broken(const struct repair *r, struct error *err)
 {
-	for (size_t i = 0; i < r->inv->broken_count; i++) {
-		const struct link link = r->inv->broken[i].link;
+	struct link *links = mem_alloc(r->inv->broken_count + 1, sizeof *links);
+	size_t count = 0;
+	int result = 0;
 
-		if (held_at(r->inv, link)->state == HELD_BROKEN &&
-		    store_discard(r->inv->store, r->turn, link, barrier, err) ==
-			-1)
-			return -1;
-	}
-	return barrier_wait(barrier, err);
+	for (size_t i = 0; i < r->inv->broken_count; i++)
+		if (held_at(r->inv, r->inv->broken[i].link)->state ==
+		    HELD_BROKEN)
+			links[count++] = r->inv->broken[i].link;
+	if (count > 0)
+		result =
+		    store_discard(r->inv->store, r->turn, links, count, err);
+	free(links);
+	return result;
+}
+
+static int
+keep_damage(void *context, const struct store_damage *d, struct error *err)
+{
+	const struct repair *r = context;
+	struct bad_part part = { .bad = bad_new(r->inv->site) };
+	struct buf reason = { 0 };
+	int result = 0;
+
+	buf_printf(&reason, "%s: %s, and was taken out", d->file, d->what);
+	if (d->text.len > 0 &&
+	    (bad_write(&part, d->text, err) == -1 ||
+		bad_explain(&part, slice_of(""), buf_string(&reason), err) ==
+		    -1))
+		result = -1;
+	r->tally->set_aside += d->text.len > 0;
+	result = bad_finish(&part, result, err);
+	bad_free(part.bad);
+	buf_free(&reason);
+	return result;
+}
+
+static int
+drop_damage(struct repair r, struct error *err)
+{
+	if (!r.inv->damaged)
+		return 0;
+	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1)
+		return -1;
+	return store_drop_damage(r.inv->store, r.turn, err);
 }
 
 static bool
 history_is_wrong(const struct repair *r)
 {
 	for (enum damage kind = 0; kind < DAMAGE_COUNT; kind++)
-		if (r->tally->damage[kind] > 0 && kind != DAMAGE_OVERVIEW &&
-		    kind != DAMAGE_HIGH_MARK && kind != DAMAGE_LOW_MARK)
+		if (r->tally->damage[kind] > 0 && kind != DAMAGE_STORE &&
+		    kind != DAMAGE_OVERVIEW && kind != DAMAGE_HIGH_MARK &&
+		    kind != DAMAGE_LOW_MARK)
 			return true;
 	return false;
 }
@@ -199,7 +234,7 @@ repair_all(const struct repair *r, struct active *active, bool anew,
 	    set_marks(r, active, barrier, err) == -1 ||
 	    rebuild_overviews(r, anew, err) == -1 ||
 	    ((anew || history_is_wrong(r)) && repair_history(r, err) == -1) ||
-	    remove_broken(r, barrier, err) == -1)
+	    drop_damage(*r, err) == -1 || remove_broken(r, err) == -1)
 		result = -1;
 	barrier_free(barrier);
 	return result;

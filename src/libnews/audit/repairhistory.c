@@ -158,7 +158,7 @@ carry_link(struct mending *m, struct link link, uint32_t id_hash)
 	    h != NULL && h->id_hash == id_hash ? h->state : HELD_ABSENT;
 
 	m->changed |= state != HELD_WHOLE;
-	m->broken |= state == HELD_BROKEN;
+	m->broken |= state == HELD_BROKEN || (h == NULL && m->inv->damaged);
 	if (state == HELD_WHOLE || state == HELD_RESIZED) {
 		h->state = HELD_WRITTEN;
 		add_link(&m->links, link, LINK_LIVE);

@@ -10,11 +10,18 @@ int
 draft_begin(struct draft *d, const struct dir *dir, const char *name,
     struct error *err)
 {
+	return draft_begin_as(d, dir, name, ".new", err);
+}
+
+int
+draft_begin_as(struct draft *d, const struct dir *dir, const char *name,
+    const char *suffix, struct error *err)
+{
 	struct buf temporary = { 0 };
 	struct stat old;
 	int result;
 
-	buf_printf(&temporary, "%s.new", name);
+	buf_printf(&temporary, "%s%s", name, suffix);
 	*d = (struct draft){ .dir = dir,
 		.name = mem_string(slice_of(name)),
 		.temporary = buf_string(&temporary) };
@@ -100,4 +107,16 @@ file_replace(const struct dir *dir, const char *name, struct slice data,
 	if (draft_begin(&d, dir, name, err) == -1)
 		return -1;
 	return draft_finish(&d, file_write(&d.file, data, err), err);
+}
+
+int
+draft_remove(const struct dir *dir, const char *name, struct error *err)
+{
+	struct buf temporary = { 0 };
+	int result;
+
+	buf_printf(&temporary, "%s.new", name);
+	result = dir_remove(dir, buf_string(&temporary), err);
+	buf_free(&temporary);
+	return result;
 }

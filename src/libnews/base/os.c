@@ -51,6 +51,12 @@ os_syncfs(int fd)
 }
 
 void
+os_start_writing(int fd)
+{
+	(void)sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+void
 os_ack(int fd)
 {
 	const int on = 1;
@@ -84,6 +90,12 @@ os_syncfs(int fd)
 	(void)fd;
 	errno = ENOSYS;
 	return -1;
+}
+
+void
+os_start_writing(int fd)
+{
+	(void)fd;
 }
 
 void

@@ -25,30 +25,6 @@ struct work {
 	struct barrier *barrier;
 };
 
-struct due_link *
-removal_add(struct removal *r, struct link link, uint64_t offset)
-{
-	struct due_group *g = table_get(&r->by_name, link.group);
-
-	if (g == NULL) {
-		g = arena_alloc(&r->arena, sizeof *g);
-		*g = (struct due_group){ .name =
-					     arena_copy(&r->arena, link.group),
-			.sorted = true };
-		(void)table_add(&r->by_name, g->name, g);
-		r->groups = mem_grow(r->groups, r->group_count, &r->group_room,
-		    sizeof(struct due_group *));
-		r->groups[r->group_count++] = g;
-	}
-	if (g->count > 0 && link.number < g->links[g->count - 1].number)
-		g->sorted = false;
-	g->links = mem_grow(g->links, g->count, &g->room, sizeof *g->links);
-	g->links[g->count] =
-	    (struct due_link){ .offset = offset, .number = link.number };
-	r->count++;
-	return &g->links[g->count++];
-}
-
 void
 removal_add_article(struct removal *r, const struct index_hit *hit)
 {
@@ -60,25 +36,6 @@ removal_add_article(struct removal *r, const struct index_hit *hit)
 			(void)removal_add(r, l.link,
 			    hit->offset +
 				(uint64_t)(l.link.group.p - hit->line.p));
-}
-
-struct due_link *
-removal_find(struct removal *r, struct link link)
-{
-	struct due_group *g = table_get(&r->by_name, link.group);
-
-	return g != NULL ? due_find(g, link.number) : NULL;
-}
-
-void
-removal_free(struct removal *r)
-{
-	for (size_t i = 0; i < r->group_count; i++)
-		free(r->groups[i]->links);
-	free(r->groups);
-	table_free(&r->by_name);
-	arena_free(&r->arena);
-	*r = (struct removal){ 0 };
 }
 
 static bool
@@ -231,5 +188,25 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	store_close(w.store);
 	free(w.next);
 	free(w.groups);
+	return result;
+}
+
+int
+removal_tidy(const struct expire_lock *lock, struct tidy_rule rule,
+    struct error *err)
+{
+	struct turn *turn = turn_begin(lock->site, err);
+	struct store *s =
+	    turn != NULL ? store_open(lock->site, STORE_ANY_ORDER, err) : NULL;
+	bool nearly_full = false;
+	int result = s != NULL ? store_nearly_full(s, &nearly_full, err) : -1;
+
+	rule.thorough |= nearly_full;
+	if (result == 0)
+		result = store_seal(s, turn, rule, err);
+	turn_end(turn);
+	if (result == 0)
+		result = store_tidy(s, lock, rule, err);
+	store_close(s);
 	return result;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "config.h"
+#include "news/base/draft.h"
 #include "news/format/date.h"
 #include "news/format/settings.h"
 #include "news/site/settingsfile.h"
@@ -117,6 +118,26 @@ read_cancels(struct conf *c, struct slice text, void *field)
 	return c->cancels != CANCELS_KEY || slice_is_nocase(text, "key");
 }
 
+const char *
+conf_store_name(enum store_choice store)
+{
+	return store == STORE_PACKS ? "packs" : "files";
+}
+
+bool
+conf_store_parse(struct slice name, enum store_choice *store)
+{
+	*store = slice_is_nocase(name, "packs") ? STORE_PACKS : STORE_FILES;
+	return slice_is_nocase(name, conf_store_name(*store));
+}
+
+static bool
+read_store(struct conf *c, struct slice text, void *field)
+{
+	(void)field;
+	return conf_store_parse(text, &c->store);
+}
+
 static bool
 read_truth(struct conf *c, struct slice text, void *field)
 {
@@ -174,22 +195,33 @@ static const struct setting {
 	{ "nntp-timeout", read_positive, AT(nntp_timeout),
 	    "whole seconds, from 1" },
 	{ "umask", read_umask, AT(umask), "an octal mask up to 077" },
+	{ "store", read_store, 0, "files or packs" },
+	{ "compress-days", read_days, AT(compress),
+	    "days, such as 30, or 0 for never" },
 	{ "barrier", read_barrier, 0, "auto or fsync" },
 	{ "cancels", read_cancels, 0, "key, all or none" },
 };
+
+static struct slice
+name_of(struct slice line)
+{
+	struct slice name = { line.p, 0 };
+
+	while (name.len < line.len &&
+	    !slice_has(slice_of(" \t=:"), line.p[name.len]))
+		name.len++;
+	return name;
+}
 
 /* "name value", where "name = value" and "name: value" do as well. */
 static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
 	struct conf *c = context;
-	struct slice name = { line.p, 0 }, value;
+	const struct slice name = name_of(line);
+	struct slice value = slice_trim(slice_from(line, name.len));
 
 	(void)number;
-	while (name.len < line.len &&
-	    !slice_has(slice_of(" \t=:"), line.p[name.len]))
-		name.len++;
-	value = slice_trim(slice_from(line, name.len));
 	if (slice_starts(value, "=") || slice_starts(value, ":"))
 		value = slice_trim(slice_from(value, 1));
 
@@ -224,6 +256,7 @@ conf_parse(struct conf *c, const char *name, struct slice text,
 		.max_batch = GIB,
 		.max_bad = GIB,
 		.spare = 30 * DAY,
+		.compress = 30 * DAY,
 		.control_age = 14 * DAY,
 		.max_gap = 35 * DAY,
 		.min_free = 2,
@@ -258,4 +291,64 @@ void
 conf_free(struct conf *c)
 {
 	arena_free(&c->strings);
+}
+
+/* Files is the default, and needs no line. */
+static void
+replace_store(struct buf *text, struct slice old, enum store_choice store)
+{
+	const struct slice bom =
+	    slice_head(old, slice_starts(old, "\xef\xbb\xbf") ? 3 : 0);
+
+	buf_add(text, bom);
+	for (struct slice rest = slice_from(old, bom.len); rest.len > 0;) {
+		const struct slice from = rest;
+
+		if (!slice_is_nocase(name_of(settings_take_line(&rest)),
+			"store"))
+			buf_add(text, slice_head(from, from.len - rest.len));
+	}
+	if (store == STORE_FILES)
+		return;
+	if (text->len > bom.len && !slice_ends(buf_slice(text), "\n"))
+		buf_add_char(text, '\n');
+	buf_printf(text, "store %s\n", conf_store_name(store));
+}
+
+static int
+check_store(const char *path, struct slice text, enum store_choice store,
+    struct error *err)
+{
+	struct conf c;
+	int result = conf_parse(&c, path, text, err);
+
+	if (result == 0 && c.store != store)
+		result = error_set(err, ERROR_SETTINGS,
+		    "%s: put the line `store %s' in it, and try again", path,
+		    conf_store_name(store));
+	conf_free(&c);
+	return result;
+}
+
+int
+conf_set_store(const struct dir *ctl, enum store_choice store,
+    struct error *err)
+{
+	struct settings_file f;
+	struct buf text = { 0 };
+	int result = settings_file_load(&f, ctl, "news.conf", err);
+
+	if (result != -1 &&
+	    check_store(f.path, buf_slice(&f.text), store, err) == -1) {
+		replace_store(&text, buf_slice(&f.text), store);
+		if ((result = check_store(f.path, buf_slice(&text), store,
+			 err)) == 0)
+			result = text.len > 0 ?
+			    file_replace(ctl, "news.conf", buf_slice(&text),
+				err) :
+			    dir_remove(ctl, "news.conf", err);
+	}
+	settings_file_free(&f);
+	buf_free(&text);
+	return result == -1 ? -1 : dir_sync(ctl, err);
 }

@@ -35,6 +35,9 @@ struct store_kind {
 	/* These two may be NULL. */
 	int (*open)(struct store *s, struct error *err);
 	void (*close)(struct store *s);
+	/* Is there any sign of it?  Returns 1, 0 or -1. */
+	int (*is_on_disk)(const struct site *site, struct error *err);
+	int (*dismantle)(struct store *s, struct error *err);
 
 	int (*examine)(struct store *s, struct link link, size_t most,
 	    struct buf *text, struct stored *stored, struct error *err);
@@ -52,15 +55,19 @@ struct store_kind {
 	int (*each_link)(struct store *s, link_visit *visit, void *context,
 	    struct error *err);
 
-	int (*link_out)(struct store *s, struct link link, const struct dir *d,
-	    const char *name, struct error *err);
 	int (*open_file)(struct store *s, struct slice name, const char *spare,
 	    struct article_file *f, struct error *err);
 
-	int (*make_group)(struct store *s, struct slice group,
-	    struct error *err);
 	int (*retire_group)(struct store *s, struct slice group,
 	    struct error *err);
+
+	/* These are NULL where the kind has no use for them. */
+	int (*link_out)(struct store *s, struct link link, const struct dir *d,
+	    const char *name, struct error *err);
+	int (*make_group)(struct store *s, struct slice group,
+	    struct error *err);
+	int (*seal)(struct store *s, struct tidy_rule rule, struct error *err);
+	int (*tidy)(struct store *s, struct tidy_rule rule, struct error *err);
 
 	const struct adding *adding;
 	const struct removing *removing;
@@ -107,15 +114,20 @@ struct repairing {
 	void (*overview_name)(struct slice group, struct buf *name);
 	int (*rebuild_overviews)(struct store *s, const struct slice *groups,
 	    size_t count, struct error *err);
-	int (*replace)(struct store *s, struct link link, struct slice text,
+	int (*discard)(struct store *s, const struct link *links, size_t count,
 	    struct error *err);
-	int (*discard)(struct store *s, struct link link,
-	    struct barrier *barrier, struct error *err);
 	void (*note)(struct store *s, struct link link, bool there,
 	    struct barrier *barrier);
+
+	/* These are NULL where the kind has no use for them. */
+	int (*replace)(struct store *s, struct link link, struct slice text,
+	    struct error *err);
+	int (*each_damage)(struct store *s, damage_visit *visit, void *context,
+	    struct error *err);
+	int (*drop_damage)(struct store *s, struct error *err);
 };
 
-extern const struct store_kind files_store;
+extern const struct store_kind files_store, packs_store;
 
 /* Is a number there, and not spared? */
 bool due_goes(struct due_group *g, uint32_t number);

@@ -18,6 +18,13 @@ int overfile_each(const struct file *f, uint32_t first, uint32_t last,
 /* The number of the last whole line; 0 if there is none. */
 int overfile_last(const struct file *f, uint32_t *number, struct error *err);
 
+/* Add a link's line, if it has one.  It is called from several threads. */
+typedef int overfile_line(void *context, struct link link, struct buf *lines,
+    struct error *err);
+/* Durably write these groups' files anew, with a line for each article. */
+int overfile_rebuild(struct store *s, const struct slice *groups, size_t count,
+    overfile_line *add_line, void *context, struct error *err);
+
 /*
  * Taking the lines of due links out, and those that hold no fields.  The
  * copying is done between turns, while commits go on appending; what they add

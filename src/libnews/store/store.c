@@ -10,14 +10,61 @@
 #include "kind.h"
 #include "news/base/mem.h"
 
+int
+store_on_disk(const struct site *site, enum store_choice *choice,
+    struct error *err)
+{
+	const int packs = packs_store.is_on_disk(site, err);
+
+	*choice = packs == 1 ? STORE_PACKS : STORE_FILES;
+	return packs == -1 ? -1 : 0;
+}
+
+/* The spool is searched only while there are no packs: that can take long. */
+static int
+confirm(const struct site *site, struct error *err)
+{
+	const bool wants_packs = site->conf.store == STORE_PACKS;
+	struct stat st;
+	int packs, other;
+
+	if (site->converting)
+		return 0;
+	if ((other = dir_stat(&site->ctl, STORE_CONVERTING, &st, err)) == 0)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s is being converted; if newsconvert has stopped, run it again",
+		    site->arts.path);
+	if (other == -1 || (packs = packs_store.is_on_disk(site, err)) == -1)
+		return -1;
+	if (packs == wants_packs)
+		return 0;
+	if ((other = packs ? 1 : files_store.is_on_disk(site, err)) != 1)
+		return other;
+	return error_set(err, ERROR_SETTINGS,
+	    "%s holds %s, but the store in news.conf is %s; set it back, or run newsconvert %s",
+	    site->arts.path, conf_store_name(packs ? STORE_PACKS : STORE_FILES),
+	    conf_store_name(site->conf.store),
+	    conf_store_name(site->conf.store));
+}
+
+/* An article has not gone if it has moved to the other store. */
+static int
+confirmed(const struct store *s, int result, struct error *err)
+{
+	return result == FILE_ABSENT && confirm(s->site, err) == -1 ? -1 :
+								      result;
+}
+
 struct store *
 store_open(const struct site *site, enum store_use use, struct error *err)
 {
-	const struct store_kind *kind = &files_store;
+	const struct store_kind *kind =
+	    site->conf.store == STORE_PACKS ? &packs_store : &files_store;
 	struct store *s = mem_alloc(1, kind->size);
 
 	*s = (struct store){ kind, site, use };
-	if (kind->open == NULL || kind->open(s, err) == 0)
+	if (confirm(site, err) == 0 &&
+	    (kind->open == NULL || kind->open(s, err) == 0))
 		return s;
 	store_close(s);
 	return NULL;
@@ -57,21 +104,22 @@ int
 store_stat(struct store *s, struct link link, struct stored *stored,
     struct error *err)
 {
-	return s->kind->stat(s, link, stored, err);
+	return confirmed(s, s->kind->stat(s, link, stored, err), err);
 }
 
 int
 store_examine(struct store *s, struct link link, size_t most, struct buf *text,
     struct stored *stored, struct error *err)
 {
-	return s->kind->examine(s, link, most, text, stored, err);
+	return confirmed(s, s->kind->examine(s, link, most, text, stored, err),
+	    err);
 }
 
 int
 store_read_queued(struct store *s, struct slice line, struct buf *text,
     struct error *err)
 {
-	return s->kind->read_queued(s, line, text, err);
+	return confirmed(s, s->kind->read_queued(s, line, text, err), err);
 }
 
 int
@@ -120,7 +168,9 @@ int
 store_link_out(struct store *s, struct link link, const struct dir *d,
     const char *name, struct error *err)
 {
-	return s->kind->link_out(s, link, d, name, err);
+	return s->kind->link_out == NULL ?
+	    STORE_MUST_COPY :
+	    s->kind->link_out(s, link, d, name, err);
 }
 
 int
@@ -128,7 +178,7 @@ store_open_file(struct store *s, struct slice name, const char *spare,
     struct article_file *f, struct error *err)
 {
 	*f = (struct article_file){ 0 };
-	return s->kind->open_file(s, name, spare, f, err);
+	return confirmed(s, s->kind->open_file(s, name, spare, f, err), err);
 }
 
 int
@@ -148,7 +198,8 @@ article_file_close(struct article_file *f, int result, struct error *err)
 int
 store_make_group(struct store *s, struct slice group, struct error *err)
 {
-	return s->kind->make_group(s, group, err);
+	return s->kind->make_group == NULL ? 0 :
+					     s->kind->make_group(s, group, err);
 }
 
 int
@@ -252,42 +303,6 @@ store_undo(struct store *s, const struct turn *turn, struct slice note,
 	    SLICE_ARGS(note));
 }
 
-static int
-compare_due(const void *a, const void *b)
-{
-	return COMPARE(((const struct due_link *)a)->number,
-	    ((const struct due_link *)b)->number);
-}
-
-struct due_link *
-due_find(struct due_group *g, uint32_t number)
-{
-	const struct due_link key = { .number = number };
-
-	if (!g->sorted) {
-		mem_sort(g->links, g->count, sizeof key, compare_due);
-		g->sorted = true;
-	}
-	return bsearch(&key, g->links, g->count, sizeof key, compare_due);
-}
-
-bool
-due_goes(struct due_group *g, uint32_t number)
-{
-	const struct due_link *l = due_find(g, number);
-
-	return l != NULL && !l->spared;
-}
-
-void
-due_fail(struct due_group *g, const struct error *err)
-{
-	if (g->fault != NULL)
-		return;
-	g->fault = mem_alloc(1, sizeof *g->fault);
-	*g->fault = *err;
-}
-
 int
 store_detach(struct store *s, struct link link, struct error *err)
 {
@@ -339,6 +354,48 @@ store_removal_free(struct store_removal *r)
 }
 
 int
+store_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
+    struct error *err)
+{
+	(void)turn;
+	return s->kind->seal == NULL ? 0 : s->kind->seal(s, rule, err);
+}
+
+int
+store_tidy(struct store *s, const struct expire_lock *lock,
+    struct tidy_rule rule, struct error *err)
+{
+	(void)lock;
+	return s->kind->tidy == NULL ? 0 : s->kind->tidy(s, rule, err);
+}
+
+int
+store_dismantle(struct store *s, const struct turn *turn, struct error *err)
+{
+	(void)turn;
+	return s->kind->dismantle(s, err);
+}
+
+int
+store_each_damage(struct store *s, damage_visit *visit, void *context,
+    struct error *err)
+{
+	const struct repairing *r = s->kind->repairing;
+
+	return r->each_damage == NULL ? 0 :
+					r->each_damage(s, visit, context, err);
+}
+
+int
+store_drop_damage(struct store *s, const struct turn *turn, struct error *err)
+{
+	const struct repairing *r = s->kind->repairing;
+
+	(void)turn;
+	return r->drop_damage == NULL ? 0 : r->drop_damage(s, err);
+}
+
+int
 store_each_overline(struct store *s, struct slice group,
     int (*visit)(void *context, struct slice line, struct error *err),
     void *context, struct error *err)
@@ -365,15 +422,17 @@ store_replace(struct store *s, const struct turn *turn, struct link link,
     struct slice text, struct error *err)
 {
 	(void)turn;
-	return s->kind->repairing->replace(s, link, text, err);
+	return s->kind->repairing->replace == NULL ?
+	    0 :
+	    s->kind->repairing->replace(s, link, text, err);
 }
 
 int
-store_discard(struct store *s, const struct turn *turn, struct link link,
-    struct barrier *barrier, struct error *err)
+store_discard(struct store *s, const struct turn *turn,
+    const struct link *links, size_t count, struct error *err)
 {
 	(void)turn;
-	return s->kind->repairing->discard(s, link, barrier, err);
+	return s->kind->repairing->discard(s, links, count, err);
 }
 
 void

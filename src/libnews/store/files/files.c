@@ -186,11 +186,71 @@ note(struct store *s, struct link link, bool there, struct barrier *barrier)
 }
 
 static int
-discard(struct store *s, struct link link, struct barrier *barrier,
+discard(struct store *s, const struct link *links, size_t count,
     struct error *err)
 {
-	note(s, link, false, barrier);
-	return spool_remove(s->site, link, err) == -1 ? -1 : 0;
+	struct barrier *barrier = site_barrier(s->site);
+	int result = 0;
+
+	for (size_t i = 0; i < count && result != -1; i++) {
+		note(s, links[i], false, barrier);
+		result = spool_remove(s->site, links[i], err);
+	}
+	if (result != -1)
+		result = barrier_wait(barrier, err);
+	barrier_free(barrier);
+	return result;
+}
+
+static int
+stop_at_article(void *context, struct link link, struct error *err)
+{
+	(void)link;
+	(void)err;
+	*(bool *)context = true;
+	return -1;
+}
+
+static int
+is_on_disk(const struct site *site, struct error *err)
+{
+	struct store s = { &files_store, site, STORE_ANY_ORDER };
+	bool found = false;
+	const int result = each_link(&s, stop_at_article, &found, err);
+
+	return found ? 1 : result;
+}
+
+static int
+add_name(void *context, struct slice group, struct error *err)
+{
+	struct names *names = context;
+
+	(void)err;
+	names->v =
+	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
+	names->v[names->count++] = mem_string(group);
+	return 0;
+}
+
+/* A directory is found before those in it, and has to go after them. */
+static int
+dismantle(struct store *s, struct error *err)
+{
+	struct barrier *barrier = site_barrier(s->site);
+	struct names groups = { 0 };
+	int result = each_group(s, add_name, &groups, err);
+
+	for (size_t i = groups.count; i-- > 0 && result != -1;) {
+		note(s, (struct link){ slice_of(groups.v[i]), 1 }, false,
+		    barrier);
+		result = overview_retire(s, slice_of(groups.v[i]), err);
+	}
+	if (result != -1)
+		result = barrier_wait(barrier, err);
+	barrier_free(barrier);
+	names_free(&groups);
+	return result;
 }
 
 static const struct repairing repairing = {
@@ -204,6 +264,8 @@ static const struct repairing repairing = {
 
 const struct store_kind files_store = {
 	.size = sizeof(struct store),
+	.is_on_disk = is_on_disk,
+	.dismantle = dismantle,
 	.examine = examine,
 	.stat = stat_link,
 	.read_queued = read_queued,

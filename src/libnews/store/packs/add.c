@@ -1,0 +1,437 @@
+/*
+ * add.c - adding a commit's articles to the packs, and their lines to overview.
+ *
+ * The journal needs one note for all the packs: "packs ID LENGTH TAG".  To undo
+ * it, cut pack ID back to LENGTH and remove the later packs that have the TAG.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/base/os.h"
+#include "news/format/queueline.h"
+#include "packs.h"
+#include "writer.h"
+
+/* Every reader holds the log in core, and every commit reads it. */
+#define LOG_MOST (384 * KIB)
+/* What a group costs in tables, here and in the commit, once it is appended to.
+ */
+#define GROUP_WEIGHT 400
+#define TAG_MASK ((UINT64_C(1) << PACK_TAG_BITS) - 1)
+
+/* A group that the commit adds to, or whose lines it moves. */
+struct group_work {
+	struct slice name;
+	uint32_t in_file; /* the last number there */
+	uint32_t highest; /* anywhere */
+	struct buf lines;
+	bool out_of_order;
+};
+
+struct packs_addition {
+	struct addition base;
+	const struct site *site;
+	struct overlog log;
+	struct last_pack before, now;
+	uint32_t tag;
+	bool any, noted; /* it has articles; the journal has our note */
+
+	struct table groups_by_name;
+	struct group_work **groups;
+	size_t group_count, group_room;
+	size_t line_bytes;
+	struct table links_used; /* kept only if out of order */
+	struct arena arena;
+	struct buf line;
+	struct pack_writer writers[2], *filling, *writing;
+};
+
+static struct packs_addition *
+own(struct addition *a)
+{
+	return (struct packs_addition *)a;
+}
+
+/* The log must be there, for good, before any pack is. */
+static int
+make_store(struct store *s, struct error *err)
+{
+	struct file log;
+
+	if (packs_update(s, err) == -1 ||
+	    file_create(&log, &s->site->arts, LOG_FILE, O_WRONLY, err) == -1 ||
+	    file_close(&log, 0, err) == -1)
+		return -1;
+	pack_reserve(s->site);
+	return site_sync(s->site, &s->site->arts, LOG_FILE, CHANGE_FILE, err);
+}
+
+static int
+begin(struct addition *base, struct error *err)
+{
+	struct packs_addition *a = own(base);
+
+	(void)err;
+	a->site = a->writers[0].site = a->writers[1].site = base->store->site;
+	a->filling = &a->writers[0];
+	a->writing = &a->writers[1];
+	os_random(&a->tag, sizeof a->tag);
+	return 0;
+}
+
+/* Not at the beginning: a run that meets only duplicates needs none of it. */
+static int
+get_ready(struct packs_addition *a, struct error *err)
+{
+	const int result = overlog_update(&a->log, a->site, err);
+
+	if (result == -1 || overlog_settle(&a->log, a->site, err) == -1 ||
+	    last_pack_read(a->site, &a->before, err) == -1)
+		return -1;
+	a->now = a->before;
+	return result == FILE_ABSENT || a->before.id == 0 ?
+	    make_store(a->base.store, err) :
+	    0;
+}
+
+static void
+free_addition(struct addition *base)
+{
+	struct packs_addition *a = own(base);
+
+	pack_writer_free(a->writing);
+	pack_writer_free(a->filling);
+	for (size_t i = 0; i < a->group_count; i++)
+		buf_free(&a->groups[i]->lines);
+	free(a->groups);
+	table_free(&a->groups_by_name);
+	table_free(&a->links_used);
+	overlog_free(&a->log);
+	arena_free(&a->arena);
+	buf_free(&a->line);
+}
+
+static int
+make_way(struct addition *a, struct slice group, struct error *err)
+{
+	(void)a;
+	if (group.len <= GROUP_NAME_MOST)
+		return 0;
+	return error_set(err, ERROR_DATA,
+	    "packs can hold no group with a name of over %d bytes `%.*s'",
+	    GROUP_NAME_MOST, SLICE_ARGS(group));
+}
+
+static struct group_work *
+work_for(struct packs_addition *a, struct slice group, struct error *err)
+{
+	struct group_work *g = table_get(&a->groups_by_name, group);
+	const struct logged *logged;
+	struct overview_name n;
+	struct file f;
+	uint32_t last = 0;
+	int result;
+
+	if (g != NULL)
+		return g;
+	if (a->group_count == 0 && get_ready(a, err) == -1)
+		return NULL;
+	result = file_open_optional(&f, &a->site->arts,
+	    overview_file(&n, group), O_RDONLY, err);
+	if (result == 0)
+		result = overfile_last(&f, &last, err);
+	file_drop(&f);
+	if (result == -1)
+		return NULL;
+	g = arena_alloc(&a->arena, sizeof *g);
+	*g = (struct group_work){ .name = arena_copy(&a->arena, group),
+		.in_file = last,
+		.highest = last };
+	if ((logged = overlog_group(&a->log, group)) != NULL) {
+		g->out_of_order = logged->entries[0].number <= last;
+		if (logged->entries[logged->count - 1].number > last)
+			g->highest = logged->entries[logged->count - 1].number;
+	}
+	(void)table_add(&a->groups_by_name, g->name, g);
+	a->groups = mem_grow(a->groups, a->group_count, &a->group_room,
+	    sizeof(struct group_work *));
+	return a->groups[a->group_count++] = g;
+}
+
+static int
+is_free(struct addition *base, struct link link, uint32_t held,
+    struct error *err)
+{
+	struct packs_addition *a = own(base);
+	const struct group_work *g = work_for(a, link.group, err);
+	struct link_name n;
+	int taken;
+
+	(void)held;
+	if (g == NULL)
+		return -1;
+	if (link.number > g->highest || !base->out_of_order)
+		return link.number > g->highest;
+	if (table_get(&a->links_used, slice_of(link_name(&n, link))) != NULL)
+		return 0;
+	taken = overview_lists(&a->log, a->site, link, err);
+	return taken == -1 ? -1 : !taken;
+}
+
+/* Give r the next place, and its article to the writer. */
+static struct place
+add_record(struct packs_addition *a, struct record r,
+    const struct new_article *article)
+{
+	struct pack_name n;
+
+	r.size = article->head.len + article->body.len;
+	r.arrival = article->arrival;
+	if (a->now.length == 0 ||
+	    a->now.length + RECORD_LINE_MAX + r.size > PACK_SIZE)
+		a->now =
+		    (struct last_pack){ ((a->now.id | TAG_MASK) + 1) | a->tag,
+			    0 };
+	if (a->now.length == 0 || !a->any)
+		barrier_note(a->base.barrier, &a->site->arts,
+		    pack_name(&n, a->now.id, false), CHANGE_FILE);
+	a->any = true;
+	r.place = (struct place){ a->now.id, (uint32_t)a->now.length };
+	a->line.len = 0;
+	record_format(&a->line, &r);
+	a->now.length += a->line.len + r.size;
+	pack_writer_add(a->filling, r.place, buf_slice(&a->line), article->head,
+	    article->body);
+	return r.place;
+}
+
+static void
+add_line(struct packs_addition *a, struct link link, struct place place,
+    struct slice fields)
+{
+	struct group_work *g = table_get(&a->groups_by_name, link.group);
+	const size_t before = g->lines.len;
+	struct link_name n;
+
+	entry_begin(&g->lines, link.number, place);
+	buf_add(&g->lines, fields);
+	a->line_bytes += g->lines.len - before;
+	if (link.number > g->highest)
+		g->highest = link.number;
+	else
+		g->out_of_order = true;
+	if (a->base.out_of_order)
+		(void)table_add(&a->links_used,
+		    arena_copy(&a->arena, slice_of(link_name(&n, link))), a);
+}
+
+/*
+ * An article from another store keeps its bytes, so its Xref may name links
+ * that have gone, or lack some.  Each that it lacks gets a record of its own.
+ */
+static void
+add_moved(struct packs_addition *a, const struct new_article *article)
+{
+	char marks[RECORD_MOST_MARKS];
+	const struct record old = { .text = article->head,
+		.marks = { marks, sizeof marks } };
+	bool *named = mem_alloc(article->count, sizeof *named);
+	struct record_link l = { 0 };
+	struct place shared = { 0 };
+	struct buf link = { 0 };
+
+	memset(marks, MARK_EXPIRED, sizeof marks);
+	while (record_next_link(&old, &l))
+		for (size_t i = 0; i < article->count; i++)
+			if (article->links[i].number == l.link.number &&
+			    !named[i] &&
+			    slice_equal(article->links[i].group,
+				l.link.group)) {
+				marks[l.mark - marks] = MARK_LIVE;
+				named[i] = true;
+			}
+	if (slice_has(old.marks, MARK_LIVE))
+		shared = add_record(a,
+		    (struct record){ .marks = slice_head(old.marks, l.count) },
+		    article);
+	for (size_t i = 0; i < article->count; i++) {
+		const char live = MARK_LIVE;
+
+		link.len = 0;
+		link_format(&link, article->links[i], ':');
+		add_line(a, article->links[i],
+		    named[i] ? shared :
+			       add_record(a,
+				   (struct record){ .link = buf_slice(&link),
+				       .marks = { &live, 1 } },
+				   article),
+		    article->overview);
+	}
+	buf_free(&link);
+	free(named);
+}
+
+static void
+add(struct addition *base, const struct new_article *article)
+{
+	char marks[RECORD_MOST_MARKS];
+	const struct slice all = { memset(marks, MARK_LIVE, sizeof marks),
+		sizeof marks };
+	struct place place;
+
+	if (article->moved) {
+		add_moved(own(base), article);
+		return;
+	}
+	place = add_record(own(base),
+	    (struct record){ .marks = slice_head(all, article->count) },
+	    article);
+	for (size_t i = 0; i < article->count; i++)
+		add_line(own(base), article->links[i], place,
+		    article->overview);
+}
+
+static size_t
+weight(const struct addition *base)
+{
+	const struct packs_addition *a = (const struct packs_addition *)base;
+
+	return a->line_bytes + a->arena.used + a->group_count * GROUP_WEIGHT;
+}
+
+/* Put the group's lines from the log before its new ones. */
+static void
+take_logged(const struct packs_addition *a, struct group_work *g)
+{
+	const struct logged *logged = overlog_group(&a->log, g->name);
+	struct buf all = { 0 };
+
+	if (logged == NULL)
+		return;
+	for (size_t i = 0; i < logged->count; i++)
+		buf_add(&all, logged->entries[i].line);
+	buf_add(&all, buf_slice(&g->lines));
+	buf_free(&g->lines);
+	g->lines = all;
+}
+
+/* Have the commit append each line to the log, or all to their groups' files.
+ */
+static int
+append_lines(struct packs_addition *a, struct error *err)
+{
+	const bool move = a->log.text.len + a->line_bytes > LOG_MOST;
+	struct append *log = appends_for(a->base.appends, LOG_FILE);
+
+	for (size_t i = 0; move && i < a->log.count; i++)
+		if (work_for(a, a->log.groups[i]->group, err) == NULL)
+			return -1;
+	if (move)
+		buf_add_string(&log->lines, LOG_MOVED);
+	for (size_t i = 0; i < a->group_count; i++) {
+		struct group_work *g = a->groups[i];
+		struct overview_name n;
+
+		if (move)
+			take_logged(a, g);
+		if (!move || g->out_of_order) {
+			overlog_add_lines(&log->lines, g->name,
+			    buf_slice(&g->lines));
+		} else if (g->lines.len > 0) {
+			appends_for(a->base.appends, overview_file(&n, g->name))
+			    ->lines = g->lines;
+			g->lines = (struct buf){ 0 };
+		}
+	}
+	return 0;
+}
+
+/* No reader can find a record before the last write, which adds its line. */
+static int
+prepare(struct addition *base, bool last, struct buf *notes, struct error *err)
+{
+	struct packs_addition *a = own(base);
+	const bool first = a->any && !a->noted;
+
+	if (first)
+		buf_printf(notes,
+		    "packs %016" PRIx64 " %" PRIu64 " %" PRIu32 "\n",
+		    a->before.id, a->before.length, a->tag);
+	a->noted |= first;
+	return last && a->any && append_lines(a, err) == -1 ? -1 : first;
+}
+
+static int
+write_records(struct addition *base, bool last, struct error *err)
+{
+	struct packs_addition *a = own(base);
+	struct pack_writer *full = a->filling;
+
+	if (pack_writer_finish(a->writing, err) == -1)
+		return -1;
+	if (last && pack_writer_finish(full, err) == -1)
+		return -1;
+	if (last)
+		return a->any ?
+		    last_pack_write(a->site, a->now, base->barrier, err) :
+		    0;
+	a->filling = a->writing;
+	a->writing = full;
+	return pack_writer_start(full, err);
+}
+
+static int
+committed(struct addition *base, struct error *err)
+{
+	struct packs_addition *a = own(base);
+
+	if (a->log.text.len + a->line_bytes <= LOG_MOST)
+		return 0;
+	if (overlog_update(&a->log, a->site, err) == -1)
+		return -1;
+	return overlog_settle(&a->log, a->site, err);
+}
+
+static int
+undo(struct store *s, struct slice note, struct barrier *barrier,
+    struct error *err)
+{
+	const struct dir *arts = &s->site->arts;
+	struct slice rest = note;
+	struct pack_name n;
+	struct pack_ids ids;
+	uint64_t id, length, tag;
+	int result;
+
+	if (!slice_is(slice_word(&rest), "packs") ||
+	    !pack_id_parse(slice_word(&rest), &id) ||
+	    !slice_number(slice_word(&rest), UINT32_MAX, &length) ||
+	    !slice_number(slice_word(&rest), TAG_MASK, &tag))
+		return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
+		    SLICE_ARGS(note));
+	barrier_note(barrier, arts, pack_name(&n, id, false), CHANGE_FILE);
+	if (length > 0 && dir_shorten(arts, n.text, length, err) == -1)
+		return -1;
+	result = pack_list(s->site, &ids, err);
+	for (size_t i = 0; i < ids.count && result != -1; i++)
+		if (ids.v[i] > id && (ids.v[i] & TAG_MASK) == tag)
+			result = dir_remove(arts,
+			    pack_name(&n, ids.v[i], false), err);
+	free(ids.v);
+	return result == -1 ? -1 : 0;
+}
+
+const struct adding packs_adding = {
+	.size = sizeof(struct packs_addition),
+	.begin = begin,
+	.free = free_addition,
+	.make_way = make_way,
+	.is_free = is_free,
+	.add = add,
+	.weight = weight,
+	.prepare = prepare,
+	.write = write_records,
+	.committed = committed,
+	.undo = undo,
+};

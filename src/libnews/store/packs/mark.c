@@ -1,0 +1,241 @@
+/* mark.c - marking links as dead, in the packs and in overview. */
+#include "mark.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/format/overline.h"
+
+/* A pack is worth rewriting once one part in so many of it is dead. */
+#define DEAD_ONE_IN 4
+#define RUN_GAP 32
+
+static bool
+goes(const struct marking *m, struct link link)
+{
+	struct due_group *g = table_get(&m->due, link.group);
+
+	return g != NULL && due_goes(g, link.number);
+}
+
+/*
+ * A mark that links share dies with the last of them, and only overview knows
+ * of those that went before.  Returns 1 if one of them stays, 0 or -1.
+ */
+static int
+any_stays(const struct marking *m, const struct record *r, struct record_link l,
+    struct error *err)
+{
+	struct store *s = store_open(m->site, STORE_ANY_ORDER, err);
+	struct place place;
+	int result = s != NULL ? FILE_ABSENT : -1;
+
+	do
+		if (result == FILE_ABSENT && !goes(m, l.link))
+			result = packs_place(s, l.link, &place, err);
+	while (result == FILE_ABSENT && record_next_link(r, &l));
+	store_close(s);
+	return result == -1 ? -1 : result == 0;
+}
+
+/* In core.  Returns 1 if a mark has changed, 0 or -1. */
+static int
+mark_record(const struct marking *m, struct pack *p, const struct record *r,
+    struct error *err)
+{
+	struct record_link l = { 0 };
+	bool changed = false;
+
+	while (!l.shared && record_next_link(r, &l)) {
+		int stays = 1;
+
+		if (*l.mark == MARK_LIVE)
+			stays = l.shared ? any_stays(m, r, l, err) :
+					   !goes(m, l.link);
+		if (stays == -1)
+			return -1;
+		if (!stays)
+			p->text.p[l.mark - p->text.p] = (char)m->mark;
+		changed |= !stays;
+	}
+	return changed;
+}
+
+static enum pack_mark
+mark_for(const struct pack *p)
+{
+	size_t dead = 0;
+
+	for (const struct record *r = p->records; r < p->records + p->count;
+	     r++)
+		if (record_is_live(r))
+			continue;
+		else if (slice_has(r->marks, MARK_CANCELLED))
+			return PACK_TO_REWRITE;
+		else
+			dead += record_whole(r).len;
+	if (dead == 0)
+		return PACK_ALL_LIVE;
+	return dead * DEAD_ONE_IN >= p->text.len ? PACK_TO_REWRITE :
+						   PACK_SOME_DEAD;
+}
+
+static bool
+has_live(const struct pack *p)
+{
+	for (size_t i = 0; i < p->count; i++)
+		if (record_is_live(&p->records[i]))
+			return true;
+	return pack_is_damaged(p);
+}
+
+/* However these writes tear, each byte is as it was or is a mark. */
+static int
+write_marks(const struct site *site, struct pack *p, const bool *changed,
+    struct error *err)
+{
+	struct pack_name n;
+	struct file f;
+	/* A killed run may have left a cold copy, which these would not reach.
+	 */
+	int result = dir_remove(&site->arts, pack_name(&n, p->id, true), err);
+
+	if (result == -1 ||
+	    file_open(&f, &site->arts, pack_name(&n, p->id, false), O_WRONLY,
+		err) == -1)
+		return -1;
+	p->text.p[p->records[0].marks.p - 1 - p->text.p] = (char)mark_for(p);
+	for (size_t i = 0; i < p->count && result != -1; i++) {
+		const struct slice marks = { p->records[i].marks.p - 1,
+			p->records[i].marks.len + 1 };
+
+		if (i == 0 || changed[i])
+			result = file_write_at(&f, marks,
+			    (uint64_t)(marks.p - p->text.p), err);
+	}
+	return file_close(&f, result == -1 ? -1 : 0, err);
+}
+
+int
+mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
+    struct error *err)
+{
+	struct pack p = { 0 };
+	int result = pack_load(&p, m->site, id, err);
+	bool *changed = mem_alloc(p.count + 1, sizeof *changed), any = false;
+
+	for (size_t i = 0; i < p.count && result != -1; i++) {
+		result = mark_record(m, &p, &p.records[i], err);
+		any |= changed[i] = result == 1;
+	}
+	/* The open pack is left for the tidying, which first closes it. */
+	if (result != -1 && p.count > 0 &&
+	    (p.cold ? any : id < m->last && !has_live(&p)))
+		result = pack_rewrite(&p, m->site, 0, err);
+	else if (result != -1 && p.count > 0 && (*to_sync = !p.cold))
+		result = write_marks(m->site, &p, changed, err);
+	free(changed);
+	pack_free(&p);
+	return result == -1 ? -1 : 0;
+}
+
+/* However this write tears, a line that it has reached is due. */
+static int
+blank(const struct file *f, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	const size_t start = slice_find(line, '\t') + 1;
+	const size_t len = start < line.len ? line.len - start - 1 : 0;
+	char *spaces = memset(mem_alloc(len + 1, 1), ' ', len);
+	const int result = file_write_at(f, (struct slice){ spaces, len },
+	    offset + start, err);
+
+	free(spaces);
+	return result;
+}
+
+int
+mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
+{
+	struct buf text = { 0 };
+	struct file f;
+	int result =
+	    file_open_optional(&f, &m->site->arts, LOG_FILE, O_RDWR, err);
+
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	barrier_note(barrier, &m->site->arts, LOG_FILE, CHANGE_FILE);
+	result = file_read_all(&f, &text, err);
+	for (struct slice rest = buf_slice(&text);
+	     rest.len > 0 && result == 0;) {
+		struct slice line =
+		    slice_head(rest, slice_find(rest, '\n') + 1);
+		struct link link;
+
+		rest = slice_from(rest, line.len);
+		link.group = slice_cut(&line, ' ');
+		if (overline_number(line, &link.number) && goes(m, link))
+			result =
+			    blank(&f, line, (uint64_t)(line.p - text.p), err);
+	}
+	buf_free(&text);
+	return file_close(&f, result, err);
+}
+
+int
+due_each_run(const struct due_group *g,
+    int (*visit)(void *context, uint32_t first, uint32_t last,
+	struct error *err),
+    void *context, struct error *err)
+{
+	for (size_t first = 0, end = 1; first < g->count; first = end++) {
+		while (end < g->count &&
+		    g->links[end].number - g->links[end - 1].number <= RUN_GAP)
+			end++;
+		if (visit(context, g->links[first].number,
+			g->links[end - 1].number, err) == -1)
+			return -1;
+	}
+	return 0;
+}
+
+struct blanking {
+	struct due_group *due;
+	struct file file;
+};
+
+static int
+blank_if_due(void *context, uint32_t number, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	const struct blanking *b = context;
+
+	return due_goes(b->due, number) ? blank(&b->file, line, offset, err) :
+					  0;
+}
+
+static int
+blank_run(void *context, uint32_t first, uint32_t last, struct error *err)
+{
+	struct blanking *b = context;
+
+	return overfile_each(&b->file, first, last, blank_if_due, b, err);
+}
+
+int
+mark_overview(const struct site *site, struct due_group *g,
+    struct barrier *barrier, struct error *err)
+{
+	struct blanking b = { .due = g };
+	struct overview_name n;
+	/* A killed run's copy may have the lines too. */
+	int result = draft_remove(&site->arts, overview_file(&n, g->name), err);
+
+	if (result != -1)
+		result = file_open_optional(&b.file, &site->arts, n.text,
+		    O_RDWR, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	barrier_note(barrier, &site->arts, n.text, CHANGE_FILE);
+	return file_close(&b.file, due_each_run(g, blank_run, &b, err), err);
+}

@@ -1,0 +1,339 @@
+/* overview.c - reading a group's overview, from its file and from the log. */
+#include "overview.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+#include "news/format/overline.h"
+
+#define WRITE_SIZE (256 * KIB)
+#define MERGE_SUFFIX ".mix"
+/* Two writes within this many nanoseconds may leave a file the same time. */
+#define CLOCK_TICK UINT64_C(20000000)
+
+const char *
+overview_file(struct overview_name *n, struct slice group)
+{
+	if (group.len > GROUP_NAME_MOST)
+		group = slice_of(",");
+	(void)snprintf(n->text, sizeof n->text,
+	    OVERVIEW_DIR "/%.*s" OVERVIEW_SUFFIX, SLICE_ARGS(group));
+	return n->text;
+}
+
+bool
+entry_parse(struct slice line, struct entry *e)
+{
+	struct slice rest = line, place;
+	uint64_t number, key;
+
+	if (!slice_number(slice_cut(&rest, '\t'), NUMBER_MAX, &number))
+		return false;
+	place = slice_head(rest, slice_find(rest, '\t'));
+	e->fields = slice_from(rest, place.len);
+	if (!pack_id_parse(slice_cut(&place, ':'), &e->place.pack) ||
+	    !slice_number(place, UINT32_MAX, &key))
+		return false;
+	e->number = (uint32_t)number;
+	e->place.key = (uint32_t)key;
+	e->line = line;
+	return e->fields.len > 0 && line.p[line.len - 1] == '\n';
+}
+
+void
+entry_begin(struct buf *b, uint32_t number, struct place place)
+{
+	buf_add_number(b, number);
+	buf_add_char(b, '\t');
+	pack_id_format(buf_reserve(b, PACK_DIGITS), place.pack);
+	b->len += PACK_DIGITS;
+	buf_add_char(b, ':');
+	buf_add_number(b, place.key);
+}
+
+void
+overlog_free(struct overlog *log)
+{
+	for (size_t i = 0; i < log->count; i++)
+		free(log->groups[i]->entries);
+	free(log->groups);
+	buf_free(&log->text);
+	table_free(&log->by_group);
+	arena_free(&log->arena);
+	*log = (struct overlog){ 0 };
+}
+
+static void
+add_logged(struct overlog *log, struct slice group, const struct entry *e)
+{
+	struct logged *g = table_get(&log->by_group, group);
+
+	if (g == NULL) {
+		g = arena_alloc(&log->arena, sizeof *g);
+		*g = (struct logged){ .group = group };
+		(void)table_add(&log->by_group, group, g);
+		log->groups = mem_grow(log->groups, log->count, &log->room,
+		    sizeof(struct logged *));
+		log->groups[log->count++] = g;
+	}
+	if (g->count == g->room) {
+		g->room = 2 * g->room + 1;
+		g->entries = mem_resize(g->entries, g->room, sizeof *e);
+	}
+	g->entries[g->count++] = *e;
+	g->unmoved |= log->moved;
+}
+
+static int
+compare_entries(const void *a, const void *b)
+{
+	return COMPARE(((const struct entry *)a)->number,
+	    ((const struct entry *)b)->number);
+}
+
+static void
+parse_log(struct overlog *log)
+{
+	for (struct slice rest = buf_slice(&log->text); rest.len > 0;) {
+		struct slice line =
+				 slice_head(rest, slice_find(rest, '\n') + 1),
+			     group;
+		struct entry e;
+
+		rest = slice_from(rest, line.len);
+		log->moved |= slice_is(line, LOG_MOVED);
+		group = slice_cut(&line, ' ');
+		if (entry_parse(line, &e) && group_name_valid(group))
+			add_logged(log, group, &e);
+	}
+	for (size_t i = 0; i < log->count; i++)
+		mem_sort(log->groups[i]->entries, log->groups[i]->count,
+		    sizeof(struct entry), compare_entries);
+}
+
+static bool
+was_just_written(const struct stat *st)
+{
+	struct timespec now;
+
+	return clock_gettime(CLOCK_REALTIME, &now) == -1 ||
+	    (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec -
+		os_mtime(st) <
+	    CLOCK_TICK;
+}
+
+int
+overlog_update(struct overlog *log, const struct site *site, struct error *err)
+{
+	struct stat st;
+	int result = dir_stat(&site->arts, LOG_FILE, &st, err);
+	bool may_change_unseen;
+
+	if (result == 0 && file_unchanged(&log->seen, &st))
+		return 0;
+	overlog_free(log);
+	may_change_unseen =
+	    result == 0 && st.st_size > 0 && was_just_written(&st);
+	if (result != 0 ||
+	    (result = file_load(&site->arts, LOG_FILE, &log->text, err)) != 0)
+		return result;
+	log->present = true;
+	parse_log(log);
+	if (!may_change_unseen)
+		log->seen = st;
+	return 0;
+}
+
+const struct logged *
+overlog_group(const struct overlog *log, struct slice group)
+{
+	return table_get(&log->by_group, group);
+}
+
+void
+overlog_add_lines(struct buf *text, struct slice group, struct slice lines)
+{
+	while (lines.len > 0) {
+		buf_add(text, group);
+		buf_add_char(text, ' ');
+		buf_add(text, slice_cut(&lines, '\n'));
+		buf_add_char(text, '\n');
+	}
+}
+
+struct merge {
+	const struct logged *logged;
+	size_t next;   /* of its entries */
+	uint64_t from; /* the lowest number that is still to be visited */
+	entry_visit *visit;
+	void *context;
+	int result; /* of the last visit */
+};
+
+static void
+pass_on(struct merge *m, const struct entry *e, struct error *err)
+{
+	if (m->result != 0 || e->number < m->from)
+		return;
+	m->from = (uint64_t)e->number + 1;
+	m->result = m->visit(m->context, e, err);
+}
+
+static void
+pass_on_logged(struct merge *m, uint32_t last, struct error *err)
+{
+	while (m->logged != NULL && m->next < m->logged->count &&
+	    m->logged->entries[m->next].number <= last)
+		pass_on(m, &m->logged->entries[m->next++], err);
+}
+
+static int
+merge_line(void *context, uint32_t number, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	struct merge *m = context;
+	struct entry e;
+
+	(void)offset;
+	pass_on_logged(m, number, err);
+	if (entry_parse(line, &e))
+		pass_on(m, &e, err);
+	return m->result;
+}
+
+/* Lines move from the log to the file, so the log has to be read first. */
+int
+overview_each(const struct overlog *log, const struct site *site,
+    struct slice group, uint32_t first, uint32_t last, entry_visit *visit,
+    void *context, struct error *err)
+{
+	struct merge m = { overlog_group(log, group), 0, first, visit, context,
+		0 };
+	struct overview_name n;
+	struct file f;
+	int result = file_open_optional(&f, &site->arts,
+	    overview_file(&n, group), O_RDONLY, err);
+
+	if (result == 0)
+		result = overfile_each(&f, first, last, merge_line, &m, err);
+	file_drop(&f);
+	if (result == -1)
+		return -1;
+	pass_on_logged(&m, last, err);
+	return m.result == -1 ? -1 : 0;
+}
+
+static int
+note_taken(void *context, const struct entry *e, struct error *err)
+{
+	(void)e;
+	(void)err;
+	*(bool *)context = true;
+	return STORE_STOP;
+}
+
+int
+overview_lists(const struct overlog *log, const struct site *site,
+    struct link link, struct error *err)
+{
+	bool taken = false;
+
+	return overview_each(log, site, link.group, link.number, link.number,
+		   note_taken, &taken, err) == -1 ?
+	    -1 :
+	    taken;
+}
+
+struct file_walk {
+	group_visit *visit;
+	void *context;
+};
+
+static int
+visit_file(void *context, const char *entry, struct error *err)
+{
+	const struct file_walk *w = context;
+	struct slice name = slice_of(entry);
+
+	if (!slice_ends(name, OVERVIEW_SUFFIX))
+		return 0;
+	name.len -= sizeof OVERVIEW_SUFFIX - 1;
+	return group_name_valid(name) ? w->visit(w->context, name, err) : 0;
+}
+
+int
+overview_each_file(const struct site *site, group_visit *visit, void *context,
+    struct error *err)
+{
+	return dir_each(&site->arts, OVERVIEW_DIR, visit_file,
+		   &(struct file_walk){ visit, context }, err) == -1 ?
+	    -1 :
+	    0;
+}
+
+struct writing {
+	struct draft draft;
+	struct buf lines;
+};
+
+static int
+write_entry(void *context, const struct entry *e, struct error *err)
+{
+	struct writing *w = context;
+
+	buf_add(&w->lines, e->line);
+	return file_drain(&w->draft.file, &w->lines, WRITE_SIZE, err);
+}
+
+struct settling {
+	const struct overlog *log;
+	const struct site *site;
+};
+
+static int
+merge_group(void *context, size_t i, struct error *err)
+{
+	const struct settling *s = context;
+	const struct logged *g = s->log->groups[i];
+	struct writing w = { 0 };
+	struct overview_name n;
+	int result;
+
+	if (!g->unmoved)
+		return 0;
+	/* Expire may be writing a draft of the same file, under the usual name.
+	 */
+	if (draft_begin_as(&w.draft, &s->site->arts,
+		overview_file(&n, g->group), MERGE_SUFFIX, err) == -1)
+		return -1;
+	result = overview_each(s->log, s->site, g->group, 0, UINT32_MAX,
+	    write_entry, &w, err);
+	if (result == 0)
+		result = file_drain(&w.draft.file, &w.lines, 0, err);
+	buf_free(&w.lines);
+	return draft_finish(&w.draft, result, err);
+}
+
+/*
+ * The emptying need not be synced: what a power cut brings back is settled
+ * again, and whoever next changes the log or a file syncs the log.
+ */
+int
+overlog_settle(struct overlog *log, const struct site *site, struct error *err)
+{
+	size_t unmoved = 0;
+
+	if (!log->moved)
+		return 0;
+	for (size_t i = 0; i < log->count; i++)
+		unmoved += log->groups[i]->unmoved;
+	if (unmoved > 0 &&
+	    parallel_for_waits(log->count, merge_group,
+		&(struct settling){ log, site }, err) == -1)
+		return -1;
+	overlog_free(log);
+	return dir_shorten(&site->arts, LOG_FILE, 0, err);
+}

@@ -1,0 +1,103 @@
+/*
+ * overview.h - each group's overview, which also says where its articles are.
+ *
+ * A line is "NUMBER TAB PACK:KEY", then the usual fields.  A small commit adds
+ * its lines to one log, after the group's name.  When the log is long enough, a
+ * commit moves them all to their groups' own files.  A line dies in place: all
+ * after its first tab becomes spaces.
+ */
+#ifndef PACKS_OVERVIEW_H
+#define PACKS_OVERVIEW_H
+
+#include "../overfile.h"
+#include "news/base/table.h"
+#include "pack.h"
+
+/* The 1 is the version of the format. */
+#define OVERVIEW_DIR PACKS_DIR "/overview.1"
+#define OVERVIEW_SUFFIX ".over"
+/* It is made last, and so vouches for the rest. */
+#define LOG_FILE OVERVIEW_DIR "/log"
+/*
+ * The lines before this one are in their groups' files too.  It is added by the
+ * commit that moves them, which could not undo an emptying of the log.
+ */
+#define LOG_MOVED "#moved\n"
+
+/* A file's name has 255 bytes, and a draft needs some. */
+#define GROUP_NAME_MOST 245
+
+struct overview_name {
+	char text[sizeof OVERVIEW_DIR + GROUP_NAME_MOST +
+	    sizeof OVERVIEW_SUFFIX];
+};
+
+/* Relative to NEWSARTS.  A name that is too long gives one that is never made.
+ */
+const char *overview_file(struct overview_name *n, struct slice group);
+
+struct entry {
+	uint32_t number;
+	struct place place;
+	struct slice fields; /* as store_overview() gives them */
+	struct slice line;
+};
+
+/* False for a line that is dead or garbled. */
+bool entry_parse(struct slice line, struct entry *e);
+/* Add a line to b, up to its fields. */
+void entry_begin(struct buf *b, uint32_t number, struct place place);
+
+/* One group's live lines in the log. */
+struct logged {
+	struct slice group;
+	struct entry *entries; /* in order */
+	size_t count, room;
+	bool unmoved; /* some come after LOG_MOVED */
+};
+
+/* The log in core.  Zeroed, it is ready. */
+struct overlog {
+	struct buf text;
+	struct logged **groups;
+	size_t count, room;
+	bool present;
+	bool moved; /* it has a LOG_MOVED */
+
+	struct table by_group;
+	struct arena arena;
+	struct stat seen;
+};
+
+/* Read it again, if it has changed.  May return FILE_ABSENT. */
+int overlog_update(struct overlog *log, const struct site *site,
+    struct error *err);
+/* NULL if it has no line of the group. */
+const struct logged *overlog_group(const struct overlog *log,
+    struct slice group);
+void overlog_free(struct overlog *log);
+/* Add some of a group's lines to text, in the log's form. */
+void overlog_add_lines(struct buf *text, struct slice group,
+    struct slice lines);
+/*
+ * In a turn.  If a commit has moved the lines, merge in those that it could not
+ * append, since they were out of order; then empty the log.
+ */
+int overlog_settle(struct overlog *log, const struct site *site,
+    struct error *err);
+
+/* May return STORE_STOP. */
+typedef int entry_visit(void *context, const struct entry *e,
+    struct error *err);
+/* Visit a range of a group's lines, from its file and the log.  Any thread. */
+int overview_each(const struct overlog *log, const struct site *site,
+    struct slice group, uint32_t first, uint32_t last, entry_visit *visit,
+    void *context, struct error *err);
+/* Has a link a line?  Returns 1, 0 or -1. */
+int overview_lists(const struct overlog *log, const struct site *site,
+    struct link link, struct error *err);
+/* Visit each group that has a file. */
+int overview_each_file(const struct site *site, group_visit *visit,
+    void *context, struct error *err);
+
+#endif

@@ -1,0 +1,374 @@
+/* packs.c - the store that keeps articles in packs: opening, and reading. */
+#include "packs.h"
+
+#include <stdlib.h>
+
+#include "news/format/queueline.h"
+
+static void
+close_packs(struct store *s)
+{
+	overlog_free(&packs_of(s)->log);
+	buf_free(&packs_of(s)->group);
+	pack_free(&packs_of(s)->pack);
+	survey_free(&packs_of(s)->survey);
+}
+
+static int
+open_packs(struct store *s, struct error *err)
+{
+	if (s->use != STORE_CHECKING)
+		return 0;
+	if (overlog_update(&packs_of(s)->log, s->site, err) == -1)
+		return -1;
+	return survey_take(&packs_of(s)->survey, s->site, &packs_of(s)->log,
+	    err);
+}
+
+static int
+is_on_disk(const struct site *site, struct error *err)
+{
+	struct pack_ids ids;
+	struct stat st;
+	int result = dir_stat(&site->arts, LOG_FILE, &st, err);
+
+	if (result != FILE_ABSENT)
+		return result == -1 ? -1 : 1;
+	result = pack_list(site, &ids, err);
+	free(ids.v);
+	return result == -1 ? -1 : ids.count > 0;
+}
+
+int
+packs_update(struct store *s, struct error *err)
+{
+	int result = overlog_update(&packs_of(s)->log, s->site, err);
+
+	if (result != FILE_ABSENT || (result = is_on_disk(s->site, err)) != 1)
+		return result;
+	/* The first commit may have made it just now. */
+	if ((result = overlog_update(&packs_of(s)->log, s->site, err)) !=
+	    FILE_ABSENT)
+		return result;
+	return error_set(err, ERROR_SETTINGS,
+	    "%s/" LOG_FILE
+	    " is missing, so no article can be found; run mkhistory",
+	    s->site->arts.path);
+}
+
+static int
+add_place(void *context, const struct entry *e, struct error *err)
+{
+	struct packs *s = context;
+
+	(void)err;
+	s->places[s->place_count++] =
+	    (struct known_place){ e->number, e->place.key, e->place.pack };
+	return s->place_count < PLACES_AHEAD ? 0 : STORE_STOP;
+}
+
+static bool
+known_place(const struct packs *s, struct link link, struct place *place)
+{
+	for (size_t i = 0; i < s->place_count; i++)
+		if (s->places[i].number == link.number) {
+			*place = (struct place){ s->places[i].pack,
+				s->places[i].key };
+			return slice_equal(buf_slice(&s->group), link.group);
+		}
+	return false;
+}
+
+int
+packs_place(struct store *base, struct link link, struct place *place,
+    struct error *err)
+{
+	struct packs *s = packs_of(base);
+	/* Read ahead only in a group that is being read on in. */
+	const uint32_t last = slice_equal(buf_slice(&s->group), link.group) ?
+	    UINT32_MAX :
+	    link.number;
+	const struct known_place *surveyed = survey_find(&s->survey, link);
+
+	s->place_count = s->group.len = 0;
+	buf_add(&s->group, link.group);
+	if (surveyed != NULL)
+		s->places[s->place_count++] = *surveyed;
+	else if (base->use == STORE_CHECKING)
+		return FILE_ABSENT;
+	else if (packs_update(base, err) == -1 ||
+	    overview_each(&s->log, base->site, link.group, link.number, last,
+		add_place, s, err) == -1)
+		return -1;
+	return known_place(s, link, place) ? 0 : FILE_ABSENT;
+}
+
+/* The record itself has the last word on whether it is the link, and live. */
+static int
+read_place(struct packs *s, struct link link, struct place place,
+    const struct record **r, struct error *err)
+{
+	const bool again =
+	    s->base.use != STORE_ANY_ORDER && s->pack.id == place.pack;
+	int result = 0;
+
+	if (!again || !s->whole) {
+		result = again ?
+		    pack_load(&s->pack, s->base.site, place.pack, err) :
+		    pack_load_part(&s->pack, s->base.site, place, err);
+		s->whole = again && result == 0;
+	}
+	if (result != 0)
+		return result;
+	if ((*r = pack_record(&s->pack, place.key)) == NULL)
+		return FILE_ABSENT;
+	s->cursor = (size_t)(*r - s->pack.records);
+	return record_holds(*r, link) ? 0 : FILE_ABSENT;
+}
+
+/* Queues and history list articles in the order of the packs. */
+static bool
+read_on(struct packs *s, struct link link, const struct record **r)
+{
+	for (size_t i = s->cursor;
+	     s->base.use != STORE_ANY_ORDER && i < s->pack.count; i++)
+		if (record_holds(*r = &s->pack.records[i], link)) {
+			s->cursor = i;
+			return true;
+		}
+	return false;
+}
+
+static int
+find(struct store *base, struct link link, const struct record **r,
+    struct error *err)
+{
+	struct packs *s = packs_of(base);
+	struct place place;
+	int result = FILE_ABSENT;
+
+	if (read_on(s, link, r))
+		return 0;
+	if (known_place(s, link, &place))
+		result = read_place(s, link, place, r, err);
+	if (result == FILE_ABSENT &&
+	    (result = packs_place(base, link, &place, err)) == 0)
+		result = read_place(s, link, place, r, err);
+	return result;
+}
+
+static int
+examine(struct store *s, struct link link, size_t most, struct buf *text,
+    struct stored *stored, struct error *err)
+{
+	const struct record *r;
+	const int result = find(s, link, &r, err);
+
+	text->len = 0;
+	if (result != 0)
+		return result;
+	*stored = (struct stored){ r->size, r->arrival };
+	buf_add(text, slice_head(r->text, most));
+	/* A server has many readers, who are mostly idle. */
+	if (s->use == STORE_ANY_ORDER)
+		pack_free(&packs_of(s)->pack);
+	return 0;
+}
+
+static int
+stat_link(struct store *s, struct link link, struct stored *stored,
+    struct error *err)
+{
+	struct buf none = { 0 };
+	const int result = examine(s, link, 0, &none, stored, err);
+
+	buf_free(&none);
+	return result;
+}
+
+static int
+read_queued(struct store *s, struct slice line, struct buf *text,
+    struct error *err)
+{
+	struct stored unused;
+	struct link_name n;
+	struct link link;
+
+	text->len = 0;
+	if (!link_name_parse(s->site->arts.path, slice_word(&line), &n, &link))
+		return FILE_ABSENT;
+	return examine(s, link, SIZE_MAX, text, &unused, err);
+}
+
+struct listing {
+	overview_visit *visit;
+	void *context;
+};
+
+static int
+list_entry(void *context, const struct entry *e, struct error *err)
+{
+	const struct listing *l = context;
+
+	return l->visit(l->context, e->number, e->fields, err);
+}
+
+/* A visit may read articles, and so have the log read again under us. */
+static int
+overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
+    overview_visit *visit, void *context, struct error *err)
+{
+	struct overlog log;
+	int result;
+
+	if (packs_update(s, err) == -1)
+		return -1;
+	log = packs_of(s)->log;
+	packs_of(s)->log = (struct overlog){ 0 };
+	result = overview_each(&log, s->site, group, first, last, list_entry,
+	    &(struct listing){ visit, context }, err);
+	overlog_free(&packs_of(s)->log);
+	packs_of(s)->log = log;
+	return result;
+}
+
+static int
+add_number(void *context, uint32_t number, struct slice fields,
+    struct error *err)
+{
+	struct numbers *found = context;
+
+	(void)fields;
+	(void)err;
+	found->v =
+	    mem_grow(found->v, found->count, &found->room, sizeof *found->v);
+	found->v[found->count++] = number;
+	return 0;
+}
+
+static int
+numbers(struct store *s, struct slice group, struct numbers *found,
+    struct error *err)
+{
+	const struct surveyed *g =
+	    table_get(&packs_of(s)->survey.by_name, group);
+
+	found->count = 0;
+	if (s->use != STORE_CHECKING)
+		return overview(s, group, 0, UINT32_MAX, add_number, found,
+		    err);
+	for (size_t i = 0; g != NULL && i < g->count; i++)
+		(void)add_number(found, g->places[i].number, slice_of(""), err);
+	return 0;
+}
+
+struct group_walk {
+	struct overlog log;
+	group_visit *visit;
+	void *context;
+};
+
+static int
+visit_unlogged(void *context, struct slice group, struct error *err)
+{
+	const struct group_walk *w = context;
+
+	return overlog_group(&w->log, group) != NULL ?
+	    0 :
+	    w->visit(w->context, group, err);
+}
+
+static int
+each_group(struct store *s, group_visit *visit, void *context,
+    struct error *err)
+{
+	const struct survey *v = &packs_of(s)->survey;
+	struct group_walk w = { .visit = visit, .context = context };
+	int result = 0;
+
+	for (size_t i = 0; i < v->count && result != -1; i++)
+		result = visit(context, v->groups[i]->name, err);
+	if (s->use == STORE_CHECKING)
+		return result == -1 ? -1 : 0;
+	if ((result = packs_update(s, err)) == 0)
+		result = overlog_update(&w.log, s->site, err);
+	for (size_t i = 0; i < w.log.count && result != -1; i++)
+		result = visit(context, w.log.groups[i]->group, err);
+	if (result != -1)
+		result = overview_each_file(s->site, visit_unlogged, &w, err);
+	overlog_free(&w.log);
+	return result;
+}
+
+static int
+each_link(struct store *s, link_visit *visit, void *context, struct error *err)
+{
+	struct pack p = { 0 };
+	struct pack_ids ids;
+	int result = pack_list(s->site, &ids, err);
+
+	for (size_t i = 0; i < ids.count && result != -1; i++) {
+		result = pack_load(&p, s->site, ids.v[i], err);
+		for (size_t k = 0; k < p.count && result != -1; k++)
+			for (struct record_link l = { 0 }; result != -1 &&
+			     record_next_link(&p.records[k], &l);)
+				if (*l.mark == MARK_LIVE)
+					result = visit(context, l.link, err);
+	}
+	pack_free(&p);
+	free(ids.v);
+	return result == -1 ? -1 : 0;
+}
+
+static int
+open_file(struct store *s, struct slice name, const char *spare,
+    struct article_file *f, struct error *err)
+{
+	struct buf text = { 0 };
+	int result = read_queued(s, name, &text, err);
+
+	if (result == 0)
+		result = file_open(&f->file, &s->site->arts, spare,
+		    O_RDWR | O_CREAT | O_TRUNC, err);
+	f->copied = result == 0;
+	if (result == 0)
+		result = file_write_at(&f->file, buf_slice(&text), 0, err);
+	f->name = mem_string(slice_of(spare));
+	buf_free(&text);
+	return result;
+}
+
+static int
+retire_group(struct store *s, struct slice group, struct error *err)
+{
+	struct overview_name n;
+	uint64_t size;
+
+	if (dir_size(&s->site->arts, overview_file(&n, group), &size, err) ==
+	    -1)
+		return -1;
+	return size == 0 && dir_remove(&s->site->arts, n.text, err) == -1 ? -1 :
+									    0;
+}
+
+const struct store_kind packs_store = {
+	.size = sizeof(struct packs),
+	.open = open_packs,
+	.close = close_packs,
+	.dismantle = packs_dismantle,
+	.is_on_disk = is_on_disk,
+	.examine = examine,
+	.stat = stat_link,
+	.read_queued = read_queued,
+	.overview = overview,
+	.numbers = numbers,
+	.each_group = each_group,
+	.each_link = each_link,
+	.open_file = open_file,
+	.retire_group = retire_group,
+	.seal = packs_seal,
+	.tidy = packs_tidy,
+	.adding = &packs_adding,
+	.removing = &packs_removing,
+	.repairing = &packs_repairing,
+};

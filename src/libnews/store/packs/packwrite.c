@@ -1,0 +1,220 @@
+/* packwrite.c - replacing packs, on a full disk too, and noting the newest. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "news/base/draft.h"
+#include "news/base/parallel.h"
+#include "news/base/stop.h"
+#include "news/format/bgzf.h"
+#include "pack.h"
+
+#define RESERVE_FILE PACKS_DIR "/reserve"
+#define LAST_FILE PACKS_DIR "/last"
+#define LAST_FORMAT "tidings-last-pack 1 "
+/* A pack is as much work as this many files, for the sharing out of threads. */
+#define FILES_PER_PACK 100
+
+/* The new text of a pack. */
+struct copy {
+	bool cold;
+	struct buf out;
+	struct buf block; /* not yet compressed */
+};
+
+static void
+end_block(struct copy *c)
+{
+	bgzf_add(&c->out, buf_slice(&c->block));
+	c->block.len = 0;
+}
+
+/* Returns where it went, until the next. */
+static char *
+add(struct copy *c, struct slice text)
+{
+	struct buf *to = c->cold ? &c->block : &c->out;
+
+	if (c->cold && c->block.len + text.len > BGZF_TEXT_MAX)
+		end_block(c);
+	buf_add(to, text);
+	return to->p + to->len - text.len;
+}
+
+static void
+copy_live(struct copy *c, const struct pack *p, unsigned options)
+{
+	for (size_t i = 0; i <= p->count; i++) {
+		const struct slice damage = pack_damage(p, i);
+
+		if (damage.len > 0 && !(options & REWRITE_NO_DAMAGE))
+			(void)add(c, damage);
+		if (i < p->count && record_is_live(&p->records[i])) {
+			const struct record *r = &p->records[i];
+
+			add(c, record_whole(r))[r->marks.p - 1 - r->line.p] =
+			    PACK_ALL_LIVE;
+		}
+	}
+	end_block(c);
+	if (c->cold && c->out.len > 0)
+		bgzf_add_end(&c->out);
+}
+
+int
+pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
+    struct error *err)
+{
+	struct copy c = { .cold = p->cold || (options & REWRITE_COLD) };
+	struct pack_name kept, other;
+	int result;
+
+	(void)pack_name(&kept, p->id, c.cold);
+	(void)pack_name(&other, p->id, !c.cold);
+	copy_live(&c, p, options);
+	if (c.out.len > 0)
+		result = file_replace(&site->arts, kept.text, buf_slice(&c.out),
+		    err);
+	else
+		result = dir_remove(&site->arts, kept.text, err);
+	if (result != -1)
+		result = dir_remove(&site->arts, other.text, err);
+	buf_free(&c.out);
+	buf_free(&c.block);
+	return result == -1 ? -1 : 0;
+}
+
+void
+pack_reserve(const struct site *site)
+{
+	struct error ignored; /* a later run tries again */
+	char *zeros;
+	uint64_t size;
+	struct file f;
+
+	if (dir_size(&site->arts, RESERVE_FILE, &size, &ignored) == -1 ||
+	    size >= PACK_SIZE ||
+	    file_open(&f, &site->arts, RESERVE_FILE, O_WRONLY | O_CREAT,
+		&ignored) == -1)
+		return;
+	zeros = mem_alloc(PACK_SIZE, 1);
+	(void)file_write(&f, (struct slice){ zeros, PACK_SIZE }, &ignored);
+	file_drop(&f);
+	free(zeros);
+}
+
+struct jobs {
+	int (*job)(void *context, size_t i, struct error *err);
+	void *context;
+	struct error **faults; /* for each job */
+};
+
+static int
+try_job(void *context, size_t i, struct error *err)
+{
+	struct jobs *j = context;
+
+	free(j->faults[i]);
+	j->faults[i] = NULL;
+	if (stop_check(err) == -1)
+		return -1;
+	if (j->job(j->context, i, err) == -1) {
+		j->faults[i] = mem_alloc(1, sizeof *err);
+		*j->faults[i] = *err;
+	}
+	return 0;
+}
+
+static bool
+lacked_room(const struct error *fault)
+{
+	return fault != NULL &&
+	    (fault->cause == ENOSPC || fault->cause == EDQUOT);
+}
+
+int
+pack_jobs(const struct site *site, size_t count,
+    int (*job)(void *context, size_t i, struct error *err), void *context,
+    struct error *err)
+{
+	struct jobs j = { job, context,
+		mem_alloc(count, sizeof(struct error *)) };
+	int result =
+	    parallel_for_files(count, count * FILES_PER_PACK, try_job, &j, err);
+
+	for (size_t i = 0; i < count && result != -1; i++)
+		if (lacked_room(j.faults[i]) &&
+		    (result = dir_remove(&site->arts, RESERVE_FILE, err)) != -1)
+			result = try_job(&j, i, err);
+	for (size_t i = 0; i < count; i++) {
+		if (result != -1 && j.faults[i] != NULL) {
+			*err = *j.faults[i];
+			result = -1;
+		}
+		free(j.faults[i]);
+	}
+	free(j.faults);
+	/* The jobs' unlinks, and whatever a killed run did not sync. */
+	if (result == -1)
+		return -1;
+	return site_sync(site, &site->arts, RESERVE_FILE, CHANGE_NAME, err);
+}
+
+/* If the note is lost, the next pack need only have a higher ID than all. */
+static int
+find_last(const struct site *site, struct last_pack *last, struct error *err)
+{
+	struct pack_ids ids;
+	const int result = pack_list(site, &ids, err);
+
+	*last =
+	    (struct last_pack){ ids.count > 0 ? ids.v[ids.count - 1] : 0, 0 };
+	free(ids.v);
+	return result;
+}
+
+int
+last_pack_read(const struct site *site, struct last_pack *last,
+    struct error *err)
+{
+	struct buf text = { 0 };
+	int result = file_load(&site->arts, LAST_FILE, &text, err);
+	struct slice rest =
+	    slice_from(buf_slice(&text), sizeof LAST_FORMAT - 1);
+	struct pack_name n;
+	uint64_t size = 0;
+
+	if (result == 0 && slice_starts(buf_slice(&text), LAST_FORMAT) &&
+	    pack_id_parse(slice_word(&rest), &last->id) &&
+	    slice_number(slice_word(&rest), UINT32_MAX, &last->length)) {
+		/* At another length it was undone, or cut: it may be torn. */
+		result = dir_size(&site->arts, pack_name(&n, last->id, false),
+		    &size, err);
+		if (size != last->length)
+			last->length = 0;
+	} else if (result != -1) {
+		result = find_last(site, last, err);
+	}
+	buf_free(&text);
+	return result;
+}
+
+/* In place, and always of one length, so that it needs no room. */
+int
+last_pack_write(const struct site *site, struct last_pack last,
+    struct barrier *barrier, struct error *err)
+{
+	struct buf text = { 0 };
+	struct file f;
+	int result =
+	    file_open(&f, &site->arts, LAST_FILE, O_WRONLY | O_CREAT, err);
+
+	buf_printf(&text, LAST_FORMAT "%016" PRIx64 " %010" PRIu64 "\n",
+	    last.id, last.length);
+	barrier_note(barrier, &site->arts, LAST_FILE, CHANGE_FILE);
+	if (result == 0)
+		result = file_write_at(&f, buf_slice(&text), 0, err);
+	buf_free(&text);
+	return file_close(&f, result, err);
+}

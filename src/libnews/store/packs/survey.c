@@ -1,0 +1,125 @@
+/* survey.c - learning what the packs hold from the packs alone. */
+#include "survey.h"
+
+#include <stdlib.h>
+
+#include "news/base/progress.h"
+#include "news/base/stop.h"
+
+static struct surveyed *
+group_of(struct survey *v, struct slice name)
+{
+	struct surveyed *g = table_get(&v->by_name, name);
+
+	if (g != NULL)
+		return g;
+	g = arena_alloc(&v->arena, sizeof *g);
+	*g = (struct surveyed){ .name = arena_copy(&v->arena, name) };
+	(void)table_add(&v->by_name, g->name, g);
+	v->groups =
+	    mem_grow(v->groups, v->count, &v->room, sizeof(struct surveyed *));
+	return v->groups[v->count++] = g;
+}
+
+static int
+add_group(void *context, struct slice name, struct error *err)
+{
+	(void)err;
+	(void)group_of(context, name);
+	return 0;
+}
+
+/* Of the links that share a mark, only overview knows which have gone. */
+static int
+add_links(struct survey *v, const struct site *site, const struct overlog *log,
+    const struct record *r, struct error *err)
+{
+	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
+		struct surveyed *g;
+		int live = *l.mark == MARK_LIVE;
+
+		if (live && l.shared && !v->log_lost)
+			live = overview_lists(log, site, l.link, err);
+		if (live == -1)
+			return -1;
+		if (!live)
+			continue;
+		g = group_of(v, l.link.group);
+		g->places =
+		    mem_grow(g->places, g->count, &g->room, sizeof *g->places);
+		g->places[g->count++] = (struct known_place){ l.link.number,
+			r->place.key, r->place.pack };
+	}
+	return 0;
+}
+
+static int
+compare_numbers(const void *a, const void *b)
+{
+	return COMPARE(((const struct known_place *)a)->number,
+	    ((const struct known_place *)b)->number);
+}
+
+/* A pack that came back from a backup may repeat a number. */
+static void
+put_in_order(struct surveyed *g)
+{
+	size_t kept = 0;
+
+	mem_sort(g->places, g->count, sizeof *g->places, compare_numbers);
+	for (size_t i = 0; i < g->count; i++)
+		if (kept == 0 ||
+		    g->places[i].number != g->places[kept - 1].number)
+			g->places[kept++] = g->places[i];
+		else if (g->places[i].pack > g->places[kept - 1].pack)
+			g->places[kept - 1] = g->places[i];
+	g->count = kept;
+}
+
+int
+survey_take(struct survey *v, const struct site *site,
+    const struct overlog *log, struct error *err)
+{
+	struct pack p = { 0 };
+	int result = pack_list(site, &v->packs, err);
+
+	v->log_lost = !log->present && v->packs.count > 0;
+	for (size_t i = 0; i < v->packs.count && result != -1; i++) {
+		progress_show("reading packs", i, v->packs.count);
+		if ((result = stop_check(err)) == 0)
+			result = pack_load(&p, site, v->packs.v[i], err);
+		if (result == 0 && pack_is_damaged(&p))
+			pack_ids_add(&v->damaged, p.id);
+		for (size_t k = 0; k < p.count && result == 0; k++)
+			result = add_links(v, site, log, &p.records[k], err);
+	}
+	pack_free(&p);
+	for (size_t i = 0; i < v->count; i++)
+		put_in_order(v->groups[i]);
+	for (size_t i = 0; i < log->count; i++)
+		(void)group_of(v, log->groups[i]->group);
+	return result == -1 ? -1 : overview_each_file(site, add_group, v, err);
+}
+
+const struct known_place *
+survey_find(const struct survey *v, struct link link)
+{
+	const struct surveyed *g = table_get(&v->by_name, link.group);
+	const struct known_place key = { .number = link.number };
+
+	if (g == NULL || g->count == 0)
+		return NULL;
+	return bsearch(&key, g->places, g->count, sizeof key, compare_numbers);
+}
+
+void
+survey_free(struct survey *v)
+{
+	for (size_t i = 0; i < v->count; i++)
+		free(v->groups[i]->places);
+	free(v->groups);
+	free(v->packs.v);
+	free(v->damaged.v);
+	table_free(&v->by_name);
+	arena_free(&v->arena);
+}

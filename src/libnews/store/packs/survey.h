@@ -1,0 +1,42 @@
+/*
+ * survey.h - what the packs hold, learned from the packs alone.
+ *
+ * An audit cannot trust overview, which is how everything else finds articles.
+ */
+#ifndef SURVEY_H
+#define SURVEY_H
+
+#include "overview.h"
+
+struct known_place {
+	uint32_t number;
+	uint32_t key;
+	uint64_t pack;
+};
+
+/* One group's live links. */
+struct surveyed {
+	struct slice name;
+	struct known_place *places; /* in order */
+	size_t count, room;
+};
+
+/* Zeroed, it is empty. */
+struct survey {
+	struct surveyed **groups; /* all that have a link, or any overview */
+	size_t count, room;
+	struct pack_ids packs, damaged;
+	bool log_lost;
+
+	struct table by_name;
+	struct arena arena;
+};
+
+/* Read every pack.  The log is as overlog_update() has left it. */
+int survey_take(struct survey *v, const struct site *site,
+    const struct overlog *log, struct error *err);
+/* NULL if there is no such live link. */
+const struct known_place *survey_find(const struct survey *v, struct link link);
+void survey_free(struct survey *v);
+
+#endif

@@ -1,0 +1,109 @@
+/* writer.c - writing the records that a commit has decided on. */
+#include "writer.h"
+
+#include <stdlib.h>
+
+#include "news/base/os.h"
+#include "news/base/parallel.h"
+
+/* Small enough to stay in the cache between the copy, the check and the write.
+ */
+#define WRITE_SIZE (256 * KIB)
+
+struct unwritten {
+	struct place place;
+	size_t start, line_len, head_len; /* in the heads */
+	struct slice body;
+};
+
+void
+pack_writer_add(struct pack_writer *w, struct place place, struct slice line,
+    struct slice head, struct slice body)
+{
+	w->records =
+	    mem_grow(w->records, w->count, &w->room, sizeof *w->records);
+	w->records[w->count++] =
+	    (struct unwritten){ place, w->heads.len, line.len, head.len, body };
+	buf_add(&w->heads, line);
+	buf_add(&w->heads, head);
+}
+
+/* Write the records from *next on that are for one pack. */
+static int
+write_pack(struct pack_writer *w, size_t *next, struct error *err)
+{
+	const struct place first = w->records[*next].place;
+	struct pack_name n;
+	struct file f;
+	int result = file_open(&f, &w->site->arts,
+	    pack_name(&n, first.pack, false),
+	    O_WRONLY | O_APPEND | (first.key == 0 ? O_CREAT | O_EXCL : 0), err);
+
+	while (result == 0 && *next < w->count &&
+	    w->records[*next].place.pack == first.pack) {
+		const struct unwritten *u = &w->records[(*next)++];
+		const size_t start = w->out.len;
+
+		buf_add(&w->out,
+		    (struct slice){
+			w->heads.p + u->start, u->line_len + u->head_len });
+		buf_add(&w->out, u->body);
+		record_set_check(w->out.p + start, u->line_len,
+		    u->head_len + u->body.len);
+		result = file_drain(&f, &w->out, WRITE_SIZE, err);
+	}
+	if (result == 0)
+		result = file_drain(&f, &w->out, 0, err);
+	/* It is full, so the disk may as well begin. */
+	if (result == 0 && *next < w->count)
+		os_start_writing(f.fd);
+	return file_close(&f, result, err);
+}
+
+static void *
+write_all(void *argument)
+{
+	struct pack_writer *w = argument;
+
+	for (size_t next = 0; next < w->count && w->result == 0;)
+		w->result = write_pack(w, &next, &w->error);
+	return NULL;
+}
+
+int
+pack_writer_start(struct pack_writer *w, struct error *err)
+{
+	if (w->count == 0)
+		return 0;
+	w->started = thread_start(&w->thread, write_all, w, err) == 0;
+	return w->started ? 0 : -1;
+}
+
+static void
+wait_for_thread(struct pack_writer *w)
+{
+	if (w->started)
+		thread_join(w->thread);
+	w->started = false;
+}
+
+int
+pack_writer_finish(struct pack_writer *w, struct error *err)
+{
+	if (!w->started)
+		(void)write_all(w);
+	wait_for_thread(w);
+	w->count = w->heads.len = 0;
+	if (w->result == -1)
+		*err = w->error;
+	return w->result;
+}
+
+void
+pack_writer_free(struct pack_writer *w)
+{
+	wait_for_thread(w);
+	free(w->records);
+	buf_free(&w->heads);
+	buf_free(&w->out);
+}
