@@ -12,6 +12,7 @@
 #include "news/format/date.h"
 #include "news/history/history.h"
 #include "news/incoming/bad.h"
+#include "news/site/clock.h"
 #include "scan.h"
 #include "spare.h"
 
@@ -263,11 +264,18 @@ expire(struct expiry *e, struct error *err)
 	return compact_if_due(e, err);
 }
 
+/*
+ * A day more than the cutoff: it may have been dated a day ahead.  And none
+ * that came in the `doubt' seconds that the clock may have leapt, or just
+ * before.
+ */
 static int64_t
-forget_before(int64_t cutoff, int64_t now)
+forget_before(int64_t cutoff, int64_t now, int64_t doubt)
 {
-	/* A day more than the cutoff: it may have been dated a day ahead. */
-	return cutoff == NEVER ? INT64_MIN : now - cutoff - DAY;
+	if (cutoff == NEVER)
+		return INT64_MIN;
+	return now -
+	    (doubt > 0 && doubt + DAY > cutoff ? doubt + DAY : cutoff) - DAY;
 }
 
 int
@@ -278,9 +286,12 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 	struct expiry e = {
 		.site = site, .lock = lock, .rules = rules, .options = options
 	};
+	int64_t doubt;
 	int result;
 
-	if ((e.store = store_open(site, STORE_ANY_ORDER, err)) == NULL)
+	if ((options.dry_run ? clock_check : clock_accept)(site, err) == -1 ||
+	    clock_doubt(site, &doubt, err) == -1 ||
+	    (e.store = store_open(site, STORE_ANY_ORDER, err)) == NULL)
 		return -1;
 	e.scan = (struct scan){ .site = site,
 		.store = options.dry_run ? NULL : e.store,
@@ -288,7 +299,7 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 		.rules = rules,
 		.now = options.now,
 		.forget_before =
-		    forget_before(rules->list.cutoff, options.now) };
+		    forget_before(rules->list.cutoff, options.now, doubt) };
 	e.feeds = (struct feeds){ .site = site,
 		.dry_run = options.dry_run,
 		.verbose = options.verbose };

@@ -13,6 +13,7 @@
 #include "news/format/settings.h"
 #include "news/history/history.h"
 #include "news/history/innhistory.h"
+#include "news/site/clock.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
 
@@ -244,6 +245,11 @@ check_inn_history(const struct site *site, struct error *err)
 int
 check_settings(struct check *c, const struct active *active, struct error *err)
 {
+	if (clock_check(&c->site, err) == -1) {
+		if (err->cause != 0)
+			return -1;
+		found_damage(c, "%s", err->text);
+	}
 	if (active != NULL)
 		check_aliases(c, active);
 	if (check_expiry(c, active, err) == -1 ||

@@ -9,6 +9,7 @@
 #include "news/feed/queue.h"
 #include "news/format/notice.h"
 #include "news/removal/cancel.h"
+#include "news/site/clock.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
 #include "newscontrol.h"
@@ -155,7 +156,8 @@ run(struct control *c, int mode, char *const *paths, struct error *err)
 		return keys_load(&c->site, paths, err);
 	if (mode == 'l')
 		return keys_list(&c->site, err);
-	if (controlperm_load(&c->perm, &c->site, err) == -1 ||
+	if (clock_accept(&c->site, err) == -1 ||
+	    controlperm_load(&c->perm, &c->site, err) == -1 ||
 	    nocem_load(&c->issuers, &c->site, err) == -1 ||
 	    sys_load(&c->sys, &c->site, err) == -1)
 		return -1;

@@ -1,10 +1,12 @@
 /* attention.c - deciding what an admin must look at. */
 #include <inttypes.h>
 
+#include "news/cli/program.h"
 #include "news/format/date.h"
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
+#include "news/site/clock.h"
 #include "news/site/log.h"
 #include "newsstat.h"
 
@@ -51,6 +53,19 @@ judge_work(struct report *r, struct pile *p, int64_t limit, const char *where,
 	buf_printf(&r->attention, "%s\n", advice);
 }
 
+static void
+judge_clock(struct report *r)
+{
+	struct error err;
+
+	if (clock_check(&r->site, &err) == 0)
+		return;
+	if (err.cause == 0)
+		buf_printf(&r->attention, "%s\n", err.text);
+	else
+		r->status = program_report(NULL, &err);
+}
+
 void
 judge(struct report *r, const struct limits *limits)
 {
@@ -58,6 +73,7 @@ judge(struct report *r, const struct limits *limits)
 					 "/stop has paused filing" :
 					 "; does cron run rnews -U?";
 
+	judge_clock(r);
 	judge_trouble(r, &r->errlog, limits->errlog, &r->site.ctl, LOG_ERRORS);
 	judge_trouble(r, &r->bad, limits->bad, &r->site.arts, BAD_DIR);
 	judge_work(r, &r->input, limits->input, "waiting in", INCOMING_DIR,

@@ -12,6 +12,8 @@
 #include "news/cli/program.h"
 #include "news/incoming/incoming.h"
 #include "news/removal/cancel.h"
+#include "news/site/clock.h"
+#include "news/site/disks.h"
 #include "rnews.h"
 
 /* How many descriptors are left for filing when inputs are opened early. */
@@ -182,17 +184,16 @@ local_trouble(const struct rnews *r, const struct error *err)
 
 /* A stranger who may not read news.conf gets the default limits. */
 static void
-load_limits(struct conf *conf)
+load_limits(struct site *site)
 {
 	struct error ignored; /* the owner's next run reports any fault */
-	struct dir ctl;
+	struct conf *conf = &site->conf;
 
-	if (dir_open(&ctl, NULL, site_ctl_path(), &ignored) == -1 ||
-	    conf_load(conf, &ctl, &ignored) == -1) {
+	if (dir_open(&site->ctl, NULL, site_ctl_path(), &ignored) == -1 ||
+	    conf_load(conf, &site->ctl, &ignored) == -1) {
 		conf_free(conf);
 		(void)conf_parse(conf, "", slice_of(""), &ignored);
 	}
-	dir_close(&ctl);
 }
 
 /*
@@ -202,19 +203,21 @@ static int
 run_as_stranger(struct rnews *r, struct options *o)
 {
 	struct error err;
-	struct dir arts;
-	int result;
+	struct site *site = &r->site;
 
 	if (o->drain_only) {
 		error_set(&err, ERROR_SYSTEM,
 		    "only root or the owner of %s may use -U", site_ctl_path());
 		return local_trouble(r, &err);
 	}
-	load_limits(&r->site.conf);
-	if ((result = dir_open(&arts, NULL, site_arts_path(), &err)) == 0)
-		result = dir_open(&r->incoming, &arts, INCOMING_DIR, &err);
-	dir_close(&arts);
-	return result == 0 ? take_inputs(r, o) : local_trouble(r, &err);
+	load_limits(site);
+	if (dir_open(&site->arts, NULL, site_arts_path(), &err) == -1 ||
+	    (site->ctl.path != NULL &&
+		(disks_check(site, &err) == -1 ||
+		    clock_check(site, &err) == -1)) ||
+	    dir_open(&r->incoming, &site->arts, INCOMING_DIR, &err) == -1)
+		return local_trouble(r, &err);
+	return take_inputs(r, o);
 }
 
 /* While we are root: the site's owner may have no right to read them. */
@@ -237,6 +240,7 @@ run_as_owner(struct rnews *r, struct options *o)
 	if (geteuid() == 0)
 		open_early(o);
 	if (site_open_as_owner(&r->site, &err) == -1 ||
+	    clock_accept(&r->site, &err) == -1 ||
 	    incoming_open(&r->incoming, &r->site.arts, &err) == -1 ||
 	    (stopped = incoming_stopped(&r->incoming, &err)) == -1)
 		return local_trouble(r, &err);

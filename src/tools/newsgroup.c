@@ -7,6 +7,7 @@
 #include "news/format/names.h"
 #include "news/format/pattern.h"
 #include "news/groups/groupedit.h"
+#include "news/site/clock.h"
 
 static const char help[] =
     "usage: newsgroup add name [flag [description]]\n"
@@ -151,6 +152,7 @@ main(int argc, char **argv)
 		if ((result = site_open(&site, &err)) == 0)
 			result = list(&site, q.name, &err);
 	} else if (site_open_as_owner(&site, &err) == -1 ||
+	    clock_accept(&site, &err) == -1 ||
 	    (turn = turn_begin(&site, &err)) == NULL ||
 	    (active = turn_active(turn, &err)) == NULL ||
 	    (edit = groupedit_open(turn, active, &err)) == NULL ||

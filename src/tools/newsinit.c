@@ -17,6 +17,7 @@
 #include "news/format/grouplist.h"
 #include "news/groups/active.h"
 #include "news/incoming/incoming.h"
+#include "news/site/disks.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
 
@@ -340,6 +341,16 @@ make_groups(const struct plan *p, struct error *err)
 }
 
 static int
+mark_spool(const struct site *site, struct error *err)
+{
+	struct disk_survey survey = { 0 };
+	const int result = disks_note(&survey, site, INCOMING_DIR "/", err);
+
+	disk_survey_free(&survey);
+	return result;
+}
+
+static int
 make_files(struct plan *p, struct error *err)
 {
 	unsigned char secret[32];
@@ -360,7 +371,7 @@ make_files(struct plan *p, struct error *err)
 	if ((p->store_chosen &&
 		conf_set_store(&p->site.ctl, p->store, err) == -1) ||
 	    conf_load(&p->site.conf, &p->site.ctl, err) == -1 ||
-	    make_groups(p, err) == -1)
+	    mark_spool(&p->site, err) == -1 || make_groups(p, err) == -1)
 		return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);

@@ -129,7 +129,7 @@ test_the_numbers_of_another_site_are_not_taken() {
 }
 
 made_anew() {
-	rm -r "$NEWSARTS" "$NEWSCTL"/history*
+	rm -r "$NEWSARTS" "$NEWSCTL"/history* "$NEWSCTL/disks" "$NEWSCTL/journal"
 	new_site fir a.one b.two
 	article first a.one | rnews
 	rnews -i backup

@@ -5,7 +5,8 @@
  * NEWSCTL/takedowns has those that the admin took down, and holds for every
  * article.  NEWSCTL/cancelled has those of cancelled articles that compacting
  * has dropped.  It may be large, and only an import need read it: history's
- * reach refuses any other copy.
+ * reach refuses any other copy.  NEWSCTL/forgotten has those that were dropped
+ * too soon for the reach, as by expire -n, and holds for all but an import.
  */
 #ifndef NEWS_TAKEDOWNS_H
 #define NEWS_TAKEDOWNS_H
@@ -23,6 +24,7 @@
 
 #define TAKEDOWNS_FILE "takedowns"
 #define CANCELLED_FILE "cancelled"
+#define FORGOTTEN_FILE "forgotten"
 
 /* A set of IDs.  Zeroed, it is empty. */
 struct takedowns {
@@ -31,7 +33,7 @@ struct takedowns {
 	struct stat loaded; /* the file that they came from */
 };
 
-/* Make t what one of the two files says, if that has changed. */
+/* Make t what one of the files says, if that has changed. */
 int takedowns_load(struct takedowns *t, const struct site *site,
     const char *file, struct error *err);
 bool takedowns_has(const struct takedowns *t, struct slice id);

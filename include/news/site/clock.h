@@ -12,15 +12,20 @@
 #include "news/base/error.h"
 #include "news/site/site.h"
 
-/* 2020.  An earlier time comes from a clock that has never been set. */
-#define CLOCK_EARLIEST INT64_C(1577836800)
-
-/* Fails, as local trouble, if the clock has leapt.  Writes nothing. */
+/* Fails, as local trouble with no cause, if it has leapt.  Writes nothing. */
 int clock_check(const struct site *site, struct error *err);
 /*
  * The same, and then note the time if the note is an hour old.  That needs no
  * lock, and on a full or read-only disk it is left for the next run.
  */
 int clock_accept(const struct site *site, struct error *err);
+
+/*
+ * If the site has lately believed a gap of days, which may yet prove to be a
+ * leap: how long ago, by the clock, that began.  Otherwise 0.
+ */
+int clock_doubt(const struct site *site, int64_t *seconds, struct error *err);
+/* When input was taken, by its stamp; but now, if no sound clock made that. */
+int64_t clock_taken(int64_t stamp);
 
 #endif

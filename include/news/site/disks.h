@@ -11,20 +11,35 @@
 #include <stdbool.h>
 
 #include "news/base/error.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
+#include "news/site/lock.h"
 #include "news/site/site.h"
 
 #define DISK_MARKER ".mounted"
 
 /* Fails, with cause DISK_AWAY, if one of the spool's disks is not there. */
 int disks_check(const struct site *site, struct error *err);
+/*
+ * The same, and strike from the list any whose link or mount point the admin
+ * has removed, before a plain directory can be made in its place.
+ */
+int disks_update(const struct turn *turn, struct error *err);
 /* Has this site ever had a spool?  Needs only site->ctl. */
 bool disks_expected(const struct site *site);
 
+/* The directories that have been looked at.  Zeroed, there are none. */
+struct disk_survey {
+	struct table seen;
+	struct arena arena;
+};
+
 /*
- * Durably mark and list a directory, "." for NEWSARTS itself, before anything
- * is stored in it.  The caller holds LOCK, and has called disks_check().
+ * Before anything is stored under a name in NEWSARTS, durably mark and list
+ * each disk on the way to it.  The caller holds LOCK, or is making the site.
  */
-int disks_add(const struct site *site, const char *directory,
+int disks_note(struct disk_survey *s, const struct site *site, const char *name,
     struct error *err);
+void disk_survey_free(struct disk_survey *s);
 
 #endif

@@ -33,7 +33,8 @@ bool site_is_foreign(void);
 
 /*
  * Root becomes the owner of NEWSCTL, for good.  Sets the umask, and NEWSCTL and
- * NEWSARTS for our children.  Close the site even after a failure.
+ * NEWSARTS for our children.  Fails if a disk is away (disks.h).  Close the
+ * site even after a failure.
  */
 int site_open(struct site *site, struct error *err);
 /* The same for a program that changes the site, which only its owner may. */

@@ -14,6 +14,7 @@
 #include "news/commit/journal.h"
 #include "news/format/batch.h"
 #include "news/incoming/bad.h"
+#include "news/site/clock.h"
 
 /* The count line has the proper size, so rnews would know a stump for one. */
 static int
@@ -230,7 +231,8 @@ repair_all(const struct repair *r, struct active *active, bool anew,
 	int result = 0;
 
 	note_store(r->inv, barrier);
-	if (replace_all_broken(r, err) == -1 ||
+	if (clock_accept(r->inv->site, err) == -1 ||
+	    replace_all_broken(r, err) == -1 ||
 	    set_marks(r, active, barrier, err) == -1 ||
 	    rebuild_overviews(r, anew, err) == -1 ||
 	    ((anew || history_is_wrong(r)) && repair_history(r, err) == -1) ||

@@ -7,6 +7,7 @@
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/history/history.h"
+#include "news/site/disks.h"
 
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
@@ -33,6 +34,8 @@ struct commit {
 	struct link *links; /* of the article in hand */
 	size_t link_room;
 	struct appends appends;
+	struct disk_survey disks;
+	size_t surveyed; /* of the appends */
 	struct buf history;
 	const struct expire_lock *lock; /* if any line is replaced */
 	uint64_t *replaced;
@@ -70,6 +73,7 @@ commit_free(struct commit *c)
 	barrier_free(c->barrier);
 	store_close(c->store);
 	appends_free(&c->appends);
+	disk_survey_free(&c->disks);
 	free(c->runs);
 	free(c->links);
 	free(c->replaced);
@@ -204,6 +208,17 @@ commit_weight(const struct commit *c)
 	    c->history.len + c->arena.used + c->ids.count * SLOT_WEIGHT;
 }
 
+/* Each group and each queue that the commit writes to has an append. */
+static int
+note_disks(struct commit *c, struct error *err)
+{
+	while (c->surveyed < c->appends.count)
+		if (disks_note(&c->disks, c->turn->site,
+			c->appends.v[c->surveyed++]->name, err) == -1)
+			return -1;
+	return disks_note(&c->disks, c->turn->site, "in.coming/", err);
+}
+
 static int
 sync_journal(struct commit *c, struct error *err)
 {
@@ -214,7 +229,7 @@ sync_journal(struct commit *c, struct error *err)
 		r->first = 0;
 	}
 	/* Undoing writes the high marks, and must find room for them. */
-	if (active_make_room(c->active, err) == -1)
+	if (active_make_room(c->active, err) == -1 || note_disks(c, err) == -1)
 		return -1;
 	return journal_sync(&c->journal, c->turn, err);
 }

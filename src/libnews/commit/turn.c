@@ -5,6 +5,7 @@
 
 #include "news/commit/journal.h"
 #include "news/history/history.h"
+#include "news/site/disks.h"
 
 struct turn *
 turn_begin(const struct site *site, struct error *err)
@@ -13,7 +14,7 @@ turn_begin(const struct site *site, struct error *err)
 
 	turn->site = site;
 	if (lock_take(&turn->lock, &site->ctl, LOCK_SITE, true, err) == 0 &&
-	    journal_recover(turn, err) == 0)
+	    disks_update(turn, err) == 0 && journal_recover(turn, err) == 0)
 		return turn;
 	turn_end(turn);
 	return NULL;

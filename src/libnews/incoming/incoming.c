@@ -10,6 +10,7 @@
 #include "news/base/stop.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
+#include "news/site/clock.h"
 
 /* "#! queued 1 TIME [SENDER]" */
 #define HEADER_FORMAT "#! queued 1 "
@@ -164,7 +165,7 @@ read_header(struct waiting_input *input, struct slice rest)
 	input->start = slice_find(rest, '\n') + 1;
 	line = slice_from(slice_cut(&rest, '\n'), sizeof HEADER_FORMAT - 1);
 	if (slice_number(slice_word(&line), INT64_MAX / 2, &taken))
-		input->taken = (int64_t)taken;
+		input->taken = clock_taken((int64_t)taken);
 	line = slice_trim(line);
 	(void)snprintf(input->sender, sizeof input->sender, "%.*s",
 	    SLICE_ARGS(line));

@@ -6,6 +6,7 @@
 #include "news/format/names.h"
 #include "news/incoming/incoming.h"
 #include "news/post/postcheck.h"
+#include "news/site/clock.h"
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)
@@ -129,7 +130,7 @@ read_post(struct dropped_post *dropped, const struct site *site,
 		return -1;
 	dropped->contents.len = (size_t)got;
 	dropped->post.poster = st.st_uid;
-	dropped->post.taken = st.st_ctime;
+	dropped->post.taken = clock_taken(st.st_ctime);
 	if (!dropdir_parse(buf_slice(&dropped->contents), &dropped->post))
 		return error_set(err, ERROR_DATA, "inews did not write it");
 	return 0;

@@ -15,6 +15,7 @@
 #include "news/groups/active.h"
 #include "news/post/inject.h"
 #include "news/post/postcheck.h"
+#include "news/site/clock.h"
 #include "news/site/log.h"
 #include "news/site/settingsfile.h"
 
@@ -228,6 +229,8 @@ post_prepare(struct prepared_post *p, const struct site *site,
 	int result;
 
 	*p = (struct prepared_post){ 0 };
+	if (clock_check(site, err) == -1)
+		return -1;
 	if (postcheck(post->text, post->taken, err) == -1)
 		return POST_REFUSED;
 	if ((result = check_policy(p, site, post, err)) != 0 ||

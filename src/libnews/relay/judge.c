@@ -30,17 +30,26 @@ refuse(enum verdict verdict, const char *reason, const struct article *a,
 	return verdict;
 }
 
+bool
+is_beyond_reach(const struct criteria *c, const struct article *a)
+{
+	return a->date <= c->reach ||
+	    takedowns_has(&c->forgotten, a->value[HEADER_MESSAGE_ID]);
+}
+
 /* What is wrong with an article's date, or NULL. */
 static const char *
-date_fault(const struct criteria *c, int64_t date, int64_t taken)
+date_fault(const struct criteria *c, const struct article *a, int64_t taken)
 {
+	const int64_t date = a->date;
+
 	if (date > taken + DAY)
 		return "dated in the future";
 	if (c->options.import)
 		return NULL;
 	if (c->cutoff != NEVER && taken - date > c->cutoff)
 		return "too old for the cutoff in explist";
-	return date <= c->reach ? "too old for history's reach" : NULL;
+	return is_beyond_reach(c, a) ? "too old for history's reach" : NULL;
 }
 
 static struct group *
@@ -340,7 +349,7 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 		error_set(err, ERROR_DATA, "taken down");
 		return 0;
 	}
-	if ((fault = date_fault(c, a->date, taken)) != NULL) {
+	if ((fault = date_fault(c, a, taken)) != NULL) {
 		j->verdict = refuse(VERDICT_UNFIT, fault, a,
 		    a->value[HEADER_INJECTION_DATE].len > 0 ?
 			HEADER_INJECTION_DATE :

@@ -22,7 +22,7 @@ struct criteria {
 	struct inn_history
 	    inn; /* empty for an import, which brings those articles */
 	const struct cancelwait *waiting;
-	struct takedowns taken_down;
+	struct takedowns taken_down, forgotten;
 	struct takedowns cancelled; /* empty unless this is an import */
 	int64_t cutoff, reach;
 	bool used; /* the site has had more than imports; known only under -k */
@@ -44,6 +44,9 @@ struct judgement {
 	/* The groups made so far, for the caller to save; NULL for none. */
 	struct groupedit *new_groups;
 };
+
+/* May the article have been here before, though history no longer says so? */
+bool is_beyond_reach(const struct criteria *c, const struct article *a);
 
 /* Returns 0, or -1 for local trouble.  With a refusal, err says why. */
 int judge(const struct criteria *c, const struct article *a, int64_t taken,

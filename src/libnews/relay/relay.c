@@ -9,6 +9,7 @@
 #include "news/feed/commands.h"
 #include "news/format/path.h"
 #include "news/history/history.h"
+#include "news/site/clock.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */
 #define MOST_WEIGHT (15 * MIB)
@@ -97,6 +98,7 @@ relay_close(struct relay *r)
 	cancelwait_free(r->waiting);
 	takedowns_free(&r->criteria.taken_down);
 	takedowns_free(&r->criteria.cancelled);
+	takedowns_free(&r->criteria.forgotten);
 	log_free(&r->log);
 	free(r->judgement.places);
 	filer_free(&r->filer);
@@ -135,20 +137,28 @@ check_use(struct relay *r, struct error *err)
 }
 
 static int
+load_refused(struct criteria *c, const struct site *site, struct error *err)
+{
+	if (takedowns_load(&c->taken_down, site, TAKEDOWNS_FILE, err) == -1 ||
+	    takedowns_load(&c->forgotten, site, FORGOTTEN_FILE, err) == -1)
+		return -1;
+	return c->options.import ?
+	    takedowns_load(&c->cancelled, site, CANCELLED_FILE, err) :
+	    0;
+}
+
+static int
 begin_turn(struct relay *r, struct error *err)
 {
 	struct criteria *c = &r->criteria;
 
 	if ((c->turn = r->turn = turn_begin(r->site, err)) == NULL ||
+	    clock_accept(r->site, err) == -1 ||
 	    (c->active = turn_active(r->turn, err)) == NULL ||
 	    index_update(c->index, r->turn, err) == -1 ||
 	    history_reach(r->site, &c->reach, err) == -1 ||
 	    cancelwait_update(r->waiting, err) == -1 ||
-	    takedowns_load(&c->taken_down, r->site, TAKEDOWNS_FILE, err) ==
-		-1 ||
-	    (c->options.import &&
-		takedowns_load(&c->cancelled, r->site, CANCELLED_FILE, err) ==
-		    -1) ||
+	    load_refused(c, r->site, err) == -1 ||
 	    (c->options.keep_numbers && check_use(r, err) == -1) ||
 	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
 		NULL)

@@ -93,6 +93,6 @@ restore_trusts_xref(const struct criteria *c, const struct judgement *j,
 	const uint64_t size = j->former.entry.size;
 
 	if (j->former.line.len == 0)
-		return j->own_copy && a->date <= c->reach;
+		return j->own_copy && is_beyond_reach(c, a);
 	return j->own_copy && (size == 0 || size == a->text.len);
 }

@@ -4,7 +4,8 @@
  * The file is one line of fixed length, "tidings-clock 1 LAST BEFORE", which is
  * overwritten where it stands.  A short leap forward cannot be told from some
  * days switched off, and is believed; so BEFORE keeps the time at which the
- * latest such gap began, and the clock may be put back to it.
+ * latest such gap began, and the clock may be put back to it.  It is 0 if there
+ * has been no gap for a while.
  */
 #include "news/site/clock.h"
 
@@ -16,9 +17,13 @@
 
 #define CLOCK_FILE "clock"
 #define CLOCK_FORMAT "tidings-clock 1 "
+/* 2020.  An earlier time comes from a clock that has never been set. */
+#define CLOCK_EARLIEST INT64_C(1577836800)
 #define HOUR 3600
 /* A nightly job leaves no gap as long as this. */
 #define GAP (2 * DAY)
+/* Even the longest gap that is believed is kept in mind for this long. */
+#define GRACE (7 * DAY)
 
 /* Both are 0 if the site has believed no time yet. */
 struct belief {
@@ -48,8 +53,8 @@ read_belief(const struct site *site, struct belief *b, struct error *err)
 static bool
 follows(const struct site *site, int64_t then, int64_t now)
 {
-	return now >= then - DAY &&
-	    (site->conf.max_gap == 0 || now - then <= site->conf.max_gap);
+	return site->conf.max_gap == 0 ||
+	    (now >= then - DAY && now - then <= site->conf.max_gap);
 }
 
 static int
@@ -60,7 +65,7 @@ judge_time(const struct site *site, const struct belief *b, int64_t now,
 
 	if (now >= CLOCK_EARLIEST &&
 	    (b->last == 0 || follows(site, b->last, now) ||
-		follows(site, b->before, now)))
+		(b->before != 0 && follows(site, b->before, now))))
 		return 0;
 	date_format(&says, now);
 	date_format(&was, b->last);
@@ -105,6 +110,18 @@ write_belief(const struct site *site, struct belief b, struct error *err)
 	return file_close(&f, result, err);
 }
 
+static struct belief
+believe(const struct site *site, struct belief b, int64_t now)
+{
+	if (b.last != 0 && now - b.last > GAP)
+		b.before = b.last;
+	else if (now < b.last - DAY ||
+	    now - b.before > site->conf.max_gap + GRACE)
+		b.before = 0;
+	b.last = now;
+	return b;
+}
+
 int
 clock_accept(const struct site *site, struct error *err)
 {
@@ -117,11 +134,27 @@ clock_accept(const struct site *site, struct error *err)
 		return -1;
 	if (now > b.last - HOUR && now < b.last + HOUR)
 		return 0;
-	if (b.last == 0)
-		b.before = now;
-	else if (now - b.last > GAP)
-		b.before = b.last;
-	b.last = now;
-	(void)write_belief(site, b, &ignored);
+	(void)write_belief(site, believe(site, b, now), &ignored);
 	return 0;
+}
+
+int
+clock_doubt(const struct site *site, int64_t *seconds, struct error *err)
+{
+	const int64_t now = time(NULL);
+	struct belief b;
+
+	if (read_belief(site, &b, err) == -1)
+		return -1;
+	b = believe(site, b, now);
+	*seconds = b.before != 0 ? now - b.before : 0;
+	return 0;
+}
+
+int64_t
+clock_taken(int64_t stamp)
+{
+	const int64_t now = time(NULL);
+
+	return stamp < CLOCK_EARLIEST || stamp > now ? now : stamp;
 }

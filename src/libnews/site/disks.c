@@ -19,7 +19,8 @@
 
 struct listing {
 	const struct site *site;
-	struct buf kept; /* the directories that still exist, a line each */
+	struct buf kept; /* the list, with the directories that still exist */
+	bool given_up;	 /* one does not */
 	const char *sought;
 	bool found;
 	struct error *away; /* filled in for the first that lacks its marker */
@@ -30,10 +31,13 @@ static int
 report_away(const struct site *site, const char *directory, struct error *err)
 {
 	char *path = dir_path(&site->arts, directory);
+	struct stat st;
 
-	error_set(err, ERROR_SYSTEM,
-	    "the disk for %s is away; mount it, or if it is lost for good, make an empty file %s/%s and run newscheck -r",
-	    path, path, DISK_MARKER);
+	/* A link that leads nowhere has other advice. */
+	if (dir_stat(&site->arts, directory, &st, err) != -1)
+		error_set(err, ERROR_SYSTEM,
+		    "the disk for %s is away; mount it, or if it is lost for good, make an empty file %s/%s and run newscheck -r",
+		    path, path, DISK_MARKER);
 	err->cause = DISK_AWAY;
 	free(path);
 	return -1;
@@ -56,10 +60,12 @@ check_line(void *context, struct slice line, unsigned number, struct error *err)
 	    errno == ENOENT) {
 		/* With the link or the mount point removed, it is given up. */
 		exists =
-		    fstatat(arts, directory, &st, AT_SYMLINK_NOFOLLOW) == 0;
+		    fstatat(arts, directory, &st, AT_SYMLINK_NOFOLLOW) == 0 ||
+		    errno != ENOENT;
 		if (exists && !l->missing)
 			(void)report_away(l->site, directory, l->away);
 		l->missing |= exists;
+		l->given_up |= !exists;
 	}
 	if (exists) {
 		buf_printf(&l->kept, "%s\n", directory);
@@ -78,6 +84,7 @@ read_list(struct listing *l, struct error *err)
 	int result = file_load(&l->site->ctl, DISKS_FILE, &text, err);
 
 	l->away = err;
+	buf_add_string(&l->kept, DISKS_FORMAT);
 	if (result == 0)
 		result = settings_parse(DISKS_FILE, buf_slice(&text),
 		    check_line, l, err);
@@ -95,7 +102,7 @@ disks_expected(const struct site *site)
 	    dir_stat(&site->ctl, SIGN_OF_USE, &st, &ignored) == 0;
 }
 
-struct survey {
+struct contents {
 	const struct dir *arts;
 	bool used;
 };
@@ -103,55 +110,150 @@ struct survey {
 static int
 note_entry(void *context, const char *entry, struct error *err)
 {
-	struct survey *s = context;
+	struct contents *c = context;
 	struct stat st;
 
-	if (s->used || strcmp(entry, "lost+found") == 0)
+	if (c->used || strcmp(entry, "lost+found") == 0)
 		return 0;
-	if (dir_stat(s->arts, entry, &st, err) == -1)
+	if (dir_stat(c->arts, entry, &st, err) == -1)
 		return -1;
-	s->used = S_ISDIR(st.st_mode) || strcmp(entry, DISK_MARKER) == 0;
+	c->used = S_ISDIR(st.st_mode) || strcmp(entry, DISK_MARKER) == 0;
 	return 0;
+}
+
+static int
+check_all(struct listing *l, struct error *err)
+{
+	const struct site *site = l->site;
+	struct contents c = { .arts = &site->arts };
+	const int result = read_list(l, err);
+
+	if (result == -1)
+		return err->cause == EACCES && !site->ours ? 0 : -1;
+	if (result == 0 || !disks_expected(site))
+		return 0;
+	/* With no list yet: a spool that has been used has a directory. */
+	if (dir_each(&site->arts, ".", note_entry, &c, err) == -1)
+		return -1;
+	return c.used ? 0 : report_away(site, ".", err);
 }
 
 int
 disks_check(const struct site *site, struct error *err)
 {
 	struct listing l = { .site = site };
-	struct survey s = { .arts = &site->arts };
-	int result = read_list(&l, err);
+	const int result = check_all(&l, err);
 
 	buf_free(&l.kept);
-	if (result == -1)
-		return err->cause == EACCES && !site->ours ? 0 : -1;
-	if (result == 0 || !disks_expected(site))
-		return 0;
-	/* With no list yet: a spool that has been used has a directory. */
-	if (dir_each(&site->arts, ".", note_entry, &s, err) == -1)
-		return -1;
-	return s.used ? 0 : report_away(site, ".", err);
+	return result;
+}
+
+static int
+write_list(const struct listing *l, struct error *err)
+{
+	return file_replace(&l->site->ctl, DISKS_FILE, buf_slice(&l->kept),
+	    err);
 }
 
 int
-disks_add(const struct site *site, const char *directory, struct error *err)
+disks_update(const struct turn *turn, struct error *err)
+{
+	struct listing l = { .site = turn->site };
+	int result = check_all(&l, err);
+
+	/* A full disk must not stop expire; a later turn will find room. */
+	if (result == 0 && l.given_up && write_list(&l, err) == -1 &&
+	    err->cause != ENOSPC && err->cause != EDQUOT)
+		result = -1;
+	buf_free(&l.kept);
+	return result;
+}
+
+static int
+add_disk(const struct site *site, const char *directory, struct error *err)
 {
 	struct listing l = { .site = site, .sought = directory };
 	struct dir d = { 0 };
-	int result = 0;
+	int result = read_list(&l, err) == -1 ? -1 : 0;
 
-	buf_add_string(&l.kept, DISKS_FORMAT);
-	if (read_list(&l, err) == -1)
-		result = -1;
 	if (result == 0 && !l.found) {
 		buf_printf(&l.kept, "%s\n", directory);
-		if (dir_open(&d, &site->arts, directory, err) == -1 ||
+		if (dir_open(&d, &site->arts, directory, err) == 0 &&
 		    file_replace(&d, DISK_MARKER, slice_of(MARKER_TEXT), err) ==
-			-1 ||
-		    file_replace(&site->ctl, DISKS_FILE, buf_slice(&l.kept),
-			err) == -1)
+			0)
+			result = write_list(&l, err);
+		else if (err->cause != EACCES) /* only what is below is ours */
 			result = -1;
 	}
 	dir_close(&d);
 	buf_free(&l.kept);
 	return result;
+}
+
+/*
+ * List a directory if it leads off *device, which is its parent's, and make
+ * that its own.  May return FILE_ABSENT.
+ */
+static int
+look_at(const struct site *site, const char *directory, dev_t *device,
+    struct error *err)
+{
+	struct stat st;
+	bool leads_off;
+
+	/* Whatever is wrong with the name, storing will meet it and say so. */
+	if (fstatat(site->arts.fd, directory, &st, AT_SYMLINK_NOFOLLOW) == -1)
+		return FILE_ABSENT;
+	leads_off = S_ISLNK(st.st_mode) || st.st_dev != *device ||
+	    strcmp(directory, ".") == 0;
+	if (S_ISLNK(st.st_mode) &&
+	    dir_stat(&site->arts, directory, &st, err) == -1)
+		return -1;
+	if (!S_ISDIR(st.st_mode))
+		return FILE_ABSENT;
+	*device = st.st_dev;
+	return leads_off ? add_disk(site, directory, err) : 0;
+}
+
+/* The same, once for each directory. */
+static int
+enter(struct disk_survey *s, const struct site *site, struct slice directory,
+    dev_t *device, struct error *err)
+{
+	dev_t *known = table_get(&s->seen, directory);
+	int result;
+
+	if (known != NULL) {
+		*device = *known;
+		return 0;
+	}
+	directory = arena_copy(&s->arena, directory);
+	if ((result = look_at(site, directory.p, device, err)) != 0)
+		return result;
+	known = arena_alloc(&s->arena, sizeof *known);
+	*known = *device;
+	(void)table_add(&s->seen, directory, known);
+	return 0;
+}
+
+int
+disks_note(struct disk_survey *s, const struct site *site, const char *name,
+    struct error *err)
+{
+	dev_t device = 0;
+	int result = enter(s, site, slice_of("."), &device, err);
+
+	for (const char *slash = strchr(name, '/');
+	     slash != NULL && result == 0; slash = strchr(slash + 1, '/'))
+		result = enter(s, site,
+		    (struct slice){ name, (size_t)(slash - name) }, &device,
+		    err);
+	return result == -1 ? -1 : 0;
+}
+
+void
+disk_survey_free(struct disk_survey *s)
+{
+	table_free(&s->seen);
+	arena_free(&s->arena);
 }

@@ -9,6 +9,7 @@
 #include "news/base/os.h"
 #include "news/format/names.h"
 #include "news/format/settings.h"
+#include "news/site/disks.h"
 #include "news/site/settingsfile.h"
 
 static const char *
@@ -61,6 +62,22 @@ open_directory(struct dir *d, const char *variable, const char *path,
 		result = error_sys(err, "set %s", variable);
 	free(absolute);
 	return result;
+}
+
+static int
+open_spool(struct site *site, struct error *err)
+{
+	const char *path = site_arts_path();
+
+	if (open_directory(&site->arts, "NEWSARTS", path, err) == 0)
+		return 0;
+	if (err->kind != ERROR_SETTINGS || !disks_expected(site))
+		return -1;
+	error_set(err, ERROR_SYSTEM,
+	    "there is no directory %s; if its disk is away, mount it, or else set NEWSARTS",
+	    path);
+	err->cause = DISK_AWAY;
+	return -1;
 }
 
 /* Files that root made would lock the owner out, so root must not make any. */
@@ -129,13 +146,11 @@ site_open(struct site *site, struct error *err)
 {
 	*site = (struct site){ 0 };
 	if (open_directory(&site->ctl, "NEWSCTL", site_ctl_path(), err) == -1 ||
-	    open_directory(&site->arts, "NEWSARTS", site_arts_path(), err) ==
-		-1 ||
-	    become_owner(site, err) == -1 ||
+	    open_spool(site, err) == -1 || become_owner(site, err) == -1 ||
 	    conf_load(&site->conf, &site->ctl, err) == -1)
 		return -1;
 	(void)umask((mode_t)site->conf.umask);
-	return read_name(site, err);
+	return read_name(site, err) == -1 ? -1 : disks_check(site, err);
 }
 
 int

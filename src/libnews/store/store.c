@@ -9,6 +9,7 @@
 
 #include "kind.h"
 #include "news/base/mem.h"
+#include "news/site/disks.h"
 
 int
 store_on_disk(const struct site *site, enum store_choice *choice,
@@ -47,12 +48,14 @@ confirm(const struct site *site, struct error *err)
 	    conf_store_name(site->conf.store));
 }
 
-/* An article has not gone if it has moved to the other store. */
+/* An article has not gone if its disk is away, or it is in the other store. */
 static int
 confirmed(const struct store *s, int result, struct error *err)
 {
-	return result == FILE_ABSENT && confirm(s->site, err) == -1 ? -1 :
-								      result;
+	if (result == FILE_ABSENT &&
+	    (disks_check(s->site, err) == -1 || confirm(s->site, err) == -1))
+		return -1;
+	return result;
 }
 
 struct store *

@@ -13,6 +13,7 @@
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/commit/journal.h"
+#include "news/site/disks.h"
 
 #define MOST_GATHERED (32 * KIB)
 
@@ -40,7 +41,8 @@ struct view {
 struct view *
 view_open(const struct site *site, enum store_use use, struct error *err)
 {
-	struct store *store = store_open(site, use, err);
+	struct store *store =
+	    disks_check(site, err) == 0 ? store_open(site, use, err) : NULL;
 	struct view *v;
 
 	if (store == NULL)

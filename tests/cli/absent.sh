@@ -1,0 +1,148 @@
+# A disk that is away is not a disk whose articles have gone.
+. tests/lib/expire.sh
+
+# There is work for every program: a queue, an article that is due, a cancel.
+busy_site() {
+	mkdir sent
+	echo 'oak:all/all:f:' >"$NEWSCTL/sys"
+	echo "/default/ 1M - batcher nocomp viadir $T/sent" >"$NEWSCTL/batchparms"
+	printf '%s\n' 'spare-days 0' 'cancels all' >>"$NEWSCTL/news.conf"
+	rules 'all x 0 -'
+	articles 3 a.b | rnews
+	article new a.b >new
+	echo hello >body
+}
+
+all_wait() {
+	snapshot | grep -v 'errlog\|batchlog\|togo' >before
+	for command in 'rnews new' 'rnews -i new' batcher expire 'expire -x a1@test' \
+	    mkhistory 'newscheck -r' newscheck 'inews -n a.b -t test'; do
+		# shellcheck disable=SC2086
+		exits 75 $command <body
+		has 'mount it' err
+	done
+	snapshot | grep -v 'errlog\|batchlog\|togo' | cmp - before
+}
+
+all_carry_on() {
+	exits 0 rnews new
+	exits 0 batcher
+	same "$(cat sent/* | grep -c '^Message-ID')" 4
+	exits 0 newscheck
+}
+
+test_the_spool_is_not_mounted() {
+	new_site fir a.b
+	busy_site
+	mv "$NEWSARTS" away
+	exits 75 batcher
+	# A package may leave directories on the mount point.
+	mkdir -p "$NEWSARTS/in.coming"
+	all_wait
+	exits 75 rnews -U
+	rmdir "$NEWSARTS/in.coming" "$NEWSARTS"
+	mv away "$NEWSARTS"
+	all_carry_on
+}
+
+test_a_new_site_knows_its_spool() {
+	use_site fir
+	newsinit fir >/dev/null
+	mv "$NEWSARTS" away
+	mkdir "$NEWSARTS"
+	article x junk | exits 75 rnews
+	same "$(ls -A "$NEWSARTS")" ''
+}
+
+test_a_spool_from_before_the_markers() {
+	new_site fir a.b
+	busy_site
+	rm "$NEWSCTL/disks" "$NEWSARTS/.mounted"
+	mv "$NEWSARTS" away
+	mkdir "$NEWSARTS"
+	all_wait
+	rmdir "$NEWSARTS"
+	mv away "$NEWSARTS"
+	all_carry_on
+	present "$NEWSARTS/.mounted"
+}
+
+test_a_spool_that_is_lost_for_good() {
+	new_site fir a.b
+	busy_site
+	rm -r "$NEWSARTS"
+	mkdir "$NEWSARTS"
+	exits 75 rnews new
+	has "make an empty file $NEWSARTS/.mounted" err
+	: >"$NEWSARTS/.mounted"
+	exits 0 newscheck -r
+	exits 0 rnews new
+	same "$(spool)" a/b/4
+}
+
+test_a_link_to_a_bare_mount_point() {
+	new_site fir a.b
+	mkdir disk "$NEWSARTS/a"
+	ln -s "$T/disk" "$NEWSARTS/a/b"
+	busy_site
+	mv disk away
+	mkdir disk
+	all_wait
+	rmdir disk
+	mv away disk
+	all_carry_on
+}
+
+# Nothing has been filed there since it moved, so the site has not noted it.
+test_a_new_link_that_leads_nowhere() {
+	new_site fir a.b
+	busy_site
+	mv "$NEWSARTS/a" away
+	ln -s "$T/disk" "$NEWSARTS/a"
+	all_wait
+	mv away disk
+	all_carry_on
+}
+
+test_a_hierarchy_that_is_a_mount_point() {
+	small_disk "$T/disk" 1m
+	new_site fir a.b
+	mkdir "$NEWSARTS/a"
+	mount --bind disk "$NEWSARTS/a"
+	at_exit "umount '$NEWSARTS/a'"
+	busy_site
+	umount "$NEWSARTS/a"
+	all_wait
+	mount --bind disk "$NEWSARTS/a"
+	all_carry_on
+}
+
+test_removing_the_link_gives_the_disk_up() {
+	new_site fir a.b
+	mkdir disk
+	ln -s "$T/disk" "$NEWSARTS/a"
+	busy_site
+	rm -r disk "$NEWSARTS/a"
+	exits 0 newscheck -r
+	exits 0 rnews new
+	article newer a.b | exits 0 rnews
+	same "$(spool)" 'a/b/4 a/b/5'
+}
+
+test_queues_and_settings_on_a_disk_that_is_away() {
+	new_site fir a.b
+	busy_site
+	echo 'spare-days 9' >>"$NEWSCTL/news.conf"
+	mv "$NEWSARTS/out.going" away
+	ln -s "$T/disk" "$NEWSARTS/out.going"
+	exits 75 expire
+	exits 75 rnews new
+	mv away disk
+	mv "$NEWSCTL/sys" away
+	ln -s "$T/sys" "$NEWSCTL/sys"
+	exits 75 rnews new
+	mv away sys
+	all_carry_on
+}
+
+run_cases

@@ -1,0 +1,138 @@
+# A clock that has leapt does no lasting harm.
+. tests/lib/expire.sh
+
+# last_ran DAYS: the site last believed the time so many days from now.  So the
+# clock seems to have leapt.
+last_ran() {
+	echo "tidings-clock 1 $(day "$1") 0" >"$NEWSCTL/clock"
+}
+
+busy_site() {
+	new_site fir a
+	rules '/expired/ x 30 -' 'all x 0 -'
+	article old a | rnews
+	article new a >new
+	echo hello >body
+}
+
+all_refuse() {
+	snapshot | grep -v errlog >before
+	for command in 'rnews new' 'rnews -i new' 'rnews -h up new' expire mkhistory \
+	    'inews -n a -t test' 'newsgroup add b'; do
+		# shellcheck disable=SC2086
+		exits 75 $command <body
+		has 'the clock says .* last ran on .* remove .*/clock' err
+	done
+	snapshot | grep -v errlog | cmp - before
+}
+
+test_a_leap_ahead_changes_nothing() {
+	busy_site
+	last_ran -365
+	all_refuse
+	last_ran 0
+	exits 0 rnews new
+	same "$(spool)" 'a/1 a/2'
+}
+
+test_a_leap_back_changes_nothing() {
+	busy_site
+	last_ran 3
+	all_refuse
+}
+
+test_a_site_that_was_really_off_has_a_way_on() {
+	busy_site
+	last_ran -365
+	exits 1 newscheck
+	has 'the clock says' out
+	exits 1 newsstat -m
+	has 'the clock says' out
+	rm "$NEWSCTL/clock"
+	exits 0 rnews new
+	present "$NEWSCTL/clock"
+	last_ran -365
+	echo 'idle-days 0' >"$NEWSCTL/news.conf"
+	exits 0 expire
+}
+
+test_a_holiday_is_no_leap_and_every_job_notes_the_time() {
+	busy_site
+	for command in 'rnews -U' expire 'rnews new'; do
+		last_ran -30
+		# shellcheck disable=SC2086
+		exits 0 $command
+		[ "$(awk '{ print $3 + 0 }' "$NEWSCTL/clock")" -ge "$(day -0.01)" ]
+	done
+}
+
+test_what_needs_no_time_goes_on() {
+	busy_site
+	last_ran -365
+	exits 0 expire -x old@test
+	exits 0 batcher
+	same "$(spool)" ''
+}
+
+# leapt DAYS COMMAND...
+leapt() {
+	leap=$1
+	shift
+	ASAN_OPTIONS=verify_asan_link_order=0 faketime -f "+${leap}d" "$@"
+}
+
+# It passes for three weeks switched off.
+test_a_short_leap_can_be_put_right() {
+	need faketime
+	busy_site
+	rules '/expired/ x 5 -' 'all x 0 -'
+	for days in 21 22 23; do exits 0 leapt $days expire -C; done
+	absent "$NEWSCTL/reach"
+	exits 0 rnews new
+	same "$(spool)" a/2
+}
+
+test_a_gap_that_stands_is_believed_in_the_end() {
+	need faketime
+	busy_site
+	for days in 34 35.5 37 38.5 40; do exits 0 leapt $days expire -C; done
+	same "$(lines "$NEWSCTL/history")" 1
+	for days in 41.5 43; do exits 0 leapt $days expire -C; done
+	same "$(lines "$NEWSCTL/history")" 0
+}
+
+test_input_is_not_stamped_with_a_wrong_time() {
+	busy_site
+	last_ran 365
+	touch "$NEWSARTS/in.coming/stop"
+	exits 75 rnews new
+	same "$(ls "$NEWSARTS/in.coming")" stop
+}
+
+test_input_that_has_a_wrong_time_is_judged_by_the_present() {
+	busy_site
+	{ echo '#! queued 1 86400 up' && framed <new; } >"$NEWSARTS/in.coming/1"
+	{ echo "#! queued 1 $(day 365) up" && articles 1 a; } >"$NEWSARTS/in.coming/2"
+	exits 0 rnews -U
+	same "$(spool)" 'a/1 a/2 a/3'
+}
+
+test_pretending_does_not_move_the_reach_past_today() {
+	busy_site
+	printf '<last-week@test>\t%s~-\n' "$(day -7)" >>"$NEWSCTL/history"
+	exits 0 expire -v -C -n "$(day 365)"
+	has ' 2 IDs forgotten' out
+	[ "$(cut -d ' ' -f 3 "$NEWSCTL/reach")" -le "$(day -6)" ]
+	{ article old a | framed && framed <new; } | rnews
+	same "$(spool)" a/2
+	# Nor was the pretended time believed.
+	exits 0 expire
+	# The list of those forgotten early goes when the reach covers it.
+	has old@test "$NEWSCTL/forgotten"
+	touch -t 202001010000 "$NEWSCTL/forgotten"
+	printf '<last-month@test>\t%s~-\n' "$(day -40)" >>"$NEWSCTL/history"
+	exits 0 expire -C
+	absent "$NEWSCTL/forgotten"
+}
+
+run_cases
