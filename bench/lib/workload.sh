@@ -65,6 +65,7 @@ make_workloads() {
 		done
 	fi
 	! wanted corpus || make_corpus
+	! wanted import search || make_archives
 	! wanted nntp innfeed idle million || make_scripts
 	# Or the inputs would be written out while the clock runs.
 	"$work/timer" "$work" true >/dev/null

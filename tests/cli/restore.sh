@@ -12,8 +12,7 @@ held() {
 # A site that has had news, and a backup of it.
 backed_up() {
 	new_site fir a.one b.two control
-	printf '%s\n' 'cancels all' 'compact 100' >"$NEWSCTL/news.conf"
-	[ "$STORE" = files ] || echo "store $STORE" >>"$NEWSCTL/news.conf"
+	printf '%s\n' "store $STORE" 'cancels all' 'compact 100' >"$NEWSCTL/news.conf"
 	{ article x a.one | framed; article y b.two,a.one | framed; article z b.two | framed; } | rnews
 	newsexport >backup
 }
@@ -29,7 +28,7 @@ lose() {
 
 # Do the rest of a case on each store.
 on_each_store() {
-	for STORE in $STORES; do
+	for STORE in files packs; do
 		rm -rf fir
 		backed_up
 		"$@"
@@ -37,7 +36,6 @@ on_each_store() {
 		same "$(cat err)" ''
 	done
 }
-STORES=files
 
 as_it_was() {
 	lose "$@"
