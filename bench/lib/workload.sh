@@ -67,6 +67,7 @@ make_workloads() {
 	! wanted corpus || make_corpus
 	! wanted import search || make_archives
 	! wanted nntp innfeed idle million || make_scripts
+	! wanted send pull clients-large || make_client_workloads
 	# Or the inputs would be written out while the clock runs.
 	"$work/timer" "$work" true >/dev/null
 }

@@ -102,7 +102,7 @@ end_counting(struct pull *p, struct listing *l)
 
 	mem_sort(l->numbers, (size_t)l->lines, sizeof *l->numbers,
 	    compare_numbers);
-	if (l->lines >= job->to_count) {
+	if (l->lines > 0 && l->lines >= job->to_count) {
 		survey_start(p, job, l->numbers[l->lines - job->to_count] - 1);
 	} else if (job->first == job->low) {
 		survey_start(p, job, 0);

@@ -175,6 +175,7 @@ test_nothing_is_queued_for_where_it_came_from() {
 
 test_a_limit_on_each_call_is_outlasted() {
 	puller
+	# shellcheck disable=SC2046 # a list of words
 	fill misc.test a $(upto 20)
 	script '9 * => 400 time is up' '* CAPABILITIES => 480 who?'
 	pulls
