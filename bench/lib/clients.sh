@@ -46,9 +46,7 @@ less_idle() {
 }
 
 send_by_rivals() {
-	inn_run "$inn" sh -ec 'mkdir spool/innfeed
-		cp spool/outgoing/ids spool/outgoing/copy
-		cp spool/outgoing/ids spool/innfeed/server'
+	site_run cp spool/outgoing/ids spool/outgoing/copy
 	server_open 100
 	warm "$disk"
 	timed send-innxmit innxmit -P "$port" 127.0.0.1 "$inn/spool/outgoing/copy"
@@ -57,8 +55,7 @@ send_by_rivals() {
 	inn_stop "$far_inn"
 
 	server_open 100
-	printf 'peer server {\n ip-name: 127.0.0.1\n port-number: %s\n}\n' "$port" \
-		>"$inn/etc/innfeed.conf"
+	inn_backlog "$inn" "$port" <"$inn/spool/outgoing/ids"
 	warm "$disk"
 	timed send-innfeed innfeed -x
 	less_idle 2

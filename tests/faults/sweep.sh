@@ -40,6 +40,7 @@ is_among() {
 }
 
 clean_up() {
+	[ -z "${MOCK-}" ] || kill "$MOCK"
 	cd /
 	for disk in $disks; do umount "$T/disk/$disk"; done
 	[ ! -f "$T/.skipped" ] || echo "ok - $scenario: $kind # SKIP $(cat "$T/.skipped")"

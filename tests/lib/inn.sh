@@ -198,6 +198,7 @@ inn_readers() {
 		access local {
 		    users: "*"
 		    newsgroups: "*"
+		    access: RPAN
 		}
 	END
 }

@@ -35,7 +35,7 @@
 #include "news/nntp/syntax.h"
 #include "news/nntp/wire.h"
 
-/* Should its test be killed, it does not stay for ever. */
+/* Should its test be killed, it stays only so long after a call. */
 #define LIFETIME 120
 
 static struct error err;
@@ -289,6 +289,7 @@ serve(int fd, bool tls)
 	struct slice line;
 
 	must(wire_open(&wire, fd, fd, LIFETIME, &err) == 0);
+	(void)alarm(LIFETIME);
 	append("commands", slice_of("call\n"));
 	over = false;
 	heard = 0;
