@@ -105,6 +105,48 @@ run_cold() {
 	site_expire cold-expire
 }
 
+# Remove the same articles by a NoCeM notice, and by expiry.
+run_notice() {
+	count=$((10000 / SHRINK))
+	awk -v n=$count '/^#! rnews / && ++seen > n { exit } 1' "$usual/big.batch" >"$work/spam"
+	for way in notice expire; do
+		new_site "$usual"
+		"$B/bin/rnews" <"$work/spam"
+		rm "$NEWSARTS"/out.going/*/togo
+		expect "lines with a live link" "$(live_lines)" $count
+		if [ $way = notice ]; then
+			file_notice
+			timed notice "$B/bin/newscontrol"
+			expect "lines with a live link" "$(live_lines)" 1
+		else
+			timed notice-expire "$B/bin/expire" -n $((now + warp_days * day))
+			expect "lines with a live link" "$(live_lines)" 0
+		fi
+	done
+}
+
+# File a signed notice of all that is in history, and trust its issuer.
+file_notice() (
+	export GNUPGHOME="$work/gnupg"
+	trap 'gpgconf --kill all; rm -rf "$GNUPGHOME"' EXIT
+	mkdir -m 700 "$GNUPGHOME"
+	gpg -q --batch --passphrase '' --quick-generate-key spam@example.org 2>"$work/output"
+	gpg --export | "$B/bin/newscontrol" -k |
+		awk '$1 == "usable" { print $3, "spam", $2 }' >"$NEWSCTL/nocem"
+	{
+		printf '%s\n' 'Path: far!spam' 'From: spam@example.org' 'Subject: @@NCM' \
+			'Newsgroups: not.here' 'Message-ID: <notice@example.org>' \
+			"Date: $(date -u '+%d %b %Y %H:%M GMT')" ''
+		{
+			printf '%s\n' '@@BEGIN NCM HEADERS' 'Version: 0.93' 'Type: spam' \
+				'Issuer: spam@example.org' 'Action: hide' 'Notice-ID: 1' '@@BEGIN NCM BODY'
+			awk '/^</ { print $1, "a.b" }' "$NEWSCTL/history"
+			echo '@@END NCM BODY'
+		} | gpg -q --batch --clearsign
+	} >"$work/notice"
+	"$B/bin/rnews" <"$work/notice"
+)
+
 # count_calls FIGURE: record the system calls per article of the last traced
 # command, and keep strace's table of them.
 count_calls() {
