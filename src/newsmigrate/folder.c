@@ -4,9 +4,10 @@
 #include "news/base/file.h"
 
 #define BOM "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define MOST_FILES 1000
 
-/* Rewrite b in place with plain line ends.  at counts the lines. */
+/* Rewrite b in place with plain line ends and blanks.  at counts the lines. */
 static int
 normalize(struct buf *b, struct line *at, struct error *err)
 {
@@ -20,6 +21,11 @@ normalize(struct buf *b, struct line *at, struct error *err)
 
 		if (slice_starts(rest, BOM)) {
 			rest = slice_from(rest, sizeof BOM - 1);
+			continue;
+		}
+		if (slice_starts(rest, NO_BREAK_SPACE)) {
+			rest = slice_from(rest, sizeof NO_BREAK_SPACE - 1);
+			b->p[b->len++] = ' ';
 			continue;
 		}
 		rest = slice_from(rest, 1);

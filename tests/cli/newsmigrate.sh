@@ -226,7 +226,7 @@ test_the_admins_files_stay() {
 
 test_files_as_people_save_them() {
 	new_site here
-	for end in '\n' '\r\n' '\r' '  \n'; do
+	for end in '\n' '\r\n' '\r' '  \n' '\0302\0240\n'; do
 		printf '%b' "\0357\0273\0277ME:!*::$end${end}oak:a.*,\\\\$end  !a.b:Tf:" | inn newsfeeds
 		exits 0 newsmigrate inn
 		printf '%s\n' ME:all 'oak:~a.*,!a.b/all,local:f:' | written sys
@@ -277,6 +277,9 @@ test_what_inn_had_seen_stays_seen() {
 	article old a.b | exits 0 rnews -v -i
 	has '1 filed' out
 
+	tr '\n' '\r' <seen >one-line
+	exits 65 newsmigrate -H one-line inn
+	has 'lines end in CR' err
 	echo '<a@b>	1~-' >>seen
 	exits 65 newsmigrate -H seen inn
 	has 'seen:259: not a line of INN' err

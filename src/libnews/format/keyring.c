@@ -144,7 +144,8 @@ keyring_add_armoured(struct keyring *ring, struct slice text, struct error *err)
 	buf_free(&data);
 	if (blocks == 0)
 		return error_set(err, ERROR_DATA,
-		    "it has no line -----BEGIN PGP " KEY_BLOCK "-----");
+		    "it has no line -----BEGIN PGP " KEY_BLOCK
+		    "-----, in plain ASCII with LF or CRLF after it");
 	return result;
 }
 

@@ -45,6 +45,10 @@ read_line(void *context, struct slice line, struct error *err)
 	/* INN overwrites a line with blanks to delete it. */
 	if (word.len == 0)
 		return 0;
+	if (slice_has(slice_trim(line), '\r'))
+		return error_set(err, ERROR_DATA,
+		    "%s:%ju: lines end in CR; give the file as INN wrote it",
+		    r->path, (uintmax_t)r->line);
 	if (h->count == MOST_HASHES)
 		return error_set(err, ERROR_DATA,
 		    "%s has more than %d lines; give its end alone", r->path,
