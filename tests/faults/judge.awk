@@ -7,10 +7,13 @@
 #	unqueued ID - FEED,...		but not waiting for these
 #	archived ID GROUP,...		whole in the archive
 #	gone ID				only its history line is left
+#	erased ID			and no byte of it is in the store
 #	forgotten ID			that may have gone too
 #	bad ID				whole in in.coming/bad, and unknown
 #
-# `seen' is what a reader could have seen on the way: "FILE:Message-ID: <ID>".
+# `seen' is what a reader could have seen on the way: "FILE:Message-ID: <ID>",
+# or a line of the packs' overview.  packs.awk reads the packs as if they were a
+# spool.  `store' names the one store that may hold articles.
 
 function complain(text) {
 	print text
@@ -88,6 +91,10 @@ function take_file(path,    name, part) {
 		complain(name " still waits")
 	else if (name ~ /^out.going\// && split(name, part, "/") == 3)
 		queue_file[part[2], part[3]] = slurp(path)
+	else if (name ~ /^packs\.d\//)
+		take_pack_file(name, path)
+	else if (name ~ /\/[0-9]+$/ && store != "files")
+		complain(name " is a file, in a store of " store)
 	else if (name ~ /\/\.overview$/)
 		overview[substr(name, 1, length(name) - 9)] = slurp(path)
 	else if (name ~ /\/[0-9]+$/)
@@ -142,6 +149,8 @@ function check_numbers(    name, group, number) {
 		if (group in high && high[group] < highest[group])
 			complain("the high mark of " group " is too low")
 	while ((getline <seen) > 0) {
+		if ($1 ~ /\/packs\.d\// && !see_as_file())
+			continue
 		name = substr($1, length(arts) + 2)
 		sub(/:.*/, "", name)
 		if (name in holder && holder[name] != short_id($2))
@@ -206,6 +215,9 @@ function check_want(kind, id, groups, feeds) {
 		check_archived(id, groups)
 	else if (files[id] > 0)
 		complain(id " is in the spool")
+	if (kind == "erased" && (index(in_packs, "The text of " id ".") ||
+	    index(in_packs, "About " id "\t")))
+		complain(id " is not erased")
 	if (kind == "bad" && index(set_aside, original[id]) == 0)
 		complain(id " is not in bad")
 	if (kind == "bad" ? remembered[id] > 0 : remembered[id] > 1 ||
@@ -225,6 +237,7 @@ END {
 	}
 	if (wants == 0)
 		complain("nothing is wanted, so nothing is tested")
+	read_pack_overview()
 	for (name in spool)
 		take_article(name, spool[name])
 	read_history()

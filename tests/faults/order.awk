@@ -7,10 +7,13 @@
 
 BEGIN {
 	# What may be lost without harm: logs, locks, and drafts.
-	EXPENDABLE = "/(log|errlog|batchlog|nntplog|nntp\\.quota|LOCK[a-z]*|history\\.stamp)$|" \
+	EXPENDABLE = "/(ctl/log|errlog|batchlog|nntplog|nntp\\.quota|LOCK[a-z]*)$|" \
+	    "/(reserve|history\\.stamp)$|" \
 	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
-	SPOOL = ARTICLE "|/\\.overview$"
+	PACK = "\\.batch(\\.gz)?$"
+	OVERVIEW = "\\.over(view)?$|/overview\\.1/log$"
+	SPOOL = ARTICLE "|" PACK "|" OVERVIEW
 	COMMITTED = SPOOL "|/(togo|todo|torun|history|active)$"
 	INDEX = "/history\\.db$"
 }
@@ -72,7 +75,7 @@ function journal_state(state) {
 	if (state == "R")
 		need(COMMITTED, "the commit point")
 	else if (state == "I" && last_state == "N")
-		need("/(\\.overview|[a-z]*\\.work)$", "the next commit")
+		need(OVERVIEW "|\\.work$", "the next commit")
 	else if (state == "I")
 		need("/journal$", "it is taken on trust")
 	last_state = state
@@ -86,6 +89,8 @@ function is_noted(path,    word, n, i) {
 	n = split(safe_notes, word, "_")
 	for (i = 1; i <= n; i++) {
 		if (word[i] == "history" && path == "history")
+			return 1
+		if (word[i] == "packs" && path ~ PACK)
 			return 1
 		if (word[i] == "length" && word[i + 2] == path)
 			return 1
@@ -167,12 +172,16 @@ $3 ~ INDEX && (withdrawn == "" || withdrawn in data) {
 }
 
 $2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" &&
-    ($2 != "create" || $3 ~ ARTICLE) && !is_noted($3) {
+    ($2 != "create" || $3 ~ ARTICLE "|" PACK) && !is_noted($3) {
 	complain("the journal's note", $3 " is changed")
 }
 
-$2 == "remove" && $3 ~ ARTICLE {
+($2 == "remove" && $3 ~ ARTICLE) || ($2 ~ /^(remove|rename|pwrite)$/ && $3 ~ PACK) {
 	need("/archive/", "articles are removed")
+}
+
+$2 == "remove" && $3 ~ /\.batch$/ {
+	need($3 "\\.gz$", "the warm pack is removed")
 }
 
 $2 == "remove" && $3 ~ /\/in\.coming\/(posts\/)?[0-9][^\/]*$/ {
@@ -188,7 +197,8 @@ $2 ~ /write$/ {
 		data[$3] = relied_on[$3] = 1
 }
 
-$2 == "truncate" {
+# A log whose lines have been moved says so, and may come back; an undone one not.
+$2 == "truncate" && ($3 !~ /\/log$/ || last_state == "L") {
 	data[$3] = 1
 }
 
@@ -230,7 +240,7 @@ $2 == "remove" {
 		# With its offset safe, it could come back only as finished.
 		finished[$3] = !(offset_of($3) in data)
 		delete data[offset_of($3)]
-	} else if ($3 !~ ARTICLE && $3 !~ /\/posts\/|\/ctl\//) {
+	} else if ($3 !~ ARTICLE "|" PACK && $3 !~ /\/posts\/|\/ctl\//) {
 		# It would come back as duplicates, or as an empty group.
 		delete name[$3]
 	}

@@ -21,6 +21,11 @@ defaults() {
 	ready=reindex heard=: before=: after=: verify=:
 }
 
+# on_packs PATTERN: what the trace shows instead, on that store.
+on_packs() {
+	[ "$STORE" = files ] || shows=$1
+}
+
 # A copy of history has a new inode, which its index would not trust.
 reindex() {
 	mkhistory -i
@@ -55,6 +60,7 @@ scenario_first_batch() {
 	want filed new3 junk oak,elm
 	by_uucp
 	ready=: shows='mkdir .*/e/f/g'
+	on_packs 'mkdir .*/packs.d'
 }
 
 # Enough files for threads, and enough groups for syncfs.
@@ -67,6 +73,7 @@ scenario_wide_batch() {
 	by_uucp
 	varies=yes shows=syncfs
 	[ "${BARRIER:-auto}" = auto ] || shows=.
+	on_packs 'write .*batch'
 }
 
 # Duplicates fill the trays, so that one commit writes in three spills.
@@ -80,6 +87,7 @@ scenario_spills() {
 	done >"$T/batch"
 	by_uucp
 	varies=yes shows='journal [0-9]+_[0-9]+_links'
+	on_packs 'write .*batch'
 }
 
 scenario_damaged_batch() {
@@ -260,31 +268,65 @@ scenario_expire_widely() {
 	send late1 a.b,w.a "Expires: 1 Jan $(($(date +%Y) + 2)) 00:00:00 GMT" >"$T/late"
 	job="expire -n $((NOW + 20 * DAY))" before=late_batch shows=syncfs
 	[ "${BARRIER:-auto}" = auto ] || shows=.
+	on_packs 'pwrite .*batch'
 }
 
 scenario_take_down() {
 	old_site
 	unwant old2
-	want gone old2
+	want erased old2
 	by_uucp
 	job='expire -x old2@test' input=/dev/null shows='pwrite .*/history '
 }
 
 scenario_mkhistory() {
 	old_site
-	rm "$NEWSCTL"/history* "$NEWSARTS/c/d/.overview"
+	rm "$NEWSCTL"/history*
+	case $STORE in
+	files) rm "$NEWSARTS/c/d/.overview" ;;
+	packs) rm "$NEWSARTS/packs.d/overview.1/c.d.over" ;;
+	esac
 	job=mkhistory ready=: shows='rename .*/history '
 }
 
-# An orphan, a missing file, a garbled line and a high mark that is too low.
+# An orphan, a lost article, a garbled line and a high mark that is too low.
 scenario_repair() {
 	old_site
 	sed -i '/^<old4@/d; 1i rubbish' "$NEWSCTL/history"
 	sed -i '/^a.b/s/0000000003/0000000001/' "$NEWSCTL/active"
-	rm "$NEWSARTS/c/d/2"
 	unwant old3
-	want gone old3
+	if [ "$STORE" = files ]; then
+		rm "$NEWSARTS/c/d/2"
+		want gone old3
+	else
+		sed -i 's/text of old3/test of old3/' "$NEWSARTS"/packs.d/*.batch
+		want forgotten old3
+	fi
 	job='newscheck -r' fails='1 75' ready=: shows='rename .*/history '
+}
+
+# To the other store, with a dead article, and a cross-post that is half dead.
+scenario_conversion() {
+	old_site
+	expire -x old1@test
+	echo 'c.d x 1 -' >"$NEWSCTL/explist"
+	batcher
+	expire -n $((NOW + 2 * DAY)) 2>/dev/null
+	unwant old1 old2 old3
+	want erased old1
+	want filed old2 a.b oak,elm,ash
+	want gone old3
+	send new1 a.b,c.d >"$T/batch"
+	rnews <"$T/batch"
+	by_uucp
+	[ "$STORE" = files ] && STORE=packs || STORE=files
+	job="newsconvert $STORE" input=/dev/null shows='remove .*/converting'
+	before=late_or_refused after=late_batch
+}
+
+# Until a conversion is finished, the site may tell its neighbours to wait.
+late_or_refused() {
+	late_batch || [ $? -eq 75 ]
 }
 
 # A site, and a post of its own.
@@ -300,6 +342,7 @@ posting() {
 scenario_inews() {
 	posting
 	job='inews -h -S' input=$T/sent/mine again=65 shows='link .*/c/d/'
+	on_packs 'write .*batch'
 }
 
 # An ordinary user's inews only leaves the post, for rnews -U.
@@ -341,6 +384,7 @@ scenario_newsgroup_add() {
 	old_site
 	send new1 x.y >"$T/batch"
 	job='newsgroup add x.y y Talk' after=resend verify=described shows='mkdir .*/x/y'
+	on_packs 'rename .*/active '
 }
 
 described() {
@@ -356,6 +400,7 @@ scenario_newsgroup_remove() {
 	want gone first
 	send new1 x.y >"$T/batch"
 	job='newsgroup remove x.y' again=65 after=add_again shows='remove .*/x/y'
+	on_packs 'rename .*/active '
 }
 
 add_again() {
@@ -366,7 +411,7 @@ scenario_newsinit() {
 	FEEDS=
 	printf '%s\n' 'a.b	One' 'c.d	Two' >"$T/groups"
 	send new1 a.b,c.d >"$T/batch"
-	job="newsinit -a $T/groups here" fails=73 again=73 ready=: after=resend
+	job="newsinit -s $STORE -a $T/groups here" fails=73 again=73 ready=: after=resend
 	verify=has_secret shows='rename .*/whoami '
 }
 

@@ -9,6 +9,7 @@
 NOW=$(date +%s)
 DAY=86400
 FEEDS=oak,elm,ash
+TAB=$(printf '\t')
 
 # lay_out [SPOOL_DISK]
 lay_out() {
@@ -25,7 +26,7 @@ make_site() {
 	mkdir -p "$NEWSCTL" "$NEWSARTS" "$C/stick" "$C/archive"
 	echo here >"$NEWSCTL/whoami"
 	printf '%s 0000000000 00001 y\n' "$@" >"$NEWSCTL/active"
-	printf '%s\n' 'cancels all' 'min-free 0' "barrier ${BARRIER:-auto}" \
+	printf '%s\n' 'cancels all' 'min-free 0' "barrier ${BARRIER:-auto}" "store $STORE" \
 	    >"$NEWSCTL/news.conf"
 	cat >"$NEWSCTL/sys" <<-'EOF'
 		oak:all/all:f:
@@ -75,20 +76,27 @@ old_site() {
 		send old3 c.d
 		send old4 a.b
 	} >"$T/old"
+	if [ "$STORE" = packs ]; then
+		# So that overview is partly in the groups' files, partly in the log.
+		awk '/^#! rnews/ { n++ } n < 3' "$T/old" | rnews
+		mkhistory
+	fi
 	rnews <"$T/old"
 }
 
 # Note which number means which article, as a reader would.
 look() {
 	# A line at a time, or several who look at once would splice theirs.
-	grep -rs --line-buffered --include='[0-9]*' --exclude-dir=in.coming \
-	    '^Message-ID: ' "$NEWSARTS" >>"$T/seen" || :
+	grep -Ers --line-buffered --include='[0-9]*' --include='*.over' --include=log \
+	    --exclude='*.batch*' --exclude-dir=in.coming \
+	    "^Message-ID: |[0-9]${TAB}[0-9a-f]{16}:" "$NEWSARTS" >>"$T/seen" || :
 }
 
 # judge [MOST_COPIES]: hold the site to the promise, and to newscheck.
 judge() {
 	find "$T/sent" "$T/disk" "$FAR" -type f |
-		awk -f "$TOP/tests/faults/judge.awk" -v ctl="$NEWSCTL" \
+		awk -f "$TOP/tests/faults/judge.awk" -f "$TOP/tests/faults/packs.awk" \
+		    -v store="$STORE" -v ctl="$NEWSCTL" \
 		    -v arts="$NEWSARTS" -v sent="$T/sent" -v far="$FAR" \
 		    -v want="$T/want" -v seen="$T/seen" -v most_copies="${1:-1}" &&
 		newscheck

@@ -9,6 +9,7 @@ LC_ALL=C
 export PATH LC_ALL TOP
 unset NEWSCTL NEWSARTS UU_MACHINE NNCP_SENDER
 umask 022
+: "${STORE:=files}"
 
 fail() {
 	printf '%s\n' "$*" >&2

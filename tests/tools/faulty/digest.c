@@ -15,6 +15,7 @@
 #include "news/base/table.h"
 
 #define LONG_NUMBER 6 /* digits */
+#define PACK_DIGITS 16
 
 static void
 add_steady(struct buf *to, struct slice text)
@@ -24,9 +25,12 @@ add_steady(struct buf *to, struct slice text)
 
 		while (len < text.len && isxdigit((unsigned char)text.p[len]))
 			len++;
-		/* Marks and offsets are long only by their padding. */
+		/*
+		 * Marks and offsets are long only by their padding.  The
+		 * second half of a pack's name is random.
+		 */
 		if (len < LONG_NUMBER || slice_starts(text, "0000"))
-			buf_add(to, slice_head(text, len));
+			buf_add(to, slice_head(text, len == PACK_DIGITS ? len / 2 : len));
 		buf_add(to, slice_head(slice_from(text, len), 1));
 		text = slice_from(text, len + 1);
 	}
