@@ -168,9 +168,17 @@ check_permits(struct check *c, const struct active *active, struct error *err)
 	struct controlperm perm;
 	const int result = controlperm_load(&perm, &c->site, err);
 
-	for (size_t i = 0; result != -1 && i < perm.count; i++)
-		check_spelling(c, CONTROLPERM_FILE, perm.permits[i].line,
-		    perm.permits[i].patterns, active);
+	for (size_t i = 0; result != -1 && i < perm.count; i++) {
+		const struct permit *p = &perm.permits[i];
+
+		check_spelling(c, CONTROLPERM_FILE, p->line, p->patterns,
+		    active);
+		if (p->fits_nobody)
+			found_warning(c,
+			    "%s/%s:%u: the author `%.*s' fits nobody; write a bare address, a pattern such as *@example.org, or any",
+			    c->site.ctl.path, CONTROLPERM_FILE, p->line,
+			    SLICE_ARGS(p->author));
+	}
 	controlperm_free(&perm);
 	return result == -1 ? -1 : controlperm_check(&c->site, err);
 }

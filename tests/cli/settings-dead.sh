@@ -32,6 +32,12 @@ test_a_mistyped_pattern_is_named_in_every_file() {
 	named controlperm 1 'Comp any nrc n' 'all any nrc n'
 }
 
+test_an_author_who_can_be_nobody_is_named() {
+	new_site here a.b
+	named controlperm '1 2 3' 'all <a@b> n y' 'all all n y' 'all [a@b n y' 'all *@b n y'
+	exits 0 newscontrol
+}
+
 test_typography_in_a_pattern_stops_expire() {
 	new_site here a.b
 	articles 1 a.b | rnews

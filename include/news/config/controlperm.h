@@ -20,6 +20,7 @@ struct permit {
 	struct slice verbs;  /* values of enum group_verb */
 	struct slice key;    /* as for signer_is(); empty if none is needed */
 	bool by_sender;	     /* Sender stands for From, if it is there */
+	bool fits_nobody; /* the author is neither an address nor a pattern */
 	bool obey, quiet, verbose;
 	unsigned line;
 };

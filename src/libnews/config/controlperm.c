@@ -44,20 +44,15 @@ lower_case(char *to, struct slice text)
 	return (struct slice){ to, text.len };
 }
 
-static int
-read_author(struct controlperm *perm, struct permit *p, struct slice field,
-    struct error *err)
+static void
+read_author(struct controlperm *perm, struct permit *p, struct slice field)
 {
 	field = lower_case(arena_alloc(&perm->strings, field.len), field);
 	p->by_sender = slice_starts(field, SENDER_MARK);
 	field = slice_from(field, p->by_sender ? sizeof SENDER_MARK - 1 : 0);
 	p->author = slice_from(field, slice_starts(field, "~"));
-	if (p->author.len == 0 || !wildmat_valid(p->author) ||
-	    slice_has(p->author, '<') || slice_is(p->author, "all"))
-		return settings_refuse(err,
-		    "bad author `%.*s'; write a bare address, a pattern such as *@example.org, or any",
-		    SLICE_ARGS(field));
-	return 0;
+	p->fits_nobody = p->author.len == 0 || !wildmat_valid(p->author) ||
+	    slice_has(p->author, '<') || slice_is(p->author, "all");
 }
 
 static int
@@ -83,9 +78,9 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 	if (action.len == 0)
 		return settings_refuse(err,
 		    "too few fields; write groups, author, messages and action, as in `comp any nr n'");
-	if (pattern_check(p.patterns, err) == -1 ||
-	    read_author(perm, &p, author, err) == -1)
+	if (pattern_check(p.patterns, err) == -1)
 		return -1;
+	read_author(perm, &p, author);
 	if (!only_letters(p.verbs, "nrc"))
 		return settings_refuse(err,
 		    "bad messages `%.*s'; write n for newgroup, r for rmgroup, c for checkgroups",
@@ -147,7 +142,7 @@ controlperm_find(const struct controlperm *perm, const struct groupmsg *m,
 	for (size_t i = 0; i < perm->count; i++) {
 		const struct permit *p = &perm->permits[i];
 
-		if (slice_has(p->verbs, (char)m->verb) &&
+		if (!p->fits_nobody && slice_has(p->verbs, (char)m->verb) &&
 		    pattern_match(p->patterns, group) && author_fits(p, m))
 			return p;
 	}
