@@ -24,6 +24,11 @@ all_wait() {
 	snapshot | grep -v 'errlog\|batchlog\|togo' | cmp - before
 }
 
+# The directory of NEWSARTS that has the articles of a.b.
+top() {
+	[ "$STORE" = packs ] && echo "$NEWSARTS/packs.d" || echo "$NEWSARTS/a"
+}
+
 all_carry_on() {
 	exits 0 rnews new
 	exits 0 batcher
@@ -83,7 +88,7 @@ test_a_spool_that_is_lost_for_good() {
 test_a_link_to_a_bare_mount_point() {
 	new_site fir a.b
 	mkdir disk "$NEWSARTS/a"
-	ln -s "$T/disk" "$NEWSARTS/a/b"
+	ln -s "$T/disk" "$(top)$([ "$STORE" = packs ] || echo /b)"
 	busy_site
 	mv disk away
 	mkdir disk
@@ -97,8 +102,8 @@ test_a_link_to_a_bare_mount_point() {
 test_a_new_link_that_leads_nowhere() {
 	new_site fir a.b
 	busy_site
-	mv "$NEWSARTS/a" away
-	ln -s "$T/disk" "$NEWSARTS/a"
+	mv "$(top)" away
+	ln -s "$T/disk" "$(top)"
 	all_wait
 	mv away disk
 	all_carry_on
@@ -107,22 +112,22 @@ test_a_new_link_that_leads_nowhere() {
 test_a_hierarchy_that_is_a_mount_point() {
 	small_disk "$T/disk" 1m
 	new_site fir a.b
-	mkdir "$NEWSARTS/a"
-	mount --bind disk "$NEWSARTS/a"
-	at_exit "umount '$NEWSARTS/a'"
+	mkdir "$(top)"
+	mount --bind disk "$(top)"
+	at_exit "umount '$(top)'"
 	busy_site
-	umount "$NEWSARTS/a"
+	umount "$(top)"
 	all_wait
-	mount --bind disk "$NEWSARTS/a"
+	mount --bind disk "$(top)"
 	all_carry_on
 }
 
 test_removing_the_link_gives_the_disk_up() {
 	new_site fir a.b
 	mkdir disk
-	ln -s "$T/disk" "$NEWSARTS/a"
+	ln -s "$T/disk" "$(top)"
 	busy_site
-	rm -r disk "$NEWSARTS/a"
+	rm -r disk "$(top)"
 	exits 0 newscheck -r
 	exits 0 rnews new
 	article newer a.b | exits 0 rnews
@@ -145,4 +150,4 @@ test_queues_and_settings_on_a_disk_that_is_away() {
 	all_carry_on
 }
 
-run_cases
+run_cases files packs

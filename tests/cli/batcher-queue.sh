@@ -20,7 +20,7 @@ test_batches_are_full_and_within_the_size() {
 test_a_batch_may_be_exactly_the_size() {
 	feeding_site oak ash
 	take 4
-	size=$(for n in 1 2; do framed <"$NEWSARTS/misc/test/$n"; done | wc -c)
+	size=$(for n in 1 2; do framed <"$(as_spool)/misc/test/$n"; done | wc -c)
 	parms "oak $((size)) - batcher nocomp keep" \
 	    "ash $((size - 1)) - batcher nocomp keep"
 	batcher
@@ -39,10 +39,10 @@ test_an_article_above_the_size_goes_alone() {
 	take 2 b
 	batcher
 	same "$(ids sent/oak/1001),$(ids sent/oak/1003)" 'a1 a2,b1 b2'
-	framed <"$NEWSARTS/misc/test/3" | cmp - sent/oak/1002
+	framed <"$(as_spool)/misc/test/3" | cmp - sent/oak/1002
 }
 
-test_articles_that_have_gone_are_skipped_and_counted() {
+test_articles_that_have_gone_are_skipped_and_counted() { # on files
 	feeding_site
 	take 5
 	rm "$NEWSARTS/misc/test/1" "$NEWSARTS/misc/test/5"
@@ -54,7 +54,7 @@ test_articles_that_have_gone_are_skipped_and_counted() {
 	    "$NEWSCTL/batchlog"
 }
 
-test_no_empty_batch_is_sent() {
+test_no_empty_batch_is_sent() { # on files
 	feeding_site
 	parms 'oak 500000 - batcher gzip keep'
 	take 2
@@ -64,7 +64,7 @@ test_no_empty_batch_is_sent() {
 	has 'sent 0 articles.* 2 skipped.* 0 left$' "$NEWSCTL/batchlog"
 }
 
-test_sizes_are_hints_and_paths_may_be_absolute() {
+test_sizes_are_hints_and_paths_may_be_absolute() { # on files
 	feeding_site
 	take 5
 	mv "$NEWSARTS/misc/test/5" elsewhere
@@ -77,7 +77,7 @@ test_sizes_are_hints_and_paths_may_be_absolute() {
 	done | cmp - sent/oak/1001
 }
 
-test_a_size_that_is_nearly_right_cuts_nothing() {
+test_a_size_that_is_nearly_right_cuts_nothing() { # on files
 	feeding_site
 	take 6
 	: >"$NEWSARTS/misc/test/5"
@@ -267,7 +267,7 @@ test_drop_empties_one_feed_begun_or_not() {
 	exits 65 batcher -d typo
 }
 
-test_refill_takes_what_sys_would_give_the_feed() {
+test_refill_takes_what_sys_would_give_the_feed() { # on files
 	feeding_site
 	rm "$NEWSCTL/sys"
 	{
@@ -344,7 +344,7 @@ test_post_sends_each_local_post_as_a_server_will_take_it() {
 	has '^Injection-Info:' "$NEWSARTS/misc/test/2"
 	awk '/^$/ { body = 1 }
 	    /^[^ \t]/ { drop = !body && /^(Path|Xref|Injection-Info):/ }
-	    body || !drop' "$NEWSARTS/misc/test/2" | cmp - sent/oak/1001
+	    body || !drop' "$(as_spool)/misc/test/2" | cmp - sent/oak/1001
 	has '^Injection-Date:' sent/oak/1001
 }
 
@@ -362,4 +362,4 @@ test_refill_knows_moderated_groups() {
 	same "$(sent)" approved
 }
 
-run_cases
+run_cases files packs

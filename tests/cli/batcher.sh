@@ -10,7 +10,7 @@ test_a_batch_is_the_spools_articles_counted() {
 	take 3
 	exits 0 batcher
 	same "$(cat out err)" '' output
-	for n in 1 2 3; do framed <"$NEWSARTS/misc/test/$n"; done >wanted
+	for n in 1 2 3; do framed <"$(as_spool)/misc/test/$n"; done >wanted
 	cmp wanted sent/oak/1001
 	exits 0 batcher -v
 	same "$(cat out)" 'oak: nothing is queued'
@@ -46,7 +46,7 @@ test_verbose_and_batchlog_say_what_went() {
 	exits 0 batcher -v
 	set -- stick/*
 	has "^oak: batch 1: 2 articles, $(($(wc -c <"$1"))) bytes\$" out
-	plain=$(for n in 1 2 3 4; do framed <"$NEWSARTS/misc/test/$n"; done | wc -c)
+	plain=$(for n in 1 2 3 4; do framed <"$(as_spool)/misc/test/$n"; done | wc -c)
 	line="oak: sent 4 articles in 2 batches, $((plain)) bytes packed to"
 	line="$line $(($(cat stick/* | wc -c))); 1 left \\(at the queue limit\\)\$"
 	has "^$line" out
@@ -319,4 +319,4 @@ test_viadir_syncs_renames_and_syncs_before_it_dequeues() {
 	    'file rename directory dequeue'
 }
 
-run_cases
+run_cases files packs

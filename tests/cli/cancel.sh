@@ -19,7 +19,7 @@ keyed_site() {
 # open_site POLICY
 open_site() {
 	new_site here a.b c.d
-	echo "cancels $1" >"$NEWSCTL/news.conf"
+	echo "cancels $1" | set_conf
 }
 
 # target ID [LOCKS]
@@ -35,7 +35,7 @@ cancel() {
 # How many links the article has in a.b and c.d, and how many overview lines.
 traces() {
 	for group in a/b c/d; do
-		cat "$NEWSARTS/$group"/[0-9]* "$NEWSARTS/$group/.overview" 2>/dev/null || :
+		cat "$(as_spool)/$group"/[0-9]* "$(as_spool)/$group/.overview" 2>/dev/null || :
 	done | awk -F '\t' -v id="<$1@test>" '
 		$0 == "Message-ID: " id { files++ }
 		$5 == id { listed++ }
@@ -329,7 +329,7 @@ test_old_ways_to_say_control_do_nothing() {
 }
 
 # A crash can come between the unlinking and the marking.
-test_a_cancel_whose_files_have_gone_is_finished() {
+test_a_cancel_whose_files_have_gone_is_finished() { # on files
 	keyed_site
 	target t "$LOCK" | rnews
 	mv "$NEWSARTS/a/b/.overview" overview
@@ -343,7 +343,7 @@ test_a_cancel_whose_files_have_gone_is_finished() {
 	has '^<t@test>.*!\.b/1$' "$NEWSCTL/history"
 }
 
-test_no_key_fits_an_article_that_is_missing() {
+test_no_key_fits_an_article_that_is_missing() { # on files
 	keyed_site
 	target t "$LOCK" | rnews
 	mv "$NEWSARTS/a/b/1" away
@@ -354,7 +354,7 @@ test_no_key_fits_an_article_that_is_missing() {
 	has ' c <c@test> .*no key can be checked' "$NEWSCTL/log"
 }
 
-test_a_cancel_that_fails_holds_up_no_other() {
+test_a_cancel_that_fails_holds_up_no_other() { # on files
 	keyed_site
 	target t "$LOCK" | rnews
 	target u "$LOCK" | rnews
@@ -378,11 +378,11 @@ test_a_flood_of_cancels_rewrites_an_overview_once() {
 	seq -f '1 <a%g@test> <c@test>' 1 2 6000 >lines
 	mkdir -p "$NEWSARTS/out.going/.cancels"
 	cp lines "$NEWSARTS/out.going/.cancels/todo"
-	before=$(wc -c <"$NEWSARTS/a/b/.overview")
+	before=$(wc -c <"$(as_spool)/a/b/.overview")
 	written=$(sh -c 'rnews -U; sed -n "s/^wchar: //p" /proc/$$/io')
 	same "$(links)" 3000 links
 	[ "$written" -lt $((before * 3 / 2)) ] ||
 		fail "$written bytes were written for an overview of $before"
 }
 
-run_cases
+run_cases files packs

@@ -52,7 +52,7 @@ test_a_site_that_was_really_off_has_a_way_on() {
 	exits 0 rnews new
 	present "$NEWSCTL/clock"
 	last_ran -365
-	echo 'idle-days 0' >"$NEWSCTL/news.conf"
+	echo 'idle-days 0' | set_conf
 	exits 0 expire
 }
 
@@ -135,4 +135,4 @@ test_pretending_does_not_move_the_reach_past_today() {
 	absent "$NEWSCTL/forgotten"
 }
 
-run_cases
+run_cases files packs

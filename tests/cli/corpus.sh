@@ -55,7 +55,7 @@ expected() {
 # The same of the spool, less the Xref that starts each file.
 found() {
 	awk -F '\t' '{ sub(/ .*/, "", $3); gsub(/\./, "/", $3); print $3 }' \
-	    "$NEWSCTL/history" | (cd "$NEWSARTS" && xargs awk 'FNR > 1')
+	    "$NEWSCTL/history" | (cd "$(as_spool)" && xargs awk 'FNR > 1')
 }
 
 test_every_article_is_filed_once_and_unchanged() {
@@ -69,7 +69,7 @@ test_every_article_is_filed_once_and_unchanged() {
 	exits 0 rnews -v "$@"
 	has '^10495 articles: 10470 filed, 0 junked, 25 duplicate' out
 	same "$(lines "$NEWSCTL/history") $(links)" '10470 15947'
-	same "$(find "$NEWSARTS" -name .overview -exec cat {} + | wc -l | xargs)" 15947
+	same "$(find "$(as_spool)" -name .overview -exec cat {} + | wc -l | xargs)" 15947
 	nothing_kept
 	expected "$@" >expected
 	found | cmp - expected
@@ -83,4 +83,4 @@ test_every_article_is_filed_once_and_unchanged() {
 	sound
 }
 
-run_cases
+run_cases files packs

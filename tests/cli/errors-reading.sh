@@ -133,7 +133,7 @@ test_expire() {
 
 test_mkhistory() {
 	busy_site
-	article stray a.b >"$NEWSARTS/a/b/7"
+	[ "$STORE" = packs ] || article stray a.b >"$NEWSARTS/a/b/7"
 	rm "$NEWSARTS/a/c/1"
 	sweep yes mkhistory
 }
@@ -158,9 +158,9 @@ test_newsstat() {
 	sweep no newsstat -m -b off
 }
 
-test_newsimport() {
+test_newsimport() { # on files
 	busy_site
 	sweep no newsimport -q "$NEWSARTS/a"
 }
 
-run_cases
+run_cases files packs

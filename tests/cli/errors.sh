@@ -114,7 +114,7 @@ test_a_refill_reads_a_long_header_to_its_end() {
 	same "$(cut -d ' ' -f 1 "$NEWSARTS/out.going/oak/togo")" a/b/2
 }
 
-test_a_new_group_starts_above_files_that_are_there() {
+test_a_new_group_starts_above_files_that_are_there() { # on files
 	new_site elm a.b
 	mkdir -p "$NEWSARTS/a/c"
 	article old a.c >"$NEWSARTS/a/c/41"
@@ -166,7 +166,7 @@ test_a_take_down_is_summed_up() {
 	same "$(cat out)" '<one@test>: 2 removed'
 }
 
-test_newscontrol_goes_past_articles_that_are_gone_or_replaced() {
+test_newscontrol_goes_past_articles_that_are_gone_or_replaced() { # on files
 	new_site elm a.b
 	echo 'all all n nq' >"$NEWSCTL/controlperm"
 	for id in gone replaced garbled; do
@@ -221,7 +221,7 @@ test_an_odd_file_name_reaches_a_feed_command_whole() {
 	new_site elm 'a.b;c'
 	echo "oak:all/all::cat %s >$T/sent" >"$NEWSCTL/sys"
 	article one 'a.b;c' | rnews
-	cmp sent "$NEWSARTS/a/b;c/1"
+	cmp sent "$(as_spool)/a/b;c/1"
 }
 
 test_an_expiry_before_1970_is_not_taken_for_none() {
@@ -289,4 +289,4 @@ test_inews_stopped_as_it_waits_for_the_site_saves_the_post() {
 	same "$(spool)" ''
 }
 
-run_cases
+run_cases files packs

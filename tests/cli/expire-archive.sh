@@ -6,7 +6,7 @@ test_tree_flat_and_default() {
 	mkdir tree flat default
 	rules "a x 0 $T/tree" "b x 0 =$T/flat" 'c x 0 @'
 	article x a.one,b,c | rnews
-	cp "$NEWSARTS/b/1" text
+	cp "$(as_spool)/b/1" text
 	exits 0 expire -a default
 	for copy in tree/a/one/1 flat/1 default/c/1; do cmp text $copy; done
 	same "$(spool)" ''
@@ -30,9 +30,9 @@ test_what_a_crash_left_is_completed() {
 	mkdir -p old/a
 	rules "all x 0 $T/old"
 	articles 3 a | rnews
-	cat "$NEWSARTS"/a/[123] >texts
-	head -c 40 "$NEWSARTS/a/1" >old/a/1
-	ln "$NEWSARTS/a/2" old/a/2
+	cat "$(as_spool)"/a/[123] >texts
+	head -c 40 "$(as_spool)/a/1" >old/a/1
+	ln "$(as_spool)/a/2" old/a/2
 	: >old/a/3
 	exits 0 expire
 	cat old/a/* | cmp - texts
@@ -56,7 +56,7 @@ test_across_file_systems() {
 	new_site fir a b
 	rules "all x 0 $T/old"
 	articles 30 a,b | rnews
-	cat "$NEWSARTS"/[ab]/* >texts
+	cat "$(as_spool)"/[ab]/* >texts
 	exits 0 expire
 	cat old/[ab]/* | cmp - texts
 	same "$(spool)" ''
@@ -67,12 +67,12 @@ test_a_full_archive_loses_nothing() {
 	new_site fir a
 	rules "all x 0 $T/old"
 	articles 40 a | rnews
-	cat "$NEWSARTS"/a/* | sort >texts
+	cat "$(as_spool)"/a/* | sort >texts
 	exits 75 expire
 	has 'kept, for want of an archive copy.*No space' err
 	present old/a/1 "$NEWSARTS/a/40"
-	cat old/a/* "$NEWSARTS"/a/* | sort | cmp - texts
+	cat old/a/* "$(as_spool)"/a/* | sort | cmp - texts
 	exits 0 newscheck
 }
 
-run_cases
+run_cases files packs

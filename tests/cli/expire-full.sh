@@ -15,7 +15,7 @@ test_whole_site_on_a_full_disk() {
 	exits 0 newscheck
 }
 
-test_filled_by_rnews_in_mid_commit() {
+test_filled_by_rnews_in_mid_commit() { # on files
 	small_disk "$T/fir" 2m
 	new_site fir a b
 	rules 'a x 0 -' 'all x 9 -'
@@ -70,7 +70,7 @@ test_only_history_is_on_the_full_disk() {
 	same "$(lines "$NEWSCTL/history")" 0
 }
 
-test_too_little_freed_for_a_new_overview() {
+test_too_little_freed_for_a_new_overview() { # on files
 	small_disk "$T/fir" 2m
 	new_site fir a
 	rules 'all x 9 -'
@@ -86,4 +86,4 @@ test_too_little_freed_for_a_new_overview() {
 	exits 0 newscheck
 }
 
-run_cases
+run_cases files packs

@@ -9,7 +9,7 @@ old_files() {
 	done
 }
 
-test_lines_of_b_news_and_older_c_news() {
+test_lines_of_b_news_and_older_c_news() { # on files
 	new_site fir zoo art.ink
 	rules 'all x 7 -'
 	old_files zoo/1 zoo/2 zoo/3 zoo/4 zoo/5 zoo/6 art/ink/1 art/ink/2
@@ -33,7 +33,7 @@ test_lines_of_b_news_and_older_c_news() {
 <c4@elm>|790000000~-~'
 }
 
-test_garbled_lines_are_kept_and_remove_nothing() {
+test_garbled_lines_are_kept_and_remove_nothing() { # on files
 	new_site fir zoo
 	rules '/expired/ x 1 -' 'all x 0 -'
 	old_files zoo/1 zoo/2 zoo/12 ../outside/1 ../1 in.coming/1
@@ -60,7 +60,7 @@ test_garbled_lines_are_kept_and_remove_nothing() {
 	cmp garbled "$NEWSCTL/history"
 }
 
-test_links_that_can_name_no_file() {
+test_links_that_can_name_no_file() { # on files
 	new_site fir zoo
 	rules 'all x 0 -'
 	article x zoo | rnews
@@ -81,7 +81,7 @@ test_marks_in_place_until_enough_is_dead() {
 	expire
 	same "$(ls -i "$NEWSCTL/history"; wc -c <"$NEWSCTL/history")" "$before"
 	same "$(grep -c '#/' "$NEWSCTL/history")" 10
-	echo 'compact 5' >"$NEWSCTL/news.conf"
+	echo 'compact 5' | set_conf
 	exits 0 expire -v
 	has 'history compacted .* 0 IDs forgotten' out
 	lacks '#' "$NEWSCTL/history"
@@ -156,4 +156,4 @@ test_a_second_round() {
 	lacks '[ac]\.[bd]/' "$NEWSCTL/history"
 }
 
-run_cases
+run_cases files packs

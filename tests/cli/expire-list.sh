@@ -53,4 +53,4 @@ test_a_list_longer_than_a_turn() {
 	same "$(lines err), $(spool)" '99999, a/1'
 }
 
-run_cases
+run_cases files packs

@@ -6,7 +6,7 @@ feeding_site() {
 	new_site fir a b
 	printf 'ME:all\noak:a:%s:\n' "${1:-f}" >"$NEWSCTL/sys"
 	echo "oak 100000 - batcher nocomp cat >>$T/sent" >"$NEWSCTL/batchparms"
-	echo 'min-free 0' >"$NEWSCTL/news.conf"
+	echo 'min-free 0' | set_conf
 	rules 'all x 1 -'
 	article x a | rnews
 	article y b | rnews
@@ -63,7 +63,7 @@ test_lost_at_the_purge_time() {
 
 test_lost_when_the_disk_is_nearly_full() {
 	feeding_site
-	echo 'min-free 100' >"$NEWSCTL/news.conf"
+	echo 'min-free 100' | set_conf
 	exits 0 expire -n "$(day 2)"
 	has 'oak loses a/1 <x@test>: the disk is nearly full' err
 	same "$(spool)" ''
@@ -84,7 +84,7 @@ test_bad_sys_spares_only_what_it_might_name() {
 	exits 78 expire -n "$(day 2)"
 	has 'sys:1' err
 	same "$(spool)" a/1
-	echo 'min-free 100' >"$NEWSCTL/news.conf"
+	echo 'min-free 100' | set_conf
 	exits 78 expire -n "$(day 2)"
 	same "$(spool)" ''
 }
@@ -103,7 +103,7 @@ test_a_cross_post_is_spared_while_it_stays_in_any_group() {
 	same "$(spool)" 'b/1 b/2'
 }
 
-test_a_symbolic_link_outlives_the_first() {
+test_a_symbolic_link_outlives_the_first() { # on files
 	new_site fir a b c
 	article x a,b,c | rnews
 	cp "$NEWSARTS/a/1" whole
@@ -125,4 +125,4 @@ test_a_symbolic_link_outlives_the_first() {
 	exits 0 newscheck
 }
 
-run_cases
+run_cases files packs

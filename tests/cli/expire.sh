@@ -132,7 +132,7 @@ test_sums_by_rule() {
 	new_site fir a b
 	article x a,b | rnews
 	article y a | rnews
-	x=$(($(wc -c <"$NEWSARTS/a/1"))) y=$(($(wc -c <"$NEWSARTS/a/2")))
+	x=$(($(wc -c <"$(as_spool)/a/1"))) y=$(($(wc -c <"$(as_spool)/a/2")))
 	printf '# Mine.\na x 0 -\nb x 0 -\nall x 0 -\n' >mine
 	exits 0 expire -v mine
 	has "^line 2, a: 2 articles, $((x + y)) bytes" out
@@ -152,7 +152,7 @@ test_a_quiet_night_writes_nothing() {
 	same "$(find "$NEWSCTL" "$NEWSARTS" -newer stamp)$(cat out err)" ''
 }
 
-test_opens_no_article() {
+test_opens_no_article() { # on files
 	new_site fir a
 	rules 'all x 0 -'
 	articles 3 a | rnews
@@ -174,7 +174,7 @@ test_a_removed_group_goes() {
 	exits 0 newscheck
 }
 
-test_trouble_in_one_group_stops_no_other() {
+test_trouble_in_one_group_stops_no_other() { # on files
 	for mode in 555 000; do
 		new_site "fir$mode" a b c
 		rules 'all x 0 -'
@@ -192,7 +192,7 @@ test_trouble_in_one_group_stops_no_other() {
 	done
 }
 
-test_finishes_what_a_killed_run_began() {
+test_finishes_what_a_killed_run_began() { # on files
 	new_site fir a
 	rules 'all x 0 -'
 	articles 3 a | rnews
@@ -240,7 +240,7 @@ test_bad_days() {
 	ARTICLE_DATE=garbled article x a | rnews
 	expire -n "$(day 99)"
 	same "$(find "$NEWSARTS/in.coming/bad" -type f | grep -c .)" 2
-	echo 'bad-days 7' >"$NEWSCTL/news.conf"
+	echo 'bad-days 7' | set_conf
 	expire -n "$(day 6)"
 	expire -t -n "$(day 8)"
 	same "$(find "$NEWSARTS/in.coming/bad" -type f | grep -c .)" 2
@@ -266,4 +266,4 @@ test_beside_rnews() {
 	exits 0 newscheck
 }
 
-run_cases
+run_cases files packs

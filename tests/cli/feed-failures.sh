@@ -86,7 +86,7 @@ test_expire_spares_what_is_to_be_tried_again() {
 	same "$(sent)" 'a2 a1'
 }
 
-test_an_article_that_cannot_be_read_holds_up_no_other() {
+test_an_article_that_cannot_be_read_holds_up_no_other() { # on files
 	need_root
 	need setpriv
 	feeding_site
@@ -114,7 +114,7 @@ test_an_import_is_never_taken_for_a_local_post() {
 	same "$(sent oak),$(sent ash)" p1,p1
 }
 
-test_refill_finds_a_cross_post_under_its_second_link() {
+test_refill_finds_a_cross_post_under_its_second_link() { # on files
 	feeding_site
 	article one misc.test,misc.other | rnews
 	batcher -d oak
@@ -124,7 +124,7 @@ test_refill_finds_a_cross_post_under_its_second_link() {
 	same "$(sent)" one
 }
 
-test_a_command_feed_goes_past_an_article_that_fails() {
+test_a_command_feed_goes_past_an_article_that_fails() { # on files
 	new_site here a.b
 	echo "gw:all::test %s != a/b/1 && echo %s >>$T/ran" >"$NEWSCTL/sys"
 	articles 2 a.b | exits 0 rnews
@@ -132,9 +132,9 @@ test_a_command_feed_goes_past_an_article_that_fails() {
 	same "$(xargs <ran)" 'a/b/2 a/b/3'
 }
 
-test_a_command_that_hung_is_left_to_cron() {
+test_a_command_that_hung_is_left_to_cron() { # on files
 	new_site here a.b
-	echo 'timeout 1' >"$NEWSCTL/news.conf"
+	echo 'timeout 1' | set_conf
 	echo "gw:all::echo %s >>$T/ran; [ -e $T/mended ] || sleep 20" >"$NEWSCTL/sys"
 	for lot in a b c; do articles 1 a.b $lot | exits 0 rnews; done
 	same "$(xargs <ran)" a/b/1
@@ -144,7 +144,7 @@ test_a_command_that_hung_is_left_to_cron() {
 	same "$(xargs <ran)" 'a/b/1 a/b/1 a/b/2 a/b/3 a/b/4'
 }
 
-test_a_name_reaches_a_command_as_one_word() {
+test_a_name_reaches_a_command_as_one_word() { # on files
 	new_site here a.b 'a.*' -x.y 'a.$(x);'
 	cat >"$NEWSCTL/sys" <<-EOF
 		gw:all::printf '[%%s]' %s "%s" '%s' >>$T/ran; sh -c 'echo %s' >>$T/ran
@@ -160,14 +160,14 @@ test_a_name_reaches_a_command_as_one_word() {
 }
 
 # The reader starts only when rnews is done, so a lock would be held for ever.
-test_a_reader_who_does_not_read_holds_no_lock() {
+test_a_reader_who_does_not_read_holds_no_lock() { # on files
 	new_site here a.b c.d
 	articles 1500 a.b | rnews
 	rm "$NEWSARTS"/a/b/[0-9]*
 	{ newscheck -v || :; } | {
 		read -r _
 		articles 1 c.d new | rnews &
-		await test -e "$NEWSARTS/c/d/1"
+		await grep -q c.d/1 "$NEWSCTL/history"
 		cat >rest
 		wait
 	}
@@ -175,4 +175,4 @@ test_a_reader_who_does_not_read_holds_no_lock() {
 	tail -n 1 rest | grep -q '^in all: '
 }
 
-run_cases
+run_cases files packs

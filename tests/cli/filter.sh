@@ -4,7 +4,7 @@
 # use_filter: the shell script on stdin becomes the site's filter.
 use_filter() {
 	cat >"$NEWSCTL/filter"
-	echo 'filter sh ./filter' >"$NEWSCTL/news.conf"
+	echo 'filter sh ./filter' | set_conf
 }
 
 # after_two COMMAND: a filter that accepts two articles, reads a third, and then
@@ -63,7 +63,7 @@ test_refusal_is_logged_and_not_fed_or_remembered() {
 	same "$(links) $(lines "$NEWSARTS/out.going/oak/togo")" '2 2'
 	has ' - <a2@test> refused by the filter `too \\x1bdull' "$NEWSCTL/log"
 	lacks '<a2@test>' "$NEWSCTL/history"
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 rnews <input
 	same "$(links)" 3
 }
@@ -117,7 +117,7 @@ test_silent_exit_loses_nothing() {
 
 test_missing_program_loses_nothing() {
 	new_site here a.b
-	echo 'filter ./nothing' >"$NEWSCTL/news.conf"
+	echo 'filter ./nothing' | set_conf
 	loses_nothing 'status 127'
 }
 
@@ -183,4 +183,4 @@ test_site_is_not_locked_while_the_filter_thinks() {
 	same "$(links)" 200
 }
 
-run_cases
+run_cases files packs

@@ -8,14 +8,14 @@ numbered() {
 }
 
 listed() {
-	cut -f 1 "$NEWSARTS/$1/.overview" | xargs
+	cut -f 1 "$(as_spool)/$1/.overview" | xargs
 }
 
 test_no_cutoff_moderation_feeds_or_control() {
 	new_site here a.b a.mod:m
 	echo '/expired/ x 10 -' >"$NEWSCTL/explist"
 	echo 'tidings-reach 1 900000000' >"$NEWSCTL/reach"
-	echo 'cancels all' >"$NEWSCTL/news.conf"
+	echo 'cancels all' | set_conf
 	printf 'oak:all:f:\nelm:all::touch %s\n' "$T/ran" >"$NEWSCTL/sys"
 	export ARTICLE_DATE='1 Jan 1985 00:00 GMT'
 	{
@@ -118,4 +118,4 @@ test_two_articles_with_one_old_number() {
 	same "$(links_of first) $(links_of second)" 'a.b/5 a.b/6'
 }
 
-run_cases
+run_cases files packs

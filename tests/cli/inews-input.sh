@@ -101,11 +101,11 @@ test_a_filed_post_has_succeeded() {
 
 test_endless_input_is_refused() {
 	posting_site
-	echo 'max-article 1M' >"$NEWSCTL/news.conf"
+	echo 'max-article 1M' | set_conf
 	yes 'some text' | exits 65 inews -n misc.test -t Long
 	has 'max-article is 1048576 bytes' err
 	absent dead.article
 	yes '' | head -n 300000 | sed 's/$/a\r/' | exits 0 inews -n misc.test -t CRs
 }
 
-run_cases
+run_cases files packs

@@ -18,7 +18,7 @@ posting_site() {
 		printf '%s\n' "\$@" >>$T/mail/arguments
 		cat >>$T/mail/text
 	EOF
-	echo "sendmail sh $T/mock -oi" >"$NEWSCTL/news.conf"
+	echo "sendmail sh $T/mock -oi" | set_conf
 	echo 'all %s@mods.example' >"$NEWSCTL/mailpaths"
 	export HOME="$T/home" NAME='Jo Doe'
 	unset ORGANIZATION
@@ -66,7 +66,7 @@ proto() {
 
 # field NAME FILE
 field() {
-	sed -n "/^\$/q; s/^$1: //p" "$2"
+	sed -n "/^\$/q; s/^$1: //p" "$(as_file "$2")"
 }
 
 # refuses REASON GROUPS [HEADER...]
@@ -101,7 +101,7 @@ test_a_post_is_injected_filed_and_fed() {
 	has '^Message-ID: <[0-9a-v]{24}@elm.uucp>$' "$FIRST"
 	has '^Date: .* \+0000$' "$FIRST"
 	has '^Injection-Date: .* \+0000$' "$FIRST"
-	same "$(sed '1,/^$/d' "$FIRST")" "$(printf '.dot\nFrom here')" body
+	same "$(sed '1,/^$/d' "$(as_file "$FIRST")")" "$(printf '.dot\nFrom here')" body
 	same "$(links)" 2 links
 	has '^misc/(test|other)/1 ' "$NEWSARTS/out.going/oak/togo"
 	absent "$HOME/dead.article"
@@ -127,7 +127,7 @@ test_header_options_replace_the_input() {
 test_a_body_that_looks_like_a_header_stays_a_body() {
 	posting_site
 	echo 'Note: this is text' | inews -n misc.test -t Hi -d local
-	same "$(sed '1,/^$/d' "$FIRST")" 'Note: this is text'
+	same "$(sed '1,/^$/d' "$(as_file "$FIRST")")" 'Note: this is text'
 	same "$(field Distribution "$FIRST")" local
 }
 
@@ -140,7 +140,7 @@ test_untidy_input_is_tidied() {
 	same "$(field From "$FIRST")" '=?UTF-8?Q?Zo=C3=AB?='
 	lacks "$(printf '\r')" "$FIRST"
 	same "$(awk 'length > 998' "$FIRST")" '' 'long lines'
-	grep -qF "${references# }" "$NEWSARTS/misc/test/.overview"
+	grep -qF "${references# }" "$(as_spool)/misc/test/.overview"
 }
 
 test_the_signature_is_added_once() {
@@ -464,4 +464,4 @@ test_a_users_post_waits_for_the_mailer() {
 	same "$(grep -c '^To: misc-mod@' "$T/mail/text")" 1 mails
 }
 
-run_cases
+run_cases files packs

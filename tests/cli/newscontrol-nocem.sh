@@ -107,7 +107,7 @@ test_local_trouble_keeps_the_notice() {
 	echo 'kill -9 $$' | use_gpgv
 	exits 75 newscontrol
 	states_are a1 filed
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 newscontrol
 	states_are a1 cancelled
 }
@@ -138,4 +138,4 @@ test_newscheck_names_a_bad_line() {
 	done
 }
 
-run_cases
+run_cases files packs

@@ -151,7 +151,7 @@ test_local_trouble_keeps_the_message() {
 	exits 75 newscontrol
 	has 'gpg --dearmor' err
 	mv "$NEWSCTL/other" "$NEWSCTL/keyring.gpg"
-	echo "path $T/none" >"$NEWSCTL/news.conf"
+	echo "path $T/none" | set_conf
 	exits 75 newscontrol
 	has 'no program gpgv' err
 	echo 'kill -9 $$' | use_gpgv
@@ -161,7 +161,7 @@ test_local_trouble_keeps_the_message() {
 	exits 75 newscontrol
 	has 'timed out' err
 	groups_are
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 newscontrol
 	groups_are a.new:y
 }
@@ -202,7 +202,7 @@ test_real_signed_newgroup() {
 	deliver <"$real/signed-newgroup-2021"
 	logged 'older than control-days'
 	corpus_site changed
-	echo 'control-days 0' >"$NEWSCTL/news.conf"
+	echo 'control-days 0' | set_conf
 	sed 's|by 3/3|by 2/3|' "$real/signed-newgroup-2021" | deliver
 	logged 'the signature is bad'
 	deliver <"$real/signed-newgroup-1997"
@@ -213,11 +213,11 @@ test_real_signed_newgroup() {
 test_real_messages_of_1994() {
 	corpus_site here
 	newsgroup add comp.sys.ibm.pc.soundcard
-	echo 'control-days 0' >"$NEWSCTL/news.conf"
+	echo 'control-days 0' | set_conf
 	permit 'comp tale@uunet.uu.net nr y'
 	rnews "$real/newgroup-1994" "$real/rmgroup-1994"
 	exits 0 newscontrol
 	groups_are comp.lang.beta:y
 }
 
-run_cases
+run_cases files packs

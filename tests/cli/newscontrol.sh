@@ -230,7 +230,7 @@ test_killed_at_any_write() {
 	[ $kills -ge 20 ] || fail "only $kills kills"
 }
 
-test_article_that_has_gone() {
+test_article_that_has_gone() { # on files
 	new_site here
 	permit 'a any n y'
 	message gone 'newgroup a.gone' | rnews
@@ -258,7 +258,7 @@ test_bad_files_keep_the_message() {
 	groups_are a.new:y
 }
 
-test_age_is_judged_as_of_arrival() {
+test_age_is_judged_as_of_arrival() { # on files
 	new_site here
 	permit 'a any n y'
 	on 10 message old 'newgroup a.old' | deliver
@@ -266,7 +266,7 @@ test_age_is_judged_as_of_arrival() {
 	on 10 message waited 'newgroup a.waited' | rnews
 	touch -t 202003120000 "$NEWSARTS/control/2"
 	exits 0 newscontrol
-	echo 'control-days 0' >"$NEWSCTL/news.conf"
+	echo 'control-days 0' | set_conf
 	on 10 message any 'newgroup a.any' | deliver
 	groups_are a.any:y a.waited:y
 }
@@ -291,4 +291,4 @@ test_limit_on_changes() {
 	groups_are a.1x:y
 }
 
-run_cases
+run_cases files packs

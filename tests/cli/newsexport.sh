@@ -158,4 +158,4 @@ test_corpus() {
 	cmp out wanted
 }
 
-run_cases
+run_cases files packs

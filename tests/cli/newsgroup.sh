@@ -2,7 +2,7 @@
 . tests/lib/test.sh
 . tests/lib/rnews.sh
 
-test_add_and_list() {
+test_add_and_list() { # on files
 	new_site here
 	exits 0 newsgroup add a.b
 	exits 0 newsgroup add a.c++ m 'Two
@@ -57,7 +57,7 @@ test_what_is_refused_changes_nothing() {
 	cmp before "$NEWSCTL/active"
 }
 
-test_a_removed_group_keeps_its_articles_and_never_reuses_a_number() {
+test_a_removed_group_keeps_its_articles_and_never_reuses_a_number() { # on files
 	new_site here
 	exits 0 newsgroup add a.b y Talk.
 	articles 2 a.b | exits 0 rnews
@@ -108,7 +108,7 @@ test_others_may_only_list() {
 	exits 77 as nobody newsgroup add c.d
 }
 
-test_a_name_may_have_a_component_of_digits() {
+test_a_name_may_have_a_component_of_digits() { # on files
 	new_site here alt
 	exits 0 newsgroup add alt.2
 	articles 2 alt | rnews
@@ -122,4 +122,4 @@ test_a_name_may_have_a_component_of_digits() {
 	exits 0 newscheck
 }
 
-run_cases
+run_cases files packs

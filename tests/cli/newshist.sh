@@ -16,7 +16,7 @@ test_filed_and_queued() {
 	has '^<x@test>: filed$' out
 	has '^  arrived [A-Z][a-z]{2}, [0-9]+ [A-Z][a-z]{2} 2[0-9]{3} ' out
 	has '^  asks to expire Sun, 0?1 Jan 2040 00:00:00' out
-	has "^  $(($(wc -c <"$NEWSARTS/a/one/1"))) bytes" out
+	has "^  $(($(wc -c <"$(as_spool)/a/one/1"))) bytes" out
 	has '^  filed as a.one/1 b.two/1$' out
 	has '^  still queued for oak elm ash$' out
 	echo 'oak 100000 - batcher nocomp cat >/dev/null' >"$NEWSCTL/batchparms"
@@ -50,7 +50,7 @@ test_expired_cancelled_and_refused() {
 	article down b.two | rnews
 	article alien c.three | rnews
 	printf 'a x 0 -\nall x never -\n' >"$NEWSCTL/explist"
-	echo 'compact 100' >"$NEWSCTL/news.conf"
+	echo 'compact 100' | set_conf
 	expire
 	expire -x down@test
 	exits 0 newshist half@test old@test down@test
@@ -68,7 +68,7 @@ test_expired_cancelled_and_refused() {
 
 test_a_cancel_waits() {
 	new_site fir a.one
-	echo 'cancels all' >"$NEWSCTL/news.conf"
+	echo 'cancels all' | set_conf
 	article c a.one 'Control: cancel <late@test>' | rnews
 	exits 1 newshist late@test
 	has 'not in history; a cancel waits for it' out
@@ -93,7 +93,7 @@ test_lines_of_older_systems() {
 test_article_is_exact_in_a_pipe_and_safe_on_a_terminal() {
 	new_site fir a.one
 	ARTICLE_BODY=$(printf 'a\tb\033[2J\233c') article x a.one | rnews
-	newshist -a x@test | cmp - "$NEWSARTS/a/one/1"
+	newshist -a x@test | cmp - "$(as_spool)/a/one/1"
 	script -qec true /dev/null >/dev/null 2>&1 || skip 'no script -c'
 	script -qec 'newshist -a x@test' /dev/null >shown
 	has "^a${TAB}b\\\\x1b\\[2J\\\\x9bc" shown
@@ -138,4 +138,4 @@ test_bad_sys_withholds_no_answer() {
 	has 'filed as a.one/1' out
 }
 
-run_cases
+run_cases files packs

@@ -4,7 +4,7 @@
 busy_site() {
 	new_site fir a b c
 	printf 'ME:a,b,c\noak:a:f:\nelm:c:f:\nash:b:I:\n' >"$NEWSCTL/sys"
-	echo 'min-free 0' >"$NEWSCTL/news.conf"
+	echo 'min-free 0' | set_conf
 	articles 3 a | rnews -h up
 	articles 5 a | rnews -h down
 	article x b | rnews -h up
@@ -41,7 +41,7 @@ fits_a_screen() {
 	awk 'length > 80 || NR > 23 || /[^ -~]/ { print; bad = 1 } END { exit bad }' "$1"
 }
 
-test_screen() {
+test_screen() { # on files
 	busy_site
 	age 3.1 "$NEWSARTS/a/2"
 	snapshot >before
@@ -59,7 +59,7 @@ test_screen() {
 
 test_a_new_site() {
 	new_site fir a
-	echo 'min-free 0' >"$NEWSCTL/news.conf"
+	echo 'min-free 0' | set_conf
 	exits 0 newsstat
 	has 'nothing is logged' out
 	exits 0 newsstat -m
@@ -161,7 +161,7 @@ test_monitoring_trouble() {
 	exits 64 newsstat -m -e 5
 }
 
-test_monitoring_work_that_waits() {
+test_monitoring_work_that_waits() { # on files
 	busy_site
 	mkdir -p "$NEWSARTS/in.coming"
 	touch "$NEWSARTS/in.coming/stop"
@@ -174,7 +174,7 @@ test_monitoring_work_that_waits() {
 	has '^6 queued for oak, the oldest for 3d$' out
 	has '^1 queued for ash, the oldest for 3d$' out
 	exits 0 newsstat -m -i 150m -q 4d
-	echo 'min-free 100' >"$NEWSCTL/news.conf"
+	echo 'min-free 100' | set_conf
 	exits 1 newsstat -m -i off -q off
 	has 'less than 100% free' out
 }
@@ -193,7 +193,7 @@ test_any_user_and_no_lock() {
 	need setpriv flock
 	use_site fir
 	newsinit fir >/dev/null
-	echo 'min-free 0' >"$NEWSCTL/news.conf"
+	echo 'min-free 0' | set_conf
 	newsgroup add a
 	articles 2 a | rnews
 	ARTICLE_DATE=garbled article bad a | rnews
@@ -205,4 +205,4 @@ test_any_user_and_no_lock() {
 	same "$(cat err)" ''
 }
 
-run_cases
+run_cases files packs

@@ -210,4 +210,4 @@ test_compression() {
 	has '^The text of open' said
 }
 
-run_cases
+run_cases files packs

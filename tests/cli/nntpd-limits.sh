@@ -132,4 +132,4 @@ test_what_keeps_it_from_starting() {
 	codes 400
 }
 
-run_cases
+run_cases files packs

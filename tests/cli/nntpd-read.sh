@@ -240,4 +240,4 @@ test_each_connection_is_logged() {
 	same "$(lines "$NEWSCTL/nntplog")" 2
 }
 
-run_cases
+run_cases files packs

@@ -273,4 +273,4 @@ test_posts_in_an_hour_are_counted_across_connections() {
 	has '^441 too many posts' said
 }
 
-run_cases
+run_cases files packs

@@ -57,7 +57,7 @@ test_takes_what_is_new_and_only_once() {
 	pulls
 	has 'pulled 2 groups: 5 offered, 4 taken, 1 refused, 0 deferred$' out
 	same "$(filed) $(heard ^ARTICLE) $(heard rec.pets)" 'a2 a1 a3 dots both 4 0'
-	same "$(sed '1,/^$/d' "$NEWSARTS/misc/test/4")" "$(printf '.\n..two\nend')"
+	same "$(sed '1,/^$/d' "$(as_spool)/misc/test/4")" "$(printf '.\n..two\nend')"
 	has '^misc.other 1 <both@test> ' "$NEWSCTL/nntp.marks/127.0.0.1:$PORT"
 
 	script
@@ -208,7 +208,7 @@ test_one_bad_article_or_group_stops_nothing_else() {
 test_a_stump_is_not_filed() {
 	puller
 	fill misc.test a 1 2
-	echo 'timeout 1' >"$NEWSCTL/news.conf"
+	echo 'timeout 1' | set_conf
 	script "* ARTICLE 2 => 220 2 <a2@test>|$(tr '\n' '|' <mock/groups/misc.test/2)more"
 	exits 75 nntppull "$URL"
 	has 'timed out' err
@@ -220,7 +220,7 @@ test_a_stump_is_not_filed() {
 
 test_unfit_and_oversize_articles_are_passed() {
 	puller
-	echo 'max-article 1000' >"$NEWSCTL/news.conf"
+	echo 'max-article 1000' | set_conf
 	ARTICLE_BODY=$(upto 1000) put misc.test 1 large
 	article bad misc.test | grep -v ^From >mock/groups/misc.test/2
 	fill misc.test a 3
@@ -238,9 +238,9 @@ test_marks_stay_while_filing_fails() {
 	exits 75 nntppull "$URL"
 	has paused err
 	rm "$NEWSARTS/in.coming/stop"
-	echo 'filter exit 1' >"$NEWSCTL/news.conf"
+	echo 'filter exit 1' | set_conf
 	exits 75 nntppull "$URL"
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	pulls
 	same "$(filed)" 'a1 a2'
 }
@@ -253,7 +253,7 @@ test_the_servers_groups_make_a_site_or_join_one() {
 	exits 0 nntppull -l -g misc "$URL"
 	same "$(tr '\t\n' :/ <out)" 'misc.a:One./misc.b:Two. (Moderated)/misc.c:(Moderated)/'
 	grep -v misc.b out >groups
-	newsinit -a groups elm >/dev/null
+	newsinit -s "$STORE" -a groups elm >/dev/null
 	has '^misc.c .* m$' "$NEWSCTL/active"
 	exits 78 nntppull -g rec "$URL"
 	fill rec.e a 1
@@ -263,4 +263,4 @@ test_the_servers_groups_make_a_site_or_join_one() {
 	present "$NEWSARTS/rec/e/1"
 }
 
-run_cases
+run_cases files packs

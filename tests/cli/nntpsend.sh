@@ -53,7 +53,7 @@ test_refusals_are_final_and_a_bare_501_costs_one_article() {
 
 test_all_that_is_not_an_answer_gives_75() {
 	sender
-	echo 'timeout 1' >"$NEWSCTL/news.conf"
+	echo 'timeout 1' | set_conf
 	while IFS=: read -r rule words; do
 		script "$rule"
 		exits 75 nntpsend "$URL" <batch
@@ -113,7 +113,7 @@ test_damaged_input_is_named_and_no_stump_is_sent() {
 	gzip <batch | exits 65 nntpsend "$URL"
 	has compressed err
 	echo 'Hello there.' | exits 65 nntpsend "$URL"
-	echo 'max-article 100' >"$NEWSCTL/news.conf"
+	echo 'max-article 100' | set_conf
 	exits 65 nntpsend "$URL" <batch
 	has max-article err
 	same "$(received)" ''
@@ -198,4 +198,4 @@ test_a_password_goes_in_clear_only_by_leave() {
 	lacks s3cret err "$NEWSCTL/errlog"
 }
 
-run_cases
+run_cases files packs

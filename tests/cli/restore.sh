@@ -12,7 +12,7 @@ held() {
 # A site that has had news, and a backup of it.
 backed_up() {
 	new_site fir a.one b.two control
-	printf '%s\n' "store $STORE" 'cancels all' 'compact 100' >"$NEWSCTL/news.conf"
+	printf '%s\n' 'cancels all' 'compact 100' | set_conf
 	{ article x a.one | framed; article y b.two,a.one | framed; article z b.two | framed; } | rnews
 	newsexport >backup
 }
@@ -26,15 +26,13 @@ lose() {
 	rm "$NEWSCTL/explist"
 }
 
-# Do the rest of a case on each store.
-on_each_store() {
-	for STORE in files packs; do
-		rm -rf fir
-		backed_up
-		"$@"
-		exits 0 newscheck
-		same "$(cat err)" ''
-	done
+# Run a command on a fresh site that is backed up, and check the site.
+afresh() {
+	rm -rf fir
+	backed_up
+	"$@"
+	exits 0 newscheck
+	same "$(cat err)" ''
 }
 
 as_it_was() {
@@ -55,16 +53,16 @@ as_it_was() {
 }
 
 test_all_comes_back_as_it_was() {
-	on_each_store as_it_was all
+	afresh as_it_was all
 }
 
 test_after_history_was_compacted() {
-	on_each_store as_it_was all -C
+	afresh as_it_was all -C
 }
 
 test_a_cross_post_comes_back_in_the_group_that_lost_it() {
-	on_each_store as_it_was a.one
-	on_each_store as_it_was b.two -C
+	afresh as_it_was a.one
+	afresh as_it_was b.two -C
 }
 
 new_numbers() {
@@ -82,7 +80,7 @@ new_numbers() {
 }
 
 test_without_k_the_numbers_are_new() {
-	on_each_store new_numbers
+	afresh new_numbers
 }
 
 stays_gone() {
@@ -102,13 +100,13 @@ taken_down_late() {
 }
 
 test_a_take_down_after_expiry_holds() {
-	on_each_store taken_down_late
-	on_each_store taken_down_late -C
+	afresh taken_down_late
+	afresh taken_down_late -C
 }
 
 test_what_was_cancelled_or_taken_down_stays_gone() {
-	on_each_store stays_gone
-	on_each_store stays_gone -C
+	afresh stays_gone
+	afresh stays_gone -C
 }
 
 another_copy() {
@@ -123,7 +121,7 @@ another_copy() {
 }
 
 test_the_numbers_of_another_site_are_not_taken() {
-	on_each_store another_copy
+	afresh another_copy
 }
 
 made_anew() {
@@ -137,7 +135,7 @@ made_anew() {
 }
 
 test_nor_are_those_of_an_earlier_site_of_this_name() {
-	on_each_store made_anew
+	afresh made_anew
 }
 
 forgotten() {
@@ -149,7 +147,7 @@ forgotten() {
 }
 
 test_after_the_ids_were_forgotten() {
-	on_each_store forgotten
+	afresh forgotten
 }
 
 test_many_are_restored_and_none_is_fed() {
@@ -170,4 +168,4 @@ test_it_is_a_kind_of_import() {
 	exits 64 rnews -r
 }
 
-run_cases
+run_cases files packs

@@ -126,14 +126,14 @@ test_an_oversize_article_is_skipped_by_its_count() {
 	{ articles 1 a.b; cat big; articles 1 a.b z; } >input
 	for way in 'rnews input' 'piped input rnews'; do
 		fresh_site a.b
-		echo 'max-article 1K' >"$NEWSCTL/news.conf"
+		echo 'max-article 1K' | set_conf
 		# shellcheck disable=SC2086
 		exits 0 $way
 		same "$(filed)" 'a1 z1'
 		kept_is big
 		has ' - <outer@test> article too large' "$NEWSCTL/log"
 	done
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 rnews "$NEWSARTS"/in.coming/bad/*
 	same "$(filed)" 'a1 z1 outer'
 }
@@ -144,7 +144,7 @@ test_an_oversize_article_among_crlf() {
 	framed <text | crlf >without
 	for big in with without; do
 		fresh_site a.b
-		echo 'max-article 1K' >"$NEWSCTL/news.conf"
+		echo 'max-article 1K' | set_conf
 		{ cat $big; articles 1 a.b | crlf; } | exits 0 rnews
 		same "$(filed)" a1
 		kept_is $big
@@ -153,7 +153,7 @@ test_an_oversize_article_among_crlf() {
 
 test_an_oversize_article_alone() {
 	new_site here a.b
-	echo 'max-article 1K' >"$NEWSCTL/news.conf"
+	echo 'max-article 1K' | set_conf
 	{ article big a.b; repeated 300000 x; } >big
 	piped big exits 0 rnews
 	same "$(filed)" ''
@@ -179,7 +179,7 @@ test_gzip_cut_in_half() {
 	head -c $(($(size whole) / 2)) whole >half
 	exits 65 rnews half
 	case $(links) in [4-7]) ;; *) fail "$(links) of 12 articles filed" ;; esac
-	for file in "$NEWSARTS"/a/b/*; do has '03000$' "$file"; done
+	for file in "$(as_spool)"/a/b/*; do has '03000$' "$file"; done
 	kept_because 'cut short'
 	exits 0 rnews whole
 	same "$(links)" 12
@@ -195,7 +195,7 @@ test_other_compression_cut_short() {
 		head -c $(($(size whole) * 3 / 4)) whole >part
 		exits 65 rnews part
 		[ "$(links)" -gt 0 ] || fail "$packer: the sound start was not filed"
-		for file in "$NEWSARTS"/a/b/*; do has '03000$' "$file"; done
+		for file in "$(as_spool)"/a/b/*; do has '03000$' "$file"; done
 		exits 0 rnews whole
 		same "$(links)" 12 "$packer"
 	done
@@ -257,12 +257,12 @@ test_a_refused_article_is_kept_for_replay() {
 
 test_when_bad_is_full_the_sender_keeps_the_input() {
 	new_site here a.b
-	echo 'max-bad 1K' >"$NEWSCTL/news.conf"
+	echo 'max-bad 1K' | set_conf
 	{ articles 1 a.b; echo '#! rnews 5000'; repeated 2000 x; } >input
 	exits 75 rnews -h up input
 	has max-bad err
 	nothing_kept
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 rnews -h up input
 	same "$(filed)" a1
 	kept_because 'cut short'
@@ -270,11 +270,11 @@ test_when_bad_is_full_the_sender_keeps_the_input() {
 
 test_input_that_bad_cannot_hold_leaves_room_for_the_next() {
 	new_site here a.b
-	echo 'max-bad 200K' >"$NEWSCTL/news.conf"
+	echo 'max-bad 200K' | set_conf
 	repeated 300000 x >large
 	repeated 100000 y >small
 	exits 75 rnews large small
 	kept_is small
 }
 
-run_cases
+run_cases files packs

@@ -36,7 +36,7 @@ test_queue_forms() {
 	same "$(cd "$OUT" && for site in name size n I best next quiet; do
 		cat $site/togo
 	done)" "a/b/1
-a/b/1 $(size "$NEWSARTS/a/b/1")
+a/b/1 $(size "$(as_spool)/a/b/1")
 a/b/1 <one@test>
 <one@test>
 <one@test>
@@ -125,13 +125,13 @@ test_500_feeds_with_64_descriptors() {
 	absent "$OUT/last"
 }
 
-test_a_command_gets_each_article_after_the_commit() {
+test_a_command_gets_each_article_after_the_commit() { # on files
 	need flock
 	feeding "oak:a::flock -n \$NEWSCTL/LOCK cat >>$T/text; echo \$NEWSSITE:%s:100%% >>$T/ran"
 	articles 2 a.b | exits 0 rnews
 	exits 0 rnews -U
 	same "$(xargs <ran)" 'oak:a/b/1:100% oak:a/b/2:100%'
-	cat "$NEWSARTS"/a/b/[12] | cmp - text
+	cat "$(as_spool)"/a/b/[12] | cmp - text
 }
 
 test_the_default_command_is_uux() {
@@ -142,7 +142,7 @@ test_the_default_command_is_uux() {
 - -r -z elm!rnews'
 }
 
-test_a_line_stays_until_its_command_succeeds() {
+test_a_line_stays_until_its_command_succeeds() { # on files
 	feeding "oak:all::test %s != a/b/2 -o -e $T/mended && echo %s >>$T/oak" \
 	    "oak:all::echo %s >>$T/second"
 	articles 3 a.b | exits 0 rnews
@@ -170,4 +170,4 @@ test_a_bad_entry_stops_everything_and_names_its_line() {
 	done
 }
 
-run_cases
+run_cases files packs

@@ -34,19 +34,19 @@ still_knows() {
 	has '302 articles: 1 filed, 0 junked, 301 duplicate' out
 }
 
-test_all_that_is_written() {
+test_all_that_is_written() { # on files
 	new_site here a.b c.d e.f
 	article one c.d,a.b 'References: <r@s>' 'Expires: 1 Jan 2037 00:00 GMT' >one
 	exits 0 rnews one
 	same "$(cat out err)" '' output
-	file=$NEWSARTS/a/b/1
+	file=$(as_spool)/a/b/1
 	same "$(head -n 2 "$file")" 'Xref: here a.b:1 c.d:1
 Path: here!up!far!poster'
 	as_received "$file" | cmp - one
 	same "$(find "$NEWSARTS" -type f -links 2 | wc -l | xargs)" 2 'hard links'
 	has "^<one@test>	[0-9]{10}~2114380800~$(size "$file")	a.b/1 c.d/1\$" \
 	    "$NEWSCTL/history"
-	same "$(cat "$NEWSARTS/c/d/.overview")" "1	About one	poster@example.org	$TODAY	<one@test>	<r@s>	$(size "$file")	1	Xref: here a.b:1 c.d:1"
+	same "$(cat "$(as_spool)/c/d/.overview")" "1	About one	poster@example.org	$TODAY	<one@test>	<r@s>	$(size "$file")	1	Xref: here a.b:1 c.d:1"
 	same "$(cat "$NEWSCTL/active")" 'a.b 0000000001 00001 y
 c.d 0000000001 00001 y
 e.f 0000000000 00001 y'
@@ -64,7 +64,7 @@ test_only_path_and_xref_change() {
 xref: far a.b:7\
  c.d:8\
 Xref: other a.b:9' one | exits 0 rnews
-	as_received "$NEWSARTS/a/b/1" | cmp - one
+	as_received "$(as_spool)/a/b/1" | cmp - one
 }
 
 test_a_folded_path() {
@@ -90,7 +90,7 @@ test_a_nul_is_refused_in_the_header_only() {
 	ARTICLE_BODY='a~b' article body a.b | tr '~' '\0' >body
 	{ cat unfit; framed <body; articles 1 a.b; } | exits 0 rnews
 	same "$(filed)" 'body a1'
-	same "$(tail -c 4 "$NEWSARTS/a/b/1" | tr '\0' '~')" 'a~b'
+	same "$(tail -c 4 "$(as_spool)/a/b/1" | tr '\0' '~')" 'a~b'
 }
 
 # Known fault: odd but real IDs were refused, and a long one retried for ever.
@@ -144,7 +144,7 @@ test_blanks_folding_and_repeats_in_newsgroups() {
 	article one "$(printf 'a.b,\n c.d')" >one
 	{ framed <one; article two 'c.d , ,a.b,c.d,' | framed; } | exits 0 rnews
 	same "$(links_of one); $(links_of two)" 'a.b/1 c.d/1; a.b/2 c.d/2'
-	as_received "$NEWSARTS/c/d/1" | cmp - one
+	as_received "$(as_spool)/c/d/1" | cmp - one
 }
 
 test_flags_and_aliases() {
@@ -208,24 +208,24 @@ test_a_control_message_is_filed_under_control_alone() {
 	sound
 }
 
-test_a_name_that_exists_is_never_overwritten() {
+test_a_name_that_exists_is_never_overwritten() { # on files
 	new_site here a.b c.d
 	mkdir -p "$NEWSARTS/a/b/2" "$NEWSARTS/c/d"
 	echo mine >"$NEWSARTS/a/b/1"
 	ln -s "$T/elsewhere" "$NEWSARTS/c/d/1"
 	article one a.b,c.d | exits 0 rnews
 	has '^Xref: here a.b:3 c.d:2$' "$NEWSARTS/c/d/2"
-	same "$(cat "$NEWSARTS/a/b/1")" mine
+	same "$(cat "$(as_spool)/a/b/1")" mine
 	absent elsewhere
 }
 
-test_a_group_that_can_have_no_directory_does_not_stop_the_site() {
+test_a_group_that_can_have_no_directory_does_not_stop_the_site() { # on files
 	new_site here a.b a.b.1
 	articles 1 a.b | exits 0 rnews
 	article one a.b.1 | unfit 'no directory'
 }
 
-test_an_article_and_a_group_want_one_name_in_one_batch() {
+test_an_article_and_a_group_want_one_name_in_one_batch() { # on files
 	new_site here a.b a.b.1
 	{ articles 1 a.b; articles 1 a.b.1 z; } | exits 0 rnews -v
 	has '2 articles: 1 filed.* 1 set aside' out
@@ -259,20 +259,20 @@ test_overview_has_nine_fields_under_16k() {
 	article one a.b "References: $(seq -f '<r%g@test>' 3000 | sed 's/^/	/')" |
 	    sed 's/^Subject: .*/Subject: a	b\
  c/' | exits 0 rnews
-	overview=$NEWSARTS/a/b/.overview
+	overview=$(as_spool)/a/b/.overview
 	same "$(awk -F '\t' '{ print NF, $2 }' "$overview")" '9 a b c'
 	has '<r3000@test>	[0-9]+	1	Xref: here a.b:1$' "$overview"
 	[ "$(size "$overview")" -lt 16384 ] || fail 'the line is too long'
 }
 
-test_cross_posts_across_file_systems() {
+test_cross_posts_across_file_systems() { # on files
 	new_site here a.b c.d c.e
 	other=$(mktemp -d /dev/shm/tidings.XXXXXX) || skip 'no /dev/shm'
 	at_exit "rm -rf $other"
 	! ln "$NEWSCTL/whoami" "$other" 2>/dev/null || skip 'only one file system'
 	ln -s "$other" "$NEWSARTS/c"
 	article one a.b,c.d,c.e | exits 0 rnews
-	cmp "$NEWSARTS/a/b/1" "$other/d/1"
+	cmp "$(as_spool)/a/b/1" "$other/d/1"
 	same "$(find "$other" -type f -links 2 | wc -l | xargs)" 2 'links there'
 	sound
 }
@@ -321,7 +321,7 @@ test_a_torn_line_of_history_is_not_believed() {
 }
 
 # Known fault: an empty file counted as having the article.
-test_an_empty_file_can_be_restored() {
+test_an_empty_file_can_be_restored() { # on files
 	new_site here a.b
 	articles 1 a.b | tee input | exits 0 rnews
 	: >"$NEWSARTS/a/b/1"
@@ -380,8 +380,8 @@ test_several_at_once() {
 	same "$(links) $(marks a.b) $(marks c.d) $(marks junk)" '420 300 1 100 1 20 1'
 	same "$(lines "$NEWSCTL/history") $(lines "$NEWSARTS/out.going/oak/togo")" \
 	    '320 320'
-	same "$(cut -f 1 "$NEWSARTS/a/b/.overview")" "$(seq 300)"
+	same "$(cut -f 1 "$(as_spool)/a/b/.overview")" "$(seq 300)"
 	sound
 }
 
-run_cases
+run_cases files packs

@@ -27,7 +27,7 @@ bomb() {
 test_a_bomb_past_max_batch() {
 	need gzip
 	new_site here a.b
-	echo 'max-batch 10M' >"$NEWSCTL/news.conf"
+	echo 'max-batch 10M' | set_conf
 	{ articles 1 a.b | gzip; bomb 2000 x; } >input
 	exits 0 rnews -h up input
 	has max-batch err
@@ -73,7 +73,7 @@ test_a_bomb_of_refusals() {
 
 test_plain_input_past_max_batch() {
 	new_site here a.b
-	echo 'max-batch 1K' >"$NEWSCTL/news.conf"
+	echo 'max-batch 1K' | set_conf
 	articles 9 a.b >input # the seventh starts within the limit
 	piped input exits 0 rnews -h up
 	same "$(filed)" 'a1 a2 a3 a4 a5 a6 a7'
@@ -83,7 +83,7 @@ test_plain_input_past_max_batch() {
 
 test_a_pipe_that_never_ends() {
 	new_site here a.b
-	printf 'max-batch 1M\nmax-bad 1M\n' >"$NEWSCTL/news.conf"
+	printf 'max-batch 1M\nmax-bad 1M\n' | set_conf
 	for start in rubbish '#! rnews 99999999999' '#! gunbatch' 'Path: x'; do
 		# The file size limit is the guard, should rnews read on.
 		{ echo "$start"; yes; } | (ulimit -f 50000 && exits 75 rnews -h up)
@@ -225,7 +225,7 @@ test_text_cannot_add_lines_fields_or_escapes() {
 	exits 0 rnews -v -h "$evil" input
 	exits 65 rnews -v input
 	same "$(awk -F '\t' '{ print NF }' "$NEWSCTL/history" | xargs)" '3 3 3 3'
-	same "$(cd "$NEWSARTS" && awk -F '\t' '{ print NF }' a/b/.overview \
+	same "$(cd "$(as_spool)" && awk -F '\t' '{ print NF }' a/b/.overview \
 	    junk/.overview control/.overview | xargs)" '9 9 9 9'
 	same "$(awk '{ print NF }' "$NEWSARTS/out.going/oak/togo" | xargs)" '2 2 2 2'
 	lacks '[^ -~]' out err "$NEWSCTL/log" "$NEWSCTL/errlog" \
@@ -246,4 +246,4 @@ $(articles 1 a.b forged)" rnews
 	nothing_kept
 }
 
-run_cases
+run_cases files packs

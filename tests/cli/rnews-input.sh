@@ -17,7 +17,7 @@ arrives() {
 		# shellcheck disable=SC2086
 		exits 0 $way
 		same "$(filed)" 'a1 a2 a3' "$* by $way"
-		same "$(as_received "$NEWSARTS/a/b/3")" "$(article a3 a.b)"
+		same "$(as_received "$(as_spool)/a/b/3")" "$(article a3 a.b)"
 		nothing_kept
 	done
 }
@@ -80,7 +80,7 @@ test_seven_bit_of_every_length() {
 	done
 	exits 0 rnews ./*.c7
 	for n in $(seq 10 49); do
-		as_received "$NEWSARTS/a/b/$((n - 9))" | cmp - "$n"
+		as_received "$(as_spool)/a/b/$((n - 9))" | cmp - "$n"
 	done
 }
 
@@ -148,8 +148,8 @@ test_crlf_article_that_ends_in_blank_lines() {
 	{ article one a.b; repeated 20 '\n'; } >one
 	{ article two a.b; repeated 21 '\n'; } >two
 	{ framed <one; framed <two; } | crlf | exits 0 rnews
-	as_received "$NEWSARTS/a/b/1" | cmp - one
-	as_received "$NEWSARTS/a/b/2" | cmp - two
+	as_received "$(as_spool)/a/b/1" | cmp - one
+	as_received "$(as_spool)/a/b/2" | cmp - two
 }
 
 test_mixed_line_ends_are_stored_as_they_came() {
@@ -157,7 +157,7 @@ test_mixed_line_ends_are_stored_as_they_came() {
 	ARTICLE_BODY=$(printf 'one\r\ntwo\rthree') article mixed a.b >mixed
 	{ framed <mixed; articles 1 a.b; } | exits 0 rnews
 	same "$(filed)" 'mixed a1'
-	as_received "$NEWSARTS/a/b/1" | cmp - mixed
+	as_received "$(as_spool)/a/b/1" | cmp - mixed
 }
 
 test_no_final_newline_and_no_body() {
@@ -166,8 +166,8 @@ test_no_final_newline_and_no_body() {
 	article two a.b | sed '/^$/,$d' >two
 	{ framed <one; framed <two; articles 1 a.b; } | exits 0 rnews
 	same "$(filed)" 'one two a1'
-	same "$(tail -c 4 "$NEWSARTS/a/b/1")" one.
-	same "$(cut -f 8 "$NEWSARTS/a/b/.overview" | xargs)" '1 0 1' lines
+	same "$(tail -c 4 "$(as_spool)/a/b/1")" one.
+	same "$(cut -f 8 "$(as_spool)/a/b/.overview" | xargs)" '1 0 1' lines
 }
 
 # suck and pullnews unstuff dots, and leave the server's Xref in.
@@ -177,8 +177,8 @@ test_batches_of_suck_and_pullnews() {
 	    article one a.b 'Xref: upstream a.b:9000' | framed >sucked
 	articles 1 a.b >sucked1
 	exits 0 rnews sucked sucked1
-	same "$(grep Xref "$NEWSARTS/a/b/1")" 'Xref: here a.b:1'
-	same "$(tail -n 3 "$NEWSARTS/a/b/1" | xargs)" '. ..two end'
+	same "$(grep Xref "$(as_spool)/a/b/1")" 'Xref: here a.b:1'
+	same "$(tail -n 3 "$(as_spool)/a/b/1" | xargs)" '. ..two end'
 	same "$(filed)" 'one a1'
 }
 
@@ -210,13 +210,13 @@ test_a_missing_helper_is_local_trouble() {
 	need bzip2 gzip
 	new_site here a.b
 	articles 2 a.b | bzip2 >input
-	echo "path $T/nowhere" >"$NEWSCTL/news.conf"
+	echo "path $T/nowhere" | set_conf
 	exits 75 rnews input
 	has bzip2 err
 	exits 75 rnews -h up input
 	nothing_kept
 	articles 1 a.b z | gzip | exits 0 rnews
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 rnews input
 	same "$(filed)" 'z1 a1 a2'
 }
@@ -251,9 +251,9 @@ test_the_callers_path_and_options_do_not_reach_helpers() {
 	new_site here a.b
 	articles 1 a.b | bzip2 >input
 	helper bzip2 'exit 2'
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 env PATH="$T/helpers:$PATH" BZIP2=--nonsense rnews input
 	same "$(filed)" a1
 }
 
-run_cases
+run_cases files packs

@@ -84,12 +84,12 @@ test_closed_output_does_no_harm() {
 	sound
 }
 
-test_umask_is_our_own() {
+test_umask_is_our_own() { # on files
 	new_site here a.b c.d
 	articles 1 a.b | (umask 077 && exits 0 rnews)
 	same "$(mode "$NEWSARTS/a/b") $(mode "$NEWSARTS/a/b/1")" 'drwxr-xr-x -rw-r--r--'
 	same "$(mode "$NEWSCTL/LOCK")" -rw-------
-	echo 'umask 027' >"$NEWSCTL/news.conf"
+	echo 'umask 027' | set_conf
 	articles 1 c.d z | (umask 0 && exits 0 rnews)
 	same "$(mode "$NEWSARTS/c/d") $(mode "$NEWSARTS/c/d/1")" 'drwxr-x--- -rw-r-----'
 }
@@ -138,12 +138,12 @@ test_waiting_input_that_fails_stays_and_holds_up_nothing() {
 	articles 1 a.b | bzip2 | exits 0 rnews
 	articles 1 a.b z | exits 0 rnews
 	rm "$IN/stop"
-	echo "path $T/nowhere" >"$NEWSCTL/news.conf"
+	echo "path $T/nowhere" | set_conf
 	exits 75 rnews -U
 	has 'stays queued' err
 	articles 1 a.b direct | exits 0 rnews
 	same "$(filed) $(waiting)" 'z1 direct1 1'
-	rm "$NEWSCTL/news.conf"
+	set_conf </dev/null
 	exits 0 rnews -U
 	same "$(filed) $(waiting)" 'z1 direct1 a1 0'
 }
@@ -231,4 +231,4 @@ test_a_spool_that_cannot_be_written() {
 	sound
 }
 
-run_cases
+run_cases files packs

@@ -30,13 +30,13 @@ test_a_pause_does_not_cut_an_article_with_crs_short() {
 		sleep 0.7
 		tail -c +"$(($(size plain) + 1))" long
 	} | exits 0 rnews
-	as_received "$NEWSARTS/a/b/1" | cmp - plain
+	as_received "$(as_spool)/a/b/1" | cmp - plain
 }
 
 test_a_filter_that_dribbles_has_a_deadline() {
 	new_site here a.b
 	printf 'filter while sleep 0.2; do printf x; done\nfilter-timeout 1\n' \
-	    >"$NEWSCTL/news.conf"
+	    | set_conf
 	articles 1 a.b | exits 75 rnews
 	has 'timed out after 1 seconds' err
 }
@@ -86,7 +86,7 @@ drop() {
 
 test_refused_posts_leave_room_in_bad_for_the_feeds() {
 	new_site here a.b
-	echo 'max-bad 4K' >"$NEWSCTL/news.conf"
+	echo 'max-bad 4K' | set_conf
 	for n in 1 2 3 4 5 6; do drop $n no.such; done
 	exits 0 rnews -U
 	same "$(waiting) $(find here -name 'refused.*' | grep -c .)" '0 4'
@@ -96,7 +96,7 @@ test_refused_posts_leave_room_in_bad_for_the_feeds() {
 test_a_mailer_that_hangs_costs_cron_one_timeout_and_a_transport_none() {
 	new_site here a.b a.mod:m
 	echo 'all %s@example.org' >"$NEWSCTL/mailpaths"
-	printf 'timeout 1\nsendmail echo >>%s/ran; sleep 20; :\n' "$T" >"$NEWSCTL/news.conf"
+	printf 'timeout 1\nsendmail echo >>%s/ran; sleep 20; :\n' "$T" | set_conf
 	drop 1 a.mod
 	drop 2 a.mod
 	drop 3 a.b
@@ -106,4 +106,4 @@ test_a_mailer_that_hangs_costs_cron_one_timeout_and_a_transport_none() {
 	same "$(waiting) $(lines ran)" '2 1'
 }
 
-run_cases
+run_cases files packs

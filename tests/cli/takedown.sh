@@ -45,7 +45,7 @@ test_an_article_that_has_expired_can_be_taken_down() {
 
 test_a_cancelled_article_is_not_imported_again() {
 	new_site fir a control
-	echo 'cancels all' >"$NEWSCTL/news.conf"
+	echo 'cancels all' | set_conf
 	article c2 a 'Control: cancel <a2@test>' | rnews
 	articles 3 a | rnews
 	article c1 a 'Control: cancel <a1@test>' | rnews
@@ -56,7 +56,7 @@ test_a_cancelled_article_is_not_imported_again() {
 	has 'text of a3' "$NEWSARTS/a/3"
 }
 
-test_it_outlasts_history_and_a_restored_file() {
+test_it_outlasts_history_and_a_restored_file() { # on files
 	new_site fir a
 	articles 2 a | rnews
 	cp "$NEWSARTS/a/1" backup
@@ -121,4 +121,4 @@ test_other_copies_are_named() {
 	lacks "$T/idle" err
 }
 
-run_cases
+run_cases files packs

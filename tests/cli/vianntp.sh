@@ -142,4 +142,4 @@ test_a_watching_batcher_ends_and_spares_a_failing_site() {
 	exits 64 batcher -w 1 -d oak
 }
 
-run_cases
+run_cases files packs

@@ -56,4 +56,4 @@ test_newscheck_names_only_a_list_that_cannot_match() {
 	has 'ash can never' out
 }
 
-run_cases
+run_cases files packs

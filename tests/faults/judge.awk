@@ -20,15 +20,6 @@ function complain(text) {
 	failed = 1
 }
 
-function slurp(file,    text, more) {
-	RS = "\001"
-	while ((getline more <file) > 0)
-		text = text more
-	close(file)
-	RS = "\n"
-	return text
-}
-
 function id_of(text) {
 	if (!match(text, /Message-ID: <[^@]*/))
 		return "?"

@@ -95,7 +95,7 @@ look() {
 # judge [MOST_COPIES]: hold the site to the promise, and to newscheck.
 judge() {
 	find "$T/sent" "$T/disk" "$FAR" -type f |
-		awk -f "$TOP/tests/faults/judge.awk" -f "$TOP/tests/faults/packs.awk" \
+		awk -f "$TOP/tests/faults/judge.awk" -f "$TOP/tests/lib/packs.awk" \
 		    -v store="$STORE" -v ctl="$NEWSCTL" \
 		    -v arts="$NEWSARTS" -v sent="$T/sent" -v far="$FAR" \
 		    -v want="$T/want" -v seen="$T/seen" -v most_copies="${1:-1}" &&

@@ -23,7 +23,7 @@ feeding_site() {
 		cat >"$T/sent/$NEWSSITE/$((1001 + $(ls "$T/sent/$NEWSSITE" | wc -l)))"
 	EOF
 	new_site elm misc.test misc.other
-	echo "path $T/bin" >"$NEWSCTL/news.conf"
+	echo "path $T/bin" | set_conf
 	[ $# -gt 0 ] || set -- oak
 	for feed; do
 		mkdir "$T/sent/$feed"

@@ -91,7 +91,7 @@ use_gpgv() {
 	mkdir -p "$T/bin"
 	{ echo '#!/bin/sh'; cat; } >"$T/bin/gpgv"
 	chmod +x "$T/bin/gpgv"
-	echo "path $T/bin:$PATH" >"$NEWSCTL/news.conf"
+	echo "path $T/bin:$PATH" | set_conf
 }
 
 # notice_text ISSUER TYPE: the text of a NoCeM notice for the IDs on stdin, each

@@ -20,7 +20,7 @@ date_on() {
 
 # The spool's articles, on one line.
 spool() {
-	(cd "$NEWSARTS" && find . \( -name in.coming -o -name out.going \) -prune \
+	(cd "$(as_spool)" && find . \( -name in.coming -o -name out.going \) -prune \
 	    -o -type f -name '[0-9]*' -print) | sed 's,^\./,,' | sort | paste -sd ' ' -
 }
 
@@ -31,7 +31,7 @@ marks() {
 
 # overview DIRECTORY: the numbers in a group's overview, on one line.
 overview() {
-	cut -f 1 "$NEWSARTS/$1/.overview" | paste -sd ' ' -
+	cut -f 1 "$(as_spool)/$1/.overview" | paste -sd ' ' -
 }
 
 # The names and contents of the site's files.

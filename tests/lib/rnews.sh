@@ -91,7 +91,7 @@ helper() {
 	mkdir -p "$T/helpers"
 	printf '#!/bin/sh\n%s\n' "$2" >"$T/helpers/$1"
 	chmod +x "$T/helpers/$1"
-	echo "path $T/helpers:/usr/bin:/bin" >"$NEWSCTL/news.conf"
+	echo "path $T/helpers:/usr/bin:/bin" | set_conf
 }
 
 # The site passes newscheck.

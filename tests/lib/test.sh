@@ -61,28 +61,52 @@ exits() {
 		fail "$*: exit $exits_got, wanted $exits_wanted: $(cat "$T/err" "$T/out")"
 }
 
+# Print the name of a folder that has the site's articles and overview as files.
+# For packs it is a copy, made by a reader that shares no code with ours.
+as_spool() {
+	[ "$STORE" = packs ] || { echo "$NEWSARTS" && return; }
+	as_spool=$(mktemp -d "$T/.spool.XXXXXX") || return
+	[ ! -d "$NEWSARTS/packs.d" ] || find "$NEWSARTS/packs.d/" -type f |
+		awk -f "$TOP/tests/lib/packs.awk" -f "$TOP/tests/lib/unpack.awk" \
+		    -v store=packs -v to="$as_spool" || return
+	echo "$as_spool"
+}
+
+# as_file PATH: print it; or if it is in the spool, its name under as_spool.
+as_file() {
+	case $STORE:${1#"${NEWSARTS:-//}/"} in
+	files:* | *:"$1" | *:in.coming* | *:out.going* | *:packs.d* | *:.mounted) echo "$1" ;;
+	*) echo "$(as_spool)/${1#"$NEWSARTS/"}" ;;
+	esac
+}
+
 # has PATTERN FILE..., lacks PATTERN FILE...: by extended regular expression.
 has() {
+	[ $# -ne 2 ] || set -- "$1" "$(as_file "$2")"
 	grep -aEq -e "$@" || fail "no match for $*: $(shift; head -n 20 "$@")"
 }
 
 lacks() {
+	[ $# -ne 2 ] || set -- "$1" "$(as_file "$2")"
 	lacks_status=0
 	grep -aE -e "$@" >&2 || lacks_status=$?
 	[ $lacks_status -eq 1 ] || fail "a match, or no file, for $*"
 }
 
 present() {
-	for path; do [ -e "$path" ] || fail "$path is missing"; done
+	for path; do [ -e "$(as_file "$path")" ] || fail "$path is missing"; done
 }
 
 absent() {
-	for path; do [ ! -e "$path" ] || fail "$path is there"; done
+	for path; do [ ! -e "$(as_file "$path")" ] || fail "$path is there"; done
 }
 
 # How many lines the files hold, of those that exist.
 lines() {
-	for path; do [ ! -f "$path" ] || cat "$path"; done | awk 'END { print NR }'
+	for path; do
+		path=$(as_file "$path")
+		[ ! -f "$path" ] || cat "$path"
+	done | awk 'END { print NR }'
 }
 
 # Wait up to ten seconds for a command to succeed.
@@ -110,11 +134,17 @@ use_site() {
 	export NEWSCTL="$T/$1/ctl" NEWSARTS="$T/$1/arts"
 }
 
+# Make stdin the site's news.conf, with a line for any store but the default.
+set_conf() {
+	{ [ "$STORE" = files ] || echo "store $STORE"; cat; } >"$NEWSCTL/news.conf"
+}
+
 # new_site NAME GROUP[:FLAG]...: make the least that a site needs, and use it.
 new_site() {
 	use_site "$1"
 	mkdir -p "$NEWSCTL" "$NEWSARTS"
 	echo "$1" >"$NEWSCTL/whoami"
+	[ "$STORE" = files ] || set_conf </dev/null
 	shift
 	for group; do
 		case $group in *:*) ;; *) group=$group:y ;; esac
@@ -160,37 +190,48 @@ articles() {
 
 # How many article files the spool holds, each link counted.
 links() {
-	find "$NEWSARTS" \( -name in.coming -o -name out.going \) -prune -o \
+	find "$(as_spool)" \( -name in.coming -o -name out.going \) -prune -o \
 	    -type f -name '[0-9]*' -print | awk 'END { print NR }'
 }
 
-# Run every function of the calling file whose name starts with test_, or those
-# that match $CASE.
+# run_case NAME TITLE
+run_case() {
+	T=$(mktemp -d "${TMPDIR:-/tmp}/tidings.XXXXXX") || exit 1
+	chmod 755 "$T"
+	(
+		set -e
+		cd "$T"
+		"test_$1"
+	) >"$T/.output" 2>&1
+	# Not `if (...)': that would switch set -e off within the case.
+	# shellcheck disable=SC2181
+	if [ $? -ne 0 ]; then
+		echo "not ok - $2"
+		sed 's/^/# /' "$T/.output"
+		failures=$((failures + 1))
+	elif [ -f "$T/.skipped" ]; then
+		echo "ok - $2 # SKIP $(cat "$T/.skipped")"
+	else
+		echo "ok - $2"
+	fi
+	chmod -R u+rwX "$T"
+	rm -rf "$T"
+}
+
+# run_cases [STORE...]: run every function of the calling file whose name starts
+# with test_, or those that match $CASE, on each store that $STORES allows.  One
+# whose first line ends in "# on files" is about that store alone.
+# shellcheck disable=SC2120
 run_cases() {
 	failures=0
-	# shellcheck disable=SC2013
-	for name in $(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" |
-	    grep -e "${CASE:-.}"); do
-		T=$(mktemp -d "${TMPDIR:-/tmp}/tidings.XXXXXX") || exit 1
-		chmod 755 "$T"
-		(
-			set -e
-			cd "$T"
-			"test_$name"
-		) >"$T/.output" 2>&1
-		# Not `if (...)': that would switch set -e off within the case.
-		# shellcheck disable=SC2181
-		if [ $? -ne 0 ]; then
-			echo "not ok - $name"
-			sed 's/^/# /' "$T/.output"
-			failures=$((failures + 1))
-		elif [ -f "$T/.skipped" ]; then
-			echo "ok - $name # SKIP $(cat "$T/.skipped")"
-		else
-			echo "ok - $name"
-		fi
-		chmod -R u+rwX "$T"
-		rm -rf "$T"
+	[ $# -gt 0 ] || { set -- "$STORE" && STORES=$STORE; }
+	for STORE; do
+		case " ${STORES:-$STORE} " in *" $STORE "*) ;; *) continue ;; esac
+		# shellcheck disable=SC2013
+		for name in $(sed -n "s/ # on $STORE\$//; "'s/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" |
+		    grep -e "${CASE:-.}"); do
+			run_case "$name" "$name$([ $# -eq 1 ] || echo ", on $STORE")"
+		done
 	done
 	[ $failures -eq 0 ]
 }

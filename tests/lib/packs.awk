@@ -1,5 +1,14 @@
-# For judge.awk: read the pack store, as packs(5) describes it, into `spool' and
-# `overview'.  `in_packs' gets all the text that there is, live or not.
+# Read the pack store, as packs(5) describes it, into `spool' and `overview', for
+# unpack.awk and the faults' judge.awk.  `in_packs' gets all the text, live or not.
+
+function slurp(file,    text, more) {
+	RS = "\001"
+	while ((getline more <file) > 0)
+		text = text more
+	close(file)
+	RS = "\n"
+	return text
+}
 
 function unzip(path,    command, text, more) {
 	command = "gzip -dc '" path "'"
@@ -18,12 +27,17 @@ function file_name(group, number) {
 	return group "/" number
 }
 
+function xref_links(line) {
+	sub(/^Xref: [^ ]* /, "", line)
+	return line
+}
+
 # #! rnews SIZE 1 PACK KEY ARRIVAL LINK CHECK MARKS
 function take_record(word, text,    link, part, name, n) {
 	if (word[8] != "-")
 		n = split(word[8], link, " ")
-	else if (match(text, /^Xref: here [^\n]*/))
-		n = split(substr(text, 12, RLENGTH - 11), link, " ")
+	else if (match(text, /^Xref: [^\n]*/))
+		n = split(xref_links(substr(text, 1, RLENGTH)), link, " ")
 	for (; n > 0; n--) {
 		if (substr(word[10], n + 1, 1) != "L")
 			continue
