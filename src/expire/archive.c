@@ -46,7 +46,8 @@ place(struct archive *a, struct link link, uint64_t size, struct error *err)
 	if ((result == -1 && err->cause != EEXIST) ||
 	    (result = dir_stat(&a->dir, a->name.p, &st, err)) == -1)
 		return -1;
-	if (result == 0 && (!S_ISREG(st.st_mode) || (uint64_t)st.st_size > size))
+	if (result == 0 &&
+	    (!S_ISREG(st.st_mode) || (uint64_t)st.st_size > size))
 		return 0;
 	a->found.len = 0;
 	result = store_read(a->store, link, SIZE_MAX, &a->article, err);

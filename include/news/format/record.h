@@ -1,6 +1,6 @@
 /*
  * record.h - one record of a pack: a count line, then an article.  See
- *packs(5).
+ * packs(5).
  *
  *	#! rnews SIZE 1 PACK KEY ARRIVAL LINK CHECK MARKS
  *
@@ -94,8 +94,9 @@ bool record_holds(const struct record *r, struct link link);
 
 /* Add r's count line to b, with no check as yet. */
 void record_format(struct buf *b, const struct record *r);
-/* Put the check in a count line that the article follows. */
-void record_set_check(char *line, size_t line_len, size_t size);
+/* Put the check in a count line.  The article may be cut in two anywhere. */
+void record_set_check(char *line, size_t line_len, struct slice head,
+    struct slice body);
 
 /* As PACK_DIGITS hex digits, with no NUL. */
 void pack_id_format(char to[PACK_DIGITS], uint64_t pack);

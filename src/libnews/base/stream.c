@@ -106,7 +106,8 @@ stream_fill_line(struct stream *s, size_t from, size_t want, struct error *err)
 	for (;;) {
 		const struct slice view = stream_view(s);
 
-		if (s->ended || view.len >= want || slice_has(slice_from(view, from), '\n'))
+		if (s->ended || view.len >= want ||
+		    slice_has(slice_from(view, from), '\n'))
 			return 0;
 		if (from < view.len)
 			from = view.len;
@@ -119,7 +120,8 @@ bool
 stream_is_silent(const struct stream *s, int millis)
 {
 	return s->read == read_pipe &&
-	    poll(&(struct pollfd){ .fd = s->file->fd, .events = POLLIN }, 1, millis) == 0;
+	    poll(&(struct pollfd){ .fd = s->file->fd, .events = POLLIN }, 1,
+		millis) == 0;
 }
 
 int

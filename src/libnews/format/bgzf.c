@@ -103,19 +103,28 @@ bgzf_next(struct slice *rest, struct slice *block)
 	return true;
 }
 
-void
-bgzf_unpack(struct buf *b, struct slice block, size_t most)
+/* True if the deflated data came to its proper end. */
+static bool
+inflate_block(struct buf *b, struct slice block, size_t most)
 {
 	const uInt room = (uInt)(most < BLOCK_MAX ? most : BLOCK_MAX);
 	z_stream z = { .next_in = (const Bytef *)block.p + HEADER_SIZE,
 		.avail_in = (uInt)(block.len - HEADER_SIZE),
 		.next_out = (Bytef *)buf_reserve(b, room),
 		.avail_out = room };
+	int result = inflateInit2(&z, RAW_DEFLATE);
 
-	if (inflateInit2(&z, RAW_DEFLATE) != Z_OK ||
-	    inflate(&z, Z_FINISH) == Z_MEM_ERROR || inflateEnd(&z) != Z_OK)
+	if (result != Z_OK || (result = inflate(&z, Z_FINISH)) == Z_MEM_ERROR ||
+	    inflateEnd(&z) != Z_OK)
 		error_fatal("zlib has no memory");
 	b->len += z.total_out;
+	return result == Z_STREAM_END;
+}
+
+void
+bgzf_unpack(struct buf *b, struct slice block, size_t most)
+{
+	(void)inflate_block(b, block, most);
 }
 
 static bool
@@ -140,8 +149,8 @@ bgzf_unpack_all(struct buf *b, struct slice packed)
 	while (bgzf_next(&rest, &block)) {
 		const size_t start = b->len;
 
-		bgzf_unpack(b, block, SIZE_MAX);
-		sound = sound && block.len == stated_length(block) &&
+		sound = inflate_block(b, block, SIZE_MAX) && sound &&
+		    block.len == stated_length(block) &&
 		    has_trailer(block, slice_from(buf_slice(b), start));
 		ended = b->len == start;
 	}

@@ -97,12 +97,19 @@ before_check(struct slice line)
 }
 
 static uint32_t
+check_more(uint32_t check, struct slice text)
+{
+	/* Given no text at all, zlib would start afresh. */
+	return text.len == 0 ?
+	    check :
+	    (uint32_t)crc32(check, (const Bytef *)text.p, (uInt)text.len);
+}
+
+static uint32_t
 check_of(struct slice line, struct slice text)
 {
-	const uLong start =
-	    crc32(0, (const Bytef *)line.p, (uInt)before_check(line));
-
-	return (uint32_t)crc32(start, (const Bytef *)text.p, (uInt)text.len);
+	return check_more(check_more(0, slice_head(line, before_check(line))),
+	    text);
 }
 
 bool
@@ -175,10 +182,11 @@ record_format(struct buf *b, const struct record *r)
 }
 
 void
-record_set_check(char *line, size_t line_len, size_t size)
+record_set_check(char *line, size_t line_len, struct slice head,
+    struct slice body)
 {
 	const struct slice whole = { line, line_len };
 
 	format_hex(line + before_check(whole), CHECK_DIGITS,
-	    check_of(whole, (struct slice){ line + line_len, size }));
+	    check_more(check_of(whole, head), body));
 }

@@ -37,7 +37,7 @@ packs_of(struct store *s)
 /* Bring the log up to date.  Fails if overview has been lost. */
 int packs_update(struct store *s, struct error *err);
 /* Where overview says that a link is.  May return FILE_ABSENT. */
-int packs_place(struct store *s, struct link link, struct place *place,
+int packs_place(struct store *base, struct link link, struct place *place,
     struct error *err);
 
 /* add.c */

@@ -28,6 +28,25 @@ pack_writer_add(struct pack_writer *w, struct place place, struct slice line,
 	buf_add(&w->heads, head);
 }
 
+static int
+write_record(struct pack_writer *w, const struct file *f,
+    const struct unwritten *u, struct error *err)
+{
+	char *line = w->heads.p + u->start;
+
+	record_set_check(line, u->line_len,
+	    (struct slice){ line + u->line_len, u->head_len }, u->body);
+	buf_add(&w->out, (struct slice){ line, u->line_len + u->head_len });
+	/* A second copy of a large body would count against the memory bound.
+	 */
+	if (u->body.len > WRITE_SIZE)
+		return file_drain(f, &w->out, 0, err) == -1 ?
+		    -1 :
+		    file_write(f, u->body, err);
+	buf_add(&w->out, u->body);
+	return file_drain(f, &w->out, WRITE_SIZE, err);
+}
+
 /* Write the records from *next on that are for one pack. */
 static int
 write_pack(struct pack_writer *w, size_t *next, struct error *err)
@@ -40,18 +59,8 @@ write_pack(struct pack_writer *w, size_t *next, struct error *err)
 	    O_WRONLY | O_APPEND | (first.key == 0 ? O_CREAT | O_EXCL : 0), err);
 
 	while (result == 0 && *next < w->count &&
-	    w->records[*next].place.pack == first.pack) {
-		const struct unwritten *u = &w->records[(*next)++];
-		const size_t start = w->out.len;
-
-		buf_add(&w->out,
-		    (struct slice){
-			w->heads.p + u->start, u->line_len + u->head_len });
-		buf_add(&w->out, u->body);
-		record_set_check(w->out.p + start, u->line_len,
-		    u->head_len + u->body.len);
-		result = file_drain(&f, &w->out, WRITE_SIZE, err);
-	}
+	    w->records[*next].place.pack == first.pack)
+		result = write_record(w, &f, &w->records[(*next)++], err);
 	if (result == 0)
 		result = file_drain(&f, &w->out, 0, err);
 	/* It is full, so the disk may as well begin. */
