@@ -110,7 +110,7 @@ test_a_new_link_that_leads_nowhere() {
 }
 
 test_a_hierarchy_that_is_a_mount_point() {
-	small_disk "$T/disk" 1m
+	small_disk "$T/disk" 16m
 	new_site fir a.b
 	mkdir "$(top)"
 	mount --bind disk "$(top)"

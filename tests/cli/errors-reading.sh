@@ -133,8 +133,12 @@ test_expire() {
 
 test_mkhistory() {
 	busy_site
-	[ "$STORE" = packs ] || article stray a.b >"$NEWSARTS/a/b/7"
-	rm "$NEWSARTS/a/c/1"
+	if [ "$STORE" = packs ]; then
+		rm "$NEWSARTS"/packs.d/*/log
+	else
+		article stray a.b >"$NEWSARTS/a/b/7"
+		rm "$NEWSARTS/a/c/1"
+	fi
 	sweep yes mkhistory
 }
 

@@ -45,11 +45,11 @@ test_marks_and_line_ends_of_one_article() {
 	{ echo 'X-Mozilla-Status: 0001' && cat 3; } >status
 	{
 		{ mark && cat 1; } | message "$POSTMARK"
-		mark && message "$POSTMARK" <2
-		{ sed 1q status && crlf <3; } | message "$POSTMARK"
+		mark && message "$POSTMARK" <./2
+		{ sed 1q status && crlf <./3; } | message "$POSTMARK"
 		{ sed 2q 4 | tr '\n' '\r' && sed 1,2d 4; } | message "$POSTMARK"
-		message "$POSTMARK" <5 | crlf | crlf
-		message "$POSTMARK" <6 | crlf
+		message "$POSTMARK" <./5 | crlf | crlf
+		message "$POSTMARK" <./6 | crlf
 		printf '\032'
 	} >mbox
 	exits 0 newsimport mbox
@@ -161,13 +161,13 @@ test_apple_mail() {
 
 test_headers_that_a_mailer_changed() {
 	article a '=?us-ascii?Q?a=2Eb=2C?=
- =?utf-8?B?Yy5k?=' >1
-	article b '"a.b"' | sed 's/^From:/>&/; s/^Subject:/Subject :/' >2
+ =?utf-8?B?Yy5k?=' >./1
+	article b '"a.b"' | sed 's/^From:/>&/; s/^Subject:/Subject :/' >./2
 	article c a.b 'References: =?utf-8?q?=3Cb=40test=3E?=' |
-		sed 's/<c@test>/=?utf-8?Q?=3Cc=40test=3E?=/' >3
+		sed 's/<c@test>/=?utf-8?Q?=3Cc=40test=3E?=/' >./3
 	on '=?utf-8?Q?16_Apr_1993?=' 'd
- d' a.b >4
-	article e '=?utf-8?Q?a=0AControl:_x?=' >5
+ d' a.b >./4
+	article e '=?utf-8?Q?a=0AControl:_x?=' >./5
 	exits 0 newsimport 1 2 3 4 5
 	same "$(ids)" 'a b c e dd'
 	has '^Newsgroups: a.b,c.d$' out
@@ -181,12 +181,12 @@ test_headers_that_a_mailer_changed() {
 }
 
 test_absurd_dates_give_way() {
-	on '1 Jan 2096' a g "NNTP-Posting-Date: $DAY1" >1
-	on '4 Jan 1980' b g | message "$POSTMARK" >2
-	on "$DAY1" c g 'Injection-Date: 1 Jan 2096' >3
-	on '1 Jan 2003' d g "NNTP-Posting-Date: $DAY1" >4
-	on '1 Jan 2096' e g >5
-	on 5/6/93 f g >6
+	on '1 Jan 2096' a g "NNTP-Posting-Date: $DAY1" >./1
+	on '4 Jan 1980' b g | message "$POSTMARK" >./2
+	on "$DAY1" c g 'Injection-Date: 1 Jan 2096' >./3
+	on '1 Jan 2003' d g "NNTP-Posting-Date: $DAY1" >./4
+	on '1 Jan 2096' e g >./5
+	on 5/6/93 f g >./6
 	exits 0 newsimport -v 1 2 3 4 5 6
 	same "$(ids)" 'a b c d f e'
 	same "$(grep -c "^Date: $DAY1" out)" 4
@@ -220,8 +220,8 @@ test_group_and_time_for_those_without() {
 test_what_is_skipped_can_be_mended() {
 	saying 'From here\n>From there' a g >a
 	article b g >b
-	sed 's/^Newsgroups/Nwsgroups/' a >1
-	sed 's/^Date/Dte/' b >2
+	sed 's/^Newsgroups/Nwsgroups/' a >./1
+	sed 's/^Date/Dte/' b >./2
 	exits 0 newsimport -r skipped 1 2
 	exits 0 newsimport skipped
 	has '2 read, 0 written' err

@@ -5,7 +5,7 @@
 sender() {
 	new_site elm misc.test
 	start_mock "$@"
-	articles 3 misc.test >batch
+	articles 3 misc.test >./batch
 }
 
 test_articles_arrive_as_they_are_in_each_mode() {
@@ -33,21 +33,21 @@ test_articles_arrive_as_they_are_in_each_mode() {
 
 test_the_window_is_wide() {
 	sender
-	articles 3000 misc.test >batch
-	exits 0 nntpsend "$URL" <batch
+	articles 3000 misc.test >./batch
+	exits 0 nntpsend "$URL" <./batch
 	cmp batch mock/received
 	[ "$(sed '/^TAKETHIS/q' mock/commands | grep -c ^CHECK)" -ge 500 ]
 }
 
 test_refusals_are_final_and_a_bare_501_costs_one_article() {
 	sender
-	articles 5 misc.test >batch
+	articles 5 misc.test >./batch
 	script '* CHECK <a1@* => 438 %' '* CHECK <a2@* => 501' '* . <a4@* => 439 % no'
-	exits 0 nntpsend -v "$URL" <batch
+	exits 0 nntpsend -v "$URL" <./batch
 	has '5 offered, 2 taken, 3 refused' out
 	same "$(received)" 'a3 a5'
 	script '* MODE * => 500' '* IHAVE <a[1-3]@* => 435 no' '* . <a4@* => 437 no'
-	exits 0 nntpsend -v "$URL" <batch
+	exits 0 nntpsend -v "$URL" <./batch
 	has '5 offered, 1 taken, 4 refused' out
 }
 
@@ -56,7 +56,7 @@ test_all_that_is_not_an_answer_gives_75() {
 	echo 'timeout 1' | set_conf
 	while IFS=: read -r rule words; do
 		script "$rule"
-		exits 75 nntpsend "$URL" <batch
+		exits 75 nntpsend "$URL" <./batch
 		has "127.0.0.1:$PORT.*$words" err
 	done <<-'EOF'
 		0 call => 400 too busy:too busy
@@ -76,18 +76,18 @@ test_all_that_is_not_an_answer_gives_75() {
 test_a_server_that_hangs_up_on_capabilities_is_called_again() {
 	sender
 	script '* CAPABILITIES => 400 bye'
-	exits 0 nntpsend "$URL" <batch
+	exits 0 nntpsend "$URL" <./batch
 	same "$(received)" 'a1 a2 a3'
 }
 
 test_newsstat_has_the_totals() {
 	sender
 	script '0 call => 400 too busy'
-	NEWSSITE=ash exits 75 nntpsend "$URL" <batch
+	NEWSSITE=ash exits 75 nntpsend "$URL" <./batch
 	script '* CHECK <a1@* => 438 %' '* CHECK <a2@* => 431 %'
-	NEWSSITE=oak exits 75 nntpsend "$URL" <batch
+	NEWSSITE=oak exits 75 nntpsend "$URL" <./batch
 	script
-	NEWSSITE=oak nntpsend "$URL" <batch
+	NEWSSITE=oak nntpsend "$URL" <./batch
 	exits 0 newsstat
 	has '^NNTP PEER {20}offered  taken  refused deferred  last success$' out
 	has '^ash {21}send {7}0 {6}0 {8}0 {8}0  never$' out
@@ -110,11 +110,11 @@ test_damaged_input_is_named_and_no_stump_is_sent() {
 	rm mock/received
 	awk 'NR == 1 { $3 -= 9 } 1' batch | exits 65 nntpsend "$URL"
 	has 'count of the article .* is wrong' err
-	gzip <batch | exits 65 nntpsend "$URL"
+	gzip <./batch | exits 65 nntpsend "$URL"
 	has compressed err
 	echo 'Hello there.' | exits 65 nntpsend "$URL"
 	echo 'max-article 100' | set_conf
-	exits 65 nntpsend "$URL" <batch
+	exits 65 nntpsend "$URL" <./batch
 	has max-article err
 	same "$(received)" ''
 }
@@ -129,10 +129,10 @@ test_an_article_with_no_id_is_set_aside() {
 
 test_posts() {
 	sender
-	articles 5 misc.test >batch
+	articles 5 misc.test >./batch
 	script '* . <a1@* => 441 435 Duplicate' '* . <a2@* => 441 No 435 here' \
 	    '* . <a3@* => 441 Seen it' '* STAT <a3@* => 223 0 %'
-	exits 0 nntpsend -pv "$URL" <batch
+	exits 0 nntpsend -pv "$URL" <./batch
 	has '5 offered, 4 taken, 1 refused' out
 	same "$(received)" 'a4 a5'
 	lacks '^Path' mock/received
@@ -151,14 +151,14 @@ test_tls_needs_a_trusted_certificate_with_the_right_name() {
 	certificate mock DNS:other.example.org
 	sender tls
 	trust mock/cert
-	exits 75 nntpsend "$URL" <batch
+	exits 75 nntpsend "$URL" <./batch
 	has 'mismatch' err
 	certificate mock IP:127.0.0.1
-	exits 75 nntpsend "$URL" <batch
+	exits 75 nntpsend "$URL" <./batch
 	has 'certificate' err
 	same "$(heard '^[A-Z]')" 0
 	trust mock/cert
-	exits 0 nntpsend "$URL" <batch
+	exits 0 nntpsend "$URL" <./batch
 	same "$(received)" 'a1 a2 a3'
 }
 
@@ -167,7 +167,7 @@ test_a_password_goes_under_tls() {
 	sender
 	trust mock/cert
 	logins '127.0.0.1:1 other wrong' '127.0.0.1 ann "two # words"  # ours'
-	exits 0 nntpsend "$URL" <batch
+	exits 0 nntpsend "$URL" <./batch
 	same "$(sed -n 2,5p mock/commands | tr '\n' /)" \
 	    'STARTTLS/under TLS/AUTHINFO USER ann/AUTHINFO PASS two # words/'
 }
@@ -176,25 +176,25 @@ test_a_password_goes_in_clear_only_by_leave() {
 	need_tls
 	sender
 	logins '127.0.0.1 ann s3cret'
-	exits 75 nntpsend "$URL" <batch
+	exits 75 nntpsend "$URL" <./batch
 	has 'a password needs TLS' err
 	same "$(heard 'AUTHINFO|CHECK')" 0
 	logins "$URL ann s3cret clear"
-	exits 75 nntpsend -s "$URL" <batch
+	exits 75 nntpsend -s "$URL" <./batch
 	same "$(heard 'AUTHINFO|CHECK')" 0
-	exits 0 nntpsend "$URL" <batch
+	exits 0 nntpsend "$URL" <./batch
 	same "$(heard 'PASS s3cret$')" 1
 
 	script '* AUTHINFO PASS * => 481 bad: %'
-	exits 75 nntpsend "$URL" <batch
+	exits 75 nntpsend "$URL" <./batch
 	has 'login got 481' err
 	logins '127.0.0.1 ann s3cret and more'
-	exits 78 nntpsend "$URL" <batch
+	exits 78 nntpsend "$URL" <./batch
 	has 'nntp.logins:1: ' err
 	chmod 640 "$NEWSCTL/nntp.logins"
-	exits 78 nntpsend "$URL" <batch
+	exits 78 nntpsend "$URL" <./batch
 	has 'chmod 600' err
-	exits 64 nntpsend "nntp://ann:s3cret@127.0.0.1:$PORT" <batch
+	exits 64 nntpsend "nntp://ann:s3cret@127.0.0.1:$PORT" <./batch
 	lacks s3cret err "$NEWSCTL/errlog"
 }
 

@@ -193,7 +193,7 @@ test_names_cannot_leave_the_spool() {
 	exits 0 rnews -i -c input
 	same "$(marks junk) $(lines "$NEWSCTL/active")" "$n 1 2"
 	same "$(cd "$NEWSARTS" && echo *) $(echo * here/*)" \
-	    'in.coming junk err here input out here/arts here/ctl'
+	    "in.coming $([ "$STORE" = packs ] && echo packs.d || echo junk) err here input out here/arts here/ctl"
 	sound
 }
 

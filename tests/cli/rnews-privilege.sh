@@ -7,7 +7,7 @@ owned_site() {
 	need_users daemon bin nobody
 	use_site here
 	echo a.b >groups
-	exits 0 newsinit -a groups -o daemon -g "$(id -gn bin)" here
+	exits 0 newsinit -s "$STORE" -a groups -o daemon -g "$(id -gn bin)" here
 	IN=$NEWSARTS/in.coming
 }
 

@@ -20,6 +20,9 @@ check_sender(const struct batchparm *p)
 	case SENDER_DIR:
 		REQUIRE(p->argument[0] == '/');
 		break;
+	case SENDER_NNTP:
+		REQUIRE(p->argument != NULL && p->argument[0] != '\0');
+		break;
 	case SENDER_SHELL:
 		/* A command that is none would succeed, and lose the batch. */
 		REQUIRE(p->argument[0] != '\0' && p->argument[0] != '#' &&

@@ -47,6 +47,24 @@ agree() {
 	done
 }
 
+test_inn_loads_a_pack_and_bgzip_finds_a_cold_one_sound() {
+	need bgzip
+	new_inn
+	inn_start "$OAK"
+	STORE=packs
+	new_site elm misc.test misc.other
+	awkward packed | rnews
+	cat "$NEWSARTS"/packs.d/*.batch >warm
+	inn_run "$OAK" rnews -N -h elm <warm
+	inn_flush "$OAK"
+	same "$(lines "$OAK/db/history")" 12
+	NEWSARTS=$(as_spool) agree packed
+	echo 'all x never -' >"$NEWSCTL/explist"
+	expire -n $(($(date +%s) + 40 * 86400))
+	bgzip -t "$NEWSARTS"/packs.d/*.batch.gz
+	bgzip -dc "$NEWSARTS"/packs.d/*.batch.gz | cmp - warm
+}
+
 test_inn_takes_our_batches_in_each_envelope() {
 	need compress bzip2
 	new_inn

@@ -39,7 +39,8 @@ function take_record(word, text,    link, part, name, n) {
 	else if (match(text, /^Xref: [^\n]*/))
 		n = split(xref_links(substr(text, 1, RLENGTH)), link, " ")
 	for (; n > 0; n--) {
-		if (substr(word[10], n + 1, 1) != "L")
+		# The links past the last mark share it.
+		if (substr(word[10], n < length(word[10]) ? n + 1 : length(word[10]), 1) != "L")
 			continue
 		split(link[n], part, ":")
 		if ((name = file_name(part[1], part[2])) in spool)

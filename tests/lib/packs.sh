@@ -4,6 +4,7 @@
 packs_site() {
 	new_site "$@"
 	echo 'store packs' >"$NEWSCTL/news.conf"
+	# shellcheck disable=SC2034
 	P=$NEWSARTS/packs.d
 }
 

@@ -30,7 +30,9 @@ add_steady(struct buf *to, struct slice text)
 		 * second half of a pack's name is random.
 		 */
 		if (len < LONG_NUMBER || slice_starts(text, "0000"))
-			buf_add(to, slice_head(text, len == PACK_DIGITS ? len / 2 : len));
+			buf_add(to,
+			    slice_head(text,
+				len == PACK_DIGITS ? len / 2 : len));
 		buf_add(to, slice_head(slice_from(text, len), 1));
 		text = slice_from(text, len + 1);
 	}

@@ -1,8 +1,8 @@
 /* The way in, as a server uses it: open across commits, with each verdict. */
 #include "news/relay/intake.h"
 
-#include "news/site/lock.h"
 #include "../../lib/site.h"
+#include "news/site/lock.h"
 
 #define NOW 1000000000
 #define ARTICLE(id, groups, end)                                   \
