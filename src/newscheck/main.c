@@ -32,9 +32,8 @@ check_parts(struct check *c, struct active *active, bool whole,
 		return -1;
 	if (!whole || active == NULL)
 		return 0;
-	if (check_store(c, active, err) == -1 || check_index(c, err) == -1)
-		return -1;
-	return check_queues(c, err);
+	c->judged = true;
+	return check_store(c, active, err) == -1 ? -1 : check_index(c, err);
 }
 
 /* Every line is read, even if the index vouches for them. */
@@ -97,8 +96,10 @@ look(struct check *c, struct error *err)
 	struct file expire_lock = { 0 }, site_lock = { 0 };
 	int pending = -1, result = -1;
 
-	if (lock_gently(&expire_lock, ctl, LOCK_EXPIRE, err) == 0 &&
-	    lock_gently(&site_lock, ctl, LOCK_SITE, err) == 0)
+	if (lock_gently(&expire_lock, ctl, LOCK_EXPIRE, err) == -1)
+		return -1;
+	check_unlocked(c);
+	if (lock_gently(&site_lock, ctl, LOCK_SITE, err) == 0)
 		pending = journal_pending(&c->site, err);
 	if (pending == 1)
 		found_warning(c,
@@ -107,6 +108,8 @@ look(struct check *c, struct error *err)
 	if (pending != -1)
 		result = check_all(c, pending == 0, err);
 	lock_release(&site_lock);
+	if (result == 0 && c->judged)
+		result = check_queues(c, err);
 	lock_release(&expire_lock);
 	return result;
 }
@@ -116,10 +119,14 @@ repair(struct check *c, struct error *err)
 {
 	int result = -1;
 
-	if ((c->lock = expire_lock_take(&c->site, true, err)) != NULL &&
-	    (c->turn = turn_begin(&c->site, err)) != NULL)
+	if ((c->lock = expire_lock_take(&c->site, true, err)) == NULL)
+		return -1;
+	check_unlocked(c);
+	if ((c->turn = turn_begin(&c->site, err)) != NULL)
 		result = check_all(c, true, err);
 	turn_end(c->turn);
+	if (result == 0 && c->judged)
+		result = check_queues(c, err);
 	if (result == 0 && c->damaged == 0)
 		return cancel_settle(c->lock, err);
 	expire_lock_release(c->lock);
@@ -160,6 +167,7 @@ main(int argc, char *argv[])
 	if (optind < argc)
 		program_usage();
 	status = run(&c);
+	audit_free(c.sound_store);
 	site_close(&c.site);
 	return program_finish(status);
 }

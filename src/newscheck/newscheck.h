@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "news/audit/audit.h"
 #include "news/base/error.h"
 #include "news/groups/active.h"
 #include "news/site/lock.h"
@@ -20,6 +21,9 @@ struct check {
 	bool repair, verbose;
 	struct expire_lock *lock; /* these two are held for a repair */
 	struct turn *turn;
+	struct audit *sound_store; /* if check_unlocked() could vouch for it */
+	bool sound_index;
+	bool judged;	  /* the articles have been */
 	uint64_t damaged; /* findings that stand unrepaired */
 	uint64_t repaired, warnings;
 };
@@ -59,7 +63,10 @@ int check_feeds(struct check *c, const struct active *active,
 int check_queues(struct check *c, struct error *err);
 /* debris.c */
 int check_debris(struct check *c, struct error *err);
-/* store.c: spool, history, overview and marks; then the index. */
+/* store.c: what can be found sound before LOCK is taken, while filing goes on.
+ */
+void check_unlocked(struct check *c);
+/* Store, history, overview and marks; then the index. */
 int check_store(struct check *c, struct active *active, struct error *err);
 int check_index(struct check *c, struct error *err);
 

@@ -63,13 +63,31 @@ audit_aloud(struct check *c, struct active *active, struct error *err)
 	return a;
 }
 
+void
+check_unlocked(struct check *c)
+{
+	struct index_verdict v;
+	struct error ignored; /* check_index() will meet it again */
+
+	c->sound_store = audit_unlocked(&c->site);
+	c->sound_index = c->sound_store != NULL &&
+	    index_verify(&c->site, &v, &ignored) == 0 && v.trusted &&
+	    v.missed == 0;
+}
+
 int
 check_store(struct check *c, struct active *active, struct error *err)
 {
 	const uint64_t before = c->damaged;
-	struct audit *a = audit_aloud(c, active, err);
+	struct audit *a = c->sound_store;
 	int result;
 
+	c->sound_store = NULL;
+	if (a == NULL || !audit_still_holds(a, active)) {
+		audit_free(a);
+		c->sound_index = false;
+		a = audit_aloud(c, active, err);
+	}
 	if (a == NULL)
 		return -1;
 	if (c->verbose)
@@ -138,7 +156,7 @@ check_index(struct check *c, struct error *err)
 {
 	const uint64_t before = c->damaged;
 	struct index *index = index_new(&c->site);
-	int result = judge_index(c, err);
+	int result = c->sound_index ? 0 : judge_index(c, err);
 
 	if (result == 1 && c->repair &&
 	    (result = index_rebuild(index, c->turn, err)) == 0) {

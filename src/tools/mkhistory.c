@@ -63,6 +63,20 @@ rebuild_all(const struct expire_lock *lock, struct turn *turn, bool verbose,
 	return result;
 }
 
+/* Filing need not wait while a sound site is read.  Returns 1 if it may not be.
+ */
+static int
+renew_if_sound(const struct expire_lock *lock, bool verbose, struct error *err)
+{
+	struct audit *audit = audit_unlocked(lock->site);
+	const int result = audit != NULL ? audit_renew(audit, lock, err) : 1;
+
+	if (result == 0 && verbose)
+		sum_up(audit_tally(audit));
+	audit_free(audit);
+	return result;
+}
+
 static int
 rebuild_index(const struct turn *turn, bool verbose, struct error *err)
 {
@@ -80,10 +94,14 @@ rebuild(const struct site *site, bool index_only, bool verbose,
     struct error *err)
 {
 	struct expire_lock *lock = expire_lock_take(site, true, err);
-	struct turn *turn = lock != NULL ? turn_begin(site, err) : NULL;
+	struct turn *turn = NULL;
 	int result = -1;
 
-	if (turn != NULL)
+	if (lock != NULL)
+		result = index_only ? 1 : renew_if_sound(lock, verbose, err);
+	if (result == 1 && (turn = turn_begin(site, err)) == NULL)
+		result = -1;
+	else if (result == 1)
 		result = index_only ? rebuild_index(turn, verbose, err) :
 				      rebuild_all(lock, turn, verbose, err);
 	turn_end(turn);

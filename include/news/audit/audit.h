@@ -2,7 +2,8 @@
  * audit.h - checking store, history, overview and active against each other,
  * and making them agree.
  *
- * The caller holds LOCKexpire and LOCK throughout, and no commit is pending.
+ * The caller holds LOCKexpire throughout.  Unless a function says otherwise, it
+ * holds LOCK too, and no commit is pending.
  * Memory is 11 bytes for each line of history and 8 for each file, with 12 more
  * for each file that history does not list.
  */
@@ -64,5 +65,21 @@ bool audit_found_damage(const struct audit *a);
 int audit_repair(struct audit *a, const struct expire_lock *lock,
     const struct turn *turn, bool anew, struct error *err);
 void audit_free(struct audit *a);
+
+/*
+ * Look without LOCK, at what was committed when the look began.  Filing can
+ * make a sound site seem damaged, so this can only vouch for one: any finding
+ * or failure gives NULL, and audit_run() must then say what is wrong.
+ */
+struct audit *audit_unlocked(const struct site *site);
+/* Has all that it passed over as too new been given out by active since? */
+bool audit_still_holds(const struct audit *a, const struct active *active);
+/*
+ * After audit_unlocked(), and without LOCK: do as audit_repair() does `anew',
+ * in a turn that starts only when history has been written.  Returns 1, having
+ * changed nothing, if the audit no longer holds.
+ */
+int audit_renew(struct audit *a, const struct expire_lock *lock,
+    struct error *err);
 
 #endif

@@ -7,10 +7,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "news/commit/turn.h"
+#include "news/history/history.h"
+#include "news/view/view.h"
 #include "repair.h"
 
 struct audit {
 	struct active *active;
+	struct view *view; /* in its place, without LOCK */
 	struct inventory inv;
 	struct findings findings;
 	struct checked_history history;
@@ -38,15 +42,17 @@ note_damage(void *context, const struct store_damage *d, struct error *err)
 }
 
 static int
-look(struct audit *a, const struct site *site, struct error *err)
+look(struct audit *a, const struct site *site, const struct active *active,
+    struct error *err)
 {
 	int result = 0;
 
-	if (inventory_take(&a->inv, site, err) == -1 ||
+	if (inventory_take(&a->inv, site, a->view != NULL ? active : NULL,
+		err) == -1 ||
 	    store_each_damage(a->inv.store, note_damage, a, err) == -1 ||
 	    check_history(&a->inv, &a->findings, &a->history, err) == -1 ||
-	    check_groups(&a->inv, &a->findings, &a->history.ids, a->active,
-		err) == -1)
+	    check_groups(&a->inv, &a->findings, &a->history.ids, active, err) ==
+		-1)
 		result = -1;
 	/* A repair needs the memory. */
 	idset_free(&a->history.ids);
@@ -61,10 +67,63 @@ audit_run(const struct site *site, struct active *active, audit_report *report,
 
 	a->active = active;
 	a->findings = (struct findings){ .report = report, .context = context };
-	if (look(a, site, err) == 0)
+	if (history_length(site, &a->history.length, err) == 0 &&
+	    look(a, site, active, err) == 0)
 		return a;
 	audit_free(a);
 	return NULL;
+}
+
+/* Get active, all of it in core, and history's length, as one commit left them.
+ */
+static const struct active *
+settled_state(struct view *v, uint64_t *length, struct error *err)
+{
+	const struct active *active;
+	uint64_t before;
+
+	do {
+		size_t cursor = 0;
+
+		if (view_history_length(v, &before, err) == -1 ||
+		    (active = view_active(v, err)) == NULL)
+			return NULL;
+		while (active_next(active, &cursor) != NULL)
+			continue;
+		if (view_history_length(v, length, err) == -1)
+			return NULL;
+	} while (before != *length);
+	return active;
+}
+
+struct audit *
+audit_unlocked(const struct site *site)
+{
+	struct audit *a = mem_alloc(1, sizeof *a);
+	const struct active *active = NULL;
+	struct error ignored; /* audit_run() will meet it again */
+
+	a->findings.first_only = true;
+	if ((a->view = view_open(site, STORE_ANY_ORDER, &ignored)) != NULL)
+		active = settled_state(a->view, &a->history.length, &ignored);
+	if (active != NULL && look(a, site, active, &ignored) == 0 &&
+	    !audit_found_damage(a))
+		return a;
+	audit_free(a);
+	return NULL;
+}
+
+bool
+audit_still_holds(const struct audit *a, const struct active *active)
+{
+	for (size_t i = 0; i < a->inv.group_count; i++) {
+		const struct held_group *s = a->inv.groups[i];
+		const struct group *g = active_find(active, s->name);
+
+		if (s->too_new > (g != NULL ? g->high : 0))
+			return false;
+	}
+	return true;
 }
 
 const struct audit_tally *
@@ -76,10 +135,7 @@ audit_tally(const struct audit *a)
 bool
 audit_found_damage(const struct audit *a)
 {
-	for (size_t i = 0; i < DAMAGE_COUNT; i++)
-		if (a->findings.tally.damage[i] > 0)
-			return true;
-	return false;
+	return a->findings.any;
 }
 
 int
@@ -92,12 +148,34 @@ audit_repair(struct audit *a, const struct expire_lock *lock,
 	return repair_all(&r, a->active, anew, err);
 }
 
+int
+audit_renew(struct audit *a, const struct expire_lock *lock, struct error *err)
+{
+	struct repair r = { lock, NULL, &a->inv, &a->history,
+		&a->findings.tally };
+	struct newhistory *history = repair_draft_history(&r, err);
+	struct turn *turn =
+	    history != NULL ? turn_begin(lock->site, err) : NULL;
+	struct active *active = turn != NULL ? turn_active(turn, err) : NULL;
+	int result = -1;
+
+	r.turn = turn;
+	if (active != NULL)
+		result = audit_still_holds(a, active) ?
+		    repair_renew(&r, active, history, err) :
+		    1;
+	newhistory_free(history);
+	turn_end(turn);
+	return result;
+}
+
 void
 audit_free(struct audit *a)
 {
 	if (a == NULL)
 		return;
 	inventory_free(&a->inv);
+	view_close(a->view);
 	free(a->history.repeats);
 	free(a);
 }

@@ -7,9 +7,9 @@
 #include "idset.h"
 #include "inventory.h"
 
-/* Zeroed, it is ready. */
+/* Zeroed but for length, it is ready. */
 struct checked_history {
-	uint64_t length;
+	uint64_t length; /* of the part to check */
 	struct idset ids;
 	uint64_t *repeats; /* offsets of the lines that repeat an ID, rising */
 	size_t repeat_count, repeat_room;

@@ -5,7 +5,6 @@
 
 #include "check.h"
 #include "news/base/progress.h"
-#include "news/base/stop.h"
 #include "news/base/stream.h"
 #include "news/format/overline.h"
 #include "news/format/queueline.h"
@@ -115,7 +114,7 @@ check_unseen(void *context, struct link link, struct error *err)
 	progress_show("checking strays", l->seen++, l->count);
 	if ((result = inventory_read(l->inv, link, &s, err)) == 0)
 		result = judge_stray(l, group, h, &s, err);
-	return result == -1 ? -1 : stop_check(err);
+	return result == -1 ? -1 : findings_go_on(l->findings, err);
 }
 
 /* Any that are still unseen afterwards are not articles. */
@@ -208,10 +207,11 @@ check_overline(void *context, struct slice line, struct error *err)
 		r->group->stale = true;
 		findings_add(r->findings, DAMAGE_OVERVIEW, &r->inv->site->arts,
 		    r->name, r->line, "the line is torn or garbled");
-	} else if ((fault = overline_fault(r, number, id)) != NULL) {
+	} else if (!inventory_passes_over(r->inv, r->group, number) &&
+	    (fault = overline_fault(r, number, id)) != NULL) {
 		note_overview(r, number, fault);
 	}
-	return stop_check(err);
+	return findings_go_on(r->findings, err);
 }
 
 static int

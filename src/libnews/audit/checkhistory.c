@@ -132,6 +132,8 @@ check_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	c->findings->tally.lines++;
 	c->whole = (struct link){ 0 };
 	progress_show("checking history", offset, h->length);
+	if (findings_go_on(c->findings, err) == -1)
+		return -1;
 	if (histline_is_replaced(line))
 		return 0;
 	if (!histline_parse(line, &c->entry)) {
@@ -168,8 +170,7 @@ check_history(struct inventory *inv, struct findings *f,
 	struct claim c = { .inv = inv, .findings = f, .history = h };
 	size_t lines = 0;
 
-	if (history_length(inv->site, &h->length, err) == -1 ||
-	    history_each(inv->site, 0, h->length, count_line, &lines, err) ==
+	if (history_each(inv->site, 0, h->length, count_line, &lines, err) ==
 		-1 ||
 	    idset_open(&h->ids, inv->site, lines, err) == -1)
 		return -1;

@@ -4,6 +4,16 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "news/base/stop.h"
+
+int
+findings_go_on(const struct findings *f, struct error *err)
+{
+	if (f->any && f->first_only)
+		return error_set(err, ERROR_DATA, "the site may be damaged");
+	return stop_check(err);
+}
+
 void
 findings_add(struct findings *f, enum damage kind, const struct dir *d,
     const char *name, uint64_t line, const char *format, ...)
@@ -12,6 +22,7 @@ findings_add(struct findings *f, enum damage kind, const struct dir *d,
 	va_list args;
 
 	f->tally.damage[kind]++;
+	f->any = true;
 	if (f->report == NULL)
 		return;
 	buf_printf(&text, "%s/%s", d->path, name);

@@ -38,6 +38,20 @@ inventory_group(struct inventory *inv, struct slice group)
 	return s;
 }
 
+bool
+inventory_passes_over(const struct inventory *inv, struct held_group *s,
+    uint32_t number)
+{
+	const struct group *g =
+	    inv->settled != NULL ? active_find(inv->settled, s->name) : NULL;
+
+	if (g == NULL || number <= g->high)
+		return false;
+	if (number > s->too_new)
+		s->too_new = number;
+	return true;
+}
+
 static int
 compare_held(const void *a, const void *b)
 {
@@ -160,6 +174,9 @@ list_group(void *context, struct slice group, struct error *err)
 	int result = store_numbers(inv->store, group, &numbers, err);
 
 	progress_show("listing groups", inv->group_count, 0);
+	while (result == 0 && numbers.count > 0 &&
+	    inventory_passes_over(inv, s, numbers.v[numbers.count - 1]))
+		numbers.count--;
 	if (result == 0 && numbers.count > 0) {
 		s->count = numbers.count;
 		s->held = mem_alloc(s->count, sizeof *s->held);
@@ -172,9 +189,10 @@ list_group(void *context, struct slice group, struct error *err)
 
 int
 inventory_take(struct inventory *inv, const struct site *site,
-    struct error *err)
+    const struct active *settled, struct error *err)
 {
 	*inv = (struct inventory){ .site = site,
+		.settled = settled,
 		.store = store_open(site, STORE_CHECKING, err) };
 	os_random(&inv->key, sizeof inv->key);
 	if (inv->store == NULL)

@@ -8,6 +8,7 @@
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/format/article.h"
+#include "news/groups/active.h"
 #include "news/store/store.h"
 
 #define ID_HASH_BITS 28
@@ -36,9 +37,10 @@ struct held_group {
 	struct slice name;
 	struct held *held; /* in order */
 	size_t count;
-	uint32_t index; /* in the inventory */
-	uint32_t top;	/* the highest number that an article or a link has */
-	bool stale;	/* its overview must be made again */
+	uint32_t index;	  /* in the inventory */
+	uint32_t top;	  /* the highest number that an article or a link has */
+	uint32_t too_new; /* the highest number that was passed over */
+	bool stale;	  /* its overview must be made again */
 };
 
 /* A whole article that no live link names. */
@@ -65,6 +67,7 @@ struct header_read {
 struct inventory {
 	const struct site *site;
 	struct store *store;
+	const struct active *settled; /* NULL under LOCK */
 
 	struct held_group **groups;
 	size_t group_count, group_room;
@@ -84,15 +87,21 @@ struct inventory {
 	struct header_read long_header;
 };
 
-/* List the store, with everything unseen.  Free inv even after a failure. */
+/*
+ * List the store, with everything unseen.  Numbers above the high marks of
+ * `settled', if that is given, are passed over.  Free inv even after a failure.
+ */
 int inventory_take(struct inventory *inv, const struct site *site,
-    struct error *err);
+    const struct active *settled, struct error *err);
 void inventory_free(struct inventory *inv);
 
 /* A short hash of an ID, by which to recognise it later. */
 uint32_t inventory_hash(const struct inventory *inv, struct slice id);
 /* A group, which is added if it is not there. */
 struct held_group *inventory_group(struct inventory *inv, struct slice group);
+/* Is this number too new to be judged?  If so, it is noted. */
+bool inventory_passes_over(const struct inventory *inv, struct held_group *s,
+    uint32_t number);
 /* NULL if the store has no such number. */
 struct held *held_find(const struct held_group *s, uint32_t number);
 /* Is it an article that stays in the store? */

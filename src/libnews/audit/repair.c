@@ -127,6 +127,16 @@ rebuild_overviews(const struct repair *r, bool anew, struct error *err)
 	return result;
 }
 
+/* Has a commit given the group articles that the inventory lacks? */
+static bool
+has_moved(const struct inventory *inv, const struct group *g)
+{
+	const struct group *then =
+	    inv->settled != NULL ? active_find(inv->settled, g->name) : g;
+
+	return then == NULL || then->high != g->high || then->low != g->low;
+}
+
 static int
 set_marks(const struct repair *r, struct active *active,
     struct barrier *barrier, struct error *err)
@@ -138,6 +148,8 @@ set_marks(const struct repair *r, struct active *active,
 		const struct held_group *s =
 		    table_get(&r->inv->by_name, g->name);
 
+		if (has_moved(r->inv, g))
+			continue;
 		if (s != NULL)
 			active_raise_high(active, g, s->top);
 		active_set_low(active, g, held_low(s, g->high));
@@ -207,6 +219,18 @@ history_is_wrong(const struct repair *r)
 	return false;
 }
 
+static int
+repair_history(const struct repair *r, struct error *err)
+{
+	struct newhistory *h = repair_draft_history(r, err);
+	const int result = h != NULL ?
+	    newhistory_install(h, r->turn, r->history->length, err) :
+	    -1;
+
+	newhistory_free(h);
+	return result;
+}
+
 /* A run that was killed may not have synced what history is about to say. */
 static void
 note_store(const struct inventory *inv, struct barrier *barrier)
@@ -237,6 +261,26 @@ repair_all(const struct repair *r, struct active *active, bool anew,
 	    rebuild_overviews(r, anew, err) == -1 ||
 	    ((anew || history_is_wrong(r)) && repair_history(r, err) == -1) ||
 	    drop_damage(*r, err) == -1 || remove_broken(r, err) == -1)
+		result = -1;
+	barrier_free(barrier);
+	return result;
+}
+
+int
+repair_renew(const struct repair *r, struct active *active,
+    struct newhistory *history, struct error *err)
+{
+	struct inventory *inv = r->inv;
+	struct barrier *barrier = site_barrier(inv->site);
+	int result = 0;
+
+	/* Overview must list what has been filed since the store was opened. */
+	store_close(inv->store);
+	if ((inv->store = store_open(inv->site, STORE_CHECKING, err)) == NULL ||
+	    clock_accept(inv->site, err) == -1 ||
+	    set_marks(r, active, barrier, err) == -1 ||
+	    rebuild_overviews(r, true, err) == -1 ||
+	    newhistory_install(history, r->turn, r->history->length, err) == -1)
 		result = -1;
 	barrier_free(barrier);
 	return result;

@@ -3,6 +3,7 @@
 #define REPAIR_H
 
 #include "check.h"
+#include "news/history/newhistory.h"
 
 struct repair {
 	const struct expire_lock *lock;
@@ -15,7 +16,11 @@ struct repair {
 /* repair.c: as audit_repair(). */
 int repair_all(const struct repair *r, struct active *active, bool anew,
     struct error *err);
-/* repairhistory.c: the step that writes history again. */
-int repair_history(const struct repair *r, struct error *err);
+/* The part of audit_renew() that needs a turn. */
+int repair_renew(const struct repair *r, struct active *active,
+    struct newhistory *history, struct error *err);
+/* repairhistory.c: write history again, ready to install.  It needs no turn. */
+struct newhistory *repair_draft_history(const struct repair *r,
+    struct error *err);
 
 #endif

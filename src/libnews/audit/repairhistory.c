@@ -10,7 +10,6 @@
 #include "news/base/stop.h"
 #include "news/format/date.h"
 #include "news/history/history.h"
-#include "news/history/newhistory.h"
 #include "repair.h"
 
 #define REJECTS_FORMAT "#tidings-rejects 1\n"
@@ -296,8 +295,8 @@ add_stray(void *context, struct link link, struct error *err)
 	return stop_check(err) == -1 ? -1 : add_line(m, link, err);
 }
 
-int
-repair_history(const struct repair *r, struct error *err)
+struct newhistory *
+repair_draft_history(const struct repair *r, struct error *err)
 {
 	struct inventory *inv = r->inv;
 	const uint64_t length = r->history->length;
@@ -305,7 +304,6 @@ repair_history(const struct repair *r, struct error *err)
 		.old = r->history,
 		.tally = r->tally,
 		.history = newhistory_begin(r->lock, err) };
-	int result = 0;
 
 	mem_sort(inv->strays, inv->stray_count, sizeof *inv->strays,
 	    compare_strays);
@@ -314,14 +312,14 @@ repair_history(const struct repair *r, struct error *err)
 	    (inv->stray_count > 0 &&
 		store_each_link(inv->store, add_stray, &m, err) == -1) ||
 	    sync_rejects(&m, err) == -1 ||
-	    newhistory_prepare(m.history, err) == -1 ||
-	    newhistory_install(m.history, r->turn, length, err) == -1)
-		result = -1;
-	newhistory_free(m.history);
+	    newhistory_prepare(m.history, err) == -1) {
+		newhistory_free(m.history);
+		m.history = NULL;
+	}
 	buf_free(&m.rejects);
 	buf_free(&m.id);
 	buf_free(&m.links);
 	buf_free(&m.adopted);
 	buf_free(&m.line);
-	return result;
+	return m.history;
 }
