@@ -109,6 +109,28 @@ test_a_new_link_that_leads_nowhere() {
 	all_carry_on
 }
 
+test_mkhistory_does_not_pass_over_a_dead_link() { # on files
+	new_site fir a.b c.d
+	articles 2 a.b | rnews
+	articles 2 c.d c | rnews
+	rm "$NEWSCTL"/history*
+	mv "$NEWSARTS/c" away
+	ln -s "$T/disk" "$NEWSARTS/c"
+	exits 75 mkhistory
+	has 'arts/c leads nowhere' err
+	mv away disk
+	exits 0 mkhistory
+	same "$(lines "$NEWSCTL/history")" 4
+}
+
+test_nothing_is_logged_in_a_bare_control_directory() {
+	new_site fir a.b
+	rm "$NEWSCTL"/*
+	exits 78 expire
+	article a a.b | exits 75 rnews
+	same "$(ls -A "$NEWSCTL")" ''
+}
+
 test_a_hierarchy_that_is_a_mount_point() {
 	small_disk "$T/disk" 16m
 	new_site fir a.b

@@ -219,7 +219,7 @@ test_a_bad_directory_that_the_transport_made_is_not_used() {
 	nothing_kept
 }
 
-test_a_spool_that_cannot_be_written() {
+test_a_spool_that_cannot_be_written() { # on files
 	owned_site
 	articles 2 a.b >input
 	chmod 555 "$NEWSARTS/a/b"

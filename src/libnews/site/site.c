@@ -130,10 +130,14 @@ read_name(struct site *site, struct error *err)
 	int result = site_read_word(site, "whoami", &name, err);
 
 	site->name = buf_string(&name);
-	if (result == FILE_ABSENT)
+	if (result == FILE_ABSENT) {
+		/* It may be a bare mount point, where not even errlog belongs.
+		 */
+		site->ours = false;
 		return error_set(err, ERROR_SETTINGS,
 		    "there is no %s/whoami; set NEWSCTL, or make a site with newsinit",
 		    site->ctl.path);
+	}
 	if (result == 0 && !site_name_valid(buf_slice(&name)))
 		return error_set(err, ERROR_SETTINGS,
 		    "%s/whoami:1: bad site name `%s'; use letters, digits, dots, - and _",

@@ -330,6 +330,7 @@ find_group(void *context, const char *entry, struct error *err)
 	struct buf group = { 0 };
 	struct link_name n;
 	struct stat st = { 0 };
+	uint32_t number;
 	int result = 0;
 
 	/* With a dot it is no group: in.coming, out.going, .overview. */
@@ -341,6 +342,10 @@ find_group(void *context, const char *entry, struct error *err)
 	if (group_name_valid(buf_slice(&group)))
 		result = dir_stat(&w->site->arts,
 		    group_file_name(&n, buf_slice(&group), NULL), &st, err);
+	/* A dead link is a disk that is away, unless it was once a cross-post.
+	 */
+	if (result == FILE_ABSENT && !article_number(entry, &number))
+		result = dir_absent(&w->site->arts, n.text, true, err);
 	if (result == -1 || !S_ISDIR(st.st_mode)) {
 		buf_free(&group);
 		return result == -1 && err->cause != ELOOP ? -1 : 0;
