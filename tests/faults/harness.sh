@@ -10,7 +10,7 @@ objects() {
 	has "$1" "$T/out"
 }
 
-test_judge_sees_each_loss() {
+test_judge_sees_each_loss() { # on files
 	lay_out
 	old_site
 	ARTICLE_DATE=never offer unfit a.b | rnews
@@ -28,6 +28,20 @@ test_judge_sees_each_loss() {
 	objects 'has meant both' 'mv a/b/3 a/b/1'
 	objects 'could be used again' "rm a/b/3; sed -i s/03/02/ $NEWSCTL/active"
 	objects 'unfit is not in bad' 'rm in.coming/bad/*'
+}
+
+test_judge_sees_each_loss_in_packs() { # on packs
+	lay_out
+	old_site
+	look
+	judge
+	cp -a "$T/disk" "$T/sound"
+	objects 'old1 has 0 files' "sed -i '1s/-L\$/-e/' packs.d/*.batch"
+	objects 'is not old1 as it was sent' "sed -i 's/About old1/Abort old1/' packs.d/*.batch"
+	objects 'is no sound batch' 'truncate -s -9 packs.d/*.batch'
+	objects 'is live in two records' 'cat packs.d/*.batch >x && mv x packs.d/0.batch'
+	objects '0 times in overview' "sed -i '/<old1@/d' packs.d/overview.1/*"
+	objects 'is a file, in a store of packs' 'mkdir -p a/b && echo text >a/b/9'
 }
 
 test_faults_are_as_named() {

@@ -8,7 +8,7 @@ small_disk() {
 	if [ "$1" = ext4 ]; then
 		make_image "$T/c.img" "$C" -N 128
 	else
-		mount -t tmpfs -o size=512k,nr_inodes=128 tidings "$C"
+		mount -t tmpfs -o size=$([ "$STORE" = packs ] && echo 2m || echo 512k),nr_inodes=128 tidings "$C"
 	fi
 	at_exit umount "$C"
 }
@@ -36,6 +36,8 @@ use_up() {
 shortage() {
 	small_disk "$1"
 	old_site e.f g.h
+	# Short articles would fit in the last block of a pack.
+	[ "$STORE" = files ] || ARTICLE_BODY=$(seq 1500)
 	left=0
 	while :; do
 		{ send new1 a.b,e.f && send new2 g.h,c.d && send new3 a.b; } >"$T/batch"
@@ -67,11 +69,11 @@ test_no_space_on_ext4() {
 	shortage ext4 blocks
 }
 
-test_no_inodes_on_tmpfs() {
+test_no_inodes_on_tmpfs() { # on files
 	shortage tmpfs inodes
 }
 
-test_no_inodes_on_ext4() {
+test_no_inodes_on_ext4() { # on files
 	shortage ext4 inodes
 }
 
@@ -119,7 +121,7 @@ test_expire_frees_a_full_ext4() {
 	rescue ext4 blocks
 }
 
-test_expire_frees_inodes() {
+test_expire_frees_inodes() { # on files
 	rescue ext4 inodes
 }
 
@@ -131,7 +133,7 @@ test_500_feeds_with_64_descriptors() {
 	feeds=$(seq -f 'f%g' -s , 500)
 	echo 'all x 30 -' >"$NEWSCTL/explist"
 	for barrier in auto fsync; do
-		echo "barrier $barrier" >"$NEWSCTL/news.conf"
+		echo "barrier $barrier" | set_conf
 		offer $barrier a.b,c.d >"$T/batch"
 		want filed $barrier a.b,c.d "$feeds"
 		want unqueued $barrier - "$feeds"

@@ -193,7 +193,8 @@ $2 ~ /write$/ {
 	if ($3 ~ /\/journal$/ && length($4) > 1)
 		take_notes($3, $4)
 	# These two states need only outlive a kill.
-	if ($3 !~ /\/journal$/ || $4 !~ /^[IN]$/)
+	# So need a seal: no commit appends to a pack whose length has changed.
+	if (($3 !~ /\/journal$/ || $4 !~ /^[IN]$/) && ($3 !~ /\/last$/ || $4 !~ /_0+_$/))
 		data[$3] = relied_on[$3] = 1
 }
 

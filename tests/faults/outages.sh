@@ -6,7 +6,7 @@ begin_outage() {
 	case $1 in
 	bare-spool | no-spool) away=$NEWSARTS ;;
 	bare-control) away=$NEWSCTL ;;
-	dead-link) away=$NEWSARTS/$([ "$STORE" = packs ] && echo packs.d || echo c) ;;
+	dead-link) away=$NEWSARTS/$([ -d "$NEWSARTS/c" ] && echo c || echo packs.d) ;;
 	*)
 		export LD_PRELOAD="$libfaketime" FAKETIME="$1" NO_FAKE_STAT=1 \
 		    FAKETIME_DONT_FAKE_MONOTONIC=1

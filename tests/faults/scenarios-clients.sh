@@ -31,12 +31,31 @@ scenario_pull() {
 	job="nntppull $URL" input=/dev/null after=drain shows='rename .*nntp.marks/'
 }
 
-# The server defers old2 when it is not offered first, so it takes two runs.
-scenario_vianntp() {
+deferring_server() {
 	batching elm
 	far_server
-	echo '4 CHECK <old2@* => 431 %' >"$T/mock/script"
 	echo "elm 1M - batcher nocomp vianntp $URL" >>"$NEWSCTL/batchparms"
-	echo 'batcher elm || { s=$? && [ $s -ne 75 ] && exit $s; } || exec batcher elm' >"$T/twice"
-	job="sh $T/twice" shows='write .*/togo.retry.work' varies=yes
+	echo '* CHECK <old2@* => 431 %' >"$T/deferring"
+	cp "$T/deferring" "$T/mock/script"
+	varies=yes
+}
+
+send_the_rest() {
+	: >"$T/mock/script"
+	step batcher elm
+	set -- $?
+	cp "$T/deferring" "$T/mock/script"
+	return "$1"
+}
+
+scenario_vianntp() {
+	deferring_server
+	succeeds=75 again=75 after=send_the_rest shows='write .*/togo.retry'
+}
+
+scenario_vianntp_retry() {
+	deferring_server
+	exits 75 batcher elm
+	: >"$T/mock/script"
+	shows='remove .*/togo.retry.work'
 }

@@ -3,6 +3,7 @@
 #
 #	job	the command under test; if it fails, it is run again
 #	input	its standard input
+#	succeeds  its status when nothing goes wrong, if that is not 0
 #	fails	the statuses with which it may report trouble
 #	again	those with which a second run may say that the first had finished
 #	ready	run before it, on each fresh copy of the site
@@ -17,7 +18,7 @@
 # shellcheck disable=SC2034
 
 defaults() {
-	job='' input=/dev/null fails=75 again='' shows=. varies=no
+	job='' input=/dev/null succeeds=0 fails=75 again='' shows=. varies=no
 	ready=reindex heard=: before=: after=: verify=:
 }
 

@@ -85,6 +85,7 @@ attempt() {
 	# shellcheck disable=SC2086
 	faulty -d "$T/digest" "$@" "$T/disk" "$T/trace" $job <"$input" >"$T/said" 2>&1
 	status=$?
+	[ $status -ne "$succeeds" ] || status=0
 	[ $status -ne $NOT_FIRED ] || exit $NOT_FIRED
 	read -r digest calls <"$T/digest"
 	state=${state-}$digest-$((status == 0))-
@@ -241,7 +242,7 @@ trial() {
 
 # Where the number of calls is fixed, every fault must have fired.
 end_case() {
-	if [ $missed -gt 0 ] && { [ "$varies" = no ] || [ $missed -gt $((2 + tried / 2)) ]; }; then
+	if [ $missed -gt 0 ] && { [ "$varies" = no ] || [ $missed -gt $((2 * ONE_IN + tried / 2)) ]; }; then
 		echo "$missed faults did not fire" >>"$T/report"
 	fi
 	echo "# tried $scenario $1 $tried $known"

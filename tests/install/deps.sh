@@ -15,8 +15,7 @@ machine() {
 	done
 	printf '#!/bin/sh\necho %s\n' "$1" >bin/id
 	chmod +x bin/id
-	mock tin
-	mock tmux
+	for tool in emacs lynx neomutt python3 suck tin tmux; do mock $tool; done
 	provide="echo >$T/bin/slrn; chmod +x $T/bin/slrn"
 }
 

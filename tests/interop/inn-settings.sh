@@ -124,7 +124,7 @@ test_the_same_feeds_and_the_same_expiry() {
 			sort | diff "fed-$feed" - >wrong || fail "$feed: $(head wrong)"
 	done
 	# Unlike INN, we would keep what is still queued.
-	echo "spare-days 0" >>"$NEWSCTL/news.conf"
+	for feed in oak elm ash yew box big near mod; do batcher -d $feed; done
 	for days in 3 5 7 12 27 70; do
 		before=$(lines theirs)
 		inn_expire $days
