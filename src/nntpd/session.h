@@ -54,6 +54,7 @@ struct transit {
 	struct arrivals arrivals;
 	struct buf held; /* for each reply, a letter, an ID and a newline */
 	uint64_t held_since;
+	size_t last_count;    /* of the articles in the last commit */
 	uint64_t filed_since; /* of the first commit not followed up, or 0 */
 };
 

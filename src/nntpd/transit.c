@@ -168,6 +168,8 @@ transit_commit(struct session *s, struct error *err)
 			    t->arrivals.v[next - 1].reason);
 	}
 	t->held.len = 0;
+	if (next > 0)
+		t->last_count = next;
 	arrivals_clear(&t->arrivals);
 	return next > 0 ? send_all(s, err) : 0;
 }
@@ -192,6 +194,14 @@ is_silent(struct session *s, unsigned millis, struct error *err)
 	return result == -1 ? -1 : !result;
 }
 
+/* A sender that stopped at so many articles before has most likely done so
+ * again. */
+static bool
+window_is_full(const struct transit *t)
+{
+	return t->arrivals.count == t->last_count;
+}
+
 int
 transit_pause(struct session *s, struct error *err)
 {
@@ -202,7 +212,7 @@ transit_pause(struct session *s, struct error *err)
 		due = t->held.len > MOST_HELD ||
 			os_millis() - t->held_since > HOLD_MILLIS ?
 		    1 :
-		    is_silent(s, SILENCE_MILLIS, err);
+		    is_silent(s, window_is_full(t) ? 0 : SILENCE_MILLIS, err);
 		if (due == -1 || (due && transit_commit(s, err) == -1))
 			return -1;
 	}
