@@ -84,14 +84,25 @@ warm() {
 	find "$@" -type f -exec cat {} + >/dev/null
 }
 
-# timed FIGURE COMMAND...: run a command under the timer, and record it.
-timed() {
+# take_sample FIGURE COMMAND...: run a command under the timer, and set $sample.
+take_sample() {
 	figure=$1
 	shift
 	sample=$(site_run "$work/timer" "$disk" "$@" 2>"$work/output") ||
 		fail "$who failed in $figure: $(tail -20 "$work/output")"
+}
+
+# timed FIGURE COMMAND...: the same, and record it.
+timed() {
+	take_sample "$@"
 	record "$figure" "$sample"
 	peak=${sample#* } peak=${peak%% *}
+}
+
+# timed_client FIGURE COMMAND...: its memory says nothing about the server's.
+timed_client() {
+	take_sample "$@"
+	record "$figure" "${sample%% *}"
 }
 
 # expect WHAT COUNT WANTED: a time means nothing unless the work was done.

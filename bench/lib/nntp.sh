@@ -56,7 +56,7 @@ make_scripts() {
 # blocks that came back.
 ask() {
 	warm "$scripts/$3"
-	timed "$1" "$work/client" -n "${5:-1}" -w "$4" "$2" "$scripts/$3"
+	timed_client "$1" "$work/client" -n "${5:-1}" -w "$4" "$2" "$scripts/$3"
 	read -r answered listed <"$work/output"
 	[ "$3" = stream ] || [ "$3" = stream-one ] ||
 		expect replies "$answered" $(($(wc -l <"$scripts/$3") * ${5:-1}))
@@ -94,7 +94,8 @@ run_innfeed() {
 	inn_backlog "$work/feeder" "$feed_port" <"$scripts/backlog"
 	warm "$scripts/articles"
 	figure=innfeed
-	record innfeed "$(inn_run "$work/feeder" "$work/timer" "$disk" innfeed -x)"
+	sample=$(inn_run "$work/feeder" "$work/timer" "$disk" innfeed -x)
+	record innfeed "${sample%% *}"
 	count_in fed
 	site_settle
 	site_check

@@ -27,7 +27,8 @@ function side_row(figure, i, target,    key, time, range, faster, goal, memory) 
 	if (is_ours(side[i])) {
 		if (faster != "" && target != "")
 			goal = target "x " verdict(middle >= target + 0)
-		memory = sprintf("%.1f MB", peak[key] / 1024)
+		if (peak[key] > 0)
+			memory = sprintf("%.1f MB", peak[key] / 1024)
 		if (peak[key] > 64 * 1024 && figure !~ /^rebuild/)
 			memory = memory " MISSED 64 MB"
 	}

@@ -103,7 +103,7 @@ site_expire() {
 
 # record_cold_size FIGURE: kilobytes of disk, when nothing has come for a while.
 record_cold_size() {
-	echo 'all x never -' >"$NEWSCTL/explist"
+	echo 'all x never-never-never -' >"$NEWSCTL/explist"
 	"$B/bin/expire" -n $((now + 2 * warp_days * day))
 	record "$1" "$(du -skc "$NEWSCTL" "$NEWSARTS" | sed -n '$s/[^0-9].*//p')"
 }
