@@ -42,6 +42,10 @@ run_large() {
 	file_batch file-usual big
 	site_check
 
+	new_site "$usual" 16
+	file_batch file-huge huge
+	site_check
+
 	new_site "$large"
 	file_each one-empty one
 	site_check

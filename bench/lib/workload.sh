@@ -58,6 +58,7 @@ make_workloads() {
 		fi
 	done
 	if wanted large && chosen tidings packs; then
+		make_batch "$usual" huge 1 $((500000 / SHRINK))
 		make_site "$large" 200000 20000 500
 		make_batch "$large" big 1 $((500000 / SHRINK)) 13
 		for i in $repeats; do

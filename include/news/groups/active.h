@@ -57,8 +57,8 @@ struct active *active_parse(const char *name, struct buf *text,
     struct error *err);
 struct active *active_load(const struct dir *ctl, struct error *err);
 void active_free(struct active *a);
-/* The file's length, when we last read or saved it. */
-uint64_t active_size(const struct active *a);
+/* How much memory a commit must leave it: little, while its index is in use. */
+size_t active_weight(const struct active *a);
 /* Has nobody else written the file since we read or saved it? */
 bool active_is_current(const struct active *a);
 

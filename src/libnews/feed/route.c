@@ -10,7 +10,7 @@
 
 #define WORD_BITS 64
 /* Senders choose the names, so what is remembered of them is bounded. */
-#define CACHE_MAX (2 * MIB)
+#define CACHE_MAX (4 * MIB)
 
 /*
  * Each set has a bit for each feed, and after those one for ME.  A group has a

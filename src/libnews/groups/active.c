@@ -96,10 +96,10 @@ active_free(struct active *a)
 	free(a);
 }
 
-uint64_t
-active_size(const struct active *a)
+size_t
+active_weight(const struct active *a)
 {
-	return (uint64_t)a->seen.st_size;
+	return grouptable_weight(a->groups);
 }
 
 bool

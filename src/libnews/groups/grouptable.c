@@ -12,6 +12,8 @@
 /* A longer line than this is found by reading the whole text. */
 #define LINE_ROOM 512
 #define PIECE_SIZE (16 * KIB)
+/* What a group that has been asked for costs, here and in the router. */
+#define GROUP_WEIGHT 256
 
 /* Part of the text, and where in the file it starts. */
 struct piece {
@@ -223,6 +225,13 @@ grouptable_free(struct grouptable *t)
 	arena_free(&t->arena);
 	free(t->all);
 	free(t);
+}
+
+size_t
+grouptable_weight(const struct grouptable *t)
+{
+	/* To make the index, the text will be read a second time. */
+	return 2 * t->text.len + t->made.count * GROUP_WEIGHT;
 }
 
 bool

@@ -28,6 +28,8 @@ void grouptable_free(struct grouptable *t);
 
 /* Stop using the index: read and check the whole text, if that is not done. */
 int grouptable_read_whole(struct grouptable *t, struct error *err);
+/* As active_weight(). */
+size_t grouptable_weight(const struct grouptable *t);
 /* Has the index been found damaged or wrong since this was last asked? */
 bool grouptable_take_doubt(struct grouptable *t);
 /* Make the index of a table that was read whole, and has not been listed. */

@@ -221,7 +221,7 @@ is_heavy(const struct relay *r)
 		return weight > MOST_WEIGHT;
 	weight += commit_weight(r->criteria.commit);
 	return weight > LEAST_WEIGHT &&
-	    weight + active_size(r->criteria.active) > MOST_WEIGHT;
+	    weight + active_weight(r->criteria.active) > MOST_WEIGHT;
 }
 
 int

@@ -5,6 +5,12 @@
 
 #include "news/format/queueline.h"
 
+/*
+ * A reader whose next record is this close will want most of the pack.  One
+ * that wants few, as a small feed does, is better off reading each by itself.
+ */
+#define NEAR (12 * KIB)
+
 static void
 close_packs(struct store *s)
 {
@@ -110,13 +116,17 @@ read_place(struct packs *s, struct link link, struct place place,
 {
 	const bool again =
 	    s->base.use != STORE_ANY_ORDER && s->pack.id == place.pack;
+	const bool near = again && place.key - s->last_key < NEAR;
+	const bool dense = near && s->was_near;
 	int result = 0;
 
+	s->last_key = place.key;
+	s->was_near = near;
 	if (!again || !s->whole) {
-		result = again ?
+		result = dense ?
 		    pack_load(&s->pack, s->base.site, place.pack, err) :
 		    pack_load_part(&s->pack, s->base.site, place, err);
-		s->whole = again && result == 0;
+		s->whole = dense && result == 0;
 	}
 	if (result != 0)
 		return result;

@@ -16,9 +16,10 @@ struct packs {
 	struct known_place places[PLACES_AHEAD];
 	size_t place_count;
 
-	struct pack pack; /* what was last read */
-	bool whole;	  /* all of it was */
-	size_t cursor;	  /* the record that was last asked for */
+	struct pack pack;  /* what was last read */
+	bool whole;	   /* all of it was */
+	uint32_t last_key; /* of the last place that was looked up */
+	size_t cursor;	   /* the record that was last asked for */
 
 	uint64_t sealed; /* commits will append to no pack up to this one */
 
