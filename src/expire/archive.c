@@ -99,7 +99,8 @@ archive_link(struct archive *a, struct link link, struct error *err)
 	return 0;
 }
 
-/* Archive the rule's due links if `usable', and hold back those that are not.
+/*
+ * Archive the rule's due links if `usable', and hold back those that are not.
  */
 static int
 each_link(struct archive *a, struct removal *due, bool usable,

@@ -93,7 +93,8 @@ search_archive(const struct copy_search *s, const char *path, struct error *err)
 	for (size_t i = 0; i < pending.count && result == 0; i++) {
 		struct walk w = { .search = s, .files = &files };
 
-		/* Even with nothing removed: a killed run may have done that.
+		/*
+		 * Even with nothing removed: a killed run may have done that.
 		 */
 		if (dir_open(&w.dir, NULL, pending.v[i], err) == -1 ||
 		    search_directory(&w, &pending, err) == -1 ||

@@ -16,7 +16,8 @@
  */
 void compose_field(struct buf *b, struct slice name, struct slice value);
 
-/* Undo what an editor may have added: a byte-order mark, and CRs at line ends.
+/*
+ * Undo what an editor may have added: a byte-order mark, and CRs at line ends.
  */
 void compose_plain_text(struct buf *text);
 /* Input without the empty lines, or a mailbox's From line, above its header. */

@@ -164,7 +164,8 @@ static int
 read_input(struct buf *input, char *const *names, struct error *err)
 {
 	const uint64_t limit = max_article();
-	/* Room for CRs, and for a post just too large to be saved all the same.
+	/*
+	 * Room for CRs, and for a post just too large to be saved all the same.
 	 */
 	const size_t most = (size_t)(limit + limit / 2) + MIB;
 

@@ -63,7 +63,8 @@ int check_feeds(struct check *c, const struct active *active,
 int check_queues(struct check *c, struct error *err);
 /* debris.c */
 int check_debris(struct check *c, struct error *err);
-/* store.c: what can be found sound before LOCK is taken, while filing goes on.
+/*
+ * store.c: what can be found sound before LOCK is taken, while filing goes on.
  */
 void check_unlocked(struct check *c);
 /* Store, history, overview and marks; then the index. */

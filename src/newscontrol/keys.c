@@ -1,4 +1,5 @@
-/* keys.c - loading keys into the site's keyring, and saying which are usable.
+/*
+ * keys.c - loading keys into the site's keyring, and saying which are usable.
  */
 #include "keys.h"
 

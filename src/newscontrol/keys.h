@@ -1,4 +1,5 @@
-/* keys.h - loading keys into the site's keyring, and saying which are usable.
+/*
+ * keys.h - loading keys into the site's keyring, and saying which are usable.
  */
 #ifndef NEWSCONTROL_KEYS_H
 #define NEWSCONTROL_KEYS_H

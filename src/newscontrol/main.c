@@ -125,7 +125,8 @@ handle_next(struct control *c, struct error *err)
 	return result == NEEDS_EXPIRE_LOCK ? result : 1;
 }
 
-/* LOCKexpire is held for one notice at most, so that expire can have its turn.
+/*
+ * LOCKexpire is held for one notice at most, so that expire can have its turn.
  */
 static int
 handle_all(struct control *c, struct error *err)

@@ -155,7 +155,8 @@ plan_entry(const struct message *m)
 	return d;
 }
 
-/* A list that would change so much is likely a mistake: none of it is obeyed.
+/*
+ * A list that would change so much is likely a mistake: none of it is obeyed.
  */
 static void
 limit_changes(struct message *m, uint64_t most)

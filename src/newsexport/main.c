@@ -96,7 +96,8 @@ condition_option(struct choice *choice, int letter, const char *text)
 		    !slice_made_of(c.header, "-_."))
 			refuse(letter, text,
 			    "give a header's name, a colon and a regular expression");
-		/* A value starts after the blanks, as one is used to typing it.
+		/*
+		 * A value starts after the blanks, as one is used to typing it.
 		 */
 		c.expression += c.header.len + 1;
 		c.expression += strspn(c.expression, " \t");

@@ -56,7 +56,8 @@ struct output {
 
 /* path is that of a Maildir, for that form.  Close it even after a failure. */
 int output_open(struct output *o, const char *path, struct error *err);
-/* Deliver an article, or add it to what is bound for stdout.  Any thread may.
+/*
+ * Deliver an article, or add it to what is bound for stdout.  Any thread may.
  */
 int output_add(const struct output *o, struct buf *bound,
     const struct histline *h, struct slice text, struct error *err);

@@ -29,7 +29,8 @@ after_semicolons(struct slice value)
 	return value;
 }
 
-/* The first other date in the header that can be read, and believed if asked.
+/*
+ * The first other date in the header that can be read, and believed if asked.
  */
 static enum note
 from_header(const struct article *a, const struct repair_rules *rules,

@@ -1,4 +1,5 @@
-/* decode.c - undoing what mailers do to fields that news must be able to read.
+/*
+ * decode.c - undoing what mailers do to fields that news must be able to read.
  */
 #include "repair.h"
 
@@ -117,7 +118,8 @@ drop_characters(struct buf *b, const char *unwanted)
 	b->len = kept;
 }
 
-/* Each of these puts the plain form of a value in b, if that is not the value.
+/*
+ * Each of these puts the plain form of a value in b, if that is not the value.
  */
 
 static bool

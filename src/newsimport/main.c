@@ -143,8 +143,10 @@ main(int argc, char *argv[])
 		    "the batch would go to the terminal; add `| rnews -i' or `> FILE'");
 		return EX_USAGE;
 	}
-	/* Never over a file: the last run's may be half mended, or be our
-	 * input. */
+	/*
+	 * Never over a file: the last run's may be half mended, or be our
+	 * input.
+	 */
 	if (im.rejects_path != NULL &&
 	    file_open(&im.rejects, NULL, im.rejects_path,
 		O_WRONLY | O_CREAT | O_EXCL, &err) == -1) {

@@ -9,7 +9,8 @@
 #include "news/base/mem.h"
 #include "news/base/slice.h"
 
-/* The functions below look this far into their text, and need to see as much.
+/*
+ * The functions below look this far into their text, and need to see as much.
  */
 #define OPENING_VIEW (64 * KIB)
 #define BYTE_ORDER_MARK "\357\273\277"

@@ -44,7 +44,8 @@ bool decode_header(struct buf *b, struct slice article);
 
 /* dating.c: choosing among the dates that an article came with. */
 
-/* Find a stand-in for Date.  Returns the note that says which, or NOTE_NO_DATE.
+/*
+ * Find a stand-in for Date.  Returns the note that says which, or NOTE_NO_DATE.
  */
 enum note dating_choose(const struct article *a, const struct found *found,
     const struct repair_rules *rules, int64_t *when);

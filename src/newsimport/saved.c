@@ -284,7 +284,8 @@ notice_line(struct saved *f, struct slice line)
 	m->mid_line = line.p[line.len - 1] != '\n';
 }
 
-/* Read the article that f->next opens.  Returns 1 if another follows, 0 or -1.
+/*
+ * Read the article that f->next opens.  Returns 1 if another follows, 0 or -1.
  */
 static int
 read_message(struct saved *f, struct error *err)

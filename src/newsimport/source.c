@@ -1,4 +1,5 @@
-/* source.c - reading a file that is compressed, in UTF-16, or has CRs for LFs.
+/*
+ * source.c - reading a file that is compressed, in UTF-16, or has CRs for LFs.
  */
 #include "source.h"
 

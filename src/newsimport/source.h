@@ -1,4 +1,5 @@
-/* source.h - getting from a path to the text of the files that it stands for.
+/*
+ * source.h - getting from a path to the text of the files that it stands for.
  */
 #ifndef NEWSIMPORT_SOURCE_H
 #define NEWSIMPORT_SOURCE_H
@@ -65,7 +66,8 @@ bool bundle_is(struct slice start);
  */
 int bundle_unpack(struct bundle *b, struct stream *s, const char *scratch,
     struct error *err);
-/* result is the outcome so far: if it is -1, it is returned with err untouched.
+/*
+ * result is the outcome so far: if it is -1, it is returned with err untouched.
  */
 int bundle_remove(struct bundle *b, int result, struct error *err);
 

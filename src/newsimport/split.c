@@ -64,7 +64,8 @@ take_article(struct splitter *sp, uint64_t bytes, struct error *err)
 	return splitter_visit(sp, err);
 }
 
-/* If the CRs were put in after the batch was made, its counts leave them out.
+/*
+ * If the CRs were put in after the batch was made, its counts leave them out.
  */
 static int
 count_crs(struct splitter *sp, struct count *count, struct error *err)
@@ -153,7 +154,8 @@ split_by_form(struct splitter *sp, struct error *err)
 	struct opening opening;
 	struct count count;
 
-	/* No more than is needed, for a batch may be slow to come down a pipe.
+	/*
+	 * No more than is needed, for a batch may be slow to come down a pipe.
 	 */
 	if (batch_count(stream_view(sp->stream), &count))
 		return split_batch(sp, err);

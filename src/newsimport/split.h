@@ -28,7 +28,8 @@ struct split_job {
 	bool mail;    /* messages that name no group are wanted too */
 	/* May change *found, which is good only for the call. */
 	int (*visit)(void *context, struct found *found, struct error *err);
-	/* Told of each guess at the file's form, and the line that it is about.
+	/*
+	 * Told of each guess at the file's form, and the line that it is about.
 	 */
 	void (*guess)(void *context, enum note note, uint64_t line);
 	void *context;

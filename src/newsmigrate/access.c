@@ -376,8 +376,10 @@ convert_access(const struct inn *inn, struct output *access,
 
 	if (result == -1 || (result == FILE_ABSENT && peers == FILE_ABSENT))
 		return result == -1 ? -1 : 0;
-	/* Even with no lines, for without the file this host could read and
-	 * post. */
+	/*
+	 * Even with no lines, for without the file this host could read and
+	 * post.
+	 */
 	output_comment(access, slice_of("who, read, post, peer, approve"));
 	result = convert_readers(&c, err);
 	while (result == 0 && (b = b->next) != NULL)

@@ -1,4 +1,5 @@
-/* conf.c - inn.conf into news.conf and its like, and moderators into mailpaths.
+/*
+ * conf.c - inn.conf into news.conf and its like, and moderators into mailpaths.
  */
 #include "convert.h"
 

@@ -30,7 +30,8 @@ raise_to(struct days *d, struct days least)
 		*d = least;
 }
 
-/* Raise each of "min", "default" and "max" to its field, and to the one before.
+/*
+ * Raise each of "min", "default" and "max" to its field, and to the one before.
  */
 static bool
 read_lifetime(const struct slice *field, struct days life[3])
@@ -139,7 +140,8 @@ convert_rule(struct output *o, const struct line *line)
 		    "the three times must rise, so the later ones were raised; see that they suit");
 }
 
-/* "class:min:default:max": we have no classes, so the longest times serve all.
+/*
+ * "class:min:default:max": we have no classes, so the longest times serve all.
  */
 static void
 convert_classes(struct output *o, const struct line *lines, size_t count)
@@ -234,7 +236,8 @@ convert_expiry(const struct inn *inn, struct output *explist, struct error *err)
 	if (!block_truth(inn->conf, "groupbaseexpiry", true, true))
 		convert_classes(explist, rules, count);
 	else
-		/* In expire.ctl the last match decides; in explist, the first.
+		/*
+		 * In expire.ctl the last match decides; in explist, the first.
 		 */
 		while (count > 0)
 			convert_rule(explist, &rules[--count]);

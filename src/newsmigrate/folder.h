@@ -24,7 +24,8 @@ struct folder {
 	int (*load)(void *context, const char *name, struct buf *text,
 	    struct error *err);
 	void *context;
-	/* Where INN had the folder.  A path below that is sought in this one.
+	/*
+	 * Where INN had the folder.  A path below that is sought in this one.
 	 */
 	struct slice moved_from;
 	size_t files, bytes; /* read so far */

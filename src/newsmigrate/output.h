@@ -36,7 +36,8 @@ void output_note(struct output *o, const struct line *about, const char *format,
 void output_comment(struct output *o, struct slice text);
 void output_free(struct output *o);
 
-/* Add a list of INN's patterns to b, in our form; an empty one matches nothing.
+/*
+ * Add a list of INN's patterns to b, in our form; an empty one matches nothing.
  */
 void add_patterns(struct buf *b, struct slice list);
 

@@ -135,7 +135,8 @@ add_hosts(struct buf *b, struct slice hosts)
 		if (convert_host(&ours, slice_from(host, barred))) {
 			buf_printf(b, "%s%s%s", b->len > start ? "," : "",
 			    barred ? "!" : "", buf_string(&ours));
-			/* For INN a later entry lifts a bar; for us none does.
+			/*
+			 * For INN a later entry lifts a bar; for us none does.
 			 */
 			exact &= barred || !bars;
 			admits |= !barred;

@@ -1,4 +1,5 @@
-/* rights.h - what readers.conf lets a client do, in the terms of nntp.access.
+/*
+ * rights.h - what readers.conf lets a client do, in the terms of nntp.access.
  */
 #ifndef NEWSMIGRATE_RIGHTS_H
 #define NEWSMIGRATE_RIGHTS_H

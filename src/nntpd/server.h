@@ -35,7 +35,8 @@ void server_close(struct server *s);
 /* Listen on each address of "host:port", and say so on stdout. */
 int listen_on(struct server *s, const char *where, bool tls_first,
     struct error *err);
-/* Give each connection a process, until a stop signal.  Returns in each, too.
+/*
+ * Give each connection a process, until a stop signal.  Returns in each, too.
  */
 int listen_run(struct server *s, struct error *err);
 

@@ -194,8 +194,10 @@ is_silent(struct session *s, unsigned millis, struct error *err)
 	return result == -1 ? -1 : !result;
 }
 
-/* A sender that stopped at so many articles before has most likely done so
- * again. */
+/*
+ * A sender that stopped at so many articles before has most likely done so
+ * again.
+ */
 static bool
 window_is_full(const struct transit *t)
 {

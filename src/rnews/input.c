@@ -8,8 +8,10 @@
 #include "reader.h"
 #include "rnews.h"
 
-/* An unfit article counts as its text and this much, for its log and .why
- * lines. */
+/*
+ * An unfit article counts as its text and this much, for its log and .why
+ * lines.
+ */
 #define UNFIT_OVERHEAD 256
 /* Reading stops after so many unfit articles past unpack_allowance(). */
 #define MOST_UNKEPT 10000

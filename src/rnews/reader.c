@@ -3,7 +3,8 @@
 
 #include "news/base/os.h"
 
-/* Milliseconds for which an article waits for more input to share its commit.
+/*
+ * Milliseconds for which an article waits for more input to share its commit.
  */
 #define MOST_DELAY 500
 
@@ -91,8 +92,10 @@ run(void *argument)
 	struct reader *r = argument;
 
 	r->result = read_all(r, &r->error);
-	/* Its buffer is as large as the largest article; the commit needs the
-	 * room. */
+	/*
+	 * Its buffer is as large as the largest article; the commit needs the
+	 * room.
+	 */
 	stream_free(&r->splitter->input->text);
 	mutex_lock(&r->mutex);
 	if (!r->cancelled)

@@ -25,7 +25,8 @@ count_crlfs(struct slice text, size_t len)
 	return count;
 }
 
-/* Move so many bytes to a part, unless the whole input is kept; set s->crlfs.
+/*
+ * Move so many bytes to a part, unless the whole input is kept; set s->crlfs.
  */
 static int
 move_to_part(struct skipper *s, enum part which, uint64_t bytes,

@@ -21,7 +21,8 @@ found_article(struct piece *p, struct slice text)
 	return 0;
 }
 
-/* A count that runs past the end is never searched: the rest may be one body.
+/*
+ * A count that runs past the end is never searched: the rest may be one body.
  */
 static int
 skip_cut_short(struct splitter *s, struct error *err)

@@ -209,7 +209,8 @@ unpack(struct unpacking *u, struct error *err)
 		struct envelope e;
 		struct count count;
 
-		/* A plain batch on a slow pipe must not wait for a whole SNIFF.
+		/*
+		 * A plain batch on a slow pipe must not wait for a whole SNIFF.
 		 */
 		if (stream_fill_line(&u->text, 0, SNIFF, err) == -1)
 			return -1;

@@ -63,7 +63,8 @@ rebuild_all(const struct expire_lock *lock, struct turn *turn, bool verbose,
 	return result;
 }
 
-/* Filing need not wait while a sound site is read.  Returns 1 if it may not be.
+/*
+ * Filing need not wait while a sound site is read.  Returns 1 if it may not be.
  */
 static int
 renew_if_sound(const struct expire_lock *lock, bool verbose, struct error *err)

@@ -258,7 +258,8 @@ convert(struct conversion *c, struct site *site, const struct expire_lock *lock,
 	const int resumed = find_store(site, err);
 	struct site old = *site;
 
-	/* The turn undoes a pending commit, in the store that it was made to.
+	/*
+	 * The turn undoes a pending commit, in the store that it was made to.
 	 */
 	if (resumed == -1 || (c->turn = turn_begin(site, err)) == NULL)
 		return -1;

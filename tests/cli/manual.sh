@@ -65,6 +65,15 @@ test_setup_after_the_readme() {
 	check_configured
 }
 
+test_changing_the_store() {
+	new_user
+	step README.md site
+	newsexport | sort >"$T/before"
+	step doc/stores.md convert
+	absent "$NEWSARTS/example"
+	newsexport | sort | cmp - "$T/before"
+}
+
 test_backup_and_restore() {
 	need flock tar
 	new_user

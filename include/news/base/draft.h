@@ -30,7 +30,8 @@ int draft_begin_as(struct draft *d, const struct dir *dir, const char *name,
  */
 int draft_finish(struct draft *d, int result, struct error *err);
 void draft_discard(struct draft *d);
-/* Remove any draft of a file that a killed run left.  May return FILE_ABSENT.
+/*
+ * Remove any draft of a file that a killed run left.  May return FILE_ABSENT.
  */
 int draft_remove(const struct dir *dir, const char *name, struct error *err);
 

@@ -16,7 +16,8 @@
 /* Does os_syncfs() exist, and does it report write errors? */
 bool os_has_syncfs(void);
 int os_syncfs(int fd);
-/* Have the disk begin on a file, where it can be told to.  It promises nothing.
+/*
+ * Have the disk begin on a file, where it can be told to.  It promises nothing.
  */
 void os_start_writing(int fd);
 /* Make a file or directory durable, through the drive's own cache. */

@@ -1,5 +1,7 @@
-/* keyfile.h - files of public keys: the site's keyring, and those brought to
- * it. */
+/*
+ * keyfile.h - files of public keys: the site's keyring, and those brought to
+ * it.
+ */
 #ifndef NEWS_KEYFILE_H
 #define NEWS_KEYFILE_H
 

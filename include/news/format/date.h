@@ -19,8 +19,10 @@
 bool date_parse(struct slice text, int64_t *when);
 /* Is it one like 5/1/93, which its writer may have meant the other way? */
 bool date_is_ambiguous(struct slice text);
-/* As date_parse() for an Expires value, which may also be "+60days" after
- * `posted'. */
+/*
+ * As date_parse() for an Expires value, which may also be "+60days" after
+ * `posted'.
+ */
 bool date_parse_expires(struct slice text, int64_t posted, int64_t *when);
 
 /*

@@ -19,7 +19,8 @@
 #include "news/format/openpgp.h"
 
 #define KEYRING_MAX (16 * MIB)
-/* A file of no keys.  It has a marker packet, since an empty one is a mishap.
+/*
+ * A file of no keys.  It has a marker packet, since an empty one is a mishap.
  */
 #define KEYRING_NO_KEYS "\xa8\x03PGP"
 
@@ -52,7 +53,8 @@ const struct keypart *keyring_find(struct keyring *ring,
     const struct keypart *key);
 /* Add the ring to b in the form for keeping. */
 void keyring_format(struct buf *b, const struct keyring *ring);
-/* Add one key to b for GnuPG, with every revocation that may be meant for it.
+/*
+ * Add one key to b for GnuPG, with every revocation that may be meant for it.
  */
 void keyring_format_key(struct buf *b, const struct keyring *ring,
     const struct keypart *key);

@@ -27,7 +27,8 @@ const char *group_file_name(struct link_name *n, struct slice group,
     const char *file);
 /* A name without the path of NEWSARTS, if it starts with that. */
 struct slice name_within(const char *arts, struct slice name);
-/* The reverse of link_name(), also from an absolute path.  *link points to n.
+/*
+ * The reverse of link_name(), also from an absolute path.  *link points to n.
  */
 bool link_name_parse(const char *arts, struct slice name, struct link_name *n,
     struct link *link);

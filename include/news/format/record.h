@@ -20,7 +20,8 @@
 
 /* No count line is longer. */
 #define RECORD_LINE_MAX 512
-/* Links past this many share the last mark, to keep the line under 256 bytes.
+/*
+ * Links past this many share the last mark, to keep the line under 256 bytes.
  */
 #define RECORD_MOST_MARKS 128
 #define PACK_DIGITS 16

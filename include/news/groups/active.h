@@ -104,7 +104,8 @@ int active_make_room(struct active *a, struct error *err);
 /* Write the changes.  They are durable after the barrier. */
 int active_save(struct active *a, struct barrier *barrier, struct error *err);
 
-/* Check every line now.  Returns 1 if the index needs making, 0 if not, or -1.
+/*
+ * Check every line now.  Returns 1 if the index needs making, 0 if not, or -1.
  */
 int active_verify(struct active *a, struct error *err);
 /* Make it, with LOCK held.  Did that work? */

@@ -56,7 +56,8 @@ int who_check(struct slice who, struct error *err);
  * and, after a `!', bars everybody.
  */
 bool who_includes(struct slice who, const struct client *c);
-/* Take the next login that a list admits, or "all".  False when none is left.
+/*
+ * Take the next login that a list admits, or "all".  False when none is left.
  */
 bool who_next_user(struct slice *rest, struct slice *user);
 

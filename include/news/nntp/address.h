@@ -29,7 +29,8 @@ struct address address_prefix(struct address a, unsigned bits);
 /* What limits count as one client: in IPv6, anyone has a whole /64. */
 struct address address_subscriber(struct address a);
 
-/* Is a among the addresses of a host?  Returns 1, 0, or -1 if DNS cannot say.
+/*
+ * Is a among the addresses of a host?  Returns 1, 0, or -1 if DNS cannot say.
  */
 int address_of_host(struct address a, const char *host);
 

@@ -36,7 +36,8 @@ bool nntp_msgid(struct slice word);
 bool nntp_time(struct slice date, struct slice time, bool utc, int64_t now,
     int64_t *when);
 
-/* "host", "host:port", "[IPv6]" or "[IPv6]:port"; port is left alone if absent.
+/*
+ * "host", "host:port", "[IPv6]" or "[IPv6]:port"; port is left alone if absent.
  */
 bool nntp_endpoint(struct slice text, struct slice *host, uint16_t *port);
 

@@ -72,7 +72,8 @@ int wire_flush(struct wire *w, struct error *err);
  * soon as there is input to read, or its end.
  */
 int wire_push(struct wire *w, size_t most, struct error *err);
-/* Wait so many milliseconds at most.  1 if there is input or its end, else 0.
+/*
+ * Wait so many milliseconds at most.  1 if there is input or its end, else 0.
  */
 int wire_wait(struct wire *w, unsigned millis, struct error *err);
 

@@ -28,7 +28,8 @@ struct slice postcheck_target(struct slice text);
 bool postcheck_id_valid(struct slice id);
 /* Is it a date in the one form that may be generated? */
 bool postcheck_date_valid(struct slice date);
-/* Is it the name of a field, such as Bcc, that is for the poster's eyes only?
+/*
+ * Is it the name of a field, such as Bcc, that is for the poster's eyes only?
  */
 bool postcheck_is_private(struct slice name);
 

@@ -40,7 +40,8 @@ struct arrivals {
 	struct arena reasons;
 };
 
-/* Is there room for an article of len bytes?  An empty list has room for any.
+/*
+ * Is there room for an article of len bytes?  An empty list has room for any.
  */
 bool arrivals_fit(const struct arrivals *list, size_t len);
 /* Add a copy of text, not yet parsed.  Text in the list never moves. */

@@ -257,7 +257,8 @@ int store_each_damage(struct store *s, damage_visit *visit, void *context,
 /* Durably be rid of it. */
 int store_drop_damage(struct store *s, const struct turn *turn,
     struct error *err);
-/* Add a stored article's overview fields to a buffer.  False if it has no ID.
+/*
+ * Add a stored article's overview fields to a buffer.  False if it has no ID.
  */
 bool store_describe(struct buf *fields, const struct site *site,
     struct link link, struct slice text);

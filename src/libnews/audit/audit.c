@@ -74,7 +74,8 @@ audit_run(const struct site *site, struct active *active, audit_report *report,
 	return NULL;
 }
 
-/* Get active, all of it in core, and history's length, as one commit left them.
+/*
+ * Get active, all of it in core, and history's length, as one commit left them.
  */
 static const struct active *
 settled_state(struct view *v, uint64_t *length, struct error *err)

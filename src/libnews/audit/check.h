@@ -1,5 +1,7 @@
-/* check.h - the checks, which set the states in an inventory.  History is
- * first. */
+/*
+ * check.h - the checks, which set the states in an inventory.  History is
+ * first.
+ */
 #ifndef CHECK_H
 #define CHECK_H
 

@@ -298,8 +298,10 @@ attend(struct child *c, int fd, short events, struct error *err)
 
 	if (stop_check(err) == -1 || check_time(c, err) == -1)
 		return -1;
-	/* With no pipe left it has nearly always just ended, so look again
-	 * soon. */
+	/*
+	 * With no pipe left it has nearly always just ended, so look again
+	 * soon.
+	 */
 	if (fd == -1 && c->errors == -1)
 		os_pause(c->pauses++ < 1000 ? 20 : 10000);
 	else if (poll(fds, COUNT_OF(fds), 20) == -1 && errno != EINTR)
@@ -347,7 +349,8 @@ child_kill(struct child *c)
 {
 	if (c->pid == 0)
 		return;
-	/* It may have left its group, be another user's, or hang in the kernel.
+	/*
+	 * It may have left its group, be another user's, or hang in the kernel.
 	 */
 	(void)kill(-c->pid, SIGKILL);
 	(void)kill(c->pid, SIGKILL);

@@ -12,7 +12,8 @@
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
 
-/* Numbers that a group has used, one after another, and that are not yet noted.
+/*
+ * Numbers that a group has used, one after another, and that are not yet noted.
  */
 struct run {
 	struct slice group;

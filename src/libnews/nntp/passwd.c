@@ -31,7 +31,8 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 	/* Further fields, as in passwd(5), mean nothing to us. */
 	const struct slice hash = slice_trim(slice_cut(&line, ':'));
 
-	/* The line may be a password in the wrong place, so it is not quoted.
+	/*
+	 * The line may be a password in the wrong place, so it is not quoted.
 	 */
 	(void)number;
 	if (!passwd_name_valid(name) || !slice_made_of(hash, "$./,=+-_*!"))

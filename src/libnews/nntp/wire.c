@@ -257,7 +257,8 @@ exchange(struct wire *w, size_t least, uint64_t until, struct error *err)
 	const int sent = send_some(w, &wait, &unsendable);
 	const int received = w->ended ? 0 : receive_some(w, &wait, err);
 
-	/* The last words of one who hung up matter more than our failed write.
+	/*
+	 * The last words of one who hung up matter more than our failed write.
 	 */
 	if (received != 0 || w->ended)
 		return received == -1 ? -1 : 1;

@@ -222,7 +222,8 @@ cancel_settle(struct expire_lock *lock, struct error *err)
 			break;
 		turn_end(turn);
 		turn = NULL;
-		/* After a failure, go round once more, for those just proven.
+		/*
+		 * After a failure, go round once more, for those just proven.
 		 */
 		if ((result = settle_queue(lock, err)) == 1 && ++failures == 2)
 			result = -1;

@@ -77,8 +77,10 @@ look_up(struct hiding *h, const struct turn *turn, struct commit *commit,
 	return 0;
 }
 
-/* Before anything is done: a second attempt would find it done, and record
- * nothing. */
+/*
+ * Before anything is done: a second attempt would find it done, and record
+ * nothing.
+ */
 static int
 write_record(struct hiding *h, struct error *err)
 {

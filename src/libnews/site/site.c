@@ -131,7 +131,8 @@ read_name(struct site *site, struct error *err)
 
 	site->name = buf_string(&name);
 	if (result == FILE_ABSENT) {
-		/* It may be a bare mount point, where not even errlog belongs.
+		/*
+		 * It may be a bare mount point, where not even errlog belongs.
 		 */
 		site->ours = false;
 		return error_set(err, ERROR_SETTINGS,

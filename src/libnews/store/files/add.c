@@ -1,4 +1,5 @@
-/* add.c - finding free names for a commit's articles, and having them written.
+/*
+ * add.c - finding free names for a commit's articles, and having them written.
  */
 #include <stdlib.h>
 

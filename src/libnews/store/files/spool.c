@@ -342,7 +342,8 @@ find_group(void *context, const char *entry, struct error *err)
 	if (group_name_valid(buf_slice(&group)))
 		result = dir_stat(&w->site->arts,
 		    group_file_name(&n, buf_slice(&group), NULL), &st, err);
-	/* A dead link is a disk that is away, unless it was once a cross-post.
+	/*
+	 * A dead link is a disk that is away, unless it was once a cross-post.
 	 */
 	if (result == FILE_ABSENT && !article_number(entry, &number))
 		result = dir_absent(&w->site->arts, n.text, true, err);

@@ -15,7 +15,8 @@
 
 /* Every reader holds the log in core, and every commit reads it. */
 #define LOG_MOST (384 * KIB)
-/* What a group costs in tables, here and in the commit, once it is appended to.
+/*
+ * What a group costs in tables, here and in the commit, once it is appended to.
  */
 #define GROUP_WEIGHT 400
 #define TAG_MASK ((UINT64_C(1) << PACK_TAG_BITS) - 1)
@@ -316,7 +317,8 @@ take_logged(const struct packs_addition *a, struct group_work *g)
 	g->lines = all;
 }
 
-/* Have the commit append each line to the log, or all to their groups' files.
+/*
+ * Have the commit append each line to the log, or all to their groups' files.
  */
 static int
 append_lines(struct packs_addition *a, struct error *err)

@@ -96,7 +96,8 @@ write_marks(const struct site *site, struct pack *p, const bool *changed,
 {
 	struct pack_name n;
 	struct file f;
-	/* A killed run may have left a cold copy, which these would not reach.
+	/*
+	 * A killed run may have left a cold copy, which these would not reach.
 	 */
 	int result = dir_remove(&site->arts, pack_name(&n, p->id, true), err);
 

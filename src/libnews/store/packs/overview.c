@@ -304,7 +304,8 @@ merge_group(void *context, size_t i, struct error *err)
 
 	if (!g->unmoved)
 		return 0;
-	/* Expire may be writing a draft of the same file, under the usual name.
+	/*
+	 * Expire may be writing a draft of the same file, under the usual name.
 	 */
 	if (draft_begin_as(&w.draft, &s->site->arts,
 		overview_file(&n, g->group), MERGE_SUFFIX, err) == -1)

@@ -32,7 +32,8 @@ struct overview_name {
 	    sizeof OVERVIEW_SUFFIX];
 };
 
-/* Relative to NEWSARTS.  A name that is too long gives one that is never made.
+/*
+ * Relative to NEWSARTS.  A name that is too long gives one that is never made.
  */
 const char *overview_file(struct overview_name *n, struct slice group);
 

@@ -6,8 +6,8 @@
 #include "news/format/queueline.h"
 
 /*
- * A reader whose next record is this close will want most of the pack.  One
- * that wants few, as a small feed does, is better off reading each by itself.
+ * A reader who twice moves on by less than this will want most of the pack. One
+ * who wants few records, as a small feed does, had better read each by itself.
  */
 #define NEAR (12 * KIB)
 

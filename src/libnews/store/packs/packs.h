@@ -19,6 +19,7 @@ struct packs {
 	struct pack pack;  /* what was last read */
 	bool whole;	   /* all of it was */
 	uint32_t last_key; /* of the last place that was looked up */
+	bool was_near;	   /* it came just after the one before */
 	size_t cursor;	   /* the record that was last asked for */
 
 	uint64_t sealed; /* commits will append to no pack up to this one */

@@ -64,7 +64,8 @@ list_line(void *context, struct slice line, struct error *err)
 	struct entry e;
 	int result;
 
-	/* Even a dead line would lead a search astray, if it were out of order.
+	/*
+	 * Even a dead line would lead a search astray, if it were out of order.
 	 */
 	if (!overline_number(line, &number) || number < l->last ||
 	    !slice_ends(line, "\n"))
@@ -154,7 +155,8 @@ drop_damage_of(void *context, size_t i, struct error *err)
 	int result =
 	    pack_load(&p, s->site, packs_of(s)->survey.damaged.v[i], err);
 
-	/* It gets shorter, so no commit will take it for the one that it left.
+	/*
+	 * It gets shorter, so no commit will take it for the one that it left.
 	 */
 	if (result == 0)
 		result = pack_rewrite(&p, s->site, REWRITE_NO_DAMAGE, err);

@@ -6,7 +6,8 @@
 #include "news/base/os.h"
 #include "news/base/parallel.h"
 
-/* Small enough to stay in the cache between the copy, the check and the write.
+/*
+ * Small enough to stay in the cache between the copy, the check and the write.
  */
 #define WRITE_SIZE (256 * KIB)
 
@@ -37,7 +38,8 @@ write_record(struct pack_writer *w, const struct file *f,
 	record_set_check(line, u->line_len,
 	    (struct slice){ line + u->line_len, u->head_len }, u->body);
 	buf_add(&w->out, (struct slice){ line, u->line_len + u->head_len });
-	/* A second copy of a large body would count against the memory bound.
+	/*
+	 * A second copy of a large body would count against the memory bound.
 	 */
 	if (u->body.len > WRITE_SIZE)
 		return file_drain(f, &w->out, 0, err) == -1 ?
