@@ -1,4 +1,5 @@
 /* settings.c - checking the files that the admin writes, feeds aside. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
@@ -162,6 +163,19 @@ check_mailpaths(struct check *c, const struct active *active, struct error *err)
 	return result;
 }
 
+/* A keyring that is missing or garbled must not end the whole check. */
+static int
+warn_of_keyring(struct check *c, int result, const struct error *err)
+{
+	if (result != -1 || err->kind != ERROR_SYSTEM ||
+	    (err->cause != ENOENT && err->cause != 0))
+		return result;
+	found_warning(c,
+	    "%s; no signature can be checked until keys are added, as newscontrol(8) describes",
+	    err->text);
+	return 0;
+}
+
 static int
 check_permits(struct check *c, const struct active *active, struct error *err)
 {
@@ -180,7 +194,9 @@ check_permits(struct check *c, const struct active *active, struct error *err)
 			    SLICE_ARGS(p->author));
 	}
 	controlperm_free(&perm);
-	return result == -1 ? -1 : controlperm_check(&c->site, err);
+	return result == -1 ?
+	    -1 :
+	    warn_of_keyring(c, controlperm_check(&c->site, err), err);
 }
 
 /* The settings of news.conf so far, each with the number of its line. */
@@ -263,7 +279,9 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	if (check_expiry(c, active, err) == -1 ||
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
-	    settings_sound(c, nocem_check(&c->site, err), err) == -1 ||
+	    settings_sound(c,
+		warn_of_keyring(c, nocem_check(&c->site, err), err),
+		err) == -1 ||
 	    settings_sound(c, check_inn_history(&c->site, err), err) == -1 ||
 	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
 	    check_nntpd(c, active, err) == -1 ||

@@ -33,22 +33,31 @@ unwire(struct buf *b)
 	}
 }
 
-/* If all lines from `start' on end in CRLF, take the CRs out of every line. */
+/* If all lines from `start' on end in CRLF, take their CRs out. */
 static bool
 strip_crs(struct buf *text, size_t start)
 {
-	const size_t rest = text->len - start;
-	const size_t left =
-	    rest > 0 ? article_strip_crs(text->p + start, rest) : 0;
+	const size_t len = text->len;
+
+	if (start < len)
+		text->len =
+		    start + article_strip_crs(text->p + start, len - start);
+	return text->len < len;
+}
+
+/* In a header, unlike a body, a CR at the end of a line can mean nothing. */
+static bool
+strip_header_crs(struct buf *text, size_t head_len)
+{
 	size_t kept = 0;
 
-	if (left == rest)
-		return false;
-	for (size_t i = 0; i < start; i++)
-		if (text->p[i] != '\r' || text->p[i + 1] != '\n')
+	for (size_t i = 0; i < head_len; i++)
+		if (!slice_starts(slice_from(buf_slice(text), i), "\r\n"))
 			text->p[kept++] = text->p[i];
-	memmove(text->p + kept, text->p + start, left);
-	text->len = kept + left;
+	if (kept == head_len)
+		return false;
+	memmove(text->p + kept, text->p + head_len, text->len - head_len);
+	text->len -= head_len - kept;
 	return true;
 }
 
@@ -123,7 +132,10 @@ ends_mend(struct found *found)
 		found->notes |= NOTE_BIT(NOTE_MARK);
 	}
 	/* A program put its own fields, with its own line ends, on top. */
-	if (strip_crs(text, head_length(buf_slice(text))))
+	head_len = head_length(buf_slice(text));
+	if (strip_crs(text, head_len))
+		found->notes |= NOTE_BIT(NOTE_CRLF);
+	if (strip_header_crs(text, head_len))
 		found->notes |= NOTE_BIT(NOTE_CRLF);
 	head_len = head_length(buf_slice(text));
 	if (slice_has(slice_head(buf_slice(text), head_len), '\r') &&

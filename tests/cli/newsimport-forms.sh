@@ -41,19 +41,20 @@ test_utf16() {
 }
 
 test_marks_and_line_ends_of_one_article() {
-	for n in 1 2 3 4 5 6; do article $n g >$n; done
+	for n in 1 2 3 4 5 6 7; do article $n g >$n; done
 	{ echo 'X-Mozilla-Status: 0001' && cat 3; } >status
 	{
 		{ mark && cat 1; } | message "$POSTMARK"
 		mark && message "$POSTMARK" <./2
 		{ sed 1q status && crlf <./3; } | message "$POSTMARK"
 		{ sed 2q 4 | tr '\n' '\r' && sed 1,2d 4; } | message "$POSTMARK"
+		{ sed 2q 7 | crlf && sed 1,2d 7; } | message "$POSTMARK"
 		message "$POSTMARK" <./5 | crlf | crlf
 		message "$POSTMARK" <./6 | crlf
 		printf '\032'
 	} >mbox
 	exits 0 newsimport mbox
-	batch_is 1 2 status 4 5 6
+	batch_is 1 2 status 4 7 5 6
 	has '2 repaired: a byte-order mark' err
 	has '1 repaired: lines that end in CR alone' err
 }

@@ -55,6 +55,17 @@ test_a_line_that_is_never_reached_is_named() {
 	named mailpaths 2 'all %s@c' 'a.b jo@d'
 }
 
+test_a_missing_keyring_is_named_and_the_check_goes_on() {
+	new_site here a.b
+	echo "spam@example.org spam $(printf '%040d' 1)" >"$NEWSCTL/nocem"
+	exits 0 newscheck -v
+	has '^warning: the keyring that nocem needs' out
+	has '^checked 0 history lines' out
+	echo rubbish >"$NEWSCTL/keyring.gpg"
+	exits 0 newscheck
+	has '^warning: the keyring that nocem needs' out
+}
+
 test_what_me_cannot_use_is_named() {
 	new_site here a.b
 	named sys '' 'ME/alias:all/all::'
