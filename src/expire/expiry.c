@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "archive.h"
-#include "compact.h"
+#include "compacthistory.h"
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
 #include "news/format/date.h"

@@ -4,7 +4,8 @@
  * scan.h reads history, with no lock but LOCKexpire, and gathers the links that
  * are due.  For each round of them, spare.h lets off those that a feed still
  * needs, archive.h copies those that a rule says to, and removal.h does the
- * rest.  Afterwards compact.h rewrites history, if that has become worth it.
+ * rest.  Afterwards compacthistory.h rewrites history, if that has become worth
+ * it.
  */
 #ifndef EXPIRY_H
 #define EXPIRY_H

@@ -10,6 +10,7 @@
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
 #include "news/site/lock.h"
+#include "news/store/store.h"
 #include "newscheck.h"
 
 /* One of the site's two trees, being walked. */
@@ -26,16 +27,12 @@ struct walk {
 static bool
 is_our_draft(const struct walk *w, struct slice entry)
 {
-	uint64_t number;
-
 	if (w->top == &w->check->site.ctl)
 		return slice_is(entry, "history.new") ||
 		    slice_is(entry, ACTIVE_INDEX_FILE ".new") ||
 		    slice_is(entry, "history.db.new");
-	return slice_is(entry, ".overview.new") ||
-	    slice_starts(slice_of(w->parent), "packs.d/") ||
-	    slice_number(slice_head(entry, entry.len - strlen(".new")),
-		NUMBER_MAX, &number);
+	return store_owns_name(slice_of(w->parent),
+	    slice_head(entry, entry.len - strlen(".new")));
 }
 
 static int

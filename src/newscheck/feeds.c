@@ -180,8 +180,9 @@ check_queued(void *context, struct slice line, struct error *err)
 	return stop_check(err);
 }
 
+/* Unless aloud, a finding only gives 1. */
 static int
-check_queue(struct check *c, const char *name, struct error *err)
+check_queue(struct check *c, const char *name, bool aloud, struct error *err)
 {
 	struct backlog b = { .site = &c->site,
 		.store = store_open(&c->site, STORE_IN_ORDER, err) };
@@ -189,7 +190,7 @@ check_queue(struct check *c, const char *name, struct error *err)
 	    -1 :
 	    queue_each(&c->site, name, check_queued, &b, err);
 
-	if (result != -1 && b.gone > 0) {
+	if (result != -1 && b.gone > 0 && aloud) {
 		char *path = dir_path(&c->site.arts, name);
 
 		found_warning(c,
@@ -200,11 +201,11 @@ check_queue(struct check *c, const char *name, struct error *err)
 	}
 	buf_free(&b.first);
 	store_close(b.store);
-	return result == -1 ? -1 : 0;
+	return result == -1 ? -1 : b.gone > 0 && !aloud;
 }
 
-int
-check_queues(struct check *c, struct error *err)
+static int
+check_each_queue(struct check *c, bool aloud, struct error *err)
 {
 	struct queue_list list;
 	int result = queue_list(&c->site, &list, err);
@@ -213,7 +214,21 @@ check_queues(struct check *c, struct error *err)
 	if (result == -1 && err->kind == ERROR_SETTINGS)
 		result = 0;
 	for (size_t i = 0; i < list.count && result == 0; i++)
-		result = check_queue(c, list.v[i].name, err);
+		result = check_queue(c, list.v[i].name, aloud, err);
 	queue_list_free(&list);
 	return result;
+}
+
+int
+check_queues(struct check *c, struct error *err)
+{
+	return check_each_queue(c, true, err);
+}
+
+bool
+queues_are_sound(struct check *c)
+{
+	struct error ignored; /* check_queues() will meet it again */
+
+	return check_each_queue(c, false, &ignored) == 0;
 }

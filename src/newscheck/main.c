@@ -32,8 +32,9 @@ check_parts(struct check *c, struct active *active, bool whole,
 		return -1;
 	if (!whole || active == NULL)
 		return 0;
-	c->judged = true;
-	return check_store(c, active, err) == -1 ? -1 : check_index(c, err);
+	if (check_store(c, active, err) == -1 || check_index(c, err) == -1)
+		return -1;
+	return c->sound_queues ? 0 : check_queues(c, err);
 }
 
 /* Every line is read, even if the index vouches for them. */
@@ -108,8 +109,6 @@ look(struct check *c, struct error *err)
 	if (pending != -1)
 		result = check_all(c, pending == 0, err);
 	lock_release(&site_lock);
-	if (result == 0 && c->judged)
-		result = check_queues(c, err);
 	lock_release(&expire_lock);
 	return result;
 }
@@ -125,8 +124,6 @@ repair(struct check *c, struct error *err)
 	if ((c->turn = turn_begin(&c->site, err)) != NULL)
 		result = check_all(c, true, err);
 	turn_end(c->turn);
-	if (result == 0 && c->judged)
-		result = check_queues(c, err);
 	if (result == 0 && c->damaged == 0)
 		return cancel_settle(c->lock, err);
 	expire_lock_release(c->lock);

@@ -22,9 +22,8 @@ struct check {
 	struct expire_lock *lock; /* these two are held for a repair */
 	struct turn *turn;
 	struct audit *sound_store; /* if check_unlocked() could vouch for it */
-	bool sound_index;
-	bool judged;	  /* the articles have been */
-	uint64_t damaged; /* findings that stand unrepaired */
+	bool sound_index, sound_queues; /* likewise */
+	uint64_t damaged;		/* findings that stand unrepaired */
 	uint64_t repaired, warnings;
 };
 
@@ -61,6 +60,8 @@ void check_choices(struct check *c, const char *file,
 int check_feeds(struct check *c, const struct active *active,
     struct error *err);
 int check_queues(struct check *c, struct error *err);
+/* Would that find nothing?  It says nothing, and needs no LOCK. */
+bool queues_are_sound(struct check *c);
 /* debris.c */
 int check_debris(struct check *c, struct error *err);
 /*

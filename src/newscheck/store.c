@@ -73,6 +73,7 @@ check_unlocked(struct check *c)
 	c->sound_index = c->sound_store != NULL &&
 	    index_verify(&c->site, &v, &ignored) == 0 && v.trusted &&
 	    v.missed == 0;
+	c->sound_queues = c->sound_store != NULL && queues_are_sound(c);
 }
 
 int
@@ -80,12 +81,14 @@ check_store(struct check *c, struct active *active, struct error *err)
 {
 	const uint64_t before = c->damaged;
 	struct audit *a = c->sound_store;
-	int result;
+	int result = a != NULL ? audit_still_holds(a, err) : 0;
 
+	if (result == -1)
+		return -1;
 	c->sound_store = NULL;
-	if (a == NULL || !audit_still_holds(a, active)) {
+	if (result == 0) {
 		audit_free(a);
-		c->sound_index = false;
+		c->sound_index = c->sound_queues = false;
 		a = audit_aloud(c, active, err);
 	}
 	if (a == NULL)

@@ -79,8 +79,9 @@ write_list(struct input *in, struct error *err)
 	struct reader *reader = &in->reader;
 
 	if (reader_state(reader) != READER_ENDED) {
-		if (relay_spill(relay, err) == -1)
+		if (relay_start_write(relay, err) == -1)
 			return -1;
+		/* The store's writers still point into the latest list. */
 		reader_release(reader, 1);
 	}
 	if (reader_state(reader) == READER_READY && !stop_requested())
@@ -149,7 +150,7 @@ open_text(struct input *in, const struct file *f, struct error *err)
 	    (uint64_t)(st.st_size > start ? st.st_size : start));
 	if (stream_fill(text, BATCH_LINE_MAX, err) == -1)
 		return -1;
-	/* So that the admin can give us every file in bad. */
+	/* Pass over a .why file, so that rnews can be given all of bad. */
 	if (in->origin->sender == NULL && bad_is_reasons(stream_view(text)))
 		unpack_discard_rest(&in->unpacking);
 	return 0;

@@ -72,7 +72,7 @@ read_options(struct options *o, int argc, char **argv)
 			o->restore = true;
 			break;
 		case 'U':
-			o->drain_only = o->relay.may_hang = true;
+			o->drain_only = o->relay.unattended = true;
 			break;
 		case 'v':
 			o->verbose = true;
@@ -246,7 +246,8 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (stopped)
 		return take_inputs(r, o);
-	/* It marks lines of history, which must stay where they are. */
+	/* -r marks lines by their offsets, so expire must not rewrite history.
+	 */
 	if (o->restore &&
 	    (o->relay.restore = r->lock =
 		    expire_lock_take(&r->site, true, &err)) == NULL)

@@ -8,7 +8,11 @@
  *	  reader.c	  reads ahead in a thread:
  *	    split.c	    cuts at the counts, after unpack.c and decode.c
  *	    skip.c	    moves damage to in.coming/bad
- *	  relay/intake.h  parses, filters, judges and commits
+ *	  relay/intake.c  parses and filters; then, in libnews:
+ *	  relay/relay.c	  takes a turn, in which
+ *	    judge.c	    refuses the article or chooses its groups
+ *	    filing.c	    makes all that is written for it
+ *	  commit/commit.c  has store/ write it, and makes it durable
  */
 #ifndef RNEWS_H
 #define RNEWS_H

@@ -64,14 +64,20 @@ rebuild_all(const struct expire_lock *lock, struct turn *turn, bool verbose,
 }
 
 /*
- * Filing need not wait while a sound site is read.  Returns 1 if it may not be.
+ * Filing need not wait while a sound site is read.  Returns 1 if the site may
+ * be damaged, and so needs rebuild_all().
  */
 static int
 renew_if_sound(const struct expire_lock *lock, bool verbose, struct error *err)
 {
-	struct audit *audit = audit_unlocked(lock->site);
-	const int result = audit != NULL ? audit_renew(audit, lock, err) : 1;
+	struct audit *audit;
+	int result;
 
+	/* Undoing a restore brings back lines of history that we would miss. */
+	if (turn_finish_pending(lock->site, err) == -1)
+		return -1;
+	audit = audit_unlocked(lock->site);
+	result = audit != NULL ? audit_renew(audit, lock, err) : 1;
 	if (result == 0 && verbose)
 		sum_up(audit_tally(audit));
 	audit_free(audit);

@@ -88,7 +88,7 @@ add_place(struct conversion *c, struct link link, struct error *err)
 	struct link_name n;
 
 	*p.group = (struct group){ .name = link.group, .high = NUMBER_MAX };
-	if (commit_make_way(c->commit, link.group, err) == 0 &&
+	if (commit_prepare_group(c->commit, link.group, err) == 0 &&
 	    commit_choose(c->commit, &p, err) == 0) {
 		c->places = mem_grow(c->places, c->place_count, &c->place_room,
 		    sizeof p);

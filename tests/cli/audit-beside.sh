@@ -66,4 +66,28 @@ test_a_number_that_active_never_gave_is_still_found() {
 	exits 0 newscheck
 }
 
+test_filing_does_not_hide_such_a_number() {
+	busy_site
+	sed -i.old 's/^a.b 0*30 /a.b 0000000029 /' "$NEWSCTL/active"
+	sed -i.old '$d' "$NEWSCTL/history"
+	hold mkhistory
+	article late a.b | timeout 20 rnews
+	finish || fail "$(cat held.out)"
+	has '^<a30@test>' "$NEWSCTL/history"
+	exits 0 newscheck
+}
+
+test_an_import_that_moves_no_mark_is_kept() {
+	new_site here a.b
+	for n in 1 9; do article "n$n" a.b "Xref: here a.b:$n" | framed; done | rnews -i -k
+	hold mkhistory
+	# It files at once, and then waits for mkhistory, to sort overview.
+	article n5 a.b 'Xref: here a.b:5' | rnews -i -k &
+	await grep -q '^<n5@' "$NEWSCTL/history"
+	finish || fail "$(cat held.out)"
+	wait $!
+	exits 0 newscheck -v
+	has '^checked 3 history lines' out
+}
+
 run_cases files packs

@@ -72,12 +72,16 @@ void audit_free(struct audit *a);
  * or failure gives NULL, and audit_run() must then say what is wrong.
  */
 struct audit *audit_unlocked(const struct site *site);
-/* Has all that it passed over as too new been given out by active since? */
-bool audit_still_holds(const struct audit *a, const struct active *active);
 /*
- * After audit_unlocked(), and without LOCK: do as audit_repair() does `anew',
- * in a turn that starts only when history has been written.  Returns 1, having
- * changed nothing, if the audit no longer holds.
+ * Ask once, with LOCK: does history now list all that was passed over as too
+ * new?  Returns 1, 0 or -1.
+ */
+int audit_still_holds(struct audit *a, struct error *err);
+/*
+ * After audit_unlocked() of a site that had no commit to undo, and without
+ * LOCK: do as audit_repair() does `anew', in a turn that starts only when
+ * history has been written.  Returns 1, having changed nothing, if the audit no
+ * longer holds.
  */
 int audit_renew(struct audit *a, const struct expire_lock *lock,
     struct error *err);

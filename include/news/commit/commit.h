@@ -41,7 +41,8 @@ struct placing {
  * ERROR_DATA says that the group's name and an article of this commit are in
  * each other's way in the store.
  */
-int commit_make_way(struct commit *c, struct slice group, struct error *err);
+int commit_prepare_group(struct commit *c, struct slice group,
+    struct error *err);
 /*
  * Choose p->number: the one that it holds, if that is not 0 and is free; else
  * the next above the high mark that is.  An ERROR_DATA means that there is

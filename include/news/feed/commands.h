@@ -11,10 +11,10 @@
 /*
  * Run feed's command for each article in its queue, outside a turn.  A line
  * stays until the command has exited 0 for it (queue_fail).  Does nothing if
- * another process is at it; nor, unless may_hang, if the command has timed out
- * lately.
+ * another process is at it; nor, unless unattended, if the command has timed
+ * out lately.
  */
 int commands_run(const struct site *site, const struct feed *feed,
-    bool may_hang, struct error *err);
+    bool unattended, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * mbox.h - the mbox that we write.
+ * mbox.h - the mbox that we write.  newsimport/saved.c reads this and others.
  *
  * It is mboxrd: every line that is "From " after any number of ">" gets one
  * more.  The sender in each From line names this dialect and its version, so

@@ -39,7 +39,7 @@ bool dropdir_parse(struct slice contents, struct post *post);
 /*
  * Check, inject and deliver each post that waits, and count it in verdicts. One
  * that is refused is kept in in.coming/bad.  One for a moderator waits unless
- * in->may_hang.  Otherwise as incoming_each().
+ * in->unattended.  Otherwise as incoming_each().
  */
 bool dropdir_deliver(struct intake *in, const struct dir *incoming,
     uint64_t verdicts[VERDICT_COUNT]);

@@ -31,7 +31,7 @@ struct intake {
 	struct filter filter;
 	struct relay *relay;
 	struct bad *bad;
-	bool may_hang; /* as in the options */
+	bool unattended; /* as in the options */
 	/* Called for each failure that loses nothing and stops nothing else. */
 	int (*report)(const struct site *site, const struct error *err);
 };
@@ -68,7 +68,8 @@ void intake_follow_up(struct intake *in);
 /*
  * The first step of intake_file(), for a caller whose commits span several
  * lists: give list->v[i] its verdict, as relay_offer() does.  That caller keeps
- * the unfit, and commits in->relay.  Another thread may add to another list.
+ * the unfit, and commits in->relay; until then the site stays locked.  Another
+ * thread may add to another list.
  */
 int intake_offer(struct intake *in, struct arrivals *list, size_t i,
     const struct origin *origin, struct error *err);

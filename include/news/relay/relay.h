@@ -25,7 +25,7 @@ struct relay_options {
 	 * Nobody waits for this run, as under cron, so try work that has hung
 	 * or may: see commands.h and dropdir.h.
 	 */
-	bool may_hang;
+	bool unattended;
 	/* If not NULL, an import files again what has expired. */
 	const struct expire_lock *restore;
 };
@@ -52,7 +52,7 @@ struct relay *relay_open(const struct site *site, struct relay_options options,
 void relay_close(struct relay *r);
 
 /*
- * Judge a well-formed article, whose text must last through two spills or one
+ * Judge a well-formed article, whose text must last through two writes or one
  * commit.  Returns 0, or -1 for local trouble.  With a refusal, err says why.
  * After any -1, all since the last commit has been undone.
  */
@@ -66,8 +66,11 @@ void relay_refuse(struct relay *r, const struct article *a,
 void relay_note_damage(struct relay *r, const struct origin *origin,
     const char *what);
 
-/* Begin to write the articles so far, and have done with the spill before. */
-int relay_spill(struct relay *r, struct error *err);
+/*
+ * Begin to write the articles so far.  It first waits for the write before,
+ * whose text may then be freed.
+ */
+int relay_start_write(struct relay *r, struct error *err);
 int relay_commit(struct relay *r, struct error *err);
 /*
  * After relay_commit() has failed: did it fail only after the commit point, in

@@ -152,8 +152,8 @@ struct addition *store_begin(struct store *s, const struct turn *turn,
 /* Waits for any writing that has begun. */
 void addition_free(struct addition *a);
 
-/* As commit_make_way(). */
-int addition_make_way(struct addition *a, struct slice group,
+/* As commit_prepare_group(). */
+int addition_prepare_group(struct addition *a, struct slice group,
     struct error *err);
 /*
  * Is a link free?  Returns 1, 0 or -1; an ERROR_DATA says that the store can
@@ -267,6 +267,9 @@ bool store_describe(struct buf *fields, const struct site *site,
 int store_each_overline(struct store *s, struct slice group,
     int (*visit)(void *context, struct slice line, struct error *err),
     void *context, struct error *err);
+/* Would either store keep such a file?  parent is in NEWSARTS, and ends in a
+ * slash. */
+bool store_owns_name(struct slice parent, struct slice entry);
 /* Add the name, relative to NEWSARTS, of the file that holds those lines. */
 void store_overview_name(const struct store *s, struct slice group,
     struct buf *name);

@@ -12,9 +12,12 @@
 #include "news/view/view.h"
 #include "repair.h"
 
+/* To find a moment between two commits. */
+#define MOST_TRIES 10
+
 struct audit {
 	struct active *active;
-	struct view *view; /* in its place, without LOCK */
+	struct view *view; /* supplies active when LOCK is not held */
 	struct inventory inv;
 	struct findings findings;
 	struct checked_history history;
@@ -80,11 +83,10 @@ audit_run(const struct site *site, struct active *active, audit_report *report,
 static const struct active *
 settled_state(struct view *v, uint64_t *length, struct error *err)
 {
-	const struct active *active;
-	uint64_t before;
-
-	do {
+	for (int tries = 0; tries < MOST_TRIES; tries++) {
+		const struct active *active;
 		size_t cursor = 0;
+		uint64_t before;
 
 		if (view_history_length(v, &before, err) == -1 ||
 		    (active = view_active(v, err)) == NULL)
@@ -93,8 +95,10 @@ settled_state(struct view *v, uint64_t *length, struct error *err)
 			continue;
 		if (view_history_length(v, length, err) == -1)
 			return NULL;
-	} while (before != *length);
-	return active;
+		if (before == *length)
+			return active;
+	}
+	return NULL;
 }
 
 struct audit *
@@ -114,17 +118,37 @@ audit_unlocked(const struct site *site)
 	return NULL;
 }
 
-bool
-audit_still_holds(const struct audit *a, const struct active *active)
+static int
+note_new_links(void *context, struct slice line, uint64_t offset,
+    struct error *err)
 {
-	for (size_t i = 0; i < a->inv.group_count; i++) {
-		const struct held_group *s = a->inv.groups[i];
-		const struct group *g = active_find(active, s->name);
+	struct inventory *inv = context;
+	struct histline h;
+	struct histlink l;
 
-		if (s->too_new > (g != NULL ? g->high : 0))
-			return false;
-	}
-	return true;
+	(void)offset;
+	(void)err;
+	if (!histline_parse(line, &h))
+		return 0;
+	while (histline_next(&h.links, &l))
+		if (l.state == LINK_LIVE)
+			inventory_note_filed(inv, l.link);
+	return 0;
+}
+
+int
+audit_still_holds(struct audit *a, struct error *err)
+{
+	uint64_t length;
+
+	if (history_length(a->inv.site, &length, err) == -1 ||
+	    history_each(a->inv.site, a->history.length, length, note_new_links,
+		&a->inv, err) == -1)
+		return -1;
+	for (size_t i = 0; i < a->inv.group_count; i++)
+		if (a->inv.groups[i]->unexplained > 0)
+			return 0;
+	return 1;
 }
 
 const struct audit_tally *
@@ -161,10 +185,9 @@ audit_renew(struct audit *a, const struct expire_lock *lock, struct error *err)
 	int result = -1;
 
 	r.turn = turn;
-	if (active != NULL)
-		result = audit_still_holds(a, active) ?
-		    repair_renew(&r, active, history, err) :
-		    1;
+	if (active != NULL && (result = audit_still_holds(a, err)) != -1)
+		result =
+		    result == 1 ? repair_renew(&r, active, history, err) : 1;
 	newhistory_free(history);
 	turn_end(turn);
 	return result;

@@ -47,9 +47,22 @@ inventory_passes_over(const struct inventory *inv, struct held_group *s,
 
 	if (g == NULL || number <= g->high)
 		return false;
-	if (number > s->too_new)
+	if (number > s->too_new) {
 		s->too_new = number;
+		s->unexplained = number - g->high;
+	}
 	return true;
+}
+
+void
+inventory_note_filed(struct inventory *inv, struct link link)
+{
+	struct held_group *s = inventory_group(inv, link.group);
+
+	s->filed_since = true;
+	if (link.number <= s->too_new && s->unexplained > 0 &&
+	    link.number > active_find(inv->settled, s->name)->high)
+		s->unexplained--;
 }
 
 static int

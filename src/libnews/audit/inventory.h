@@ -40,6 +40,9 @@ struct held_group {
 	uint32_t index;	  /* in the inventory */
 	uint32_t top;	  /* the highest number that an article or a link has */
 	uint32_t too_new; /* the highest number that was passed over */
+	uint32_t
+	    unexplained;  /* numbers up to that, with no line in history yet */
+	bool filed_since; /* it has had an article since `settled' */
 	bool stale;	  /* its overview must be made again */
 };
 
@@ -102,6 +105,8 @@ struct held_group *inventory_group(struct inventory *inv, struct slice group);
 /* Is this number too new to be judged?  If so, it is noted. */
 bool inventory_passes_over(const struct inventory *inv, struct held_group *s,
     uint32_t number);
+/* Note a link that history has gained since `settled'. */
+void inventory_note_filed(struct inventory *inv, struct link link);
 /* NULL if the store has no such number. */
 struct held *held_find(const struct held_group *s, uint32_t number);
 /* Is it an article that stays in the store? */

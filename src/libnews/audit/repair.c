@@ -127,16 +127,6 @@ rebuild_overviews(const struct repair *r, bool anew, struct error *err)
 	return result;
 }
 
-/* Has a commit given the group articles that the inventory lacks? */
-static bool
-has_moved(const struct inventory *inv, const struct group *g)
-{
-	const struct group *then =
-	    inv->settled != NULL ? active_find(inv->settled, g->name) : g;
-
-	return then == NULL || then->high != g->high || then->low != g->low;
-}
-
 static int
 set_marks(const struct repair *r, struct active *active,
     struct barrier *barrier, struct error *err)
@@ -148,7 +138,8 @@ set_marks(const struct repair *r, struct active *active,
 		const struct held_group *s =
 		    table_get(&r->inv->by_name, g->name);
 
-		if (has_moved(r->inv, g))
+		/* The inventory lacks some of its articles. */
+		if (s != NULL && s->filed_since)
 			continue;
 		if (s != NULL)
 			active_raise_high(active, g, s->top);

@@ -86,9 +86,9 @@ commit_free(struct commit *c)
 }
 
 int
-commit_make_way(struct commit *c, struct slice group, struct error *err)
+commit_prepare_group(struct commit *c, struct slice group, struct error *err)
 {
-	return addition_make_way(c->addition, group, err);
+	return addition_prepare_group(c->addition, group, err);
 }
 
 /*

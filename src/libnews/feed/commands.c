@@ -145,7 +145,7 @@ is_resting(const struct site *site, const char *mark)
 }
 
 int
-commands_run(const struct site *site, const struct feed *feed, bool may_hang,
+commands_run(const struct site *site, const struct feed *feed, bool unattended,
     struct error *err)
 {
 	struct buf mark = { 0 };
@@ -155,7 +155,7 @@ commands_run(const struct site *site, const struct feed *feed, bool may_hang,
 	/* Look again after letting go: others have left their lines to us. */
 	while (result == 0 &&
 	    (result = queue_has_work(site, feed->queue, err)) == 1 &&
-	    (may_hang || !is_resting(site, buf_string(&mark))))
+	    (unattended || !is_resting(site, buf_string(&mark))))
 		result = run_queue(site, feed, buf_string(&mark), err);
 	buf_free(&mark);
 	if (result != -1)

@@ -274,7 +274,7 @@ bool
 dropdir_deliver(struct intake *in, const struct dir *incoming,
     uint64_t verdicts[VERDICT_COUNT])
 {
-	struct delivery d = { .intake = in, .may_mail = in->may_hang };
+	struct delivery d = { .intake = in, .may_mail = in->unattended };
 	struct error err;
 	const int result = dropdir_open(&d.dir, in->site, &err);
 	bool ok = result != -1;

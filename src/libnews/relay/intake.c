@@ -10,7 +10,7 @@ intake_open(struct intake *in, struct site *site, struct relay_options options,
 		.filter.site = site,
 		.relay = relay_open(site, options, err),
 		.bad = bad_new(site),
-		.may_hang = options.may_hang,
+		.unattended = options.unattended,
 		.report = report };
 	return in->relay == NULL ? -1 : 0;
 }

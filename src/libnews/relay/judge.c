@@ -98,7 +98,7 @@ survey_groups(const struct criteria *c, struct judgement *j,
 		if (g == NULL && may_create && accepted &&
 		    active_find(c->active, name) == NULL &&
 		    group_name_objection(name) == NULL) {
-			if (commit_make_way(c->commit, name, err) == -1)
+			if (commit_prepare_group(c->commit, name, err) == -1)
 				return NO_PLACE;
 			if ((g = make_group(c, j, name, slice_of("import"),
 				 err)) == NULL)
@@ -201,7 +201,7 @@ ask_for_old_numbers(const struct criteria *c, struct judgement *j,
 	const bool ours = restore_trusts_xref(c, j, a);
 
 	if (j->former.line.len == 0) {
-		ask_for_xref_numbers(c, j, xref, ours || !c->used);
+		ask_for_xref_numbers(c, j, xref, ours || !c->had_live_news);
 		return;
 	}
 	restore_numbers(j);
@@ -218,8 +218,8 @@ choose_numbers(const struct criteria *c, struct judgement *j,
 {
 	drop_repeats(j);
 	for (size_t i = 0; i < j->place_count; i++)
-		if (commit_make_way(c->commit, j->places[i].group->name, err) ==
-		    -1) {
+		if (commit_prepare_group(c->commit, j->places[i].group->name,
+			err) == -1) {
 			j->verdict = VERDICT_UNFIT;
 			return 0;
 		}

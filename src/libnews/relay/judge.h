@@ -24,8 +24,9 @@ struct criteria {
 	const struct cancelwait *waiting;
 	struct takedowns taken_down, forgotten;
 	struct takedowns cancelled; /* empty unless this is an import */
-	int64_t cutoff, reach;
-	bool used; /* the site has had more than imports; known only under -k */
+	int64_t cutoff;		    /* by explist */
+	int64_t reach;		    /* as from history_reach() */
+	bool had_live_news;	    /* not only imports; known only under -k */
 };
 
 /* Zeroed, it is ready, and it may be used again.  Free its places. */

@@ -12,9 +12,9 @@
 #include "news/site/clock.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */
-#define MOST_WEIGHT (15 * MIB)
+#define COMMIT_MEMORY_MOST (15 * MIB)
 /* But however large active is, a commit has this much. */
-#define LEAST_WEIGHT (4 * MIB)
+#define COMMIT_MEMORY_LEAST (4 * MIB)
 /*
  * NNCP knows a sender only by an ID of this length, which tells people nothing.
  */
@@ -27,8 +27,8 @@ struct relay {
 	struct log log;
 	uint64_t renumbered;
 	bool committed; /* the last commit got past its commit point */
-	uint64_t
-	    use_checked; /* the offset of history that check_use() reached */
+	uint64_t history_scanned; /* the offset of history that
+				     scan_for_live_news() reached */
 
 	struct turn *turn; /* NULL between turns */
 	struct criteria criteria;
@@ -106,14 +106,15 @@ relay_close(struct relay *r)
 }
 
 static int
-note_use(void *context, struct slice line, uint64_t offset, struct error *err)
+note_live_news(void *context, struct slice line, uint64_t offset,
+    struct error *err)
 {
 	struct relay *r = context;
 	struct histline h;
 
 	(void)offset;
 	(void)err;
-	r->criteria.used |= histline_parse(line, &h) ?
+	r->criteria.had_live_news |= histline_parse(line, &h) ?
 	    !slice_is(h.note, NOTE_IMPORTED) :
 	    !histline_is_replaced(line);
 	return 0;
@@ -121,19 +122,20 @@ note_use(void *context, struct slice line, uint64_t offset, struct error *err)
 
 /* Has the site had anything but imports?  Reads what history has gained. */
 static int
-check_use(struct relay *r, struct error *err)
+scan_for_live_news(struct relay *r, struct error *err)
 {
-	uint64_t from = r->use_checked;
+	uint64_t from = r->history_scanned;
 
 	/* Once IDs have been dropped, history no longer shows what came. */
-	r->criteria.used |= r->criteria.reach != INT64_MIN;
-	if (r->criteria.used)
+	r->criteria.had_live_news |= r->criteria.reach != INT64_MIN;
+	if (r->criteria.had_live_news)
 		return 0;
-	if (history_length(r->site, &r->use_checked, err) == -1)
+	if (history_length(r->site, &r->history_scanned, err) == -1)
 		return -1;
-	if (from > r->use_checked) /* it has been compacted */
+	if (from > r->history_scanned) /* it has been compacted */
 		from = 0;
-	return history_each(r->site, from, r->use_checked, note_use, r, err);
+	return history_each(r->site, from, r->history_scanned, note_live_news,
+	    r, err);
 }
 
 static int
@@ -159,7 +161,7 @@ begin_turn(struct relay *r, struct error *err)
 	    history_reach(r->site, &c->reach, err) == -1 ||
 	    cancelwait_update(r->waiting, err) == -1 ||
 	    load_refused(c, r->site, err) == -1 ||
-	    (c->options.keep_numbers && check_use(r, err) == -1) ||
+	    (c->options.keep_numbers && scan_for_live_news(r, err) == -1) ||
 	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
 		NULL)
 		return end_turn(r, -1);
@@ -213,22 +215,22 @@ accept_article(struct relay *r, const struct article *a,
 }
 
 static bool
-is_heavy(const struct relay *r)
+commit_is_full(const struct relay *r)
 {
 	size_t weight = r->log.lines.len;
 
 	if (r->turn == NULL)
-		return weight > MOST_WEIGHT;
+		return weight > COMMIT_MEMORY_MOST;
 	weight += commit_weight(r->criteria.commit);
-	return weight > LEAST_WEIGHT &&
-	    weight + active_weight(r->criteria.active) > MOST_WEIGHT;
+	return weight > COMMIT_MEMORY_LEAST &&
+	    weight + active_weight(r->criteria.active) > COMMIT_MEMORY_MOST;
 }
 
 int
 relay_offer(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict *verdict, struct error *err)
 {
-	if ((is_heavy(r) && relay_commit(r, err) == -1) ||
+	if ((commit_is_full(r) && relay_commit(r, err) == -1) ||
 	    (r->turn == NULL && begin_turn(r, err) == -1))
 		return -1;
 	if (judge(&r->criteria, a, origin->taken, &r->judgement, err) == -1)
@@ -262,9 +264,9 @@ save_groups(struct relay *r, struct error *err)
 }
 
 int
-relay_spill(struct relay *r, struct error *err)
+relay_start_write(struct relay *r, struct error *err)
 {
-	if (r->turn == NULL || is_heavy(r))
+	if (r->turn == NULL || commit_is_full(r))
 		return relay_commit(r, err);
 	if (save_groups(r, err) == -1 ||
 	    commit_write(r->criteria.commit, err) == -1)
@@ -312,7 +314,7 @@ relay_follow_up(struct relay *r,
 	for (size_t i = 0; i < r->sys.count; i++)
 		if (r->sys.feeds[i].command != NULL &&
 		    commands_run(r->site, &r->sys.feeds[i],
-			r->criteria.options.may_hang, &err) == -1)
+			r->criteria.options.unattended, &err) == -1)
 			(void)report(r->site, &err);
 }
 

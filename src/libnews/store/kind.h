@@ -78,7 +78,7 @@ struct adding {
 	size_t size;
 	int (*begin)(struct addition *a, struct error *err);
 	void (*free)(struct addition *a);
-	int (*make_way)(struct addition *a, struct slice group,
+	int (*prepare_group)(struct addition *a, struct slice group,
 	    struct error *err);
 	int (*is_free)(struct addition *a, struct link link, uint32_t held,
 	    struct error *err);

@@ -242,9 +242,10 @@ addition_free(struct addition *a)
 }
 
 int
-addition_make_way(struct addition *a, struct slice group, struct error *err)
+addition_prepare_group(struct addition *a, struct slice group,
+    struct error *err)
 {
-	return adding(a)->make_way(a, group, err);
+	return adding(a)->prepare_group(a, group, err);
 }
 
 int
@@ -443,4 +444,14 @@ store_note(struct store *s, struct link link, bool there,
     struct barrier *barrier)
 {
 	s->kind->repairing->note(s, link, there, barrier);
+}
+
+bool
+store_owns_name(struct slice parent, struct slice entry)
+{
+	uint64_t number;
+
+	return slice_starts(parent, "packs.d/") ||
+	    slice_is(entry, ".overview") ||
+	    slice_number(entry, NUMBER_MAX, &number);
 }

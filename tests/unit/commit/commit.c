@@ -119,9 +119,9 @@ articles_and_groups_do_not_share_a_name(void **state)
 	struct commit *c = begin(&site, false);
 
 	(void)state;
-	assert_ok(commit_make_way(c, S("b.8.c"), &err), &err);
+	assert_ok(commit_prepare_group(c, S("b.8.c"), &err), &err);
 	assert_int_equal(add(c, "<1@host>", 0), 9);
-	assert_fails(commit_make_way(c, S("b.9"), &err), &err, ERROR_DATA,
+	assert_fails(commit_prepare_group(c, S("b.9"), &err), &err, ERROR_DATA,
 	    "no directory");
 	commit_free(c);
 	turn_end(turn);
@@ -143,7 +143,8 @@ a_long_run_passes_over_every_name_that_is_taken(void **state)
 		if (number == 30 || number == 40 || number == 70)
 			continue;
 		if (number == 50)
-			assert_ok(commit_make_way(c, S("b.70"), &err), &err);
+			assert_ok(commit_prepare_group(c, S("b.70"), &err),
+			    &err);
 		assert_int_equal(add(c, "<1@host>", 0), number);
 	}
 	assert_ok(commit_finish(c, &err), &err);

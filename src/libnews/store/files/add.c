@@ -88,7 +88,7 @@ is_given(const struct files_addition *a, struct link link)
 
 /* Group alt.2600 and article 2600 of alt want one name. */
 static int
-make_way(struct addition *base, struct slice group, struct error *err)
+prepare_group(struct addition *base, struct slice group, struct error *err)
 {
 	struct error ignored; /* choosing or storing will meet it again */
 	struct slice rest = group;
@@ -253,7 +253,7 @@ const struct adding files_adding = {
 	.size = sizeof(struct files_addition),
 	.begin = begin,
 	.free = free_addition,
-	.make_way = make_way,
+	.prepare_group = prepare_group,
 	.is_free = is_free,
 	.add = add,
 	.weight = weight,

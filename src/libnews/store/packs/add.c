@@ -114,7 +114,7 @@ free_addition(struct addition *base)
 }
 
 static int
-make_way(struct addition *a, struct slice group, struct error *err)
+prepare_group(struct addition *a, struct slice group, struct error *err)
 {
 	(void)a;
 	if (group.len <= GROUP_NAME_MOST)
@@ -428,7 +428,7 @@ const struct adding packs_adding = {
 	.size = sizeof(struct packs_addition),
 	.begin = begin,
 	.free = free_addition,
-	.make_way = make_way,
+	.prepare_group = prepare_group,
 	.is_free = is_free,
 	.add = add,
 	.weight = weight,

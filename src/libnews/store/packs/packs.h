@@ -53,7 +53,7 @@ int packs_rebuild_overviews(struct store *s, const struct slice *groups,
     size_t count, struct error *err);
 /* repair.c */
 extern const struct repairing packs_repairing;
-/* tidy.c */
+/* repack.c */
 int packs_seal(struct store *s, struct tidy_rule rule, struct error *err);
 int packs_tidy(struct store *s, struct tidy_rule rule, struct error *err);
 int packs_dismantle(struct store *s, struct error *err);

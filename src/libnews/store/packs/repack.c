@@ -1,5 +1,5 @@
 /*
- * tidy.c - giving back the room of dead records, and compressing cold packs.
+ * repack.c - giving back the room of dead records, and compressing cold packs.
  *
  * The first count line of a pack says whether there may be anything to do, so
  * one that is to stay still is not read further.

@@ -1,5 +1,5 @@
-/* compact.c - rewriting history without its dead links and forgotten IDs. */
-#include "compact.h"
+/* compacthistory.c - rewriting history without what is dead or forgotten. */
+#include "compacthistory.h"
 
 #include <time.h>
 

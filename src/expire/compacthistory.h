@@ -1,6 +1,6 @@
-/* compact.h - rewriting history without its dead links and forgotten IDs. */
-#ifndef COMPACT_H
-#define COMPACT_H
+/* compacthistory.h - rewriting history without what is dead or forgotten. */
+#ifndef COMPACTHISTORY_H
+#define COMPACTHISTORY_H
 
 #include <stdint.h>
 
