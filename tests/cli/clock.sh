@@ -78,12 +78,18 @@ test_what_needs_no_time_goes_on() {
 leapt() {
 	leap=$1
 	shift
-	ASAN_OPTIONS=verify_asan_link_order=0 faketime -f "+${leap}d" "$@"
+	faketime -f "+${leap}d" "$@"
+}
+
+need_faketime() {
+	need faketime
+	! grep -aq __asan_init "$B/bin/expire" ||
+		skip 'libfaketime and the address sanitizer can deadlock'
 }
 
 # It passes for three weeks switched off.
 test_a_short_leap_can_be_put_right() {
-	need faketime
+	need_faketime
 	busy_site
 	rules '/expired/ x 5 -' 'all x 0 -'
 	for days in 21 22 23; do exits 0 leapt $days expire -C; done
@@ -93,7 +99,7 @@ test_a_short_leap_can_be_put_right() {
 }
 
 test_a_gap_that_stands_is_believed_in_the_end() {
-	need faketime
+	need_faketime
 	busy_site
 	for days in 34 35.5 37 38.5 40; do exits 0 leapt $days expire -C; done
 	same "$(lines "$NEWSCTL/history")" 1

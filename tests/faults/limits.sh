@@ -8,7 +8,7 @@ small_disk() {
 	if [ "$1" = ext4 ]; then
 		make_image "$T/c.img" "$C" -N 128
 	else
-		mount -t tmpfs -o size=$([ "$STORE" = packs ] && echo 2m || echo 512k),nr_inodes=128 tidings "$C"
+		mount -t tmpfs -o "size=$([ "$STORE" = packs ] && echo 2m || echo 512k),nr_inodes=128" tidings "$C"
 	fi
 	at_exit umount "$C"
 }

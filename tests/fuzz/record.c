@@ -19,7 +19,7 @@ check_links(const struct record *r)
 static void
 check_found_after(const struct record *r, struct slice damage)
 {
-	struct record copy = *r, found;
+	struct record copy = *r, found = { 0 };
 	struct buf pack = { 0 };
 	struct slice rest;
 	size_t line_len;
