@@ -83,8 +83,7 @@ leapt() {
 
 need_faketime() {
 	need faketime
-	! grep -aq __asan_init "$B/bin/expire" ||
-		skip 'libfaketime and the address sanitizer can deadlock'
+	case ${CFLAGS-} in *-fsanitize*) skip 'libfaketime and a sanitizer deadlock' ;; esac
 }
 
 # It passes for three weeks switched off.
