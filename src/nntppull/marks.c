@@ -86,8 +86,10 @@ marks_open(struct marks *m, const struct site *site, const char *server,
 	if (result == 0)
 		result =
 		    lock_take(&m->lock, &m->dir, buf_string(&lock), false, err);
+	/* A run that was killed may have left the marks' name in the cache. */
 	if (result == 0 &&
-	    (settings_file_load(&f, &m->dir, server, err) == -1 ||
+	    (dir_sync(&m->dir, err) == -1 ||
+		settings_file_load(&f, &m->dir, server, err) == -1 ||
 		settings_parse(f.path, buf_slice(&f.text), read_line, m, err) ==
 		    -1))
 		result = -1;

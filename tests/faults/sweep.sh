@@ -333,8 +333,7 @@ sweep_syncs() {
 	noticed=0
 	for sync in $points; do
 		restore >"$T/output" 2>&1
-		attempt -s "$sync"
-		unset state
+		(attempt -s "$sync")
 		call=$(awk '$2 ~ /^!/ { print substr($2, 2), $3 }' "$T/trace")
 		[ -n "$call" ] || { missed=$((missed + 1)) && continue; }
 		by=''
