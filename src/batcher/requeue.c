@@ -7,6 +7,7 @@
 #include "news/feed/route.h"
 #include "news/format/path.h"
 #include "news/history/history.h"
+#include "news/site/clock.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
 
@@ -163,7 +164,9 @@ scan_history(struct refill *r, const char *queue, struct error *err)
 
 	if (lock == NULL)
 		return -1;
-	if (queue_open(&r->queue, r->site, queue, true, err) == -1 ||
+	/* By a wrong clock, "the last week" would hold nothing. */
+	if (clock_check(r->site, err) == -1 ||
+	    queue_open(&r->queue, r->site, queue, true, err) == -1 ||
 	    turn_settled_history(lock, &r->length, err) == -1 ||
 	    (r->active = active_load(&r->site->ctl, err)) == NULL ||
 	    (r->store = store_open(r->site, STORE_IN_ORDER, err)) == NULL ||

@@ -6,9 +6,9 @@
 # first component.  Each rule says what must be safe before a step is taken.
 
 BEGIN {
-	# What may be lost without harm: logs, locks, and drafts.
+	# What may be lost without harm: logs, locks, notes that are made again, and drafts.
 	EXPENDABLE = "/(ctl/log|errlog|batchlog|nntplog|nntp\\.quota|LOCK[a-z]*)$|" \
-	    "/(reserve|history\\.stamp)$|" \
+	    "/(reserve|history\\.stamp|ctl/clock)$|" \
 	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
 	PACK = "\\.batch(\\.gz)?$"
@@ -40,7 +40,7 @@ function need(pattern, step,    path) {
 		if (path ~ pattern && path !~ EXPENDABLE)
 			complain("the text of " path, step)
 	for (path in name)
-		if (path ~ pattern && path !~ EXPENDABLE)
+		if (path ~ pattern && path !~ EXPENDABLE && (!finished[path] || offset_of(path) == $3))
 			complain("the name " path, step)
 	for (path in relied_on)
 		if (path ~ pattern)

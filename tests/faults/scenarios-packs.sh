@@ -32,6 +32,8 @@ going_cold() {
 }
 
 cold_site() {
+	# Threads share out the packs.
+	varies=yes
 	going_cold
 	$job
 	is_cold

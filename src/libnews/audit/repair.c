@@ -194,9 +194,11 @@ drop_damage(struct repair r, struct error *err)
 {
 	if (!r.inv->damaged)
 		return 0;
-	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1)
+	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1 ||
+	    journal_set_renaming(r.turn, true, err) == -1 ||
+	    store_drop_damage(r.inv->store, r.turn, err) == -1)
 		return -1;
-	return store_drop_damage(r.inv->store, r.turn, err);
+	return journal_set_renaming(r.turn, false, err);
 }
 
 static bool

@@ -283,9 +283,10 @@ resume_work(struct queue *q, struct error *err)
 	q->done = q->failed_end = q->lines.offset;
 	if (result != 0)
 		return result;
-	if (dir_remove(NULL, q->work.path, err) == -1)
+	/* After a kill, the next run will not know to sync the removal. */
+	if (sync_sent(q, err) == -1 ||
+	    dir_remove(NULL, q->work.path, err) == -1)
 		return -1;
-	q->unsynced = false;
 	return dir_sync(&q->dir, err);
 }
 
