@@ -16,6 +16,7 @@
 #include "news/base/progress.h"
 #include "news/cli/program.h"
 #include "news/commit/commit.h"
+#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/format/queueline.h"
 #include "news/history/history.h"
@@ -136,9 +137,13 @@ end_round(struct conversion *c, int result, struct error *err)
 	if (result == 0 && c->commit != NULL)
 		result = commit_finish(c->commit, err);
 	commit_free(c->commit);
-	if (result == 0 && c->leaving.count > 0)
-		result = store_discard(c->from, c->turn, c->leaving.v,
-		    c->leaving.count, err);
+	/* So that after a kill, the next turn syncs what has been removed. */
+	if (result == 0 && c->leaving.count > 0 &&
+	    (journal_set_renaming(c->turn, true, err) == -1 ||
+		store_discard(c->from, c->turn, c->leaving.v, c->leaving.count,
+		    err) == -1 ||
+		journal_set_renaming(c->turn, false, err) == -1))
+		result = -1;
 	arena_free(&c->arena);
 	c->commit = NULL;
 	c->leaving.count = c->weight = 0;

@@ -276,9 +276,13 @@ dropdir_deliver(struct intake *in, const struct dir *incoming,
 {
 	struct delivery d = { .intake = in, .may_mail = in->unattended };
 	struct error err;
-	const int result = dropdir_open(&d.dir, in->site, &err);
-	bool ok = result != -1;
+	int result = dropdir_open(&d.dir, in->site, &err);
+	bool ok;
 
+	/* A run that was killed may not have synced a mailed post's removal. */
+	if (result == 0 && d.may_mail)
+		result = dir_sync(&d.dir, &err);
+	ok = result != -1;
 	d.verdicts = verdicts;
 	if (result == -1)
 		(void)in->report(in->site, &err);
