@@ -54,7 +54,7 @@ run_search() {
 	expect "articles in cold packs" "$(matching -a '^#! rnews ' "$work/bodies")" \
 		$((100000 / SHRINK))
 	search_bodies phrase 'people just'
-	search_bodies choice '(think|know) (about|what) [a-z]+s '
+	search_bodies choice '(people|just) [a-z]+s '
 	search_bodies classes '[a-f]{3}[aeiou]{4}[s-z]{2}'
 	rm "$work/bodies"
 
