@@ -55,7 +55,7 @@ run_search() {
 		$((100000 / SHRINK))
 	search_bodies phrase 'people just'
 	search_bodies choice '(people|just) [a-z]+s '
-	search_bodies classes '[a-f]{3}[aeiou]{4}[s-z]{2}'
+	search_bodies classes '[a-f]{2}[aeiou]{2}[s-z]{2}'
 	rm "$work/bodies"
 
 	# Every hundredth, so that every pack has some.

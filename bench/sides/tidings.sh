@@ -122,13 +122,13 @@ install_past() {
 	done
 }
 
-# expire_nothing FIGURE: no file may change but a lock.
+# expire_nothing FIGURE: no file may change but a lock, or the note of the time.
 expire_nothing() {
 	touch "$work/stamp"
 	sleep 1 # the grain of file times, at worst
 	warm "$NEWSCTL/history"
 	timed "$1" "$B/bin/expire" -n "$now"
-	written=$(find "$NEWSCTL" "$NEWSARTS" -type f ! -name 'LOCK*' \
+	written=$(find "$NEWSCTL" "$NEWSARTS" -type f ! -name 'LOCK*' ! -name clock \
 		-newer "$work/stamp")
 	[ -z "$written" ] || fail "with nothing due, expire wrote $written"
 }
