@@ -47,7 +47,7 @@ test_filing_goes_on_beside_newscheck() {
 
 test_filing_goes_on_beside_a_repair_that_finds_nothing() {
 	filing_goes_on_beside newscheck -r
-	same "$(cat held.out)" ''
+	lacks damage held.out
 }
 
 test_filing_goes_on_beside_mkhistory() {

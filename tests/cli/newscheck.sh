@@ -436,7 +436,7 @@ test_a_wide_cross_post_is_read_whole_only_once() {
 	# shellcheck disable=SC2046
 	new_site here $(seq -f "g$long.n%g" 200)
 	article wide "$(cut -d ' ' -f 1 "$NEWSCTL/active" | paste -s -d , -)" | rnews
-	read=$(sh -c 'newscheck && sed -n "s/^rchar: //p" /proc/$$/io')
+	read=$(sh -c 'newscheck >out && sed -n "s/^rchar: //p" /proc/$$/io')
 	[ "$read" -lt 6000000 ] || fail "$read bytes were read"
 	head -c 9000 "$NEWSARTS/g$long/n7/1" >stump
 	mv stump "$NEWSARTS/g$long/n7/1"
