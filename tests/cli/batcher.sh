@@ -72,6 +72,10 @@ round_trip() {
 	new_site oak misc.test
 	exits 0 rnews -v sent/oak/*
 	has '^21 articles: 21 filed' out
+	[ "$STORE" = packs ] || for n in 1 20 21; do
+		sed '1,/^$/d' "$T/elm/arts/misc/test/$n" >body
+		sed '1,/^$/d' "$T/oak/arts/misc/test/$n" | cmp - body
+	done
 	newsexport | grep -av -e '^#! rnews' -e '^Path:' -e '^Xref:' >arrived
 	use_site elm
 	newsexport | grep -av -e '^#! rnews' -e '^Path:' -e '^Xref:' | cmp - arrived
