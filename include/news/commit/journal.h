@@ -50,7 +50,8 @@ int journal_pending(const struct site *site, struct error *err);
  * Set this before renaming or emptying a file that commits append to, and clear
  * it once that is durable.  Were we killed between, the next commit would note
  * the new file's length; a power cut could then bring the old file back, to be
- * cut to that length.  So whoever finds it set syncs first.
+ * cut to that length.  So whoever finds it set syncs first.  That also serves a
+ * removal which a later run would find done, and so not know to sync.
  */
 int journal_set_renaming(const struct turn *turn, bool renaming,
     struct error *err);

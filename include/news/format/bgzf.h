@@ -22,8 +22,11 @@ void bgzf_add_end(struct buf *b);
 
 /* Take the next block from *rest, passing over whatever is not one. */
 bool bgzf_next(struct slice *rest, struct slice *block);
-/* Add the first `most' bytes of a block's text to b; or all that can be had. */
-void bgzf_unpack(struct buf *b, struct slice block, size_t most);
+/*
+ * Add the first `most' bytes of a block's text to b; or all that can be had.
+ * True if the deflated data came to its proper end.
+ */
+bool bgzf_unpack(struct buf *b, struct slice block, size_t most);
 /* Add all that can be had of many blocks.  True if they are a sound file. */
 bool bgzf_unpack_all(struct buf *b, struct slice packed);
 

@@ -103,9 +103,8 @@ bgzf_next(struct slice *rest, struct slice *block)
 	return true;
 }
 
-/* True if the deflated data came to its proper end. */
-static bool
-inflate_block(struct buf *b, struct slice block, size_t most)
+bool
+bgzf_unpack(struct buf *b, struct slice block, size_t most)
 {
 	const uInt room = (uInt)(most < BLOCK_MAX ? most : BLOCK_MAX);
 	z_stream z = { .next_in = (const Bytef *)block.p + HEADER_SIZE,
@@ -119,12 +118,6 @@ inflate_block(struct buf *b, struct slice block, size_t most)
 		error_fatal("zlib has no memory");
 	b->len += z.total_out;
 	return result == Z_STREAM_END;
-}
-
-void
-bgzf_unpack(struct buf *b, struct slice block, size_t most)
-{
-	(void)inflate_block(b, block, most);
 }
 
 static bool
@@ -149,7 +142,7 @@ bgzf_unpack_all(struct buf *b, struct slice packed)
 	while (bgzf_next(&rest, &block)) {
 		const size_t start = b->len;
 
-		sound = inflate_block(b, block, SIZE_MAX) && sound &&
+		sound = bgzf_unpack(b, block, SIZE_MAX) && sound &&
 		    block.len == stated_length(block) &&
 		    has_trailer(block, slice_from(buf_slice(b), start));
 		ended = b->len == start;

@@ -27,8 +27,7 @@ struct relay {
 	struct log log;
 	uint64_t renumbered;
 	bool committed; /* the last commit got past its commit point */
-	uint64_t history_scanned; /* the offset of history that
-				     scan_for_live_news() reached */
+	uint64_t history_scanned; /* by scan_for_live_news() */
 
 	struct turn *turn; /* NULL between turns */
 	struct criteria criteria;

@@ -114,7 +114,7 @@ blocks_for(struct pack *p, struct slice packed, uint32_t key)
 
 	while (bgzf_next(&rest, &block)) {
 		p->text.len = 0;
-		bgzf_unpack(&p->text, block, RECORD_LINE_MAX);
+		(void)bgzf_unpack(&p->text, block, RECORD_LINE_MAX);
 		if (!record_parse(buf_slice(&p->text), &r) ||
 		    r.place.pack != p->id)
 			continue;
