@@ -14,11 +14,12 @@ CFLAGS =	-O2 -g
 # Given DESTDIR, some BSD makes would otherwise seek the system's headers there.
 CPPFLAGS =
 LDFLAGS =
-# PORTABLE=yes makes no Linux-only call; CANLOCK=no leaves libcanlock out, and
-# TLS=no OpenSSL.
+# PORTABLE=yes makes no Linux-only call; CANLOCK=no leaves libcanlock out,
+# TLS=no OpenSSL, and LIBDEFLATE=no libdeflate.
 PORTABLE =	no
 CANLOCK =	auto
 TLS =		auto
+LIBDEFLATE =	auto
 
 # These come from the command line alone, never from the environment.
 BATCH =
@@ -30,7 +31,8 @@ SOAK_SECONDS =	1800
 SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		CC='$(CC)' AR='$(AR)' CFLAGS='$(CFLAGS)' CPPFLAGS='$(CPPFLAGS)' \
 		LDFLAGS='$(LDFLAGS)' PORTABLE='$(PORTABLE)' CANLOCK='$(CANLOCK)' \
-		TLS='$(TLS)' PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
+		TLS='$(TLS)' LIBDEFLATE='$(LIBDEFLATE)' \
+		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
 		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
 RUN =		env $(SETTINGS) sh
 DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh src/mk/deps

@@ -14,13 +14,13 @@ links() {
 	    -o "$probes/probe" >>"$probes/probe.log" 2>&1
 }
 
-# Set LOCAL_CFLAGS and LOCAL_LIBS to reach a cmocka, libcanlock or OpenSSL there.
+# Set LOCAL_CFLAGS and LOCAL_LIBS to reach the other libraries there.
 # The system's headers still come first.
 find_local() {
 	LOCAL_CFLAGS='' LOCAL_LIBS=''
 	for p in $LOCAL_PREFIXES; do
 		[ -f "$p/include/cmocka.h" ] || [ -d "$p/include/libcanlock-3" ] ||
-			[ -d "$p/include/openssl" ] || continue
+			[ -d "$p/include/openssl" ] || [ -f "$p/include/libdeflate.h" ] || continue
 		LOCAL_CFLAGS="$LOCAL_CFLAGS -idirafter $p/include"
 		LOCAL_LIBS="$LOCAL_LIBS -L$p/lib -Wl,-rpath,$p/lib"
 	done
@@ -74,6 +74,11 @@ find_openssl() {
 find_canlock() {
 	links libcanlock-3/canlock.h 'cl_verify_multi(0, "", "")' \
 	    $LOCAL_CFLAGS $LOCAL_LIBS -lcanlock
+}
+
+find_libdeflate() {
+	links libdeflate.h '(int)libdeflate_crc32(0, 0, 0)' \
+	    $LOCAL_CFLAGS $LOCAL_LIBS -ldeflate
 }
 
 find_cmocka() {

@@ -62,6 +62,15 @@ send_if_full(struct session *s, struct error *err)
 }
 
 int
+is_silent(struct session *s, unsigned millis, struct error *err)
+{
+	const int result = wire_wait(&s->wire, millis, err);
+
+	s->wire_failed = result == -1;
+	return result == -1 ? -1 : !result;
+}
+
+int
 receive_article(struct session *s, uint64_t most, struct error *err)
 {
 	enum wire_result result;

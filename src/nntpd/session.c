@@ -12,6 +12,7 @@
 #define MOST_NONSENSE 100
 /* An article's buffer is given back once it has grown past this. */
 #define KEPT_ROOM (256 * KIB)
+#define IDLE_SECONDS 2
 #define ANYONE RIGHT_COUNT
 #define MANY NNTP_LINE_MAX
 
@@ -127,6 +128,26 @@ obey(struct session *s, struct slice line, struct error *err)
 	return deny(s, v->needs);
 }
 
+/* A server has many readers, mostly idle, and a view can hold megabytes. */
+static int
+shrink_if_idle(struct session *s, struct error *err)
+{
+	struct error ignored; /* the old view will meet the same trouble */
+	struct view *empty;
+	const int idle = s->wire.timeout > IDLE_SECONDS ?
+	    is_silent(s, IDLE_SECONDS * 1000, err) :
+	    0;
+
+	if (idle == 1 &&
+	    (empty = view_open(s->site, STORE_ANY_ORDER, &ignored)) != NULL) {
+		view_close(s->view);
+		s->view = empty;
+		buf_free(&s->text);
+		os_release_memory();
+	}
+	return idle == -1 ? -1 : 0;
+}
+
 static int
 next_command(struct session *s, struct error *err)
 {
@@ -136,7 +157,7 @@ next_command(struct session *s, struct error *err)
 	if (s->text.room > KEPT_ROOM)
 		buf_free(&s->text);
 	if (stop_check(err) == -1 || send_if_full(s, err) == -1 ||
-	    transit_pause(s, err) == -1)
+	    transit_pause(s, err) == -1 || shrink_if_idle(s, err) == -1)
 		return -1;
 	switch (wire_line(&s->wire, LINE_READ, &line, err)) {
 	case WIRE_OK:

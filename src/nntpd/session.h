@@ -120,6 +120,8 @@ int end_block(struct session *s, int result);
 /* Send, if much is waiting.  A client that does not read stops us here. */
 int send_if_full(struct session *s, struct error *err);
 int send_all(struct session *s, struct error *err);
+/* Returns 1 if nothing comes for so long, 0 if something does, or -1. */
+int is_silent(struct session *s, unsigned millis, struct error *err);
 /* Read an article into s->text.  Returns 0, -1, or 1 if it is over `most'. */
 int receive_article(struct session *s, uint64_t most, struct error *err);
 

@@ -184,16 +184,6 @@ transit_finish(struct session *s, struct error *err)
 	return 0;
 }
 
-/* Returns 1 if nothing comes for so long, 0 if something does, or -1. */
-static int
-is_silent(struct session *s, unsigned millis, struct error *err)
-{
-	const int result = wire_wait(&s->wire, millis, err);
-
-	s->wire_failed = result == -1;
-	return result == -1 ? -1 : !result;
-}
-
 /*
  * A sender that stopped at so many articles before has most likely done so
  * again.

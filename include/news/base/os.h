@@ -49,6 +49,8 @@ int os_become(uid_t uid, gid_t fallback_gid);
 /* The number of a group of users.  (grp.h has a struct group of its own.) */
 bool os_find_group(const char *name, gid_t *gid);
 
+/* Return freed memory to the system, where free() does not see to that. */
+void os_release_memory(void);
 /* Unguessable bytes, at most 256.  Ends the process if there are none. */
 void os_random(void *to, size_t len);
 /* How many threads can run at once; at least 1. */

@@ -17,6 +17,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <pwd.h>
@@ -175,6 +178,14 @@ os_find_group(const char *name, gid_t *gid)
 	if (group != NULL)
 		*gid = group->gr_gid;
 	return group != NULL;
+}
+
+void
+os_release_memory(void)
+{
+#if defined(__GLIBC__) && !NEWS_PORTABLE
+	(void)malloc_trim(0);
+#endif
 }
 
 void

@@ -1,9 +1,14 @@
 /* record.c - one record of a pack. */
 #include "news/format/record.h"
 
-#include <zlib.h>
-
+#include "config.h"
 #include "news/format/article.h"
+
+#if NEWS_LIBDEFLATE
+#include <libdeflate.h>
+#else
+#include <zlib.h>
+#endif
 
 #define START "#! rnews "
 #define VERSION "1"
@@ -99,10 +104,14 @@ before_check(struct slice line)
 static uint32_t
 check_more(uint32_t check, struct slice text)
 {
-	/* Given no text at all, zlib would start afresh. */
-	return text.len == 0 ?
-	    check :
-	    (uint32_t)crc32(check, (const Bytef *)text.p, (uInt)text.len);
+	/* Given no text at all, either library would start afresh. */
+	if (text.len == 0)
+		return check;
+#if NEWS_LIBDEFLATE
+	return libdeflate_crc32(check, text.p, text.len);
+#else
+	return (uint32_t)crc32(check, (const Bytef *)text.p, (uInt)text.len);
+#endif
 }
 
 static uint32_t

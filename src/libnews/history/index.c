@@ -1,7 +1,7 @@
 /*
  * index.c - finding a Message-ID's line in history.
  *
- * The file covers all of history but a short tail, which is read into a table.
+ * The file covers all of history but a short tail, which is searched as text.
  * So most commits leave the file alone, and need none of its syncs.
  */
 #include "news/history/index.h"
@@ -15,7 +15,11 @@
 #include "news/history/history.h"
 
 /* Reading this much takes about as long as one sync. */
-#define TAIL_MAX (256 * KIB)
+#define TAIL_USUAL (256 * KIB)
+/* In a flood, the tail may hold this many commits like the last. */
+#define TAIL_COMMITS 16
+/* Putting the tail in a table costs as much as this many readings of it. */
+#define TAIL_READINGS 4
 /* Enough for nearly any line in one read, and for the few dozen after it. */
 #define LINE_GUESS (4 * KIB)
 
@@ -30,9 +34,12 @@ struct index {
 	struct file history;
 	struct btree *tree; /* NULL if nothing is open */
 
+	uint64_t length; /* of history, as far as it is to be searched */
+
+	unsigned readings;
 	struct table tail; /* folded ID to offset, from stamp.covered on */
 	struct arena arena;
-	uint64_t tail_end;
+	uint64_t tail_end; /* of what the table has */
 
 	struct buf line;
 	struct slice ahead; /* what was read beyond the last line found */
@@ -96,9 +103,14 @@ add_to_tail(void *context, struct slice line, uint64_t offset,
 	return 0;
 }
 
-/*
- * Open what the stamp vouches for, unless we have it open, and read the tail.
- */
+static bool
+is_open(const struct index *x, const struct stamp *stamp, uint64_t length)
+{
+	return x->tree != NULL && length >= x->length &&
+	    memcmp(stamp, &x->stamp, sizeof *stamp) == 0;
+}
+
+/* Open what the stamp vouches for, unless we have it open. */
 static int
 open_files(struct index *x, const struct stamp *stamp, uint64_t length,
     struct error *err)
@@ -106,8 +118,7 @@ open_files(struct index *x, const struct stamp *stamp, uint64_t length,
 	const struct dir *ctl = &x->site->ctl;
 
 	x->ahead.len = 0;
-	if (x->tree == NULL || length < x->tail_end ||
-	    memcmp(stamp, &x->stamp, sizeof *stamp) != 0) {
+	if (!is_open(x, stamp, length)) {
 		close_files(x);
 		x->stamp = *stamp;
 		x->tail_end = stamp->covered;
@@ -118,7 +129,8 @@ open_files(struct index *x, const struct stamp *stamp, uint64_t length,
 		if (x->tree == NULL)
 			return -1;
 	}
-	return history_each(x->site, x->tail_end, length, add_to_tail, x, err);
+	x->length = length;
+	return 0;
 }
 
 struct scan {
@@ -176,6 +188,18 @@ index_rebuild(struct index *x, const struct turn *turn, struct error *err)
 	return cover(x, NULL, err);
 }
 
+/* Is the tail short enough to leave, for one who has seen so much of it? */
+static bool
+tail_can_wait(const struct index *x, const struct stamp *stamp, uint64_t length)
+{
+	const uint64_t tail = length - stamp->covered;
+	const uint64_t growth =
+	    is_open(x, stamp, length) ? length - x->length : tail;
+
+	return tail <= TAIL_USUAL || growth == 0 ||
+	    (growth <= TAIL_USUAL && tail <= growth * TAIL_COMMITS);
+}
+
 int
 index_update(struct index *x, const struct turn *turn, struct error *err)
 {
@@ -185,11 +209,10 @@ index_update(struct index *x, const struct turn *turn, struct error *err)
 
 	if (sound == -1 || history_length(x->site, &length, err) == -1)
 		return -1;
-	if (sound && length - stamp.covered <= TAIL_MAX &&
-	    open_files(x, &stamp, length, err) == 0)
-		return 0;
-	if (sound && length - stamp.covered > TAIL_MAX &&
-	    cover(x, &stamp, err) == 0)
+	if (sound &&
+	    (tail_can_wait(x, &stamp, length) ?
+		    open_files(x, &stamp, length, err) :
+		    cover(x, &stamp, err)) == 0)
 		return 0;
 	/*
 	 * Whatever was wrong, a new one cures it or fails for the same reason.
@@ -257,14 +280,67 @@ search_generation(struct index *x, enum generation generation, uint64_t hash,
 	}
 }
 
+struct wanted {
+	struct slice id;
+	struct buf *line;
+	struct index_hit *hit;
+};
+
+static int
+compare_line(void *context, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	const struct wanted *w = context;
+
+	(void)err;
+	if (w->line->len > 0 ||
+	    !msgid_equal(slice_head(line, slice_find(line, '\t')), w->id))
+		return 0;
+	buf_add(w->line, line);
+	*w->hit =
+	    (struct index_hit){ .line = buf_slice(w->line), .offset = offset };
+	if (!histline_parse(w->hit->line, &w->hit->entry))
+		w->line->len = 0;
+	return 0;
+}
+
+/* Read through part of history for an ID.  Returns 1, 0 or -1. */
+static int
+read_through(struct index *x, uint64_t from, uint64_t to, struct slice id,
+    struct index_hit *hit, struct error *err)
+{
+	x->line.len = x->ahead.len = 0;
+	if (history_each(x->site, from, to, compare_line,
+		&(struct wanted){ id, &x->line, hit }, err) == -1)
+		return -1;
+	return x->line.len > 0;
+}
+
+static int
+search_tail(struct index *x, struct slice id, struct index_hit *hit,
+    struct error *err)
+{
+	char folded[MSGID_MAX];
+	const uint64_t *place;
+
+	if (x->readings < TAIL_READINGS) {
+		x->readings++;
+		return read_through(x, x->stamp.covered, x->length, id, hit,
+		    err);
+	}
+	if (history_each(x->site, x->tail_end, x->length, add_to_tail, x,
+		err) == -1)
+		return -1;
+	place = table_get(&x->tail, msgid_fold(id, folded));
+	return place != NULL ? check_line(x, *place, id, hit, err) : 0;
+}
+
 static int
 search(struct index *x, struct slice id, struct index_hit *hit,
     struct error *err)
 {
-	char folded[MSGID_MAX];
-	const uint64_t *place = table_get(&x->tail, msgid_fold(id, folded));
 	const uint64_t hash = stamp_hash(&x->stamp, id);
-	int result = place != NULL ? check_line(x, *place, id, hit, err) : 0;
+	int result = search_tail(x, id, hit, err);
 
 	if (result == 0)
 		result =
@@ -302,10 +378,11 @@ look_in_file(struct index *x, uint64_t length, struct slice id,
     struct index_hit *hit)
 {
 	struct error ignored; /* the text will give the answer, or the error */
-	struct stamp before, after;
+	struct stamp before = x->stamp, after;
 	int result = -1;
 
-	if (stamp_read(x->site, &before, &ignored) != 1)
+	if ((x->tree == NULL || stamp_fits(x->site, &before, &ignored) != 1) &&
+	    stamp_read(x->site, &before, &ignored) != 1)
 		return IN_DOUBT;
 	if (open_files(x, &before,
 		length > before.covered ? length : before.covered,
@@ -320,30 +397,6 @@ look_in_file(struct index *x, uint64_t length, struct slice id,
 	return IN_DOUBT;
 }
 
-struct wanted {
-	struct slice id;
-	struct buf *line;
-	struct index_hit *hit;
-};
-
-static int
-compare_line(void *context, struct slice line, uint64_t offset,
-    struct error *err)
-{
-	const struct wanted *w = context;
-
-	(void)err;
-	if (w->line->len > 0 ||
-	    !msgid_equal(slice_head(line, slice_find(line, '\t')), w->id))
-		return 0;
-	buf_add(w->line, line);
-	*w->hit =
-	    (struct index_hit){ .line = buf_slice(w->line), .offset = offset };
-	if (!histline_parse(w->hit->line, &w->hit->entry))
-		w->line->len = 0;
-	return 0;
-}
-
 int
 index_look(struct index *x, uint64_t length, struct slice id,
     struct index_hit *hit, struct error *err)
@@ -355,11 +408,6 @@ index_look(struct index *x, uint64_t length, struct slice id,
 		os_pause(WAIT_STEP);
 		result = look_in_file(x, length, id, hit);
 	}
-	if (result != IN_DOUBT)
-		return result;
-	x->line.len = 0;
-	if (history_each(x->site, 0, length, compare_line,
-		&(struct wanted){ id, &x->line, hit }, err) == -1)
-		return -1;
-	return x->line.len > 0;
+	return result != IN_DOUBT ? result :
+				    read_through(x, 0, length, id, hit, err);
 }

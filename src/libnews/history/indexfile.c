@@ -115,22 +115,27 @@ identify(const struct site *site, struct stamp *s, struct error *err)
 }
 
 int
+stamp_fits(const struct site *site, const struct stamp *s, struct error *err)
+{
+	struct stamp now = *s;
+
+	if (identify(site, &now, err) == -1)
+		return -1;
+	return memcmp(&now, s, sizeof now) == 0;
+}
+
+int
 stamp_read(const struct site *site, struct stamp *s, struct error *err)
 {
 	struct buf text = { 0 };
 	int result = file_load(&site->ctl, STAMP_FILE, &text, err);
 	bool sound = result == 0 && parse_stamp(buf_slice(&text), s);
-	struct stamp now;
 
 	buf_free(&text);
 	if (!sound)
 		return result == -1 ? -1 : 0;
-	now = *s;
-	if (identify(site, &now, err) == -1)
-		return -1;
-	if (memcmp(&now, s, sizeof now) != 0)
-		return 0;
-	return check_last_line(site, s, err);
+	result = stamp_fits(site, s, err);
+	return result == 1 ? check_last_line(site, s, err) : result;
 }
 
 static int

@@ -38,6 +38,9 @@ struct stamp {
 
 /* Returns 1 if there is a clean stamp and the files agree with it; 0; or -1. */
 int stamp_read(const struct site *site, struct stamp *s, struct error *err);
+/* The quick part of that: are they still the files that it names? */
+int stamp_fits(const struct site *site, const struct stamp *s,
+    struct error *err);
 /* Durably withdraw it.  This comes before any change to either file. */
 int stamp_withdraw(const struct site *site, struct error *err);
 /* Vouch for the files as they are now, which must be durable. */

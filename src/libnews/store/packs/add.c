@@ -14,7 +14,13 @@
 #include "writer.h"
 
 /* Every reader holds the log in core, and every commit reads it. */
-#define LOG_MOST (384 * KIB)
+#define LOG_USUAL (384 * KIB)
+/*
+ * In a flood, nearly every commit would then append to hundreds of files.  So
+ * the log may hold this many commits like the present one, within a limit.
+ */
+#define LOG_COMMITS 10
+#define LOG_MOST (3 * MIB)
 /*
  * What a group costs in tables, here and in the commit, once it is appended to.
  */
@@ -317,13 +323,22 @@ take_logged(const struct packs_addition *a, struct group_work *g)
 	g->lines = all;
 }
 
+static bool
+log_is_full(const struct packs_addition *a)
+{
+	const size_t length = a->log.text.len + a->line_bytes;
+
+	return length > LOG_MOST ||
+	    (length > LOG_USUAL && length / LOG_COMMITS > a->line_bytes);
+}
+
 /*
  * Have the commit append each line to the log, or all to their groups' files.
  */
 static int
 append_lines(struct packs_addition *a, struct error *err)
 {
-	const bool move = a->log.text.len + a->line_bytes > LOG_MOST;
+	const bool move = log_is_full(a);
 	struct append *log = appends_for(a->base.appends, LOG_FILE);
 
 	for (size_t i = 0; move && i < a->log.count; i++)
@@ -388,7 +403,7 @@ committed(struct addition *base, struct error *err)
 {
 	struct packs_addition *a = own(base);
 
-	if (a->log.text.len + a->line_bytes <= LOG_MOST)
+	if (!log_is_full(a))
 		return 0;
 	if (overlog_update(&a->log, a->site, err) == -1)
 		return -1;
