@@ -3,6 +3,7 @@
 #define NEWS_PARALLEL_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "news/base/error.h"
@@ -17,6 +18,22 @@ void mutex_unlock(pthread_mutex_t *mutex);
 void cond_wake(pthread_cond_t *cond);
 /* Wait for cond_wake(), or a tenth of a second: time to look for a signal. */
 void cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex);
+
+/* A job that can be begun in another thread.  Zeroed, it has not been. */
+struct background {
+	int (*job)(void *context, struct error *err);
+	void *context;
+	bool started;
+	pthread_t thread;
+	int result;
+	struct error error;
+};
+
+int background_start(struct background *b,
+    int (*job)(void *context, struct error *err), void *context,
+    struct error *err);
+/* Wait for it, if it has begun, and return what it did; else 0. */
+int background_wait(struct background *b, struct error *err);
 
 /*
  * Call job(context, i, err) for each i below count, on all cores if there are

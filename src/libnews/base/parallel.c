@@ -88,6 +88,38 @@ cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex)
 }
 
 static void *
+run_in_background(void *argument)
+{
+	struct background *b = argument;
+
+	b->result = b->job(b->context, &b->error);
+	return NULL;
+}
+
+int
+background_start(struct background *b,
+    int (*job)(void *context, struct error *err), void *context,
+    struct error *err)
+{
+	b->job = job;
+	b->context = context;
+	b->started = thread_start(&b->thread, run_in_background, b, err) == 0;
+	return b->started ? 0 : -1;
+}
+
+int
+background_wait(struct background *b, struct error *err)
+{
+	if (!b->started)
+		return 0;
+	thread_join(b->thread);
+	b->started = false;
+	if (b->result == -1)
+		*err = b->error;
+	return b->result;
+}
+
+static void *
 do_jobs(void *argument)
 {
 	struct work *w = argument;

@@ -14,7 +14,7 @@
 /* A commit ends when the lines that it holds, and active's, come to this. */
 #define COMMIT_MEMORY_MOST (15 * MIB)
 /* But however large active is, a commit has this much. */
-#define COMMIT_MEMORY_LEAST (4 * MIB)
+#define COMMIT_MEMORY_LEAST (2 * MIB)
 /*
  * NNCP knows a sender only by an ID of this length, which tells people nothing.
  */

@@ -59,45 +59,31 @@ longest_first(const void *a, const void *b)
 	    (*(struct chain *const *)a)->length);
 }
 
-static void *
-write_all(void *argument)
+static int
+write_all(void *context, struct error *err)
 {
-	struct writer *w = argument;
+	struct writer *w = context;
 
 	/* So that no thread is left with a long one while the others idle. */
 	mem_sort(w->chains, w->count, sizeof(struct chain *), longest_first);
-	w->result = parallel_for_files(w->count, w->articles, write_chain, w,
-	    &w->error);
-	return NULL;
+	return parallel_for_files(w->count, w->articles, write_chain, w, err);
 }
 
 int
 writer_start(struct writer *w, struct error *err)
 {
-	if (w->count == 0)
-		return 0;
-	w->started = thread_start(&w->thread, write_all, w, err) == 0;
-	return w->started ? 0 : -1;
-}
-
-static void
-wait_for_thread(struct writer *w)
-{
-	if (w->started)
-		thread_join(w->thread);
-	w->started = false;
+	return w->count == 0 ?
+	    0 :
+	    background_start(&w->background, write_all, w, err);
 }
 
 int
 writer_finish(struct writer *w, struct error *err)
 {
-	int result;
+	const int result = w->background.started ?
+	    background_wait(&w->background, err) :
+	    write_all(w, err);
 
-	if (!w->started)
-		(void)write_all(w);
-	wait_for_thread(w);
-	if ((result = w->result) == -1)
-		*err = w->error;
 	writer_free(w);
 	return result;
 }
@@ -105,7 +91,9 @@ writer_finish(struct writer *w, struct error *err)
 void
 writer_free(struct writer *w)
 {
-	wait_for_thread(w);
+	struct error ignored;
+
+	(void)background_wait(&w->background, &ignored);
 	free(w->chains);
 	arena_free(&w->arena);
 	*w = (struct writer){ .site = w->site };

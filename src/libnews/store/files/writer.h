@@ -23,10 +23,7 @@ struct writer {
 	size_t count, room, articles;
 	struct arena arena;
 
-	bool started;
-	pthread_t thread;
-	int result;
-	struct error error;
+	struct background background;
 };
 
 /*

@@ -30,10 +30,9 @@
 /* A group that the commit adds to, or whose lines it moves. */
 struct group_work {
 	struct slice name;
-	uint32_t in_file; /* the last number there */
-	uint32_t highest; /* anywhere */
+	uint32_t highest; /* in its file, the log or this commit */
 	struct buf lines;
-	bool out_of_order;
+	bool file_seen, out_of_order;
 };
 
 struct packs_addition {
@@ -48,6 +47,7 @@ struct packs_addition {
 	struct group_work **groups;
 	size_t group_count, group_room;
 	size_t line_bytes;
+	bool any_out_of_order;
 	struct table links_used; /* kept only if out of order */
 	struct arena arena;
 	struct buf line;
@@ -130,36 +130,45 @@ prepare_group(struct addition *a, struct slice group, struct error *err)
 	    GROUP_NAME_MOST, SLICE_ARGS(group));
 }
 
+/* Learn the last number in the group's file. */
+static int
+see_file(struct packs_addition *a, struct group_work *g, struct error *err)
+{
+	const struct logged *logged = overlog_group(&a->log, g->name);
+	struct overview_name n;
+	struct file f;
+	uint32_t last = 0;
+	int result = file_open_optional(&f, &a->site->arts,
+	    overview_file(&n, g->name), O_RDONLY, err);
+
+	if (result == 0)
+		result = overfile_last(&f, &last, err);
+	file_drop(&f);
+	if (last > g->highest)
+		g->highest = last;
+	g->out_of_order |= logged != NULL && logged->entries[0].number <= last;
+	g->file_seen = result != -1;
+	return result == -1 ? -1 : 0;
+}
+
 static struct group_work *
 work_for(struct packs_addition *a, struct slice group, struct error *err)
 {
 	struct group_work *g = table_get(&a->groups_by_name, group);
 	const struct logged *logged;
-	struct overview_name n;
-	struct file f;
-	uint32_t last = 0;
-	int result;
 
 	if (g != NULL)
 		return g;
 	if (a->group_count == 0 && get_ready(a, err) == -1)
 		return NULL;
-	result = file_open_optional(&f, &a->site->arts,
-	    overview_file(&n, group), O_RDONLY, err);
-	if (result == 0)
-		result = overfile_last(&f, &last, err);
-	file_drop(&f);
-	if (result == -1)
-		return NULL;
 	g = arena_alloc(&a->arena, sizeof *g);
-	*g = (struct group_work){ .name = arena_copy(&a->arena, group),
-		.in_file = last,
-		.highest = last };
-	if ((logged = overlog_group(&a->log, group)) != NULL) {
-		g->out_of_order = logged->entries[0].number <= last;
-		if (logged->entries[logged->count - 1].number > last)
-			g->highest = logged->entries[logged->count - 1].number;
-	}
+	*g = (struct group_work){ .name = arena_copy(&a->arena, group) };
+	/* No line that is out of order stays in the log, so it has the highest.
+	 */
+	if ((logged = overlog_group(&a->log, group)) != NULL)
+		g->highest = logged->entries[logged->count - 1].number;
+	else if (see_file(a, g, err) == -1)
+		return NULL;
 	(void)table_add(&a->groups_by_name, g->name, g);
 	a->groups = mem_grow(a->groups, a->group_count, &a->group_room,
 	    sizeof(struct group_work *));
@@ -227,7 +236,7 @@ add_line(struct packs_addition *a, struct link link, struct place place,
 	if (link.number > g->highest)
 		g->highest = link.number;
 	else
-		g->out_of_order = true;
+		g->out_of_order = a->any_out_of_order = true;
 	if (a->base.out_of_order)
 		(void)table_add(&a->links_used,
 		    arena_copy(&a->arena, slice_of(link_name(&n, link))), a);
@@ -324,11 +333,11 @@ take_logged(const struct packs_addition *a, struct group_work *g)
 }
 
 static bool
-log_is_full(const struct packs_addition *a)
+must_move(const struct packs_addition *a)
 {
 	const size_t length = a->log.text.len + a->line_bytes;
 
-	return length > LOG_MOST ||
+	return a->any_out_of_order || length > LOG_MOST ||
 	    (length > LOG_USUAL && length / LOG_COMMITS > a->line_bytes);
 }
 
@@ -338,7 +347,7 @@ log_is_full(const struct packs_addition *a)
 static int
 append_lines(struct packs_addition *a, struct error *err)
 {
-	const bool move = log_is_full(a);
+	const bool move = must_move(a);
 	struct append *log = appends_for(a->base.appends, LOG_FILE);
 
 	for (size_t i = 0; move && i < a->log.count; i++)
@@ -350,6 +359,8 @@ append_lines(struct packs_addition *a, struct error *err)
 		struct group_work *g = a->groups[i];
 		struct overview_name n;
 
+		if (move && !g->file_seen && see_file(a, g, err) == -1)
+			return -1;
 		if (move)
 			take_logged(a, g);
 		if (!move || g->out_of_order) {
@@ -403,7 +414,7 @@ committed(struct addition *base, struct error *err)
 {
 	struct packs_addition *a = own(base);
 
-	if (!log_is_full(a))
+	if (!must_move(a))
 		return 0;
 	if (overlog_update(&a->log, a->site, err) == -1)
 		return -1;

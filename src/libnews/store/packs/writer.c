@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "news/base/os.h"
-#include "news/base/parallel.h"
 
 /*
  * Small enough to stay in the cache between the copy, the check and the write.
@@ -71,49 +70,42 @@ write_pack(struct pack_writer *w, size_t *next, struct error *err)
 	return file_close(&f, result, err);
 }
 
-static void *
-write_all(void *argument)
+static int
+write_all(void *context, struct error *err)
 {
-	struct pack_writer *w = argument;
+	struct pack_writer *w = context;
+	int result = 0;
 
-	for (size_t next = 0; next < w->count && w->result == 0;)
-		w->result = write_pack(w, &next, &w->error);
-	return NULL;
+	for (size_t next = 0; next < w->count && result == 0;)
+		result = write_pack(w, &next, err);
+	return result;
 }
 
 int
 pack_writer_start(struct pack_writer *w, struct error *err)
 {
-	if (w->count == 0)
-		return 0;
-	w->started = thread_start(&w->thread, write_all, w, err) == 0;
-	return w->started ? 0 : -1;
-}
-
-static void
-wait_for_thread(struct pack_writer *w)
-{
-	if (w->started)
-		thread_join(w->thread);
-	w->started = false;
+	return w->count == 0 ?
+	    0 :
+	    background_start(&w->background, write_all, w, err);
 }
 
 int
 pack_writer_finish(struct pack_writer *w, struct error *err)
 {
-	if (!w->started)
-		(void)write_all(w);
-	wait_for_thread(w);
+	const int result = w->background.started ?
+	    background_wait(&w->background, err) :
+	    write_all(w, err);
+
 	w->count = w->heads.len = 0;
-	if (w->result == -1)
-		*err = w->error;
-	return w->result;
+	return result;
 }
 
 void
 pack_writer_free(struct pack_writer *w)
 {
-	wait_for_thread(w);
+	struct error ignored;
+
+	(void)background_wait(&w->background, &ignored);
 	free(w->records);
 	buf_free(&w->heads);
 	buf_free(&w->out);

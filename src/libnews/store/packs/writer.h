@@ -7,8 +7,7 @@
 #ifndef PACKS_WRITER_H
 #define PACKS_WRITER_H
 
-#include <pthread.h>
-
+#include "news/base/parallel.h"
 #include "pack.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
@@ -19,10 +18,7 @@ struct pack_writer {
 	struct buf heads; /* each record's count line and head */
 	struct buf out;
 
-	bool started;
-	pthread_t thread;
-	int result;
-	struct error error;
+	struct background background;
 };
 
 /* Add a record, whose body is not copied.  The line is record_format()'s. */
