@@ -112,8 +112,9 @@ connecting() {
 run_idle() {
 	busiest=$(sed 1q "$usual/busy")
 	new_site "$usual"
-	file_batch set-up big
 	site_serve
+	# A flood leaves the most for each reader to hold.
+	ask set-up "$feed_port" stream $window
 	connecting connect-many "$busiest"
 	printf '%s\r\n' "GROUP $busiest" 'OVER 1-' 'ARTICLE 1' "$(sed 's/.$//; q' "$scripts/by-id")" \
 		'LIST ACTIVE none.*' >"$scripts/idle"

@@ -42,7 +42,8 @@ read_time(const char *text)
 	uint64_t n;
 	int64_t when;
 
-	if (slice_number(all, INT64_MAX, &n))
+	/* Eight digits are meant as a date, not as a time in 1970. */
+	if (all.len != 8 && slice_number(all, INT64_MAX, &n))
 		return (int64_t)n;
 	if (slice_ends(all, "d") && slice_number(number, 100000, &n))
 		return time(NULL) - (int64_t)n * DAY;

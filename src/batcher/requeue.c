@@ -7,6 +7,7 @@
 #include "news/feed/route.h"
 #include "news/format/path.h"
 #include "news/history/history.h"
+#include "news/removal/cancel.h"
 #include "news/site/clock.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
@@ -176,8 +177,7 @@ scan_history(struct refill *r, const char *queue, struct error *err)
 	result = queue_close(&r->queue, result, err);
 	store_close(r->store);
 	active_free(r->active);
-	expire_lock_release(lock);
-	return result;
+	return cancel_release(lock, result, err);
 }
 
 int

@@ -140,7 +140,8 @@ taken_earlier(const struct explist *list, const struct rule *rule,
 	const struct rule *first = explist_rule(list, pattern, moderated);
 
 	return first != NULL && first < rule &&
-	    !slice_has(first->patterns, '!');
+	    !slice_has(first->patterns, '!') &&
+	    !slice_has(first->patterns, '@');
 }
 
 static void
@@ -148,6 +149,9 @@ check_order(const struct rules *r, const struct rule *rule)
 {
 	struct slice rest = rule->patterns, p;
 
+	/* A wildmat is no name; newscheck tries those on real groups. */
+	if (slice_starts(slice_trim(rest), "~"))
+		return;
 	while (slice_item(&rest, ',', &p))
 		if (!slice_starts(p, "!") &&
 		    (!rule->moderated ||

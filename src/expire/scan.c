@@ -59,7 +59,8 @@ prepare_cross_post(struct scan *s, struct line *line, struct error *err)
 		line->stays |= !due;
 	}
 	/*
-	 * C News, which noted no size, made such links; any may yet be spared.
+	 * C News, which noted no size, may have made symbolic links.  Detach
+	 * those even if all are due, since any may yet be spared.
 	 */
 	if (!loses || s->store == NULL || (!line->stays && h->size > 0))
 		return loses;

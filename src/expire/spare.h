@@ -19,9 +19,9 @@ struct feeds {
 	bool dry_run, verbose;
 
 	struct queue_list queues;
-	struct feed_tally
-	    *tallies; /* for each queue; NULL until it is listed */
-	bool losing;  /* a queued link of this round is still due */
+	/* For each queue; NULL until it is listed. */
+	struct feed_tally *tallies;
+	bool losing; /* a queued link of this round is still due */
 	/* A queue could not be read, so every article is taken to be queued. */
 	bool unknown;
 	struct error why_unknown;

@@ -62,8 +62,6 @@ add_line(void *ids, struct slice line, unsigned number, struct error *err)
 int
 id_list_read(struct id_list *ids, const char *given, struct error *err)
 {
-	char name[] = "standard input";
-	const struct file input = { STDIN_FILENO, name };
 	struct stream s;
 	int result;
 
@@ -71,13 +69,13 @@ id_list_read(struct id_list *ids, const char *given, struct error *err)
 		add_id(ids, slice_of(given));
 		return 0;
 	}
-	stream_from_pipe(&s, &input);
+	stream_from_pipe(&s, &file_stdin);
 	do
 		result = stream_fill(&s, stream_view(&s).len + MIB, err);
 	while (result == 0 && !s.ended);
 	if (result == 0 &&
-	    (result = settings_parse(name, stream_view(&s), add_line, ids,
-		 err)) == -1)
+	    (result = settings_parse(file_stdin.path, stream_view(&s), add_line,
+		 ids, err)) == -1)
 		err->kind = ERROR_DATA;
 	stream_free(&s);
 	return result;

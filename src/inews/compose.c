@@ -138,7 +138,9 @@ is_one_of(struct slice name, const char *names)
 	return false;
 }
 
-void
+/* Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
+ */
+static void
 compose_field(struct buf *b, struct slice name, struct slice value)
 {
 	struct buf line = { 0 };
@@ -170,7 +172,7 @@ compose_field(struct buf *b, struct slice name, struct slice value)
 void
 compose_plain_text(struct buf *text)
 {
-	static const char mark[] = "\xef\xbb\xbf";
+	static const char mark[] = BYTE_ORDER_MARK;
 	const struct slice all = buf_slice(text);
 	const bool has_lf = slice_has(all, '\n');
 
@@ -275,8 +277,10 @@ compose(struct buf *b, const struct ingredients *in)
 {
 	const struct slice body =
 	    in->has_header ? add_input_fields(b, in) : in->input;
+	struct field f;
 
-	buf_add(b, in->fields);
+	for (struct slice rest = in->fields; header_next(&rest, &f);)
+		compose_field(b, f.name, f.value);
 	buf_add_char(b, '\n');
 	buf_add(b, body);
 	end_line(b);

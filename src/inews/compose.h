@@ -12,11 +12,6 @@
 #include "news/base/slice.h"
 
 /*
- * Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
- */
-void compose_field(struct buf *b, struct slice name, struct slice value);
-
-/*
  * Undo what an editor may have added: a byte-order mark, and CRs at line ends.
  */
 void compose_plain_text(struct buf *text);

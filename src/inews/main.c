@@ -89,8 +89,8 @@ add_option_fields(struct buf *fields, const struct options *o)
 		line.len = 0;
 		for (const char *c = o->values[i]; *c != '\0'; c++)
 			buf_add_char(&line, (char)(is_blank(*c) ? ' ' : *c));
-		compose_field(fields, slice_of(header_options[i].name),
-		    buf_slice(&line));
+		buf_printf(fields, "%s: %.*s\n", header_options[i].name,
+		    SLICE_ARGS(buf_slice(&line)));
 	}
 	buf_free(&line);
 }
@@ -129,15 +129,11 @@ slurp(struct buf *b, struct file *f, size_t most, struct error *err)
 static uint64_t
 max_article(void)
 {
-	struct error ignored; /* submit() meets it again, and reports it */
 	struct dir ctl = { 0 };
 	struct conf conf;
 	uint64_t most;
 
-	if (dir_open(&ctl, NULL, site_ctl_path(), &ignored) == 0)
-		(void)conf_load(&conf, &ctl, &ignored);
-	else
-		(void)conf_parse(&conf, "", slice_of(""), &ignored);
+	(void)site_peek_conf(&ctl, &conf);
 	most = conf.max_article;
 	conf_free(&conf);
 	dir_close(&ctl);
@@ -147,17 +143,11 @@ max_article(void)
 static int
 read_one(struct buf *input, const char *name, size_t most, struct error *err)
 {
-	struct file f = { 0 };
+	struct file f;
 
-	if (strcmp(name, "-") != 0) {
-		if (file_open(&f, NULL, name, O_RDONLY, err) == -1)
-			return -1;
-	} else if ((f.fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) == -1) {
-		return error_sys(err, "use standard input");
-	} else {
-		f.path = mem_string(slice_of("standard input"));
-	}
-	return slurp(input, &f, most, err);
+	return file_open_input(&f, name, err) == -1 ?
+	    -1 :
+	    slurp(input, &f, most, err);
 }
 
 static int

@@ -41,7 +41,7 @@ show_reason(void *context, struct slice line, struct error *err)
 	(void)err;
 	if (slice_starts(line, s->mark.p))
 		program_print("refused %s/%.*s: %.*s %.*s", s->site->arts.path,
-		    (int)(s->path.len - strlen(".why")), s->path.p,
+		    (int)(s->path.len - strlen(WHY_SUFFIX)), s->path.p,
 		    SLICE_ARGS(id), SLICE_ARGS(slice_from(line, s->mark.len)));
 	return 0;
 }
@@ -49,7 +49,7 @@ show_reason(void *context, struct slice line, struct error *err)
 static int
 show_refused(struct search *s, const char *entry, struct error *err)
 {
-	if (!slice_ends(slice_of(entry), ".why"))
+	if (!slice_ends(slice_of(entry), WHY_SUFFIX))
 		return 0;
 	return file_each_line(&s->site->arts, s->path.p, show_reason, s, err);
 }

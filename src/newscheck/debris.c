@@ -157,7 +157,7 @@ count_input(void *context, const char *entry, struct error *err)
 	const struct slice name = slice_of(entry);
 
 	(void)err;
-	n->waiting += is_digit(entry[0]) && !slice_ends(name, ".why");
+	n->waiting += is_digit(entry[0]) && !slice_ends(name, WHY_SUFFIX);
 	n->unfinished +=
 	    slice_starts(name, ".part.") || slice_starts(name, "nspool.");
 	n->stop += slice_is(name, "stop");

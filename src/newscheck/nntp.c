@@ -4,6 +4,7 @@
 #include "news/nntp/access.h"
 #include "news/nntp/nntpconf.h"
 #include "news/nntp/passwd.h"
+#include "news/nntp/remote.h"
 #include "newscheck.h"
 
 /* passwords is NULL if they could not be read. */
@@ -110,6 +111,18 @@ check_certificate(struct check *c, struct error *err)
 	return check_private(c, nntpconf_key(conf), err);
 }
 
+/* Only the owner can read it. */
+static int
+check_own_logins(struct check *c, struct error *err)
+{
+	struct login login = { 0 };
+	const int result =
+	    c->site.ours ? login_load(&login, &c->site, NULL, err) : 0;
+
+	login_free(&login);
+	return settings_sound(c, result, err);
+}
+
 int
 check_nntpd(struct check *c, const struct active *active, struct error *err)
 {
@@ -117,7 +130,7 @@ check_nntpd(struct check *c, const struct active *active, struct error *err)
 	    check_private(c, PASSWD_FILE, err) == -1 ||
 	    settings_sound(c, nntpconf_check(&c->site.conf, &c->site.ctl, err),
 		err) == -1 ||
-	    check_certificate(c, err) == -1)
+	    check_certificate(c, err) == -1 || check_own_logins(c, err) == -1)
 		return -1;
 	return 0;
 }

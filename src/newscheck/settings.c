@@ -14,11 +14,10 @@
 #include "news/format/settings.h"
 #include "news/history/history.h"
 #include "news/history/innhistory.h"
+#include "news/post/post.h"
 #include "news/site/clock.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
-
-#define SECRET_FILE "secret"
 
 static void
 check_aliases(struct check *c, const struct active *active)
@@ -213,12 +212,11 @@ note_setting(void *context, struct slice line, unsigned number,
 	struct seen *s = context;
 	char *name = arena_alloc(&s->arena, line.len);
 	unsigned *last = arena_alloc(&s->arena, sizeof *last), *before;
-	size_t len = 0;
+	const size_t len = conf_setting_name(line).len;
 
 	(void)err;
-	for (; len < line.len && !slice_has(slice_of(" \t=:"), line.p[len]);
-	     len++)
-		name[len] = to_lower(line.p[len]);
+	for (size_t i = 0; i < len; i++)
+		name[i] = to_lower(line.p[i]);
 	if ((before = table_add(&s->lines, (struct slice){ name, len },
 		 last)) != NULL) {
 		found_warning(s->check,

@@ -169,7 +169,7 @@ add_outcome(struct buf *b, const struct message *m)
 	}
 }
 
-/* Both must be out before the message leaves the queue. */
+/* The log must be written before the message leaves the queue. */
 static int
 conclude(const struct control *c, const struct message *m, struct slice outcome,
     struct error *err)

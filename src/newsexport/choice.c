@@ -228,12 +228,10 @@ header_matches(struct chooser *c, const struct test *t, struct slice text)
 static bool
 body_matches(const struct test *t, struct slice text)
 {
-	struct slice line;
+	struct slice head, body;
 
-	do
-		line = slice_cut(&text, '\n');
-	while (line.len > 0 && !slice_is(line, "\r"));
-	return text.len > 0 && search_finds(t->search, text);
+	return article_split(text, &head, &body) && body.len > 0 &&
+	    search_finds(t->search, body);
 }
 
 bool

@@ -7,14 +7,12 @@
  * has made before it gives that one more.
  */
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "news/base/mem.h"
 #include "news/base/os.h"
 #include "news/base/parallel.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
-#include "news/cli/program.h"
 #include "newsexport.h"
 
 #define MOST_WORKERS 8
@@ -32,7 +30,6 @@ struct worker {
 
 	struct buf share; /* for each article an enum answer, and its line */
 	struct buf text, bound;
-	struct buf complaints; /* lines */
 	struct totals totals;
 	int result;
 	struct error err;
@@ -49,6 +46,18 @@ struct exporter {
 	uint64_t weight;
 };
 
+/* It is no loss if it has expired, or been cancelled, since we read its line.
+ */
+static int
+count_if_lost(struct worker *w, struct slice id)
+{
+	struct index_hit hit;
+	const int found = view_find(w->view, id, &hit, &w->err);
+
+	w->totals.absent += found == 1 && histline_has(&hit.entry, LINK_LIVE);
+	return found == -1 ? -1 : 0;
+}
+
 static int
 export_one(struct worker *w, enum answer answer, const struct histline *h)
 {
@@ -57,21 +66,16 @@ export_one(struct worker *w, enum answer answer, const struct histline *h)
 	if (answer == ANSWER_UNKNOWN || w->output->form != FORM_IDS)
 		result = view_read_any(w->view, h->links, SIZE_MAX, &w->text,
 		    &w->err);
-	if (result == FILE_ABSENT) {
-		w->totals.absent++;
-	} else if (result == -1) {
-		if (w->err.kind != ERROR_DATA)
-			return -1;
-		w->totals.damaged++;
-		buf_printf(&w->complaints, "%.*s: %s\n", SLICE_ARGS(h->id),
-		    w->err.text);
-	} else if (answer == ANSWER_YES ||
-	    chooser_wants(w->chooser, buf_slice(&w->text))) {
-		w->totals.written++;
-		return output_add(w->output, &w->bound, h, buf_slice(&w->text),
-		    &w->err);
-	}
-	return 0;
+	if (result == FILE_ABSENT)
+		return count_if_lost(w, h->id);
+	if (result == -1)
+		return -1;
+	if (answer != ANSWER_YES &&
+	    !chooser_wants(w->chooser, buf_slice(&w->text)))
+		return 0;
+	w->totals.written++;
+	return output_add(w->output, &w->bound, h, buf_slice(&w->text),
+	    &w->err);
 }
 
 static void *
@@ -82,11 +86,9 @@ work(void *worker)
 
 	while (rest.len > 0 && w->result == 0) {
 		const enum answer answer = (enum answer)rest.p[0];
-		const struct slice line =
-		    slice_from(slice_head(rest, slice_find(rest, '\n') + 1), 1);
+		const struct slice line = slice_from(slice_line(&rest), 1);
 		struct histline h;
 
-		rest = slice_from(rest, 1 + line.len);
 		if ((w->result = stop_check(&w->err)) == 0 &&
 		    histline_parse(line, &h))
 			w->result = export_one(w, answer, &h);
@@ -106,24 +108,15 @@ join(struct worker *w)
 static int
 collect(struct exporter *x, struct worker *w, struct error *err)
 {
-	static char name[] = "standard output";
-	struct slice complaint, rest;
-
 	join(w);
-	rest = buf_slice(&w->complaints);
-	while (slice_item(&rest, '\n', &complaint))
-		program_warn("%.*s", SLICE_ARGS(complaint));
-	w->complaints.len = 0;
 	if (w->result == -1) {
 		*err = w->err;
 		return -1;
 	}
 	x->totals->written += w->totals.written;
 	x->totals->absent += w->totals.absent;
-	x->totals->damaged += w->totals.damaged;
 	w->totals = (struct totals){ 0 };
-	return file_drain(&(struct file){ STDOUT_FILENO, name }, &w->bound, 0,
-	    err);
+	return file_drain(&file_stdout, &w->bound, 0, err);
 }
 
 static int
@@ -157,7 +150,7 @@ take_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	progress_show("exporting", offset, x->length);
 	if (!histline_parse(line, &h)) {
 		/* A torn line is of an article that was never taken. */
-		x->totals->garbled += !slice_ends(line, "\ttorn\n") &&
+		x->totals->garbled += !slice_ends(line, HISTORY_TORN) &&
 		    !histline_is_replaced(line);
 		return 0;
 	}
@@ -199,7 +192,6 @@ export_free(struct exporter *x)
 		buf_free(&w->share);
 		buf_free(&w->text);
 		buf_free(&w->bound);
-		buf_free(&w->complaints);
 	}
 	view_close(x->view);
 	chooser_free(x->chooser);

@@ -49,7 +49,7 @@ write_file(const struct dir *d, const char *name, struct slice text,
 	return file_close(&f, result, err);
 }
 
-/* The name comes from the ID, so that a second export makes no second copy. */
+/* The name comes from the ID, so a second export replaces what is in new. */
 static int
 deliver(const struct dir *maildir, const struct histline *h, struct slice text,
     struct error *err)

@@ -166,7 +166,7 @@ report(const struct totals *t, bool verbose)
 		    "%" PRIu64
 		    " garbled line%s of history passed over; run newscheck",
 		    t->garbled, plural(t->garbled));
-	return t->damaged + t->garbled > 0 ? EX_DATAERR : EX_OK;
+	return t->absent + t->garbled > 0 ? EX_DATAERR : EX_OK;
 }
 
 static int

@@ -69,7 +69,6 @@ int output_close(struct output *o, int result, struct error *err);
 struct totals {
 	uint64_t written;
 	uint64_t absent;  /* in history, but not in the store */
-	uint64_t damaged; /* each has been reported */
 	uint64_t garbled; /* lines of history */
 };
 

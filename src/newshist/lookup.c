@@ -175,9 +175,7 @@ read_what_waits(struct inquiry *in)
 bool
 is_cancelled(const struct query *q)
 {
-	return q->known &&
-	    (histline_has(&q->entry, LINK_CANCELLED) ||
-		slice_is(q->entry.note, NOTE_CANCELLED));
+	return q->known && histline_is_cancelled(&q->entry);
 }
 
 static void

@@ -26,13 +26,11 @@ ask_words(struct inquiry *in, struct slice words)
 static int
 ask_stdin(struct inquiry *in, struct error *err)
 {
-	char name[] = "standard input";
-	const struct file input = { STDIN_FILENO, name };
 	struct stream s;
 	struct slice line;
 	int result;
 
-	stream_from_pipe(&s, &input);
+	stream_from_pipe(&s, &file_stdin);
 	while ((result = stream_line(&s, &line, err)) == 1)
 		ask_words(in, line);
 	stream_free(&s);

@@ -24,9 +24,9 @@ struct query {
 	struct slice id;
 	bool known, cancel_waits;
 	struct histline entry;
-	struct slice
-	    notice;	  /* the ID of the NoCeM notice that hid it, if any */
-	struct buf feeds; /* for which it is queued, each after a space */
+	/* The ID of the NoCeM notice that hid it, if any. */
+	struct slice notice;
+	struct buf feeds;      /* for which it is queued, each after a space */
 	const char *last_feed; /* of those */
 };
 

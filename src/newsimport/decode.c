@@ -6,52 +6,19 @@
 #include "news/base/mem.h"
 #include "news/format/article.h"
 #include "news/format/date.h"
+#include "news/format/mime.h"
 #include "news/format/names.h"
-
-static int
-digit_value(const char *digits, char c)
-{
-	const size_t at = slice_find(slice_of(digits), c);
-
-	return digits[at] != '\0' ? (int)at : -1;
-}
-
-static void
-add_base64(struct buf *b, struct slice text)
-{
-	unsigned bits = 0, count = 0;
-
-	for (size_t i = 0; i < text.len; i++) {
-		const int value =
-		    digit_value("ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				"abcdefghijklmnopqrstuvwxyz0123456789+/",
-			text.p[i]);
-
-		if (value == -1)
-			continue;
-		bits = (bits << 6 | (unsigned)value) & 0xffff;
-		if ((count += 6) >= 8)
-			buf_add_char(b, (char)(bits >> (count -= 8) & 0xff));
-	}
-}
-
-static int
-hex_value(struct slice text, size_t i)
-{
-	return i < text.len ?
-	    digit_value("0123456789abcdef", to_lower(text.p[i])) :
-	    -1;
-}
 
 static void
 add_quoted_printable(struct buf *b, struct slice text)
 {
 	for (size_t i = 0; i < text.len; i++) {
-		const int high = hex_value(text, i + 1);
-		const int low = hex_value(text, i + 2);
-
-		if (text.p[i] == '=' && high != -1 && low != -1) {
-			buf_add_char(b, (char)(high * 16 + low));
+		if (text.p[i] == '=' && text.len - i > 2 &&
+		    hex_digit(text.p[i + 1]) < 16 &&
+		    hex_digit(text.p[i + 2]) < 16) {
+			buf_add_char(b,
+			    (char)(hex_digit(text.p[i + 1]) * 16 +
+				hex_digit(text.p[i + 2])));
 			i += 2;
 		} else {
 			buf_add_char(b,
@@ -77,7 +44,7 @@ take_encoded_word(struct buf *b, struct slice *rest)
 	if (!slice_starts(word, "="))
 		return false;
 	if (slice_is_nocase(method, "B"))
-		add_base64(b, text);
+		(void)base64_decode(b, text);
 	else if (slice_is_nocase(method, "Q"))
 		add_quoted_printable(b, text);
 	else

@@ -2,7 +2,6 @@
 #include "import.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "news/base/progress.h"
 #include "news/cli/program.h"
@@ -206,7 +205,6 @@ import_entry(void *context, const char *path, enum walk_find what,
 int
 import_path(struct import *im, const char *path, struct error *err)
 {
-	static char stdin_name[] = "standard input";
 	struct input in = { .im = im, .name = path, .named = true };
 	struct tree tree = { in, strlen(path) };
 	struct file f;
@@ -214,9 +212,8 @@ import_path(struct import *im, const char *path, struct error *err)
 	int result;
 
 	if (strcmp(path, "-") == 0) {
-		in.name = stdin_name;
-		return import_file(&in,
-		    &(struct file){ STDIN_FILENO, stdin_name }, err);
+		in.name = file_stdin.path;
+		return import_file(&in, &file_stdin, err);
 	}
 	if (dir_stat(NULL, path, &st, err) == -1)
 		return -1;

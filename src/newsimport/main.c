@@ -31,8 +31,6 @@ static const char help[] =
 static int
 import_all(struct import *im, char *const paths[], struct error *err)
 {
-	char stdout_name[] = "standard output";
-	const struct file to = { STDOUT_FILENO, stdout_name };
 	int result = 0;
 
 	im->scratch = getenv("TMPDIR");
@@ -45,8 +43,8 @@ import_all(struct import *im, char *const paths[], struct error *err)
 	if (file_is_open(&im->rejects))
 		result = file_close(&im->rejects, result, err);
 	if (result == 0)
-		result =
-		    output_batch(im->sorter, im->sorted, &to, &im->tally, err);
+		result = output_batch(im->sorter, im->sorted, &file_stdout,
+		    &im->tally, err);
 	sorter_free(im->sorter);
 	return result;
 }

@@ -13,7 +13,6 @@
  * The functions below look this far into their text, and need to see as much.
  */
 #define OPENING_VIEW (64 * KIB)
-#define BYTE_ORDER_MARK "\357\273\277"
 
 /* Kinds of header field, as bits. */
 enum {
@@ -23,8 +22,8 @@ enum {
 	HAS_ID = 1 << 3,
 	HAS_GROUPS = 1 << 4,
 	HAS_PATH = 1 << 5,
-	HAS_DELIVERY =
-	    1 << 6, /* of those that mail gains on its way to a file */
+	/* Of those that mail gains on its way to a file. */
+	HAS_DELIVERY = 1 << 6,
 	HAS_OTHER = 1 << 7
 };
 

@@ -9,45 +9,52 @@
 #include "config.h"
 #include "news/format/batch.h"
 
-static const char *const unpackers[] = {
-	[PACKING_GZIP] = "gzip",
-	[PACKING_COMPRESS] = "gzip",
-	[PACKING_BZIP2] = "bzip2",
-	[PACKING_XZ] = "xz",
-	[PACKING_ZSTD] = "zstd",
-};
-
 static ssize_t
 read_unpacked(struct stream *stream, char *to, size_t room, struct error *err)
 {
-	struct child *unpacker = stream->source;
-	const ssize_t n = child_read(unpacker, to, room, err);
+	struct source *s = stream->source;
+	const ssize_t n = child_read(&s->unpacker, to, room, err);
 
-	if (n != 0 || child_wait(unpacker, err) == 0)
+	if (n != 0)
 		return n;
-	if (unpacker->exit_code > 0)
-		err->kind = ERROR_DATA;
-	return -1;
+	s->outcome = unpacker_wait(&s->unpacker, s->packing, err);
+	return s->outcome == UNPACKED_WHOLE ? 0 : -1;
 }
 
-/* Read f through a program, from `offset' on. */
 static int
-start_unpacker(struct source *s, const struct file *f, const char *program,
-    uint64_t offset, struct error *err)
+start_unpacker(struct source *s, const struct file *f, uint64_t offset,
+    struct error *err)
 {
-	const char *const argv[] = { program, "-dc", NULL };
-	const struct command command = { .argv = argv,
-		.path = NEWS_HELPER_PATH,
-		.in = f,
-		.pipe_out = true };
-
 	stream_free(&s->stream);
-	s->stream = (struct stream){ .read = read_unpacked,
-		.source = &s->unpacker,
-		.end = STREAM_NO_END };
-	if (file_seek(f, offset, err) == -1)
+	s->stream = (struct stream){
+		.read = read_unpacked, .source = s, .end = STREAM_NO_END
+	};
+	s->outcome = UNPACKED_TROUBLE;
+	return unpacker_start(&s->unpacker, s->packing, f, offset,
+	    NEWS_HELPER_PATH, 0, err);
+}
+
+/*
+ * The check sum comes last, and an article taken from corrupt data would block
+ * a good copy.  So go through to the end before the real reading.
+ */
+static int
+check_and_unpack(struct source *s, const struct file *f, struct error *err)
+{
+	const uint64_t offset = s->stream.offset;
+	uint64_t most = STREAM_NO_END;
+	struct slice piece;
+
+	if (start_unpacker(s, f, offset, err) == -1)
 		return -1;
-	return child_start(&s->unpacker, &command, err);
+	while (stream_piece(&s->stream, &most, &piece, err) == 1)
+		continue;
+	if (s->outcome == UNPACKED_CORRUPT)
+		return error_wrap(err,
+		    "nothing is taken, since it may be garbled");
+	return s->outcome == UNPACKED_TROUBLE ?
+	    -1 :
+	    start_unpacker(s, f, offset, err);
 }
 
 int
@@ -75,9 +82,9 @@ source_open(struct source *s, const struct file *f, struct error *err)
 	if (start == -1)
 		return error_set(err, ERROR_DATA,
 		    "compressed data on a pipe; name the file, or use `%s -dc'",
-		    unpackers[envelope.packing]);
-	return start_unpacker(s, f, unpackers[envelope.packing],
-	    s->stream.offset, err);
+		    unpacker_name(envelope.packing));
+	s->packing = envelope.packing;
+	return check_and_unpack(s, f, err);
 }
 
 void

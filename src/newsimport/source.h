@@ -11,6 +11,7 @@
 #include "news/base/error.h"
 #include "news/base/file.h"
 #include "news/base/stream.h"
+#include "news/incoming/unpacker.h"
 
 /* walk.c: the files of a directory tree that may hold news. */
 
@@ -39,7 +40,9 @@ int walk_tree(const char *top, const struct walk *walk, struct error *err);
 
 struct source {
 	struct stream stream; /* the contents, unpacked; damage is ERROR_DATA */
+	enum packing packing;
 	struct child unpacker;
+	enum unpacked outcome;
 };
 
 /*

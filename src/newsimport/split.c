@@ -49,7 +49,7 @@ skip_gap(struct splitter *sp, struct error *err)
 	return 0;
 }
 
-/* Visit the next `bytes' bytes; or all that is left, given UINT64_MAX. */
+/* Take the next `bytes' bytes; or all that is left, given UINT64_MAX. */
 static int
 take_article(struct splitter *sp, uint64_t bytes, struct error *err)
 {
@@ -61,7 +61,7 @@ take_article(struct splitter *sp, uint64_t bytes, struct error *err)
 		return error_set(err, ERROR_DATA,
 		    "the article at byte %" PRIu64 " is cut short",
 		    sp->found.offset);
-	return splitter_visit(sp, err);
+	return 0;
 }
 
 /*
@@ -86,11 +86,33 @@ count_crs(struct splitter *sp, struct count *count, struct error *err)
 	return 0;
 }
 
+/*
+ * Half an article would block the whole one.  If no count comes next, trust the
+ * last only where it ends a line and the batch is over.  Returns 1, 0 or -1.
+ */
+static int
+count_is_doubtful(struct splitter *sp, struct error *err)
+{
+	struct slice rest = stream_view(sp->stream);
+	struct count count;
+
+	if (rest.len == 0 || batch_count_begins(rest))
+		return 0;
+	if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
+		return -1;
+	rest = slice_head(stream_view(sp->stream), OPENING_VIEW);
+	while (rest.len > 0 && !batch_count(rest, &count))
+		(void)slice_line(&rest);
+	return rest.len > 0 || !sp->stream->ended ||
+	    !slice_ends(buf_slice(&sp->found.text), "\n");
+}
+
 static int
 split_batch(struct splitter *sp, struct error *err)
 {
 	struct stream *s = sp->stream;
 	struct count count;
+	int doubt;
 
 	while (batch_count(stream_view(s), &count)) {
 		splitter_begin(sp, NULL);
@@ -99,6 +121,15 @@ split_batch(struct splitter *sp, struct error *err)
 		if (count_crs(sp, &count, err) == -1 ||
 		    take_article(sp, count.bytes, err) == -1 ||
 		    skip_gap(sp, err) == -1)
+			return -1;
+		if ((doubt = count_is_doubtful(sp, err)) != 0)
+			return doubt == -1 ?
+			    -1 :
+			    error_set(err, ERROR_DATA,
+				"the count at byte %" PRIu64
+				" seems too small; rnews can recover more",
+				sp->found.offset);
+		if (splitter_visit(sp, err) == -1)
 			return -1;
 	}
 	if (stream_view(s).len == 0)
@@ -171,11 +202,14 @@ split_by_form(struct splitter *sp, struct error *err)
 	splitter_begin(sp, NULL);
 	sp->found.alone = true;
 	if (anews_is(start))
-		return take_article(sp, UINT64_MAX, err);
+		return take_article(sp, UINT64_MAX, err) == -1 ?
+		    -1 :
+		    splitter_visit(sp, err);
 	if (!is_emlx(start, &count))
 		return SPLIT_NO_NEWS;
 	splitter_skip(sp, count.line_len);
-	if (take_article(sp, count.bytes, err) == -1)
+	if (take_article(sp, count.bytes, err) == -1 ||
+	    splitter_visit(sp, err) == -1)
 		return -1;
 	/* Damage to the compression may show only at the end. */
 	count.bytes = UINT64_MAX;

@@ -289,7 +289,7 @@ no_lookup(void *context, struct address a, const char *host)
 static bool
 surely_admits(struct slice who, struct slice host)
 {
-	struct client client = { .is_host = no_lookup };
+	struct caller client = { .is_host = no_lookup };
 	const bool bars = slice_has(who, '!');
 	struct slice item;
 

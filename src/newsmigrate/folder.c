@@ -3,7 +3,6 @@
 
 #include "news/base/file.h"
 
-#define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define MOST_FILES 1000
 
@@ -19,8 +18,8 @@ normalize(struct buf *b, struct line *at, struct error *err)
 	for (b->len = 0; rest.len > 0;) {
 		const char c = rest.p[0];
 
-		if (slice_starts(rest, BOM)) {
-			rest = slice_from(rest, sizeof BOM - 1);
+		if (slice_starts(rest, BYTE_ORDER_MARK)) {
+			rest = slice_from(rest, sizeof BYTE_ORDER_MARK - 1);
 			continue;
 		}
 		if (slice_starts(rest, NO_BREAK_SPACE)) {

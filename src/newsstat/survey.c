@@ -46,7 +46,7 @@ add_input(void *context, const char *entry, struct error *err)
 	struct piling *p = context;
 	struct stat st;
 
-	if (!is_digit(entry[0]) || slice_ends(slice_of(entry), ".why"))
+	if (!is_digit(entry[0]) || slice_ends(slice_of(entry), WHY_SUFFIX))
 		return 0;
 	/* Others may write here, so a link is not followed. */
 	if (fstatat(p->dir.fd, entry, &st, AT_SYMLINK_NOFOLLOW) == -1)
@@ -147,14 +147,9 @@ survey_queues(struct report *r)
 static int
 look_for_stop(struct report *r, struct error *err)
 {
-	struct dir incoming;
-	int result;
+	const int result = incoming_paused(&r->site, err);
 
-	if (dir_open(&incoming, &r->site.arts, INCOMING_DIR, err) == -1)
-		return err->cause == ENOENT ? 0 : -1;
-	result = incoming_stopped(&incoming, err);
 	r->paused = result == 1;
-	dir_close(&incoming);
 	return result;
 }
 

@@ -147,12 +147,11 @@ read_log(struct reading *r, const struct file *f, struct error *err)
 static int
 read_named(struct reading *r, const char *name, struct error *err)
 {
-	char input[] = "standard input";
 	struct file f;
 	int result;
 
 	if (strcmp(name, "-") == 0)
-		return read_log(r, &(struct file){ STDIN_FILENO, input }, err);
+		return read_log(r, &file_stdin, err);
 	if ((result = file_open(&f, NULL, name, O_RDONLY, err)) == 0)
 		result = read_log(r, &f, err);
 	file_drop(&f);

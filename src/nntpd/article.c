@@ -211,23 +211,6 @@ select_articles(struct session *s, struct slice argument, bool ranges,
 	return 0;
 }
 
-/* Part text at its empty line, which is left out.  False if it has none. */
-static bool
-split(struct slice text, struct slice *head, struct slice *body)
-{
-	for (*body = text; body->len > 0;) {
-		const size_t at = text.len - body->len;
-		const struct slice line = slice_cut(body, '\n');
-
-		if (line.len == 0 || (slice_is(line, "\r") && body->len > 0)) {
-			*head = slice_head(text, at);
-			return true;
-		}
-	}
-	*head = text;
-	return false;
-}
-
 int
 read_header(struct session *s, struct link link, struct error *err)
 {
@@ -237,7 +220,7 @@ read_header(struct session *s, struct link link, struct error *err)
 	for (size_t most = HEADER_GUESS;; most *= 8) {
 		result = view_read(s->view, link, most, &s->text, err);
 		if (result != 0 || s->text.len < most ||
-		    split(buf_slice(&s->text), &head, &body))
+		    article_split(buf_slice(&s->text), &head, &body))
 			return result;
 	}
 }
@@ -271,7 +254,7 @@ send_part(struct session *s, const struct selection *found, enum part part,
 	s->in_block = true;
 	s->counts[NNTPLOG_ARTICLES] += part != PART_HEAD;
 	if (part != PART_ARTICLE)
-		(void)split(parts[PART_ARTICLE], &parts[PART_HEAD],
+		(void)article_split(parts[PART_ARTICLE], &parts[PART_HEAD],
 		    &parts[PART_BODY]);
 	return end_block(s, add_lines(s, parts[part], err));
 }

@@ -5,6 +5,7 @@
 #include "news/base/stream.h"
 #include "news/config/mailpaths.h"
 #include "news/format/wildmat.h"
+#include "news/groups/groupedit.h"
 #include "news/site/settingsfile.h"
 #include "session.h"
 
@@ -85,7 +86,8 @@ send_moderator(void *context, const struct group *g, struct error *err)
 static struct slice
 without_bom(struct slice line)
 {
-	return slice_from(line, slice_starts(line, "\xef\xbb\xbf") ? 3 : 0);
+	(void)slice_take(&line, BYTE_ORDER_MARK);
+	return line;
 }
 
 static int
@@ -139,8 +141,7 @@ static const struct list {
 	const char *text;
 } lists[] = {
 	{ "ACTIVE", true, .by_group = send_active },
-	{ "ACTIVE.TIMES", true, .file = "active.times",
-	    .by_line = send_if_wanted },
+	{ "ACTIVE.TIMES", true, .file = TIMES_FILE, .by_line = send_if_wanted },
 	{ "COUNTS", true, .by_group = send_counts },
 	{ "DISTRIB.PATS", .optional = true, "distrib.pats", send_entry },
 	{ "DISTRIBUTIONS", .optional = true, "distributions", send_entry },
@@ -148,7 +149,8 @@ static const struct list {
 	{ "MODERATORS", .optional = true, MAILPATHS_FILE,
 	    .by_group = send_moderator },
 	{ "MOTD", .optional = true, "motd", send_text },
-	{ "NEWSGROUPS", true, .file = "newsgroups", .by_line = send_if_wanted },
+	{ "NEWSGROUPS", true, .file = DESCRIPTIONS_FILE,
+	    .by_line = send_if_wanted },
 	/* With :bytes and :lines here, slrn would give up overview. */
 	{ "OVERVIEW.FMT",
 	    .text = "Subject:\nFrom:\nDate:\nMessage-ID:\nReferences:\n"
@@ -245,7 +247,7 @@ do_xgtitle(struct session *s, const struct request *r, struct error *err)
 	if (l.wildmat.len == 0)
 		return reply(s, "412 No group is selected");
 	begin_block(s, "282 Descriptions follow");
-	return each_line(&l, "newsgroups", send_if_wanted, err);
+	return each_line(&l, DESCRIPTIONS_FILE, send_if_wanted, err);
 }
 
 /* words are a date, a time, and GMT or nothing. */
@@ -269,7 +271,7 @@ do_newgroups(struct session *s, const struct request *r, struct error *err)
 	if ((l.active = view_active(s->view, err)) == NULL)
 		return -1;
 	begin_block(s, "231 New groups follow");
-	return each_line(&l, "active.times", send_if_new, err);
+	return each_line(&l, TIMES_FILE, send_if_new, err);
 }
 
 static int

@@ -24,10 +24,10 @@ is_host(void *context, struct address a, const char *host)
 	return answer;
 }
 
-static struct client
+static struct caller
 client_of(const struct session *s)
 {
-	return (struct client){ .address = s->connection->address,
+	return (struct caller){ .address = s->connection->address,
 		.user = buf_slice(&s->login.user),
 		.is_host = is_host,
 		.context = s->site };
@@ -36,7 +36,7 @@ client_of(const struct session *s)
 static void
 find_rule(struct session *s)
 {
-	const struct client c = client_of(s);
+	const struct caller c = client_of(s);
 
 	s->login.rule = access_find(&s->login.access, &c);
 	if (!may(s, RIGHT_READ, buf_slice(&s->group)))
@@ -70,7 +70,7 @@ login_open(struct session *s, struct error *err)
 static int
 confirm_user(struct session *s, struct error *err)
 {
-	struct login *l = &s->login;
+	struct identity *l = &s->login;
 	struct passwords p;
 	const int result = passwd_load(&p, &s->site->ctl, err);
 
@@ -89,7 +89,7 @@ login_refresh(struct session *s)
 {
 	const struct dir *ctl = &s->site->ctl;
 	const uint64_t now = os_millis();
-	struct login *l = &s->login;
+	struct identity *l = &s->login;
 	struct error err;
 
 	if (now - l->checked < CHECK_MILLIS)
@@ -105,7 +105,7 @@ login_refresh(struct session *s)
 }
 
 void
-login_close(struct login *l)
+login_close(struct identity *l)
 {
 	access_free(&l->access);
 	buf_free(&l->claimed);
@@ -123,7 +123,7 @@ is_possible(const struct session *s, enum right right)
 struct slice
 right_of(const struct session *s, enum right right)
 {
-	const struct login *l = &s->login;
+	const struct identity *l = &s->login;
 
 	if (l->rule >= l->access.count || !is_possible(s, right))
 		return slice_of("");
@@ -139,7 +139,7 @@ may(const struct session *s, enum right right, struct slice group)
 bool
 login_helps(const struct session *s, enum right right, struct slice group)
 {
-	const struct login *l = &s->login;
+	const struct identity *l = &s->login;
 
 	return l->user.len == 0 && is_possible(s, right) &&
 	    access_login_helps(&l->access, l->rule, right, group);
@@ -148,7 +148,7 @@ login_helps(const struct session *s, enum right right, struct slice group)
 bool
 login_is_private(const struct session *s)
 {
-	const struct client c = client_of(s);
+	const struct caller c = client_of(s);
 
 	return s->wire.tls != NULL || s->connection->local ||
 	    who_includes(slice_of(s->site->conf.nntp_clear_logins), &c);
@@ -169,7 +169,7 @@ deny(struct session *s, enum right right)
 static int
 verify(struct session *s, struct slice password, struct error *err)
 {
-	struct login *l = &s->login;
+	struct identity *l = &s->login;
 	const struct slice name = buf_slice(&l->claimed);
 	struct passwords p;
 	int result;
@@ -214,7 +214,7 @@ int
 do_authinfo(struct session *s, const struct request *r, struct error *err)
 {
 	const bool naming = slice_is_nocase(r->v[0], "USER");
-	struct login *l = &s->login;
+	struct identity *l = &s->login;
 
 	if (slice_is_nocase(r->v[0], "SASL"))
 		return reply(s, "503 Only USER and PASS are supported");

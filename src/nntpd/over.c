@@ -91,7 +91,7 @@ do_over(struct session *s, const struct request *r, struct error *err)
 	return list(&l, r->v[0], send_overview, err);
 }
 
-/* Its p is NULL if the article lacks the header.  May return FILE_ABSENT. */
+/* It is empty if the article lacks the header.  May return FILE_ABSENT. */
 static int
 find_value(const struct listing *l, uint32_t number, struct slice fields,
     struct slice *value, struct error *err)

@@ -1,6 +1,7 @@
 /* post.c - POST: the client's rights, and then all that inews does. */
 #include "news/post/post.h"
 
+#include <errno.h>
 #include <time.h>
 
 #include "news/base/os.h"
@@ -91,17 +92,13 @@ check_target(struct session *s, const struct article *a, struct error *err)
 	    "you may cancel or supersede only your own articles");
 }
 
-/* Pan takes any 441 with 435 in it for success, so no ID may be quoted. */
+/* Pan takes any 441 with 435 in it for success, so mask that number. */
 static int
 refuse_post(struct session *s, const char *reason)
 {
-	struct slice text = slice_of(reason);
-
 	s->counts[NNTPLOG_POSTS_REFUSED]++;
-	if (slice_starts(text, "duplicate"))
-		return reply(s, "441 435 Duplicate: this site has it already");
 	s->line.len = 0;
-	buf_add_printable(&s->line, text);
+	buf_add_printable(&s->line, slice_of(reason));
 	for (char *at = buf_string(&s->line); (at = strstr(at, "435")) != NULL;)
 		at[1] = '?';
 	return reply(s, "441 %s", s->line.p);
@@ -136,6 +133,10 @@ static int
 answer(struct session *s, int result, const struct prepared_post *p,
     const struct error *err)
 {
+	if (result == POST_REFUSED && err->cause == EEXIST) {
+		s->counts[NNTPLOG_POSTS_REFUSED]++;
+		return reply(s, "441 435 Duplicate: this site has it already");
+	}
 	if (result == POST_REFUSED)
 		return refuse_post(s, err->text);
 	if (result == -1) {

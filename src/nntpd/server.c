@@ -37,9 +37,7 @@ server_open(struct server *s, bool needs_tls, struct error *err)
 	struct error trouble;
 	int loaded = 0;
 
-	/* What is wrong with these two, site_open() says better. */
-	if (dir_open(&ctl, NULL, site_ctl_path(), &trouble) == 0 &&
-	    conf_load(&conf, &ctl, &trouble) == 0)
+	if (site_peek_conf(&ctl, &conf))
 		loaded = load_certificate(s, &ctl, &conf, &trouble);
 	conf_free(&conf);
 	dir_close(&ctl);

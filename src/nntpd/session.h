@@ -37,7 +37,7 @@ struct connection {
 	bool tls_first;
 };
 
-struct login {
+struct identity {
 	struct access access;
 	struct watch access_file, passwd_file;
 	uint64_t checked;   /* when we last looked at the two */
@@ -63,7 +63,7 @@ struct session {
 	const struct connection *connection;
 	struct wire wire;
 	struct view *view;
-	struct login login;
+	struct identity login;
 	struct transit transit;
 	struct buf group; /* empty if none is selected */
 	uint32_t current; /* 0 if there is no current article */
@@ -137,7 +137,7 @@ command_fn do_authinfo;
 int login_open(struct session *s, struct error *err);
 /* Take note of changed rules and passwords. */
 void login_refresh(struct session *s);
-void login_close(struct login *l);
+void login_close(struct identity *l);
 /* Patterns or a peer's name; empty if the client lacks the right. */
 struct slice right_of(const struct session *s, enum right right);
 bool may(const struct session *s, enum right right, struct slice group);

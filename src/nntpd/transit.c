@@ -9,6 +9,7 @@
 
 #include "news/base/os.h"
 #include "news/cli/program.h"
+#include "news/config/explist.h"
 #include "news/incoming/incoming.h"
 #include "session.h"
 
@@ -16,7 +17,7 @@
 /* A sender that never falls silent is answered this often. */
 #define HOLD_MILLIS 500
 #define MOST_HELD MIB
-/* Cancels and command feeds wait for a lull, but no longer than the second. */
+/* Cancels and command feeds wait for a lull, but at most FOLLOW_UP_MILLIS. */
 #define LULL_MILLIS 20
 #define FOLLOW_UP_MILLIS 2000
 
@@ -26,19 +27,6 @@ enum held {
 	HELD_TAKETHIS = 't', /* it has the next of the arrivals */
 	HELD_BAD_ID = 'b'
 };
-
-static int
-check_not_stopped(const struct site *site, struct error *err)
-{
-	struct dir d = { 0 };
-	int result = incoming_open(&d, &site->arts, err);
-
-	if (result == 0 && (result = incoming_stopped(&d, err)) == 1)
-		result = error_set(err, ERROR_SYSTEM,
-		    "filing is paused by the file `stop' in %s", d.path);
-	dir_close(&d);
-	return result;
-}
 
 static void
 follow_up(struct transit *t)
@@ -54,14 +42,14 @@ transit_prepare(struct session *s, struct error *err)
 	struct transit *t = &s->transit;
 	const bool new_sys = watch_changed(&t->sys_file, &s->site->ctl, "sys");
 	const bool new_explist =
-	    watch_changed(&t->explist_file, &s->site->ctl, "explist");
+	    watch_changed(&t->explist_file, &s->site->ctl, EXPLIST_FILE);
 
 	/* A peer stays for days, and must not go by last week's sys. */
 	if (new_sys || new_explist) {
 		follow_up(t);
 		intake_close(&t->intake);
 	}
-	if (check_not_stopped(s->site, err) == -1)
+	if (incoming_paused(s->site, err) != 0)
 		return -1;
 	if (t->intake.site != NULL ||
 	    intake_open(&t->intake, s->site, (struct relay_options){ 0 },
@@ -275,7 +263,7 @@ do_ihave(struct session *s, const struct request *r, struct error *err)
 
 	if (result == 0)
 		return reply(s, "435 Not wanted");
-	if (result == -1 || check_not_stopped(s->site, err) == -1)
+	if (result == -1 || incoming_paused(s->site, err) != 0)
 		return defer(s, err);
 	s->wire.ack_at_once = true;
 	(void)reply(s, "335 Send the article");

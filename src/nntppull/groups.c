@@ -5,6 +5,7 @@
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
 #include "news/config/sys.h"
+#include "news/format/grouplist.h"
 #include "news/format/pattern.h"
 #include "news/groups/groupedit.h"
 #include "pull.h"
@@ -14,13 +15,13 @@
 #define MOST_DESCRIPTION 1000
 #define MODERATED "(Moderated)"
 
-struct listed {
+struct remote_group {
 	struct slice name, description;
 	bool moderated;
 };
 
 struct catalogue {
-	struct listed **v;
+	struct remote_group **v;
 	size_t count, room;
 	struct table by_name;
 	struct arena arena;
@@ -38,7 +39,7 @@ is_chosen(struct slice patterns, struct slice name)
 static void
 note_group(struct catalogue *all, struct slice name, struct slice rest)
 {
-	struct listed *g;
+	struct remote_group *g;
 	struct slice flag;
 
 	(void)slice_word(&rest);
@@ -49,18 +50,18 @@ note_group(struct catalogue *all, struct slice name, struct slice rest)
 	    table_get(&all->by_name, name) != NULL)
 		return;
 	g = arena_alloc(&all->arena, sizeof *g);
-	*g = (struct listed){ .name = arena_copy(&all->arena, name),
+	*g = (struct remote_group){ .name = arena_copy(&all->arena, name),
 		.moderated = slice_is(flag, "m") };
 	(void)table_add(&all->by_name, g->name, g);
-	all->v =
-	    mem_grow(all->v, all->count, &all->room, sizeof(struct listed *));
+	all->v = mem_grow(all->v, all->count, &all->room,
+	    sizeof(struct remote_group *));
 	all->v[all->count++] = g;
 }
 
 static void
 note_description(struct catalogue *all, struct slice name, struct slice rest)
 {
-	struct listed *g = table_get(&all->by_name, name);
+	struct remote_group *g = table_get(&all->by_name, name);
 
 	if (g != NULL)
 		g->description = arena_copy(&all->arena,
@@ -118,14 +119,14 @@ catalogue_free(struct catalogue *all)
 
 /* In a newsgroups file, the last word is what says that it is moderated. */
 static void
-describe(struct buf *b, const struct listed *g)
+describe(struct buf *b, const struct remote_group *g)
 {
 	struct slice text = g->description;
 
 	if (slice_ends(text, MODERATED))
 		text =
 		    slice_trim(slice_head(text, text.len - strlen(MODERATED)));
-	buf_add_printable(b, text);
+	buf_add(b, text);
 	if (g->moderated)
 		buf_add_string(b, text.len > 0 ? " " MODERATED : MODERATED);
 }
@@ -134,16 +135,20 @@ int
 groups_print(struct client *c, struct slice patterns, struct error *err)
 {
 	struct catalogue all = { 0 };
-	struct buf line = { 0 };
+	struct buf text = { 0 }, line = { 0 };
 	const int result = catalogue_fetch(&all, c, patterns, err);
 
 	for (size_t i = 0; result == 0 && i < all.count; i++) {
-		line.len = 0;
-		buf_add_printable(&line, all.v[i]->name);
-		buf_add_char(&line, '\t');
-		describe(&line, all.v[i]);
-		(void)puts(buf_string(&line));
+		text.len = line.len = 0;
+		describe(&text, all.v[i]);
+		(void)grouplist_describe(&line, slice_of(""), buf_slice(&text));
+		text.len = 0;
+		buf_add_printable(&text, all.v[i]->name);
+		buf_add_char(&text, '\t');
+		buf_add_printable(&text, slice_from(buf_slice(&line), 1));
+		(void)puts(buf_string(&text));
 	}
+	buf_free(&text);
 	buf_free(&line);
 	catalogue_free(&all);
 	return result;
@@ -159,7 +164,7 @@ add_missing(struct turn *turn, const struct catalogue *all, struct error *err)
 	int result = edit != NULL ? 0 : -1;
 
 	for (size_t i = 0; result == 0 && i < all->count; i++) {
-		const struct listed *g = all->v[i];
+		const struct remote_group *g = all->v[i];
 		const char *objection = group_name_objection(g->name);
 
 		if (active_find(active, g->name) != NULL)

@@ -111,7 +111,8 @@ site_at(const struct batchparms *parms, const struct remote *server)
 		struct error ignored; /* it is for batcher to report */
 		struct remote r;
 
-		if (p->sender == SENDER_NNTP &&
+		if (p->fault == NULL && p->sender == SENDER_NNTP &&
+		    p->site[0] != '/' && p == batchparms_for(parms, p->site) &&
 		    remote_parse(&r, slice_of(p->argument), &ignored) == 0 &&
 		    strcmp(r.name, server->name) == 0)
 			return p->site;
@@ -180,6 +181,9 @@ pull_server(struct site *site, struct options *o, struct error *err)
 	struct batchparms parms = { 0 };
 	int result = o->peer == NULL ? batchparms_load(&parms, site, err) : 0;
 
+	/* A fault in one site's line is for batcher to report. */
+	if (parms.usable)
+		result = 0;
 	if (result == 0 && o->peer == NULL)
 		o->peer = site_at(&parms, &o->remote);
 	p.run.name = o->peer != NULL ? o->peer : o->remote.name;

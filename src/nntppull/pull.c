@@ -14,16 +14,7 @@
 int
 pull_may_file(const struct site *site, struct error *err)
 {
-	struct dir incoming;
-	int result;
-
-	if (dir_open(&incoming, &site->arts, INCOMING_DIR, err) == -1)
-		return err->cause == ENOENT ? 0 : -1;
-	if ((result = incoming_stopped(&incoming, err)) == 1)
-		result = error_set(err, ERROR_SYSTEM,
-		    INCOMING_DIR "/stop has paused filing");
-	dir_close(&incoming);
-	return result;
+	return incoming_paused(site, err) == 0 ? 0 : -1;
 }
 
 /* Forget the round's lists.  Returns whether any job has more to do. */

@@ -3,26 +3,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "news/base/stop.h"
+#include "news/incoming/unpacker.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
-
-/*
- * A helper's exit status does not tell data that is cut short, which is good as
- * far as it goes, from data that is corrupt.  Its words do; if they change, we
- * only trust less.
- */
-static const struct helper {
-	const char *argv[3];
-	const char *cut_short;
-} helpers[] = {
-	[PACKING_COMPRESS] = { { "gzip", "-dc" }, "unexpected end" },
-	[PACKING_BZIP2] = { { "bzip2", "-dc" }, "ends unexpectedly" },
-	[PACKING_XZ] = { { "xz", "-dc" }, "Unexpected end" },
-	[PACKING_ZSTD] = { { "zstd", "-dc" }, "premature end" },
-};
 
 /*
  * End the stream.  Output is trusted if it was checked, or if `trust' says so.
@@ -138,25 +123,19 @@ static ssize_t
 read_helper(struct decoder *d, char *to, size_t room, struct error *err)
 {
 	struct child *c = &d->helper;
-	ssize_t n = child_read(c, to, room, err);
+	const ssize_t n = child_read(c, to, room, err);
+	enum unpacked how;
 
 	if (n != 0) {
 		d->produced += n > 0 ? (uint64_t)n : 0;
 		return n;
 	}
-	if (child_wait(c, err) == 0) {
-		d->sound = d->produced;
-		/* bzip2 drops what follows its data, and still exits 0. */
-		if (strstr(c->said, "trailing garbage") != NULL)
-			return damaged(d, true, "rubbish follows the data", "");
-		return 0;
-	}
-	/* Killed, timed out, or a wrapper that could not find its program. */
-	if (c->exit_code == -1 || c->exit_code >= 126)
+	if ((how = unpacker_wait(c, d->packing, err)) == UNPACKED_TROUBLE)
 		return -1;
-	return damaged(d,
-	    strstr(c->said, helpers[d->packing].cut_short) != NULL, "",
-	    err->text);
+	if (how != UNPACKED_WHOLE)
+		return damaged(d, how == UNPACKED_PART, "", err->text);
+	d->sound = d->produced;
+	return 0;
 }
 
 static ssize_t
@@ -189,14 +168,6 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
     const struct file *f, uint64_t offset, const struct conf *conf,
     struct error *err)
 {
-	/*
-	 * No options from our caller; and no dictionary as large as a sender
-	 * likes.
-	 */
-	static const char *const env[] = { "LC_ALL=C", "GZIP=", "BZIP=",
-		"BZIP2=", "XZ_DEFAULTS=", "XZ_OPT=--memlimit-decompress=160MiB",
-		NULL };
-
 	*d = (struct decoder){ .packing = packing };
 	*output = (struct stream){
 		.read = read_decoded, .source = d, .end = STREAM_NO_END
@@ -207,16 +178,8 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
 		error_fatal("out of memory");
 	if (packing == PACKING_GZIP || packing == PACKING_7BIT)
 		return 0;
-	if (file_seek(f, offset, err) == -1)
-		return -1;
-	return child_start(&d->helper,
-	    &(struct command){ .argv = helpers[packing].argv,
-		.path = conf->path,
-		.env = env,
-		.timeout = conf->timeout,
-		.in = f,
-		.pipe_out = true },
-	    err);
+	return unpacker_start(&d->helper, packing, f, offset, conf->path,
+	    conf->timeout, err);
 }
 
 void

@@ -99,12 +99,7 @@ open_input(struct options *o, size_t i, struct error *err)
 
 	if (file_is_open(f))
 		return 0;
-	if (o->names != NULL && strcmp(o->names[i], "-") != 0)
-		return file_open(f, NULL, o->names[i], O_RDONLY, err);
-	if ((f->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) == -1)
-		return error_sys(err, "use standard input");
-	f->path = mem_string(slice_of("standard input"));
-	return 0;
+	return file_open_input(f, o->names != NULL ? o->names[i] : "-", err);
 }
 
 struct queued {
@@ -182,20 +177,6 @@ local_trouble(const struct rnews *r, const struct error *err)
 	return EX_TEMPFAIL;
 }
 
-/* A stranger who may not read news.conf gets the default limits. */
-static void
-load_limits(struct site *site)
-{
-	struct error ignored; /* the owner's next run reports any fault */
-	struct conf *conf = &site->conf;
-
-	if (dir_open(&site->ctl, NULL, site_ctl_path(), &ignored) == -1 ||
-	    conf_load(conf, &site->ctl, &ignored) == -1) {
-		conf_free(conf);
-		(void)conf_parse(conf, "", slice_of(""), &ignored);
-	}
-}
-
 /*
  * As a user who may write only to in.coming, and perhaps not read the settings.
  */
@@ -210,7 +191,7 @@ run_as_stranger(struct rnews *r, struct options *o)
 		    "only root or the owner of %s may use -U", site_ctl_path());
 		return local_trouble(r, &err);
 	}
-	load_limits(site);
+	(void)site_peek_conf(&site->ctl, &site->conf);
 	if (dir_open(&site->arts, NULL, site_arts_path(), &err) == -1 ||
 	    (site->ctl.path != NULL &&
 		(disks_check(site, &err) == -1 ||
@@ -246,8 +227,7 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (stopped)
 		return take_inputs(r, o);
-	/* -r marks lines by their offsets, so expire must not rewrite history.
-	 */
+	/* -r marks lines by their offsets, so expire must keep away. */
 	if (o->restore &&
 	    (o->relay.restore = r->lock =
 		    expire_lock_take(&r->site, true, &err)) == NULL)
@@ -261,6 +241,7 @@ run_as_owner(struct rnews *r, struct options *o)
 	if (r->lock != NULL && cancel_settle(r->lock, &err) == -1)
 		(void)program_report(&r->site, &err);
 	r->lock = NULL;
+	/* With one input, the trouble that it met would only be met again. */
 	if (status == EX_TEMPFAIL && o->count == 1)
 		return status;
 	if (o->relay.keep_numbers && sort_overviews(&r->site, &err) == -1)

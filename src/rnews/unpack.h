@@ -23,8 +23,8 @@ struct unpacking {
 	const struct site *site;
 	uint64_t limit; /* on what a layer may unpack to */
 
-	struct stream
-	    text;	 /* the input to begin with; then what it unpacks to */
+	/* The input to begin with; then what it unpacks to. */
+	struct stream text;
 	bool seekable;	 /* text reads a range of text.file */
 	char fault[256]; /* why text is not all that was sent, or "" */
 

@@ -112,10 +112,7 @@ rebuild(const struct site *site, bool index_only, bool verbose,
 		result = index_only ? rebuild_index(turn, verbose, err) :
 				      rebuild_all(lock, turn, verbose, err);
 	turn_end(turn);
-	if (result == 0)
-		return cancel_settle(lock, err);
-	expire_lock_release(lock);
-	return -1;
+	return cancel_release(lock, result, err);
 }
 
 int

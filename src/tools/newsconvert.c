@@ -313,10 +313,7 @@ run(struct site *site, enum store_choice wanted, bool verbose,
 	if (result == 0 && verbose)
 		program_print("%" PRIu64 " article%s moved; the store is %s",
 		    c.moved, plural(c.moved), conf_store_name(wanted));
-	if (result == 0)
-		return cancel_settle(lock, err);
-	expire_lock_release(lock);
-	return -1;
+	return cancel_release(lock, result, err);
 }
 
 int

@@ -117,7 +117,6 @@ static int
 change(const struct site *site, struct active *active, struct groupedit *edit,
     const struct order *q, struct error *err)
 {
-
 	struct group *g = active_find(active, q->name);
 
 	if (site_sync_names(site, err) == -1 || check(active, q, g, err) == -1)

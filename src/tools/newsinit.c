@@ -1,8 +1,9 @@
 /*
  * newsinit - make a site.  See newsinit(8).
  *
- * No file that exists is touched, and whoami comes last; so a run that was cut
- * short can be repeated, and one on a finished site does nothing.
+ * No file that exists is touched, but news.conf under -s, and whoami comes
+ * last; so a run that was cut short can be repeated, and one on a finished site
+ * does nothing.
  */
 #include <pwd.h>
 #include <stdio.h>
@@ -16,7 +17,9 @@
 #include "news/feed/queue.h"
 #include "news/format/grouplist.h"
 #include "news/groups/active.h"
+#include "news/groups/groupedit.h"
 #include "news/incoming/incoming.h"
+#include "news/post/post.h"
 #include "news/site/disks.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
@@ -359,13 +362,13 @@ make_files(struct plan *p, struct error *err)
 
 	if (lock_provide(&p->site.ctl, LOCK_SITE, err) == -1 ||
 	    lock_provide(&p->site.ctl, LOCK_EXPIRE, err) == -1 ||
-	    provide(p, "newsgroups", &p->descriptions, 022, err) == -1)
+	    provide(p, DESCRIPTIONS_FILE, &p->descriptions, 022, err) == -1)
 		return -1;
 	os_random(secret, sizeof secret);
 	for (size_t i = 0; i < sizeof secret; i++)
 		buf_printf(&text, "%02x", secret[i]);
 	buf_add_char(&text, '\n');
-	if (provide(p, "secret", &text, 077, err) == -1)
+	if (provide(p, SECRET_FILE, &text, 077, err) == -1)
 		return -1;
 
 	if ((p->store_chosen &&

@@ -92,8 +92,6 @@ read_article(struct stream *in, uint64_t most, struct buf *text,
 static int
 send_batch(struct sender_options options, bool verbose)
 {
-	char name[] = "standard input";
-	const struct file input = { STDIN_FILENO, name };
 	struct sender *sender = sender_new(options);
 	struct buf text = { 0 };
 	struct error err, damage;
@@ -101,7 +99,7 @@ send_batch(struct sender_options options, bool verbose)
 	struct peer run;
 	int more, result = 0, status = EX_OK;
 
-	stream_from_pipe(&in, &input);
+	stream_from_pipe(&in, &file_stdin);
 	do {
 		more = read_article(&in, options.site->conf.max_article, &text,
 		    &damage);

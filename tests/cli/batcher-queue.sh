@@ -362,4 +362,12 @@ test_refill_knows_moderated_groups() {
 	same "$(sent)" approved
 }
 
+test_eight_digits_are_not_taken_for_seconds() {
+	feeding_site
+	take 2
+	exits 0 batcher -d oak
+	exits 64 batcher -r 20991231 oak
+	same "$(lines "$NEWSARTS/out.going/oak/togo")" 0
+}
+
 run_cases files packs

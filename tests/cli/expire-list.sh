@@ -53,4 +53,11 @@ test_a_list_longer_than_a_turn() {
 	same "$(lines err), $(spool)" '99999, a/1'
 }
 
+test_a_poison_pattern_does_not_take_the_groups_below_it() {
+	new_site fir alt.a
+	rules '~*,@alt.* x 7 -' 'alt x 30 -'
+	exits 0 expire -c
+	lacks 'never used' err
+}
+
 run_cases files packs

@@ -108,4 +108,13 @@ test_endless_input_is_refused() {
 	yes '' | head -n 300000 | sed 's/$/a\r/' | exits 0 inews -n misc.test -t CRs
 }
 
+test_an_option_that_gives_the_default_replaces_the_header() {
+	posting_site
+	draft 'Distribution: local\nKeywords: kept\n'
+	exits 0 inews -h -d world in
+	newsexport >posted
+	has '^Keywords: kept' posted
+	lacks '^Distribution' posted
+}
+
 run_cases files packs

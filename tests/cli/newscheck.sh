@@ -444,4 +444,12 @@ test_a_wide_cross_post_is_read_whole_only_once() {
 	has 'n7/1, which is cut off' out
 }
 
+test_a_faulty_login_is_damage() {
+	new_site fir a
+	echo 'news.example jo' >"$NEWSCTL/nntp.logins"
+	chmod 600 "$NEWSCTL/nntp.logins"
+	exits 1 newscheck
+	has 'nntp.logins:1: ' out
+}
+
 run_cases

@@ -91,7 +91,7 @@ test_overview_answers_only_what_it_holds_whole() {
 	[ -f "$NEWSARTS/g/2" ] || return 0
 	rm "$NEWSARTS/g/2"
 	same "$(found -m Subject:short)" short
-	exits 0 newsexport
+	exits 65 newsexport
 	has '1 article of history could not be found' err
 	rm "$NEWSARTS/g/.overview"
 	same "$(found -m Subject:needle)" long

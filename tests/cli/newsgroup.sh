@@ -122,4 +122,11 @@ test_a_name_may_have_a_component_of_digits() { # on files
 	exits 0 newscheck
 }
 
+test_descriptions_saved_with_a_bom_and_crs_survive_an_edit() {
+	new_site fir a.a a.b a.c
+	printf '\357\273\277a.a\tOne.\ra.b\tTwo.\ra.c\tThree.\r' >"$NEWSCTL/newsgroups"
+	exits 0 newsgroup remove a.a
+	same "$(tr '\t\n' :/ <"$NEWSCTL/newsgroups")" 'a.b:Two./a.c:Three./'
+}
+
 run_cases files packs

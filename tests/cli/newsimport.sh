@@ -335,4 +335,37 @@ test_corpus() {
 	cmp out sorted
 }
 
+test_a_count_that_is_too_small_gives_no_half_article() {
+	article half g >whole
+	for less in 5 "$(tail -n 1 whole | wc -c)"; do
+		{
+			articles 1 g before
+			echo "#! rnews $(($(wc -c <whole) - less))"
+			cat whole
+			articles 1 g after
+		} >short.batch
+		exits 65 newsimport short.batch
+		has 'the count at byte [0-9]+ seems too small' err
+		same "$(ids)" before1
+	done
+}
+
+test_nothing_comes_from_corrupt_compressed_data() {
+	need gzip
+	articles 300 g | gzip >good.gz
+	size=$(wc -c <good.gz)
+	# Its check sum is wrong; then it is cut short; then rubbish follows it.
+	cp good.gz bad.gz
+	printf '\1\2\3\4' | dd of=bad.gz bs=1 seek=$((size - 8)) conv=notrunc 2>/dev/null
+	exits 65 newsimport bad.gz
+	has 'bad.gz: nothing is taken' err
+	same "$(ids)" ''
+	dd if=good.gz of=cut.gz bs=$((size - 100)) count=1 2>/dev/null
+	exits 65 newsimport cut.gz
+	has '<a1@test>' out
+	echo rubbish | cat good.gz - >long.gz
+	exits 65 newsimport long.gz
+	has '<a200@test>' out
+}
+
 run_cases

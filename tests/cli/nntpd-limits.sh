@@ -132,4 +132,17 @@ test_what_keeps_it_from_starting() {
 	codes 400
 }
 
+test_a_reader_who_has_idled_goes_on_from_the_same_place() {
+	new_site fir a
+	articles 2 a | rnews
+	{
+		printf 'GROUP a\nSTAT <a2@test>\n'
+		sleep 3
+		articles 1 a late | rnews
+		printf 'NEXT\nBODY\nSTAT <late1@test>\n'
+	} | nntpd | tr -d '\r' | sed 1d >said
+	codes '211 223 223 222 223'
+	has '^The text of a2' said
+}
+
 run_cases files packs

@@ -263,4 +263,23 @@ test_the_servers_groups_make_a_site_or_join_one() {
 	present "$NEWSARTS/rec/e/1"
 }
 
+test_another_sites_faulty_line_stops_no_pull() {
+	puller
+	fill misc.test a 1
+	echo 'oak 1M - batcher gzpi viauux' >"$NEWSCTL/batchparms"
+	pulls
+	same "$(filed)" a1
+}
+
+test_descriptions_in_latin_1_become_utf_8() {
+	puller
+	script '* LIST => 215|misc.a 9 1 y|.' \
+	    "$(printf '* LIST NEWSGROUPS => 215|misc.a Caf\351|.')"
+	printf 'misc.a\tCaf\303\251\n' >wanted
+	exits 0 nntppull -l "$URL"
+	cmp wanted out
+	pulls -c
+	cmp wanted "$NEWSCTL/newsgroups"
+}
+
 run_cases files packs

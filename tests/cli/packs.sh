@@ -1,6 +1,7 @@
 #!/bin/sh
 # The pack store: its files, expiry, erasure, and damage.
 . tests/lib/packs.sh
+. tests/lib/nntpd.sh
 
 # flip FILE OFFSET: change one byte.
 flip() {
@@ -323,6 +324,62 @@ test_the_corpus() {
 	cmp files.sum packs.sum
 	exits 0 newscheck -v
 	has 'checked 10470 history lines and 15947 files' out
+}
+
+test_an_import_leaves_an_overview_with_a_dead_line_alone() {
+	packs_site fir a b
+	articles 3000 a,b | rnews
+	present "$P/overview.1/a.over"
+	expire -x '<a7@test>'
+	article old b 'Xref: elm b:5000' | rnews -i -k
+	same "$(held_count)" 3000
+	is_sound
+}
+
+test_a_flood_has_a_longer_log_and_tail_until_it_ends() {
+	packs_site fir a b
+	articles 1 a first | rnews
+	for part in p q r s t u; do
+		articles 1000 a,b $part | streamed
+		echo DATE
+	done >flood
+	access '127.0.0.1 all all far'
+	cp "$NEWSCTL/history.stamp" stamp
+	say <flood
+	same "$(grep -c ^239 said)" 6000
+	[ "$(wc -c <"$P/overview.1/log")" -gt 400000 ]
+	[ "$(wc -c <"$NEWSCTL/history")" -gt 262144 ]
+	cmp stamp "$NEWSCTL/history.stamp"
+	exits 0 newshist '<p1@test>' '<q2@test>' '<r3@test>' '<s4@test>' '<t5@test>' '<u6@test>'
+	is_sound
+	articles 1000 a u | rnews
+	article last b | rnews
+	same "$(wc -c <"$P/overview.1/log")" 0
+	exits 1 cmp -s stamp "$NEWSCTL/history.stamp"
+	same "$(held_count)" 6002
+	is_sound
+}
+
+test_a_number_below_the_log_does_not_hide_the_highest() {
+	packs_site fir a
+	article high a 'Xref: elm a:9' | rnews -i -k
+	article low a 'Xref: elm a:3' | rnews -i -k
+	echo 'a 0000000003 00001 y' >"$NEWSCTL/active"
+	articles 7 a | rnews
+	has '^<a1@test>.*a/10$' "$NEWSCTL/history"
+	same "$(held_count)" 9
+}
+
+test_free_space_is_that_of_the_packs_own_disk() {
+	packs_site fir a
+	mkdir -p "$P"
+	small_disk "$P" 4m
+	article one a | rnews
+	exits 0 newsstat
+	lacks 'nearly full' out
+	fill "$P"
+	newsstat >out || :
+	has 'nearly full' out
 }
 
 run_cases

@@ -170,4 +170,12 @@ test_a_bad_entry_stops_everything_and_names_its_line() {
 	done
 }
 
+test_a_peers_article_with_no_site_in_its_path_is_not_ours() {
+	fresh_site a.b z.z
+	echo 'ME:a' >"$NEWSCTL/sys"
+	ARTICLE_PATH=not-for-mail article theirs z.z | rnews -h elm
+	has '<theirs@test> no subscribed groups' "$NEWSCTL/log"
+	same "$(filed)" ''
+}
+
 run_cases files packs

@@ -106,4 +106,13 @@ test_a_mailer_that_hangs_costs_cron_one_timeout_and_a_transport_none() {
 	same "$(waiting) $(lines ran)" '2 1'
 }
 
+test_a_file_from_1970_is_judged_by_the_present() {
+	fresh_site a.b
+	mkdir -p "$NEWSARTS/in.coming"
+	articles 1 a.b >"$NEWSARTS/in.coming/1"
+	touch -t 197001030000 "$NEWSARTS/in.coming/1"
+	exits 0 rnews -U
+	same "$(filed)" a1
+}
+
 run_cases files packs

@@ -121,4 +121,15 @@ test_other_copies_are_named() {
 	lacks "$T/idle" err
 }
 
+test_an_id_with_a_no_break_space_stops_nothing() {
+	new_site fir a
+	odd=$(printf 'a\302\240b')
+	article "$odd" a | rnews
+	expire -x "<$odd@test>"
+	forget
+	{ article "$odd" a | framed; articles 1 a; } | rnews -i
+	has 'taken down' "$NEWSCTL/log"
+	same "$(spool)" a/2
+}
+
 run_cases files packs

@@ -100,7 +100,7 @@ no_host(void *context, struct address a, const char *host)
 static void
 check_files(struct slice text)
 {
-	const struct client c = { .user = slice_of("ann"), .is_host = no_host };
+	const struct caller c = { .user = slice_of("ann"), .is_host = no_host };
 	struct passwords passwords;
 	struct access rules;
 	struct error err;

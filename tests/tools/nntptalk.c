@@ -94,8 +94,8 @@ push(size_t most)
 	int result = 0;
 
 	while (wire_unsent(&wire) > most &&
-	    (result = wire_push(&wire, most, &err)) == 1)
-		if (!print_reply(&line))
+	    (result = wire_wait(&wire, 1, &err)) != -1)
+		if (result == 1 && !print_reply(&line))
 			return false;
 	return result != -1;
 }

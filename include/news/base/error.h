@@ -3,7 +3,8 @@
  *
  * A function that can fail takes a struct error last and returns -1 (or NULL)
  * after filling it in.  The text names the operation, the file and the cause.
- * The library never prints; a program reports the error once.
+ * A program reports the error once: the library itself prints only progress,
+ * and the last words of error_fatal().
  */
 #ifndef NEWS_ERROR_H
 #define NEWS_ERROR_H

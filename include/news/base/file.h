@@ -107,6 +107,10 @@ int dir_rename(const struct dir *d, const char *from, const char *to,
  */
 int file_open(struct file *f, const struct dir *d, const char *name, int flags,
     struct error *err);
+/* Open a file that the user named, where "-" is standard input. */
+int file_open_input(struct file *f, const char *name, struct error *err);
+/* These are never closed. */
+extern const struct file file_stdin, file_stdout;
 int file_open_mode(struct file *f, const struct dir *d, const char *name,
     int flags, mode_t mode, struct error *err);
 /* As file_open(), but may return FILE_ABSENT, leaving f closed. */

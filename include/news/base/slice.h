@@ -20,6 +20,8 @@ struct slice {
 /* The two arguments of a "%.*s". */
 #define SLICE_ARGS(s) (int)(s).len, (s).p != NULL ? (s).p : ""
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 static inline bool
 is_blank(char c)
 {
@@ -107,6 +109,16 @@ slice_cut(struct slice *rest, char sep)
 	return piece;
 }
 
+/* Take a line from *rest, with its newline if it has one. */
+static inline struct slice
+slice_line(struct slice *rest)
+{
+	struct slice line = slice_head(*rest, slice_find(*rest, '\n') + 1);
+
+	*rest = slice_from(*rest, line.len);
+	return line;
+}
+
 static inline bool
 slice_equal(struct slice a, struct slice b)
 {
@@ -123,6 +135,16 @@ static inline bool
 slice_starts(struct slice s, const char *prefix)
 {
 	return slice_is(slice_head(s, strlen(prefix)), prefix);
+}
+
+/* If *rest starts with prefix, take that off. */
+static inline bool
+slice_take(struct slice *rest, const char *prefix)
+{
+	const bool starts = slice_starts(*rest, prefix);
+
+	*rest = slice_from(*rest, starts ? strlen(prefix) : 0);
+	return starts;
 }
 
 bool slice_ends(struct slice s, const char *suffix);

@@ -1,8 +1,8 @@
 /*
  * program.h - how every program starts, complains and ends.
  *
- * This is the only part of the library that prints, and it does so only when a
- * program asks.  What it prints is safe for a terminal, whoever wrote it.
+ * It prints only when a program asks.  What it prints is safe for a terminal,
+ * whoever wrote it.
  */
 #ifndef NEWS_PROGRAM_H
 #define NEWS_PROGRAM_H

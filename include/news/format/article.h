@@ -83,4 +83,11 @@ void article_proto_head(struct buf *b, struct slice *rest);
 /* If every line of text ends in CRLF, take the CRs out.  Returns the length. */
 size_t article_strip_crs(char *text, size_t len);
 
+/* Pass over blanks and (comments).  One that is never closed takes the rest. */
+void header_skip_comments(struct slice *rest);
+/* Part text at its empty line, which is left out.  False if it has none. */
+bool article_split(struct slice text, struct slice *head, struct slice *body);
+/* When its Expires says that it should go, from 1; or 0 if it does not say. */
+int64_t article_expires(const struct article *a);
+
 #endif

@@ -43,8 +43,8 @@ enum link_mark {
 /* Where a record is, for as long as it lasts. */
 struct place {
 	uint64_t pack;
-	uint32_t
-	    key; /* its offset when it was written; it rises within a pack */
+	/* Its offset when it was written; it rises within a pack. */
+	uint32_t key;
 };
 
 struct record {
@@ -53,8 +53,8 @@ struct record {
 	uint32_t check;
 	size_t size;	   /* of the article */
 	struct slice line; /* with its newline */
-	struct slice
-	    link; /* its one link, if Xref does not name it; or empty */
+	/* Its one link, if Xref does not name it; or empty. */
+	struct slice link;
 	struct slice marks; /* of the links */
 	struct slice text;  /* the article */
 };

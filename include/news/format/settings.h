@@ -3,7 +3,8 @@
  *
  * Lines may end in LF, CRLF or CR, and the last need not end at all.  A BOM,
  * blank lines, lines that start with #, and blanks around a line are dropped.
- * A final backslash joins the next line on.
+ * A final backslash joins the next line on; a comment that ends in one is
+ * passed over there.
  */
 #ifndef NEWS_SETTINGS_H
 #define NEWS_SETTINGS_H

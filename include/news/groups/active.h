@@ -85,8 +85,8 @@ int active_check_flag(struct slice flag, struct error *err);
 void active_format(struct buf *b, const struct group *g);
 
 /*
- * Groups come and go through groupedit.h, which calls these.  Flags are
- * checked.
+ * Groups come and go through groupedit.h, which calls these.  A flag must have
+ * passed active_check_flag().
  */
 struct group *active_add(struct active *a, struct slice name, struct slice flag,
     uint32_t high);

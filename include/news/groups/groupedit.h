@@ -14,6 +14,9 @@
 #include "news/groups/active.h"
 #include "news/site/lock.h"
 
+#define DESCRIPTIONS_FILE "newsgroups"
+#define TIMES_FILE "active.times"
+
 struct groupedit;
 
 /* active is the turn's. */

@@ -20,6 +20,8 @@
 #include "news/site/site.h"
 
 #define HISTORY_FILE "history"
+/* What is added to a line that a crash left without its end. */
+#define HISTORY_TORN "\ttorn\n"
 
 /* 0 if there is no file. */
 int history_length(const struct site *site, uint64_t *length,
@@ -54,7 +56,7 @@ int history_sync(const struct expire_lock *lock, struct error *err);
  * so old may be taken.  INT64_MIN if no ID was ever dropped.
  */
 int history_reach(const struct site *site, int64_t *reach, struct error *err);
-/* Durably move it forward, before dropping IDs.   */
+/* Durably move it forward, before dropping IDs. */
 int history_advance_reach(const struct expire_lock *lock, int64_t reach,
     struct error *err);
 

@@ -17,6 +17,7 @@
 #include "news/base/stream.h"
 #include "news/site/site.h"
 
+#define WHY_SUFFIX ".why"
 #define BAD_DIR "in.coming/bad"
 
 /* The directory.  Threads may share it, each with parts of its own. */

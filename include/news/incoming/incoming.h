@@ -26,6 +26,8 @@
 int incoming_open(struct dir *d, const struct dir *arts, struct error *err);
 /* Has the admin paused filing?  Returns 1, 0 or -1. */
 int incoming_stopped(const struct dir *d, struct error *err);
+/* The same for one who has no use for the directory.  With 1, err says so. */
+int incoming_paused(const struct site *site, struct error *err);
 
 /*
  * Durably leave header, then all of input, in d under a new name that starts
@@ -38,8 +40,6 @@ int incoming_publish(const struct dir *d, struct slice header,
 int incoming_queue(const struct dir *d, struct stream *input,
     const char *sender, struct error *err);
 
-/* The names of the inputs that wait, in the order in which to take them. */
-int incoming_list(const struct dir *d, struct names *names, struct error *err);
 /*
  * Call take for each input that waits in d, until filing is paused in incoming.
  * A failure is reported and holds up no other input.  Returns false if there

@@ -41,7 +41,7 @@ int access_parse(struct access *a, const char *name, struct slice text,
 int access_load(struct access *a, const struct dir *ctl, struct error *err);
 void access_free(struct access *a);
 
-struct client {
+struct caller {
 	struct address address;
 	struct slice user; /* empty before a login */
 	/* Answers as address_of_host() does. */
@@ -55,14 +55,14 @@ int who_check(struct slice who, struct error *err);
  * Is the client in such a list?  A host that cannot be looked up admits nobody
  * and, after a `!', bars everybody.
  */
-bool who_includes(struct slice who, const struct client *c);
+bool who_includes(struct slice who, const struct caller *c);
 /*
  * Take the next login that a list admits, or "all".  False when none is left.
  */
 bool who_next_user(struct slice *rest, struct slice *user);
 
 /* The index of the first rule that fits, or a->count. */
-size_t access_find(const struct access *a, const struct client *c);
+size_t access_find(const struct access *a, const struct caller *c);
 /*
  * Does a rule before that one give some login the right?  If group is not
  * empty, the right must cover it.

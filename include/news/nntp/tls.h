@@ -17,8 +17,6 @@
 struct tls_context;
 struct tls;
 
-bool tls_available(void);
-
 /* From PEM files: our certificate followed by its chain, and its key. */
 struct tls_context *tls_server(const char *certificate, const char *key,
     struct error *err);

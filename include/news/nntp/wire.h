@@ -68,11 +68,6 @@ size_t wire_unsent(const struct wire *w);
 /* Send everything, reading nothing. */
 int wire_flush(struct wire *w, struct error *err);
 /*
- * Send until at most `most' bytes are unsent, and return 0; but return 1 as
- * soon as there is input to read, or its end.
- */
-int wire_push(struct wire *w, size_t most, struct error *err);
-/*
  * Wait so many milliseconds at most.  1 if there is input or its end, else 0.
  */
 int wire_wait(struct wire *w, unsigned millis, struct error *err);

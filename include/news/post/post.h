@@ -19,6 +19,9 @@
 #include "news/relay/intake.h"
 #include "news/site/site.h"
 
+/* In NEWSCTL: what our Cancel-Locks are made from. */
+#define SECRET_FILE "secret"
+
 /* Returned in place of 0, with the reason in err.  -1 is local trouble. */
 #define POST_REFUSED 1
 

@@ -30,9 +30,9 @@ const char *cancel_format(struct buf *b, const struct site *site,
  * case, and in such a way that no cancel is stranded.
  */
 int cancel_settle(struct expire_lock *lock, struct error *err);
-/*
- * The same, unless LOCKexpire is taken: then its holder or the next run does.
- */
+/* End a job that held the lock: settle, unless its result is -1. */
+int cancel_release(struct expire_lock *lock, int result, struct error *err);
+/* Settle, unless LOCKexpire is taken: then its holder or the next run does. */
 int cancel_try_settle(const struct site *site, struct error *err);
 
 /* The cancels that wait. */

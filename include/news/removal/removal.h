@@ -1,7 +1,7 @@
 /*
  * removal.h - taking articles off the site, for expiry and cancels alike.
  *
- * Articles go first, which needs no free space; then overview lines and low
+ * Articles go first, which works on a full disk; then overview lines and low
  * marks; and history is marked last.  So it needs no journal: until the marks
  * are made, the next run finds the same work to do, and a missing article is no
  * error.

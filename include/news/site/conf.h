@@ -32,10 +32,8 @@ struct conf {
 	const char *sendmail; /* a shell command */
 	const char *keyring;  /* for gpgv, relative to NEWSCTL */
 	uint64_t max_article, max_header, max_batch, max_bad; /* bytes */
-	int64_t keep_bad;    /* seconds; 0 for ever */
-	int64_t spare;	     /* seconds for which a queued article is spared */
-	int64_t control_age; /* seconds for which a group message is good */
-	int64_t max_gap; /* seconds between runs that are believed; 0 for any */
+	/* bad-days, spare-days, control-days and idle-days, in seconds. */
+	int64_t keep_bad, spare, control_age, max_gap;
 	unsigned min_free; /* percent; below it the spool is nearly full */
 	unsigned compact;  /* percent of history dead before it is compacted */
 	unsigned timeout;  /* seconds for a sender, command or helper */
@@ -59,6 +57,9 @@ int conf_parse(struct conf *c, const char *name, struct slice text,
     struct error *err);
 int conf_load(struct conf *c, const struct dir *ctl, struct error *err);
 void conf_free(struct conf *c);
+
+/* The name of the setting that a line of the file has. */
+struct slice conf_setting_name(struct slice line);
 
 const char *conf_store_name(enum store_choice store);
 bool conf_store_parse(struct slice name, enum store_choice *store);

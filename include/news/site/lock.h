@@ -8,7 +8,8 @@
 #include "news/base/file.h"
 #include "news/site/site.h"
 
-/* In NEWSCTL.  Guards the site; taken only by turn_begin(). */
+/* In NEWSCTL.  Taken by turn_begin(), and by newscheck, which undoes nothing.
+ */
 #define LOCK_SITE "LOCK"
 /* In NEWSCTL.  Held by whatever removes articles or replaces history. */
 #define LOCK_EXPIRE "LOCKexpire"

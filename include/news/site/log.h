@@ -18,8 +18,8 @@
 
 enum log_code {
 	LOG_ACCEPTED = '+', /* the sites fed follow */
-	LOG_REFUSED =
-	    '-', /* the reason follows; what varies in it is `quoted' */
+	/* The reason follows; what varies in it is `quoted'. */
+	LOG_REFUSED = '-',
 	LOG_JUNKED = 'j',
 	LOG_BAD_INPUT = 'b',
 	LOG_CONTROL = 'c'

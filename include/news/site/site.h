@@ -21,8 +21,7 @@ struct site {
 	char *name;
 	struct conf conf;
 	bool ours;	 /* we are its owner, and may change it */
-	bool converting; /* we are newsconvert, and conf.store is our own choice
-			  */
+	bool converting; /* we are newsconvert, and choose conf.store */
 };
 
 /* From the environment, or else as compiled in. */
@@ -40,6 +39,12 @@ int site_open(struct site *site, struct error *err);
 /* The same for a program that changes the site, which only its owner may. */
 int site_open_as_owner(struct site *site, struct error *err);
 void site_close(struct site *site);
+
+/*
+ * Open NEWSCTL and read news.conf, with the rights that we have.  False, with
+ * the defaults, if that fails.  Close and free the two in any case.
+ */
+bool site_peek_conf(struct dir *ctl, struct conf *conf);
 
 /* Read a one-word file such as whoami into word.  May return FILE_ABSENT. */
 int site_read_word(const struct site *site, const char *name, struct buf *word,

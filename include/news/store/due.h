@@ -15,9 +15,11 @@ struct due_link {
 	uint32_t number;
 	bool spared; /* set it to leave this one after all */
 
-	/* For the use of whoever gathers them. */
-	bool urgent, outlived; /* by another link of its article */
-	uint32_t size, column;
+	/* For expire's own use. */
+	bool urgent;	 /* no feed's queue spares it */
+	bool outlived;	 /* by another link of its article */
+	uint32_t size;	 /* of the article */
+	uint32_t column; /* of the link in its line */
 };
 
 /* The links that are due to leave one group. */

@@ -211,7 +211,7 @@ struct store_removal;
 struct store_removal *store_removal_begin(struct store *s,
     const struct turn *turn, struct due_group *const *groups, size_t count,
     enum link_state state, struct error *err);
-/* Durably remove the articles, between turns.  Needs no free space. */
+/* Durably remove the articles, between turns.  It works on a full disk. */
 int store_remove(struct store_removal *r, const struct expire_lock *lock,
     struct error *err);
 /*
@@ -224,8 +224,7 @@ void store_removal_free(struct store_removal *r);
 
 struct tidy_rule {
 	int64_t cold_before; /* compress what came before this time */
-	bool thorough; /* erase all that has expired, however little room it
-			  takes */
+	bool thorough;	     /* erase all that has expired, however small */
 };
 
 /*
@@ -267,8 +266,7 @@ bool store_describe(struct buf *fields, const struct site *site,
 int store_each_overline(struct store *s, struct slice group,
     int (*visit)(void *context, struct slice line, struct error *err),
     void *context, struct error *err);
-/* Would either store keep such a file?  parent is in NEWSARTS, and ends in a
- * slash. */
+/* Would either store keep such a file?  parent is as in "comp/lang/". */
 bool store_owns_name(struct slice parent, struct slice entry);
 /* Add the name, relative to NEWSARTS, of the file that holds those lines. */
 void store_overview_name(const struct store *s, struct slice group,

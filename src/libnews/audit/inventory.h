@@ -40,8 +40,8 @@ struct held_group {
 	uint32_t index;	  /* in the inventory */
 	uint32_t top;	  /* the highest number that an article or a link has */
 	uint32_t too_new; /* the highest number that was passed over */
-	uint32_t
-	    unexplained;  /* numbers up to that, with no line in history yet */
+	/* Numbers up to that, with no line in history yet. */
+	uint32_t unexplained;
 	bool filed_since; /* it has had an article since `settled' */
 	bool stale;	  /* its overview must be made again */
 };
@@ -79,8 +79,7 @@ struct inventory {
 	size_t stray_count, stray_room;
 	struct broken *broken;
 	size_t broken_count, broken_room;
-	bool damaged; /* so what is missing may have been lost, and not expired
-		       */
+	bool damaged; /* so what is missing may be lost, not expired */
 
 	struct arena arena;
 	struct hash_key key;

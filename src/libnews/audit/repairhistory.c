@@ -268,11 +268,7 @@ add_line(struct mending *m, struct link link, struct error *err)
 	if (result != 0)
 		return result;
 	h.arrival = s.arrival >= 0 && s.arrival < now ? s.arrival : now;
-	if (!date_parse_expires(s.article.value[HEADER_EXPIRES], s.article.date,
-		&h.expires))
-		h.expires = 0;
-	else if (h.expires < 1)
-		h.expires = 1;
+	h.expires = article_expires(&s.article);
 	m->id.len = m->adopted.len = 0;
 	buf_add(&m->id, s.id);
 	h.id = buf_slice(&m->id);

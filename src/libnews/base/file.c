@@ -14,6 +14,10 @@
 #include "news/base/os.h"
 #include "news/base/stream.h"
 
+const struct file file_stdin = { STDIN_FILENO, (char[]){ "standard input" } };
+const struct file file_stdout = { STDOUT_FILENO,
+	(char[]){ "standard output" } };
+
 int
 file_open_mode(struct file *f, const struct dir *d, const char *name, int flags,
     mode_t mode, struct error *err)
@@ -32,6 +36,18 @@ file_open(struct file *f, const struct dir *d, const char *name, int flags,
     struct error *err)
 {
 	return file_open_mode(f, d, name, flags, 0666, err);
+}
+
+int
+file_open_input(struct file *f, const char *name, struct error *err)
+{
+	if (strcmp(name, "-") != 0)
+		return file_open(f, NULL, name, O_RDONLY, err);
+	*f = (struct file){ .fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) };
+	if (f->fd == -1)
+		return error_sys(err, "use %s", file_stdin.path);
+	f->path = mem_string(slice_of(file_stdin.path));
+	return 0;
 }
 
 int

@@ -17,11 +17,7 @@ struct search {
 static bool
 is_plain(struct slice address)
 {
-	for (size_t i = 0; i < address.len; i++)
-		if (!is_letter(address.p[i]) && !is_digit(address.p[i]) &&
-		    !slice_has(slice_of("@!%.+-_="), address.p[i]))
-			return false;
-	return address.len > 0 && address.p[0] != '-';
+	return slice_made_of(address, "@!%.+-_=") && address.p[0] != '-';
 }
 
 static void

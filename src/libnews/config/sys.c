@@ -160,8 +160,6 @@ set_command(struct reading *r, struct feed *f, struct slice command)
 {
 	size_t earlier = 0;
 
-	/* The shell would take a colon for a command, and drop the news. */
-	command = without_last_colons(command);
 	if (command.len == 0)
 		buf_printf(&r->text, "uux - -r -z %s!rnews", f->site.p);
 	buf_add(&r->text, command);
@@ -246,9 +244,16 @@ read_entry(void *context, struct slice line, unsigned number, struct error *err)
 		return -1;
 	if (f.form == 0) {
 		/* In a command, it is for the shell to say what # means. */
-		if (rest.len > 0)
+		if (without_last_colons(slice_trim(rest)).len > 0)
 			rest = slice_from(line, (size_t)(rest.p - line.p));
-		set_command(r, &f, slice_trim(rest));
+		rest = without_last_colons(slice_trim(rest));
+		/* The shell would do nothing, with success, and so drop the
+		 * news. */
+		if (slice_starts(rest, "#") || slice_starts(rest, ": "))
+			return settings_refuse(err,
+			    "the command `%.*s' does nothing; to stop the feed, put # before the whole entry",
+			    SLICE_ARGS(rest));
+		set_command(r, &f, rest);
 	}
 	sys->feeds =
 	    mem_grow(sys->feeds, sys->count, &sys->room, sizeof *sys->feeds);

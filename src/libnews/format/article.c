@@ -242,3 +242,49 @@ article_strip_crs(char *text, size_t len)
 			text[kept++] = text[i];
 	return kept;
 }
+
+void
+header_skip_comments(struct slice *rest)
+{
+	size_t depth = 0, i = 0;
+
+	for (; i < rest->len; i++) {
+		const char c = rest->p[i];
+
+		if (c == '(')
+			depth++;
+		else if (depth == 0 && !is_blank(c))
+			break;
+		else if (c == ')')
+			depth--;
+		else if (c == '\\')
+			i++;
+	}
+	*rest = slice_from(*rest, i);
+}
+
+bool
+article_split(struct slice text, struct slice *head, struct slice *body)
+{
+	for (*body = text; body->len > 0;) {
+		const size_t at = text.len - body->len;
+		const struct slice line = slice_cut(body, '\n');
+
+		if (line.len == 0 || (slice_is(line, "\r") && body->len > 0)) {
+			*head = slice_head(text, at);
+			return true;
+		}
+	}
+	*head = text;
+	return false;
+}
+
+int64_t
+article_expires(const struct article *a)
+{
+	int64_t when;
+
+	if (!date_parse_expires(a->value[HEADER_EXPIRES], a->date, &when))
+		return 0;
+	return when > 0 ? when : 1;
+}

@@ -5,6 +5,7 @@
 
 #include "config.h"
 #include "news/base/mem.h"
+#include "news/format/article.h"
 
 #if NEWS_CANLOCK
 #include <libcanlock-3/canlock.h>
@@ -18,18 +19,7 @@
 static bool
 next_item(struct slice *rest, struct slice *item)
 {
-	size_t depth = 0, i = 0;
-
-	for (; i < rest->len &&
-	     (depth > 0 || slice_has(slice_of("( \t\r\n"), rest->p[i]));
-	     i++)
-		if (rest->p[i] == '(')
-			depth++;
-		else if (rest->p[i] == ')')
-			depth--;
-		else if (rest->p[i] == '\\')
-			i++;
-	*rest = slice_from(*rest, i);
+	header_skip_comments(rest);
 	*item = (struct slice){ rest->p, 0 };
 	while (item->len < rest->len && !is_blank(rest->p[item->len]) &&
 	    rest->p[item->len] != '(')
@@ -53,11 +43,7 @@ item_usable(struct slice item)
 
 	for (size_t i = 0; i < COUNT_OF(schemes); i++)
 		known |= slice_is_nocase(scheme, schemes[i]);
-	for (size_t i = 0; i < text.len; i++)
-		if (!is_letter(text.p[i]) && !is_digit(text.p[i]) &&
-		    !slice_has(slice_of("+/="), text.p[i]))
-			return false;
-	return known && text.len > 0 && item.len <= ITEM_MAX;
+	return known && slice_made_of(text, "+/=") && item.len <= ITEM_MAX;
 }
 
 void

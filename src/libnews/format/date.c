@@ -2,6 +2,7 @@
 #include "news/format/date.h"
 
 #include "news/base/mem.h"
+#include "news/format/article.h"
 
 #define UNSET (-1)
 #define FIRST_YEAR 1900
@@ -49,36 +50,15 @@ take(struct reading *r, char c)
 	return true;
 }
 
-/* Pass over blanks and comments, which RFC 5322 allows between any tokens. */
-static void
-skip_space(struct reading *r)
-{
-	size_t depth = 0, i = 0;
-
-	for (; i < r->rest.len; i++) {
-		const char c = r->rest.p[i];
-
-		if (c == '(')
-			depth++;
-		else if (depth == 0 && !is_blank(c))
-			break;
-		else if (c == ')')
-			depth--;
-		else if (c == '\\')
-			i++;
-	}
-	r->rest = slice_from(r->rest, i);
-}
-
 /* Take c and the space around it, if a digit comes after that. */
 static bool
 take_before_digit(struct reading *r, char c)
 {
 	const struct slice start = r->rest;
 
-	skip_space(r);
+	header_skip_comments(&r->rest);
 	if (take(r, c)) {
-		skip_space(r);
+		header_skip_comments(&r->rest);
 		if (r->rest.len > 0 && is_digit(r->rest.p[0]))
 			return true;
 	}
@@ -325,7 +305,8 @@ read_tokens(struct reading *r, struct slice text)
 		.month = UNSET,
 		.day = UNSET,
 		.hour = UNSET };
-	for (skip_space(r); r->rest.len > 0; skip_space(r))
+	for (header_skip_comments(&r->rest); r->rest.len > 0;
+	     header_skip_comments(&r->rest))
 		if (!read_token(r))
 			return false;
 	return true;

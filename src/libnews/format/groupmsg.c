@@ -28,11 +28,7 @@ refuse(const char *reason, struct slice text, struct error *err)
 static bool
 well_formed(struct slice name)
 {
-	for (size_t i = 0; i < name.len; i++)
-		if (!is_letter(name.p[i]) && !is_digit(name.p[i]) &&
-		    !slice_has(slice_of(".+-_"), name.p[i]))
-			return false;
-	return group_name_valid(name);
+	return slice_made_of(name, ".+-_") && group_name_valid(name);
 }
 
 static bool

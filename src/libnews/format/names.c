@@ -62,7 +62,7 @@ upsets_settings(struct slice text)
 {
 	return slice_starts(text, "\xff\xfe") ||
 	    slice_starts(text, "\xfe\xff") ||
-	    slice_starts(text, "\xef\xbb\xbf") ||
+	    slice_starts(text, BYTE_ORDER_MARK) ||
 	    slice_starts(text, "\xc2\xa0");
 }
 

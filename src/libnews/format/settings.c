@@ -3,8 +3,8 @@
 
 #include "news/base/buf.h"
 #include "news/format/date.h"
+#include "news/format/names.h"
 
-#define BOM "\xef\xbb\xbf"
 #define MOST_DAYS 1000000
 
 /*
@@ -47,8 +47,7 @@ settings_take_line(struct slice *rest)
 	*rest = slice_from(*rest, slice_starts(*rest, "\r\n") ? 2 : 1);
 
 	/* Files joined with cat(1) can have one on any line. */
-	if (slice_starts(line, BOM))
-		line = slice_from(line, sizeof BOM - 1);
+	(void)slice_take(&line, BYTE_ORDER_MARK);
 	return slice_trim(line);
 }
 
@@ -56,6 +55,12 @@ settings_take_line(struct slice *rest)
 static int
 check_bytes(struct slice line, struct error *err)
 {
+	struct slice rest = line;
+
+	/* We write lists of Message-IDs, and a poster may put any of that in
+	 * one. */
+	if (msgid_valid(slice_word(&rest)))
+		line = rest;
 	for (size_t i = 0; i < line.len; i++) {
 		if (line.p[i] >= ' ' && line.p[i] < 0x7f)
 			continue;
@@ -67,6 +72,32 @@ check_bytes(struct slice line, struct error *err)
 			return settings_refuse(err,
 			    "a no-break space; type a plain one");
 	}
+	return 0;
+}
+
+/*
+ * Join a line that ends in a backslash to those after it, counting them.  One
+ * of those may have been commented out.
+ */
+static int
+join_lines(struct buf *joined, struct slice *line, struct slice *rest,
+    unsigned *number, struct error *err)
+{
+	struct slice after;
+
+	joined->len = 0;
+	for (; slice_ends(*line, "\\"); ++*number) {
+		if (!slice_starts(*line, "#"))
+			buf_add(joined, slice_head(*line, line->len - 1));
+		*line = settings_take_line(rest);
+	}
+	after = *rest;
+	if (!slice_starts(*line, "#"))
+		buf_add(joined, *line);
+	else if (settings_take_line(&after).len > 0)
+		return settings_refuse(err,
+		    "a backslash leads on to a comment; remove the backslash, or move the comment above the entry");
+	*line = slice_trim(buf_slice(joined));
 	return 0;
 }
 
@@ -89,17 +120,9 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 
 		if (line.len == 0 || line.p[0] == '#')
 			continue;
-		if (line.p[line.len - 1] == '\\') {
-			joined.len = 0;
-			for (; slice_ends(line, "\\"); next++) {
-				buf_add(&joined,
-				    slice_head(line, line.len - 1));
-				line = settings_take_line(&text);
-			}
-			buf_add(&joined, line);
-			line = slice_trim(buf_slice(&joined));
-		}
-		if ((!plain && check_bytes(line, err) == -1) ||
+		if ((line.p[line.len - 1] == '\\' &&
+			join_lines(&joined, &line, &text, &next, err) == -1) ||
+		    (!plain && check_bytes(line, err) == -1) ||
 		    (line.len > 0 && visit(context, line, number, err) == -1))
 			result = error_wrap(err, "%s:%u", name, number);
 	}

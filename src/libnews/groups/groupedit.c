@@ -9,6 +9,7 @@
 #include "news/base/stream.h"
 #include "news/base/table.h"
 #include "news/format/grouplist.h"
+#include "news/format/settings.h"
 #include "news/store/store.h"
 
 #define REMOVED_FORMAT "#tidings-removed 1\n"
@@ -50,8 +51,9 @@ groupedit_open(const struct turn *turn, struct active *active,
 	ge->site = turn->site;
 	ge->store = store;
 	ge->active = active;
-	ge->times = (struct edits){ .file = "active.times", .header = "" };
-	ge->descriptions = (struct edits){ .file = "newsgroups", .header = "" };
+	ge->times = (struct edits){ .file = TIMES_FILE, .header = "" };
+	ge->descriptions =
+	    (struct edits){ .file = DESCRIPTIONS_FILE, .header = "" };
 	ge->removed = (struct edits){ .file = "active.removed",
 		.header = REMOVED_FORMAT };
 	return ge;
@@ -194,7 +196,7 @@ apply_edits(const struct site *site, struct edits *e, struct error *err)
 	if (old.len == 0)
 		buf_add_string(&text, e->header);
 	for (rest = buf_slice(&old); rest.len > 0;) {
-		struct slice line = slice_cut(&rest, '\n'), words = line;
+		struct slice line = settings_take_line(&rest), words = line;
 
 		if (table_get(&e->by_group, slice_word(&words)) == NULL) {
 			buf_add(&text, line);

@@ -53,7 +53,7 @@ history_append(const struct turn *turn, struct slice lines,
 
 	barrier_note(barrier, ctl, HISTORY_FILE, CHANGE_FILE);
 	/* A bare newline could make a.b/12 of what was to be a.b/123. */
-	return file_append(ctl, HISTORY_FILE, lines, "\ttorn\n", err);
+	return file_append(ctl, HISTORY_FILE, lines, HISTORY_TORN, err);
 }
 
 static int
@@ -137,13 +137,12 @@ history_reach(const struct site *site, int64_t *reach, struct error *err)
 {
 	struct buf text = { 0 };
 	int result = file_load(&site->ctl, REACH_FILE, &text, err);
-	struct slice number =
-	    slice_trim(slice_from(buf_slice(&text), sizeof REACH_FORMAT - 1));
+	struct slice rest = buf_slice(&text);
 	uint64_t seconds;
 
 	*reach = INT64_MIN;
-	if (result == 0 && slice_starts(buf_slice(&text), REACH_FORMAT) &&
-	    slice_number(number, INT64_MAX, &seconds))
+	if (result == 0 && slice_take(&rest, REACH_FORMAT) &&
+	    slice_number(slice_trim(rest), INT64_MAX, &seconds))
 		*reach = (int64_t)seconds;
 	else if (result == 0)
 		result = error_set(err, ERROR_SETTINGS,

@@ -226,9 +226,8 @@ index_update(struct index *x, const struct turn *turn, struct error *err)
 static bool
 take_line(struct index *x, struct index_hit *hit)
 {
-	hit->line = slice_head(x->ahead, slice_find(x->ahead, '\n') + 1);
+	hit->line = slice_line(&x->ahead);
 	hit->offset = x->ahead_offset;
-	x->ahead = slice_from(x->ahead, hit->line.len);
 	x->ahead_offset += hit->line.len;
 	return histline_parse(hit->line, &hit->entry);
 }

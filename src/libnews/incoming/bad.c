@@ -13,7 +13,6 @@
 #include "news/incoming/incoming.h"
 
 #define WHY_FORMAT "tidings-why 1\n"
-#define WHY_SUFFIX ".why"
 
 struct bad {
 	const struct site *site;

@@ -15,6 +15,7 @@
 /* "#! queued 1 TIME [SENDER]" */
 #define HEADER_FORMAT "#! queued 1 "
 #define HEADER_MAX 128
+#define BEFORE_USENET (DAY * 365 * 9)
 /* A post that waits starts so (dropdir.h). */
 #define POST_FORMAT "#! post "
 /* What the name of a file starts with until it is whole. */
@@ -39,6 +40,20 @@ incoming_stopped(const struct dir *d, struct error *err)
 	int result = dir_stat(d, "stop", &st, err);
 
 	return result == -1 ? -1 : result == 0;
+}
+
+int
+incoming_paused(const struct site *site, struct error *err)
+{
+	struct stat st;
+	const int result =
+	    dir_stat(&site->arts, INCOMING_DIR "/stop", &st, err);
+
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	error_set(err, ERROR_SYSTEM,
+	    "%s/" INCOMING_DIR "/stop has paused filing", site->arts.path);
+	return 1;
 }
 
 static int
@@ -92,8 +107,9 @@ incoming_queue(const struct dir *d, struct stream *input, const char *sender,
 	return result;
 }
 
-int
-incoming_list(const struct dir *d, struct names *names, struct error *err)
+/* The names of the inputs that wait, in the order in which to take them. */
+static int
+list_inputs(const struct dir *d, struct names *names, struct error *err)
 {
 	size_t kept = 0;
 
@@ -134,7 +150,7 @@ incoming_each(const struct site *site, const struct dir *incoming,
 	bool ok = true;
 
 	if (dir_each(d, ".", sweep_one, &swept, &err) == -1 ||
-	    incoming_list(d, &names, &err) == -1) {
+	    list_inputs(d, &names, &err) == -1) {
 		(void)report(site, &err);
 		return false;
 	}
@@ -245,7 +261,11 @@ claim(const struct dir *d, const char *name, struct waiting_input *input,
 	/* A second name may be that of a file which its planter cannot read. */
 	if (st.st_nlink > 1 && !was_published(name, &st, start))
 		return refuse_link(d, name, err);
-	input->taken = st.st_mtime;
+	/* C News may have left it long ago, but not in the future or in 1970.
+	 */
+	input->taken = st.st_mtime > BEFORE_USENET && st.st_mtime < time(NULL) ?
+	    st.st_mtime :
+	    time(NULL);
 	input->owner = st.st_uid;
 	read_header(input, start);
 	return 0;

@@ -105,7 +105,7 @@ who_check(struct slice who, struct error *err)
 }
 
 static bool
-fits(const struct who *w, const struct client *c)
+fits(const struct who *w, const struct caller *c)
 {
 	char *host;
 	int answer;
@@ -128,7 +128,7 @@ fits(const struct who *w, const struct client *c)
 }
 
 static bool
-any_fits(struct slice who, bool barred, const struct client *c)
+any_fits(struct slice who, bool barred, const struct caller *c)
 {
 	struct slice item;
 	struct who w;
@@ -141,7 +141,7 @@ any_fits(struct slice who, bool barred, const struct client *c)
 }
 
 bool
-who_includes(struct slice who, const struct client *c)
+who_includes(struct slice who, const struct caller *c)
 {
 	return any_fits(who, false, c) && !any_fits(who, true, c);
 }
@@ -236,7 +236,7 @@ access_free(struct access *a)
 }
 
 size_t
-access_find(const struct access *a, const struct client *c)
+access_find(const struct access *a, const struct caller *c)
 {
 	size_t i = 0;
 

@@ -3,12 +3,6 @@
 
 #include "config.h"
 
-bool
-tls_available(void)
-{
-	return NEWS_TLS;
-}
-
 #if NEWS_TLS
 
 #include <errno.h>

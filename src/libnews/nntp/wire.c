@@ -247,10 +247,10 @@ receive_some(struct wire *w, int *wait, struct error *err)
 
 /*
  * Send and receive once, and if nothing came, wait until there may be more to
- * do, unless fewer than `least' bytes are unsent.  1 if input came or ended.
+ * do.  1 if input came or ended.
  */
 static int
-exchange(struct wire *w, size_t least, uint64_t until, struct error *err)
+exchange(struct wire *w, uint64_t until, struct error *err)
 {
 	struct error unsendable;
 	int wait = 0;
@@ -266,7 +266,7 @@ exchange(struct wire *w, size_t least, uint64_t until, struct error *err)
 		*err = unsendable;
 		return -1;
 	}
-	return wire_unsent(w) < least ? 0 : await(w, wait, until, err);
+	return await(w, wait, until, err);
 }
 
 int
@@ -287,26 +287,13 @@ wire_flush(struct wire *w, struct error *err)
 }
 
 int
-wire_push(struct wire *w, size_t most, struct error *err)
-{
-	int result = unread(w).len > 0;
-
-	set_deadline(w);
-	while (result == 0 && wire_unsent(w) > most) {
-		reward_progress(w);
-		result = exchange(w, most + 1, w->deadline, err);
-	}
-	return result;
-}
-
-int
 wire_wait(struct wire *w, unsigned millis, struct error *err)
 {
 	const uint64_t until = os_millis() + millis;
 	int result = unread(w).len > 0;
 
 	while (result == 0)
-		result = exchange(w, 0, until, err);
+		result = exchange(w, until, err);
 	return result == -1 && err->cause == ETIMEDOUT && os_millis() >= until ?
 	    0 :
 	    result;
@@ -334,7 +321,7 @@ wire_line(struct wire *w, size_t most, struct slice *line, struct error *err)
 			set_deadline(w);
 		else if (wire_unsent(w) > 0)
 			reward_progress(w);
-		if (exchange(w, 0, w->deadline, err) == -1)
+		if (exchange(w, w->deadline, err) == -1)
 			return WIRE_ERROR;
 	}
 	*line = slice_head(unread(w), len);
@@ -359,7 +346,7 @@ wire_block(struct wire *w, uint64_t most, struct buf *text, struct error *err)
 		if (reader.size > most && reader.size - most > BLOCK_OVERRUN)
 			return error_set(err, ERROR_DATA, "a block has no end");
 		reward_progress(w);
-		if (exchange(w, 0, w->deadline, err) == -1)
+		if (exchange(w, w->deadline, err) == -1)
 			return WIRE_ERROR;
 	}
 }

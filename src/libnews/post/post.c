@@ -19,7 +19,6 @@
 #include "news/site/log.h"
 #include "news/site/settingsfile.h"
 
-#define SECRET_FILE "secret"
 #define SECRET_LEAST 32
 /* Of a Message-ID's random part: five bits each. */
 #define ID_LETTERS 24
@@ -66,12 +65,8 @@ post_account(struct buf *b, uid_t uid)
 {
 	const struct passwd *user = getpwuid(uid);
 	const struct slice name = slice_of(user != NULL ? user->pw_name : "");
-	bool fit = name.len > 0 && !is_digit(name.p[0]);
 
-	for (size_t i = 0; i < name.len; i++)
-		fit &= is_letter(name.p[i]) || is_digit(name.p[i]) ||
-		    slice_has(slice_of("._-$"), name.p[i]);
-	if (fit)
+	if (slice_made_of(name, "._-$") && !is_digit(name.p[0]))
 		buf_add(b, name);
 	else
 		buf_add_number(b, uid);

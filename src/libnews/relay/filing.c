@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "news/feed/queue.h"
-#include "news/format/date.h"
 #include "news/format/notice.h"
 #include "news/format/overline.h"
 
@@ -92,14 +91,10 @@ remember(struct filer *w, const struct filing *f)
 	const struct index_hit *former = &f->judgement->former;
 	struct histline h = { .id = f->id,
 		.arrival = f->arrival,
+		.expires = article_expires(f->article),
 		.size = f->size,
 		.note = slice_of(w->import ? NOTE_IMPORTED : "") };
 
-	if (!date_parse_expires(f->article->value[HEADER_EXPIRES],
-		f->article->date, &h.expires))
-		h.expires = 0;
-	else if (h.expires < 1)
-		h.expires = 1;
 	if (former->line.len > 0) {
 		commit_replace(f->commit, w->restore, former->offset);
 		h.note = former->entry.note;

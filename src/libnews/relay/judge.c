@@ -70,13 +70,12 @@ add_place(struct judgement *j, struct group *g)
 	j->places[j->place_count++] = (struct placing){ g, 0 };
 }
 
-/* Was it posted here?  Then it is not for ME to turn it away. */
 static bool
-is_local(const struct article *a)
+is_local(const struct article *a, const struct origin *origin)
 {
 	struct slice path = a->value[HEADER_PATH], site;
 
-	return !path_next(&path, &site);
+	return origin->sender == NULL && !path_next(&path, &site);
 }
 
 /* May return NO_PLACE, with the reason in err. */
@@ -86,12 +85,11 @@ survey_groups(const struct criteria *c, struct judgement *j,
 {
 	const bool may_create =
 	    c->options.create_groups && a->value[HEADER_CONTROL].len == 0;
-	const bool local = is_local(a);
 	struct slice rest = a->value[HEADER_NEWSGROUPS], name;
 
 	while (group_list_next(&rest, &name)) {
 		const enum pattern_verdict wish =
-		    local ? PATTERN_MATCH : router_accepts(c->router, name);
+		    j->local ? PATTERN_MATCH : router_accepts(c->router, name);
 		const bool accepted = wish == PATTERN_MATCH;
 		struct group *g = active_resolve(c->active, name);
 
@@ -259,7 +257,7 @@ check_policy(const struct criteria *c, struct judgement *j,
 	if (router_shuns(c->router, a))
 		return refuse(VERDICT_UNWANTED,
 		    "ME excludes a site in the Path", a, HEADER_PATH, err);
-	if (!router_takes_distribution(c->router, a) && !is_local(a))
+	if (!router_takes_distribution(c->router, a) && !j->local)
 		return refuse(VERDICT_UNWANTED, "ME takes no distribution in",
 		    a, HEADER_DISTRIBUTION, err);
 	/* Not remembered: the moderator's copy will have the same ID. */
@@ -322,8 +320,8 @@ is_taken_down(const struct criteria *c, struct slice id)
 }
 
 int
-judge(const struct criteria *c, const struct article *a, int64_t taken,
-    struct judgement *j, struct error *err)
+judge(const struct criteria *c, const struct article *a,
+    const struct origin *origin, struct judgement *j, struct error *err)
 {
 	const struct slice id = a->value[HEADER_MESSAGE_ID];
 	struct index_hit hit = { 0 };
@@ -334,6 +332,7 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 
 	j->place_count = 0;
 	j->moderated = false;
+	j->local = is_local(a, origin);
 	j->note = NULL;
 	j->renumbered = 0;
 	if (seen == 0)
@@ -349,7 +348,7 @@ judge(const struct criteria *c, const struct article *a, int64_t taken,
 		error_set(err, ERROR_DATA, "taken down");
 		return 0;
 	}
-	if ((fault = date_fault(c, a, taken)) != NULL) {
+	if ((fault = date_fault(c, a, origin->taken)) != NULL) {
 		j->verdict = refuse(VERDICT_UNFIT, fault, a,
 		    a->value[HEADER_INJECTION_DATE].len > 0 ?
 			HEADER_INJECTION_DATE :

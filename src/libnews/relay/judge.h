@@ -19,8 +19,8 @@ struct criteria {
 	struct active *active;
 	struct router *router;
 	struct index *index;
-	struct inn_history
-	    inn; /* empty for an import, which brings those articles */
+	/* Empty for an import, which brings those articles. */
+	struct inn_history inn;
 	const struct cancelwait *waiting;
 	struct takedowns taken_down, forgotten;
 	struct takedowns cancelled; /* empty unless this is an import */
@@ -35,6 +35,7 @@ struct judgement {
 	struct placing *places; /* if it is to be filed */
 	size_t place_count, place_room;
 	bool moderated;
+	bool local;	  /* posted here, so it is not for ME to turn it away */
 	const char *note; /* if not NULL, a refusal is remembered with this */
 	uint64_t renumbered;
 
@@ -50,7 +51,7 @@ struct judgement {
 bool is_beyond_reach(const struct criteria *c, const struct article *a);
 
 /* Returns 0, or -1 for local trouble.  With a refusal, err says why. */
-int judge(const struct criteria *c, const struct article *a, int64_t taken,
-    struct judgement *j, struct error *err);
+int judge(const struct criteria *c, const struct article *a,
+    const struct origin *origin, struct judgement *j, struct error *err);
 
 #endif

@@ -232,7 +232,7 @@ relay_offer(struct relay *r, const struct article *a,
 	if ((commit_is_full(r) && relay_commit(r, err) == -1) ||
 	    (r->turn == NULL && begin_turn(r, err) == -1))
 		return -1;
-	if (judge(&r->criteria, a, origin->taken, &r->judgement, err) == -1)
+	if (judge(&r->criteria, a, origin, &r->judgement, err) == -1)
 		return end_turn(r, -1);
 	*verdict = r->judgement.verdict;
 	r->renumbered += r->judgement.renumbered;

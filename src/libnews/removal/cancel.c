@@ -235,6 +235,15 @@ cancel_settle(struct expire_lock *lock, struct error *err)
 }
 
 int
+cancel_release(struct expire_lock *lock, int result, struct error *err)
+{
+	if (result != -1)
+		return cancel_settle(lock, err);
+	expire_lock_release(lock);
+	return -1;
+}
+
+int
 cancel_try_settle(const struct site *site, struct error *err)
 {
 	struct expire_lock *lock;

@@ -18,8 +18,8 @@ struct work {
 	const struct site *site;
 	struct due_group **groups; /* those that lose something */
 	size_t count;
-	uint32_t
-	    *next; /* for each, the number above its high mark as we began */
+	/* For each, the number above its high mark as we began. */
+	uint32_t *next;
 	struct store *store;
 	struct store_removal *removal;
 	struct barrier *barrier;

@@ -24,7 +24,8 @@ read_text(struct conf *c, struct slice text, void *field)
 	    slice_ends(text, "\""))
 		text = slice_from(slice_head(text, text.len - 1), 1);
 	*(const char **)field = arena_copy(&c->strings, text).p;
-	return text.len > 0;
+	/* The shell would run a remark, with success. */
+	return text.len > 0 && text.p[0] != '#';
 }
 
 static bool
@@ -202,8 +203,8 @@ static const struct setting {
 	{ "cancels", read_cancels, 0, "key, all or none" },
 };
 
-static struct slice
-name_of(struct slice line)
+struct slice
+conf_setting_name(struct slice line)
 {
 	struct slice name = { line.p, 0 };
 
@@ -218,7 +219,7 @@ static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
 	struct conf *c = context;
-	const struct slice name = name_of(line);
+	const struct slice name = conf_setting_name(line);
 	struct slice value = slice_trim(slice_from(line, name.len));
 
 	(void)number;
@@ -281,6 +282,7 @@ conf_load(struct conf *c, const struct dir *ctl, struct error *err)
 	struct settings_file f;
 	int result = settings_file_load(&f, ctl, "news.conf", err);
 
+	*c = (struct conf){ 0 };
 	if (result != -1)
 		result = conf_parse(c, f.path, buf_slice(&f.text), err);
 	settings_file_free(&f);
@@ -298,14 +300,14 @@ static void
 replace_store(struct buf *text, struct slice old, enum store_choice store)
 {
 	const struct slice bom =
-	    slice_head(old, slice_starts(old, "\xef\xbb\xbf") ? 3 : 0);
+	    slice_head(old, slice_starts(old, BYTE_ORDER_MARK) ? 3 : 0);
 
 	buf_add(text, bom);
 	for (struct slice rest = slice_from(old, bom.len); rest.len > 0;) {
 		const struct slice from = rest;
 
-		if (!slice_is_nocase(name_of(settings_take_line(&rest)),
-			"store"))
+		if (!slice_is_nocase(
+			conf_setting_name(settings_take_line(&rest)), "store"))
 			buf_add(text, slice_head(from, from.len - rest.len));
 	}
 	if (store == STORE_FILES)

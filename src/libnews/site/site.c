@@ -205,3 +205,17 @@ site_sync(const struct site *site, const struct dir *d, const char *name,
 	barrier_free(barrier);
 	return result;
 }
+
+bool
+site_peek_conf(struct dir *ctl, struct conf *conf)
+{
+	struct error ignored; /* site_open() says it better */
+
+	*conf = (struct conf){ 0 };
+	if (dir_open(ctl, NULL, site_ctl_path(), &ignored) == 0 &&
+	    conf_load(conf, ctl, &ignored) == 0)
+		return true;
+	conf_free(conf);
+	(void)conf_parse(conf, "", slice_of(""), &ignored);
+	return false;
+}

@@ -31,12 +31,15 @@ struct store_removal {
 
 struct store_kind {
 	size_t size; /* of the kind's own structure, here and below */
+	const char
+	    *top; /* its directory in NEWSARTS, perhaps on another disk */
 
 	/* These two may be NULL. */
 	int (*open)(struct store *s, struct error *err);
 	void (*close)(struct store *s);
 	/* Is there any sign of it?  Returns 1, 0 or -1. */
 	int (*is_on_disk)(const struct site *site, struct error *err);
+	bool (*owns_name)(struct slice parent, struct slice entry);
 	int (*dismantle)(struct store *s, struct error *err);
 
 	int (*examine)(struct store *s, struct link link, size_t most,

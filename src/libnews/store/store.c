@@ -158,10 +158,17 @@ store_nearly_full(const struct store *s, bool *full, struct error *err)
 {
 	const struct dir *arts = &s->site->arts;
 	const uint64_t percent = s->site->conf.min_free;
-	struct statvfs fs;
+	struct statvfs fs = { 0 };
+	struct file top;
+	int result =
+	    file_open_optional(&top, arts, s->kind->top, O_RDONLY, err);
 
-	if (fstatvfs(arts->fd, &fs) == -1)
-		return error_sys(err, "measure free space in %s", arts->path);
+	if (result != -1 &&
+	    fstatvfs(result == 0 ? top.fd : arts->fd, &fs) == -1)
+		result = error_sys(err, "measure free space in %s", arts->path);
+	file_drop(&top);
+	if (result == -1)
+		return -1;
 	*full = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
 	    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
 	return 0;
@@ -418,6 +425,10 @@ store_rebuild_overviews(struct store *s, const struct turn *turn,
     const struct slice *groups, size_t count, struct error *err)
 {
 	(void)turn;
+	/* It would know of no article, and leave the overviews empty. */
+	if (s->use != STORE_CHECKING)
+		error_fatal(
+		    "overview is rebuilt through a store that is not checking");
 	return s->kind->repairing->rebuild_overviews(s, groups, count, err);
 }
 
@@ -449,9 +460,6 @@ store_note(struct store *s, struct link link, bool there,
 bool
 store_owns_name(struct slice parent, struct slice entry)
 {
-	uint64_t number;
-
-	return slice_starts(parent, "packs.d/") ||
-	    slice_is(entry, ".overview") ||
-	    slice_number(entry, NUMBER_MAX, &number);
+	return files_store.owns_name(parent, entry) ||
+	    packs_store.owns_name(parent, entry);
 }

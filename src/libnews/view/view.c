@@ -249,8 +249,7 @@ pass_on(struct listing *l, struct error *err)
 
 		memcpy(&link.number, rest.p, sizeof link.number);
 		rest = slice_from(rest, sizeof link.number);
-		fields = slice_head(rest, slice_find(rest, '\n') + 1);
-		rest = slice_from(rest, fields.len);
+		fields = slice_line(&rest);
 		if (!is_uncommitted(l->view, link))
 			result = l->visit(l->context, link.number, fields, err);
 	}

@@ -20,6 +20,8 @@ static const struct row {
 	{ "oak:a", "oak/:a/a:f mu:out.going/oak/torun uux - -r -z oak!rnews" },
 	{ "oak:a:::",
 	    "oak/:a/a:f mu:out.going/oak/torun uux - -r -z oak!rnews" },
+	{ "oak:a::: # x",
+	    "oak/:a/a:f mu:out.going/oak/torun uux - -r -z oak!rnews" },
 	{ "oak:a::scp %s h:d # x",
 	    "oak/:a/a:f mu:out.going/oak/torun scp %s h:d # x" },
 };
@@ -38,6 +40,7 @@ static const struct row refusals[] = {
 	{ "oak:a:f>1m", "flag > needs a size" },
 	{ "oak:a:f<1.5M", "unknown flag `.'" },
 	{ "oak:a:f<10>9", "no article has a size" },
+	{ "oak:a::#uux - oak!rnews", "does nothing" },
 	{ "#\n\noak:a:fS", "sys:3: unknown flag `S'" },
 	{ "ME:a,\\\nb\n:a:f", "sys:3: bad site name" },
 	{ "oak/a b:a:f", "bad site name" },

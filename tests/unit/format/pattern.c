@@ -128,6 +128,7 @@ static const struct check {
 	{ "comp/all", "`comp/all'" },
 	{ "*,!comp.*", "start the list with ~" },
 	{ "~*, !c.* ,@*.binaries.*,[a-c,]?,a\\*", NULL },
+	{ "all,@alt.binaries", "write ! to leave groups out" },
 	{ "~", "no pattern follows" },
 	{ "~all,!comp.*", "write `*' for `all'" },
 	{ "~comp.[ab", "close each [" },

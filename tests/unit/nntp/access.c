@@ -43,7 +43,7 @@ static void
 finds_the_line(void **state)
 {
 	const struct client_row *r = *state;
-	struct client c = { .user = slice_of(r->user), .is_host = is_host };
+	struct caller c = { .user = slice_of(r->user), .is_host = is_host };
 	struct access a;
 	struct error err;
 	size_t found;

@@ -89,7 +89,7 @@ a_writer_hears_one_who_hung_up(void **state)
 	assert_ok(wire_flush(&b, &err), &err);
 	assert_int_equal(shutdown(fds[1], SHUT_RDWR), 0);
 	add_repeated(&a.output, "0123456789", MIB);
-	assert_int_equal(wire_push(&a, 0, &err), 1);
+	assert_int_equal(wire_wait(&a, 1000, &err), 1);
 	expect(&a, "400 bye");
 	close_ends();
 }
@@ -106,7 +106,7 @@ compression_starts_within_one_write(void **state)
 	wire_start_deflate(&a);
 	block_add(&a.output, buf_slice(&text));
 	block_end(&a.output);
-	assert_int_equal(wire_push(&a, 0, &err), 0);
+	assert_int_equal(wire_flush(&a, &err), 0);
 	assert_true(a.sent < text.len / 20);
 	expect(&b, "206 go");
 	wire_start_deflate(&b);

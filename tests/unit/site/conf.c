@@ -52,6 +52,8 @@ static const struct row {
 	const char *text, *words;
 } refusals[] = {
 	{ "\nmax-articel 1M", "news.conf:2: unknown setting `max-articel'" },
+	{ "sendmail # the usual", "a command" },
+	{ "filter # none", "a command" },
 	{ "version 2", "it must be 1" },
 	{ "max-article 0", "a size" },
 	{ "max-article 513M", "up to 512M" },

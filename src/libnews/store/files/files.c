@@ -224,12 +224,8 @@ is_on_disk(const struct site *site, struct error *err)
 static int
 add_name(void *context, struct slice group, struct error *err)
 {
-	struct names *names = context;
-
 	(void)err;
-	names->v =
-	    mem_grow(names->v, names->count, &names->room, sizeof *names->v);
-	names->v[names->count++] = mem_string(group);
+	names_add(context, mem_string(group));
 	return 0;
 }
 
@@ -262,8 +258,20 @@ static const struct repairing repairing = {
 	.note = note,
 };
 
+static bool
+owns_name(struct slice parent, struct slice entry)
+{
+	uint64_t number;
+
+	(void)parent;
+	return slice_is(entry, OVERVIEW_FILE) ||
+	    slice_number(entry, NUMBER_MAX, &number);
+}
+
 const struct store_kind files_store = {
 	.size = sizeof(struct store),
+	.top = ".",
+	.owns_name = owns_name,
 	.is_on_disk = is_on_disk,
 	.dismantle = dismantle,
 	.examine = examine,

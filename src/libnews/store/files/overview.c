@@ -9,7 +9,7 @@
 const char *
 overview_name(struct link_name *n, struct slice group)
 {
-	return group_file_name(n, group, ".overview");
+	return group_file_name(n, group, OVERVIEW_FILE);
 }
 
 /* The store has no state, so threads may share it. */

@@ -5,6 +5,8 @@
 #include "news/format/queueline.h"
 #include "news/store/store.h"
 
+#define OVERVIEW_FILE ".overview"
+
 /* Its name, relative to NEWSARTS. */
 const char *overview_name(struct link_name *n, struct slice group);
 /* As store_rebuild_overviews(). */

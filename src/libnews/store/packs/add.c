@@ -332,6 +332,7 @@ take_logged(const struct packs_addition *a, struct group_work *g)
 	g->lines = all;
 }
 
+/* Only a move can merge lines that are out of order. */
 static bool
 must_move(const struct packs_addition *a)
 {

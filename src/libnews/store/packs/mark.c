@@ -169,11 +169,9 @@ mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
 	result = file_read_all(&f, &text, err);
 	for (struct slice rest = buf_slice(&text);
 	     rest.len > 0 && result == 0;) {
-		struct slice line =
-		    slice_head(rest, slice_find(rest, '\n') + 1);
+		struct slice line = slice_line(&rest);
 		struct link link;
 
-		rest = slice_from(rest, line.len);
 		link.group = slice_cut(&line, ' ');
 		if (overline_number(line, &link.number) && goes(m, link))
 			result =

@@ -98,12 +98,9 @@ static void
 parse_log(struct overlog *log)
 {
 	for (struct slice rest = buf_slice(&log->text); rest.len > 0;) {
-		struct slice line =
-				 slice_head(rest, slice_find(rest, '\n') + 1),
-			     group;
+		struct slice line = slice_line(&rest), group;
 		struct entry e;
 
-		rest = slice_from(rest, line.len);
 		log->moved |= slice_is(line, LOG_MOVED);
 		group = slice_cut(&line, ' ');
 		if (entry_parse(line, &e) && group_name_valid(group))

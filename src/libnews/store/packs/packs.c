@@ -361,8 +361,17 @@ retire_group(struct store *s, struct slice group, struct error *err)
 									    0;
 }
 
+static bool
+owns_name(struct slice parent, struct slice entry)
+{
+	(void)entry;
+	return slice_starts(parent, PACKS_DIR "/");
+}
+
 const struct store_kind packs_store = {
 	.size = sizeof(struct packs),
+	.top = PACKS_DIR,
+	.owns_name = owns_name,
 	.open = open_packs,
 	.close = close_packs,
 	.dismantle = packs_dismantle,

@@ -180,12 +180,11 @@ last_pack_read(const struct site *site, struct last_pack *last,
 {
 	struct buf text = { 0 };
 	int result = file_load(&site->arts, LAST_FILE, &text, err);
-	struct slice rest =
-	    slice_from(buf_slice(&text), sizeof LAST_FORMAT - 1);
+	struct slice rest = buf_slice(&text);
 	struct pack_name n;
 	uint64_t size = 0;
 
-	if (result == 0 && slice_starts(buf_slice(&text), LAST_FORMAT) &&
+	if (result == 0 && slice_take(&rest, LAST_FORMAT) &&
 	    pack_id_parse(slice_word(&rest), &last->id) &&
 	    slice_number(slice_word(&rest), UINT32_MAX, &last->length)) {
 		/* At another length it was undone, or cut: it may be torn. */

@@ -40,8 +40,8 @@ begin(struct store_removal *base, struct error *err)
 {
 	struct packs_removal *r = own(base);
 	const struct site *site = base->store->site;
-	struct error
-	    ignored; /* it may lack the room that we are about to make */
+	/* It may lack the room that we are about to make. */
+	struct error ignored;
 	struct last_pack last;
 
 	r->groups = mem_alloc(base->count, sizeof *r->groups);

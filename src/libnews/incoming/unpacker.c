@@ -1,0 +1,70 @@
+/* unpacker.c - undoing compression through gzip, bzip2, xz or zstd. */
+#include "news/incoming/unpacker.h"
+
+#include <string.h>
+
+/*
+ * An exit status does not tell data that is cut short, which is good as far as
+ * it goes, from data that is corrupt.  The program's words do; if they change,
+ * we only trust less.
+ */
+static const struct unpacker {
+	const char *argv[3];
+	const char *cut_short;
+} unpackers[] = {
+	[PACKING_GZIP] = { { "gzip", "-dc" }, "unexpected end" },
+	[PACKING_COMPRESS] = { { "gzip", "-dc" }, "unexpected end" },
+	[PACKING_BZIP2] = { { "bzip2", "-dc" }, "ends unexpectedly" },
+	[PACKING_XZ] = { { "xz", "-dc" }, "Unexpected end" },
+	[PACKING_ZSTD] = { { "zstd", "-dc" }, "premature end" },
+};
+
+const char *
+unpacker_name(enum packing packing)
+{
+	return unpackers[packing].argv[0];
+}
+
+int
+unpacker_start(struct child *c, enum packing packing, const struct file *f,
+    uint64_t offset, const char *path, unsigned timeout, struct error *err)
+{
+	/* No options from our caller, and no dictionary of just any size. */
+	static const char *const env[] = { "LC_ALL=C", "GZIP=", "BZIP=",
+		"BZIP2=", "XZ_DEFAULTS=", "XZ_OPT=--memlimit-decompress=160MiB",
+		NULL };
+
+	if (file_seek(f, offset, err) == -1)
+		return -1;
+	return child_start(c,
+	    &(struct command){ .argv = unpackers[packing].argv,
+		.path = path,
+		.env = env,
+		.timeout = timeout,
+		.in = f,
+		.pipe_out = true },
+	    err);
+}
+
+enum unpacked
+unpacker_wait(struct child *c, enum packing packing, struct error *err)
+{
+	const int result = child_wait(c, err);
+
+	/* Killed, timed out, or a wrapper that could not find its program. */
+	if (result == -1 && (c->exit_code == -1 || c->exit_code >= 126))
+		return UNPACKED_TROUBLE;
+	/* bzip2 drops what follows its data, and still exits 0. */
+	if (strstr(c->said, "trailing garbage") != NULL &&
+	    strstr(c->said, "error") == NULL) {
+		error_set(err, ERROR_DATA, "rubbish follows the data");
+		return UNPACKED_PART;
+	}
+	if (result == 0)
+		return UNPACKED_WHOLE;
+	err->kind = ERROR_DATA;
+	return strstr(c->said, unpackers[packing].cut_short) != NULL &&
+		strstr(c->said, "crc error") == NULL ?
+	    UNPACKED_PART :
+	    UNPACKED_CORRUPT;
+}
