@@ -405,6 +405,8 @@ write_records(struct addition *base, bool last, struct error *err)
 		return a->any ?
 		    last_pack_write(a->site, a->now, base->barrier, err) :
 		    0;
+	/* The disk can then be flushing while the next articles are judged. */
+	barrier_head_start(base->barrier, &a->site->arts);
 	a->filling = a->writing;
 	a->writing = full;
 	return pack_writer_start(full, err);
