@@ -84,7 +84,8 @@ add_option_fields(struct buf *fields, const struct options *o)
 	struct buf line = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(header_options); i++) {
-		if (o->values[i] == NULL)
+		if (o->values[i] == NULL ||
+		    slice_trim(slice_of(o->values[i])).len == 0)
 			continue;
 		line.len = 0;
 		for (const char *c = o->values[i]; *c != '\0'; c++)

@@ -46,7 +46,7 @@ struct exporter {
 	uint64_t weight;
 };
 
-/* It is no loss if it has expired, or been cancelled, since we read its line.
+/* It is no loss if its line has been marked since we read it.
  */
 static int
 count_if_lost(struct worker *w, struct slice id)

@@ -18,7 +18,10 @@ read_unpacked(struct stream *stream, char *to, size_t room, struct error *err)
 	if (n != 0)
 		return n;
 	s->outcome = unpacker_wait(&s->unpacker, s->packing, err);
-	return s->outcome == UNPACKED_WHOLE ? 0 : -1;
+	return s->outcome == UNPACKED_WHOLE ||
+		s->outcome == UNPACKED_WITH_RUBBISH ?
+	    0 :
+	    -1;
 }
 
 static int
@@ -30,8 +33,10 @@ start_unpacker(struct source *s, const struct file *f, uint64_t offset,
 		.read = read_unpacked, .source = s, .end = STREAM_NO_END
 	};
 	s->outcome = UNPACKED_TROUBLE;
-	return unpacker_start(&s->unpacker, s->packing, f, offset,
-	    NEWS_HELPER_PATH, 0, err);
+	return unpacker_start(&s->unpacker,
+	    (struct unpacker){
+		.packing = s->packing, .path = NEWS_HELPER_PATH },
+	    f, offset, err);
 }
 
 /*

@@ -119,9 +119,17 @@ split_batch(struct splitter *sp, struct error *err)
 		sp->found.exact = true;
 		splitter_skip(sp, count.line_len);
 		if (count_crs(sp, &count, err) == -1 ||
-		    take_article(sp, count.bytes, err) == -1 ||
-		    skip_gap(sp, err) == -1)
+		    take_article(sp, count.bytes, err) == -1)
 			return -1;
+		/* Data that is cut short after the article has spared that. */
+		if (skip_gap(sp, err) == -1) {
+			const struct error damage = *err;
+
+			if (damage.kind == ERROR_DATA &&
+			    splitter_visit(sp, err) == 0)
+				*err = damage;
+			return -1;
+		}
 		if ((doubt = count_is_doubtful(sp, err)) != 0)
 			return doubt == -1 ?
 			    -1 :

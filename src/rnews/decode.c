@@ -133,7 +133,7 @@ read_helper(struct decoder *d, char *to, size_t room, struct error *err)
 	if ((how = unpacker_wait(c, d->packing, err)) == UNPACKED_TROUBLE)
 		return -1;
 	if (how != UNPACKED_WHOLE)
-		return damaged(d, how == UNPACKED_PART, "", err->text);
+		return damaged(d, how != UNPACKED_CORRUPT, "", err->text);
 	d->sound = d->produced;
 	return 0;
 }
@@ -178,8 +178,9 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
 		error_fatal("out of memory");
 	if (packing == PACKING_GZIP || packing == PACKING_7BIT)
 		return 0;
-	return unpacker_start(&d->helper, packing, f, offset, conf->path,
-	    conf->timeout, err);
+	return unpacker_start(&d->helper,
+	    (struct unpacker){ packing, conf->path, conf->timeout, true }, f,
+	    offset, err);
 }
 
 void

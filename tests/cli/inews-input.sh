@@ -115,6 +115,8 @@ test_an_option_that_gives_the_default_replaces_the_header() {
 	newsexport >posted
 	has '^Keywords: kept' posted
 	lacks '^Distribution' posted
+	exits 0 inews -h -N -d '' in
+	has '^Distribution: local' out
 }
 
 run_cases files packs

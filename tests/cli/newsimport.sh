@@ -365,7 +365,15 @@ test_nothing_comes_from_corrupt_compressed_data() {
 	has '<a1@test>' out
 	echo rubbish | cat good.gz - >long.gz
 	exits 65 newsimport long.gz
-	has '<a200@test>' out
+	has '<a300@test>' out
+}
+
+test_padding_after_bzip2_data_costs_nothing() {
+	need bzip2
+	{ articles 3 g | bzip2; dd if=/dev/zero count=1 2>/dev/null; } >padded
+	exits 0 newsimport padded
+	has 'padded: rubbish follows' err
+	same "$(ids)" 'a1 a2 a3'
 }
 
 run_cases

@@ -2,6 +2,7 @@
 #ifndef NEWS_UNPACKER_H
 #define NEWS_UNPACKER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "news/base/child.h"
@@ -10,17 +11,23 @@
 #include "news/format/batch.h"
 
 const char *unpacker_name(enum packing packing);
-/*
- * Start one on a regular file, from an offset on; child_read() gives its
- * output. path and timeout are as in a struct command.
+struct unpacker {
+	enum packing packing;
+	const char *path; /* these two are as in a struct command */
+	unsigned timeout;
+	bool from_stranger; /* who must not choose how much memory it takes */
+};
+
+/* Start one on a regular file, from an offset on; child_read() has its output.
  */
-int unpacker_start(struct child *c, enum packing packing, const struct file *f,
-    uint64_t offset, const char *path, unsigned timeout, struct error *err);
+int unpacker_start(struct child *c, struct unpacker how, const struct file *f,
+    uint64_t offset, struct error *err);
 
 enum unpacked {
 	UNPACKED_TROUBLE = -1, /* of our own; it says nothing about the data */
 	UNPACKED_WHOLE,
-	UNPACKED_PART, /* the output is good, but not all that the file held */
+	UNPACKED_WITH_RUBBISH, /* whole, but something else followed */
+	UNPACKED_CUT_SHORT,    /* good as far as it goes */
 	UNPACKED_CORRUPT
 };
 

@@ -83,18 +83,15 @@ static int
 join_lines(struct buf *joined, struct slice *line, struct slice *rest,
     unsigned *number, struct error *err)
 {
-	struct slice after;
-
 	joined->len = 0;
 	for (; slice_ends(*line, "\\"); ++*number) {
 		if (!slice_starts(*line, "#"))
 			buf_add(joined, slice_head(*line, line->len - 1));
 		*line = settings_take_line(rest);
 	}
-	after = *rest;
 	if (!slice_starts(*line, "#"))
 		buf_add(joined, *line);
-	else if (settings_take_line(&after).len > 0)
+	else if (slice_ends(slice_trim(buf_slice(joined)), ","))
 		return settings_refuse(err,
 		    "a backslash leads on to a comment; remove the backslash, or move the comment above the entry");
 	*line = slice_trim(buf_slice(joined));

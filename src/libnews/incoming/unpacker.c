@@ -8,7 +8,7 @@
  * it goes, from data that is corrupt.  The program's words do; if they change,
  * we only trust less.
  */
-static const struct unpacker {
+static const struct {
 	const char *argv[3];
 	const char *cut_short;
 } unpackers[] = {
@@ -26,21 +26,23 @@ unpacker_name(enum packing packing)
 }
 
 int
-unpacker_start(struct child *c, enum packing packing, const struct file *f,
-    uint64_t offset, const char *path, unsigned timeout, struct error *err)
+unpacker_start(struct child *c, struct unpacker how, const struct file *f,
+    uint64_t offset, struct error *err)
 {
-	/* No options from our caller, and no dictionary of just any size. */
-	static const char *const env[] = { "LC_ALL=C", "GZIP=", "BZIP=",
-		"BZIP2=", "XZ_DEFAULTS=", "XZ_OPT=--memlimit-decompress=160MiB",
+	/* No options from our caller. */
+	const char *const env[] = { "LC_ALL=C",
+		"GZIP=", "BZIP=", "BZIP2=", "XZ_DEFAULTS=",
+		how.from_stranger ? "XZ_OPT=--memlimit-decompress=160MiB" :
+				    "XZ_OPT=",
 		NULL };
 
 	if (file_seek(f, offset, err) == -1)
 		return -1;
 	return child_start(c,
-	    &(struct command){ .argv = unpackers[packing].argv,
-		.path = path,
+	    &(struct command){ .argv = unpackers[how.packing].argv,
+		.path = how.path,
 		.env = env,
-		.timeout = timeout,
+		.timeout = how.timeout,
 		.in = f,
 		.pipe_out = true },
 	    err);
@@ -58,13 +60,13 @@ unpacker_wait(struct child *c, enum packing packing, struct error *err)
 	if (strstr(c->said, "trailing garbage") != NULL &&
 	    strstr(c->said, "error") == NULL) {
 		error_set(err, ERROR_DATA, "rubbish follows the data");
-		return UNPACKED_PART;
+		return UNPACKED_WITH_RUBBISH;
 	}
 	if (result == 0)
 		return UNPACKED_WHOLE;
 	err->kind = ERROR_DATA;
 	return strstr(c->said, unpackers[packing].cut_short) != NULL &&
 		strstr(c->said, "crc error") == NULL ?
-	    UNPACKED_PART :
+	    UNPACKED_CUT_SHORT :
 	    UNPACKED_CORRUPT;
 }

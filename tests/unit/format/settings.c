@@ -24,7 +24,7 @@ static const struct text {
 	{ "continued into nothing", "a\\", "1[a]", NULL },
 	{ "a backslash alone", "\\\n\na\n", "3[a]", NULL },
 	{ "a part commented out", "a,\\\n#b,\\\nc\n", "1[a,c]", NULL },
-	{ "the last part commented out", "a\\\n#b\n\nc\n", "1[a]4[c]", NULL },
+	{ "the last part commented out", "a \\\n#b\nc\n", "1[a]3[c]", NULL },
 	{ "a comment that may end it or not", "a,\\\n# b\nc\n", NULL,
 	    "conf:1: a backslash leads on to a comment" },
 	{ "comments do not continue", "# x\\\na\n", "2[a]", NULL },

@@ -167,7 +167,8 @@ work_for(struct packs_addition *a, struct slice group, struct error *err)
 	 */
 	if ((logged = overlog_group(&a->log, group)) != NULL)
 		g->highest = logged->entries[logged->count - 1].number;
-	else if (see_file(a, g, err) == -1)
+	if ((logged == NULL || a->base.out_of_order) &&
+	    see_file(a, g, err) == -1)
 		return NULL;
 	(void)table_add(&a->groups_by_name, g->name, g);
 	a->groups = mem_grow(a->groups, a->group_count, &a->group_room,
