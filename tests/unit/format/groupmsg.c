@@ -1,6 +1,7 @@
 /* What group messages ask. */
 #include "news/format/groupmsg.h"
 
+#include <iconv.h>
 #include <string.h>
 
 #include "../../lib/unit.h"
@@ -68,6 +69,20 @@ static const struct meaning {
 	    "n  # a.b:y:\342\202\254" },
 };
 
+/* A cross compiler's C library comes without iconv's modules. */
+static void
+need_charset(const char *body, const char *charset)
+{
+	iconv_t converter;
+
+	if (strstr(body, charset) == NULL)
+		return;
+	converter = iconv_open("UTF-8", charset);
+	if ((intptr_t)converter == -1)
+		skip();
+	assert_int_equal(iconv_close(converter), 0);
+}
+
 static void
 means(void **state)
 {
@@ -76,6 +91,8 @@ means(void **state)
 	struct groupmsg m;
 	struct error err;
 
+	need_charset(r->body, "KOI8-R");
+	need_charset(r->body, "ISO-8859-15");
 	assert_ok(parse(&m, r->control, r->body, &err), &err);
 	buf_printf(&got, "%c %.*s #%.*s", m.verb, SLICE_ARGS(m.scope),
 	    SLICE_ARGS(m.serial));
