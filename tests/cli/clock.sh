@@ -84,6 +84,7 @@ leapt() {
 need_faketime() {
 	need faketime
 	case ${CFLAGS-} in *-fsanitize*) skip 'libfaketime and a sanitizer deadlock' ;; esac
+	! grep -q ld-musl "$(command -v expire)" || skip 'libfaketime is built for glibc'
 }
 
 # It passes for three weeks switched off.

@@ -339,14 +339,14 @@ test_an_import_leaves_an_overview_with_a_dead_line_alone() {
 test_a_flood_has_a_longer_log_and_tail_until_it_ends() {
 	packs_site fir a b
 	articles 1 a first | rnews
-	for part in p q r s t u; do
+	for part in p q r s t u v; do
 		articles 1000 a,b $part | streamed
 		echo DATE
-	done >flood
+	done | sed "s/\$/$CR/" >flood
 	access '127.0.0.1 all all far'
 	cp "$NEWSCTL/history.stamp" stamp
-	say <flood
-	same "$(grep -c ^239 said)" 6000
+	nntpd <flood >said
+	same "$(grep -c ^239 said)" 7000
 	[ "$(wc -c <"$P/overview.1/log")" -gt 400000 ]
 	[ "$(wc -c <"$NEWSCTL/history")" -gt 262144 ]
 	cmp stamp "$NEWSCTL/history.stamp"
@@ -356,7 +356,7 @@ test_a_flood_has_a_longer_log_and_tail_until_it_ends() {
 	article last b | rnews
 	same "$(wc -c <"$P/overview.1/log")" 0
 	exits 1 cmp -s stamp "$NEWSCTL/history.stamp"
-	same "$(held_count)" 6002
+	same "$(held_count)" 7002
 	is_sound
 }
 

@@ -15,7 +15,7 @@ scenario_full_packs() {
 # Lines so long that the log is full, and moves to old files and new ones.
 scenario_full_log() {
 	old_site e.f g.h
-	for n in $(seq 10); do
+	for n in $(seq 13); do
 		send "new$n" a.b,e.f,g.h "References: $(seq -f '<%0200g@test>' -s ' ' 70)"
 	done >"$T/batch"
 	by_uucp

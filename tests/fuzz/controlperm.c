@@ -20,7 +20,8 @@ check_permits(const struct controlperm *perm)
 		const struct permit *p = &perm->permits[i];
 
 		REQUIRE(pattern_check(p->patterns, &err) == 0);
-		REQUIRE(p->author.len > 0 && p->verbs.len > 0);
+		REQUIRE((p->author.len > 0 || p->fits_nobody) &&
+		    p->verbs.len > 0);
 		REQUIRE(!p->quiet || !p->verbose);
 	}
 }

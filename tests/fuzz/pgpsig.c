@@ -40,7 +40,10 @@ check_status(struct slice text)
 
 	if (signer_parse(&s, text, &err) == -1)
 		return;
-	REQUIRE(lies_within(s.user, text) && signer_is(&s, s.fingerprint));
+	REQUIRE(lies_within(s.user, text));
+	/* Only people write 0x, and gpgv never does. */
+	REQUIRE(signer_is(&s, s.fingerprint) ||
+	    slice_starts(s.fingerprint, "0x"));
 	REQUIRE(!signer_is(&s, slice_of("a@b")) || s.user.len >= 3);
 }
 

@@ -17,10 +17,10 @@
 #define LOG_USUAL (384 * KIB)
 /*
  * In a flood, nearly every commit would then append to hundreds of files.  So
- * the log may hold this many commits like the present one, within a limit.
+ * the log may hold this many commits like the present one, if they are small.
  */
-#define LOG_COMMITS 10
-#define LOG_MOST (3 * MIB)
+#define LOG_COMMITS 8
+#define SMALL_COMMIT (512 * KIB)
 /*
  * What a group costs in tables, here and in the commit, once it is appended to.
  */
@@ -339,7 +339,7 @@ must_move(const struct packs_addition *a)
 {
 	const size_t length = a->log.text.len + a->line_bytes;
 
-	return a->any_out_of_order || length > LOG_MOST ||
+	return a->any_out_of_order || a->line_bytes > SMALL_COMMIT ||
 	    (length > LOG_USUAL && length / LOG_COMMITS > a->line_bytes);
 }
 
