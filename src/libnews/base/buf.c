@@ -58,14 +58,14 @@ buf_add_char(struct buf *b, char c)
 void
 buf_add_number(struct buf *b, uint64_t n)
 {
-	char digits[20];
-	size_t at = sizeof digits;
+	size_t len = 1;
+	char *digits;
 
-	do {
-		digits[--at] = (char)('0' + n % 10);
-		n /= 10;
-	} while (n > 0);
-	buf_add(b, (struct slice){ digits + at, sizeof digits - at });
+	for (uint64_t power = 1; power <= n / 10; power *= 10)
+		len++;
+	digits = buf_reserve(b, len);
+	for (b->len += len; len > 0; n /= 10)
+		digits[--len] = (char)('0' + n % 10);
 }
 
 void
@@ -95,7 +95,7 @@ buf_printf(struct buf *b, const char *format, ...)
 }
 
 /* The length of the printable character that starts s, or 0. */
-static size_t
+static inline size_t
 printable_length(struct slice s)
 {
 	static const uint32_t least[] = { 0, 0, 0xa0, 0x800, 0x10000 };

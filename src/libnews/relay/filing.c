@@ -126,8 +126,13 @@ feed(struct filer *w, const struct filing *f)
 				   router_route(w->router, f->article,
 				       f->judgement->moderated, &feeds);
 
+	/* Most feeds want the same line, so it is made once. */
 	for (size_t i = 0; i < count; i++)
-		enqueue(w, f, feeds[i]->queue, feeds[i]->form);
+		if (i > 0 && feeds[i]->form == feeds[i - 1]->form)
+			commit_enqueue(f->commit, feeds[i]->queue,
+			    buf_slice(&w->line));
+		else
+			enqueue(w, f, feeds[i]->queue, feeds[i]->form);
 	w->line.len = 0;
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
