@@ -2,7 +2,6 @@
 #include "takedown.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "news/base/stream.h"
 #include "news/cli/program.h"

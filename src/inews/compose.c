@@ -138,8 +138,7 @@ is_one_of(struct slice name, const char *names)
 	return false;
 }
 
-/* Add a field to b, tidied, folded and if need be encoded; or, if empty, not.
- */
+/* Add a field, unless it is empty: tidied, folded and if need be encoded. */
 static void
 compose_field(struct buf *b, struct slice name, struct slice value)
 {

@@ -25,14 +25,11 @@ struct worker {
 	const struct output *output;
 	struct view *view;
 	struct chooser *chooser;
-	pthread_t thread;
-	bool running;
+	struct background background;
 
 	struct buf share; /* for each article an enum answer, and its line */
 	struct buf text, bound;
 	struct totals totals;
-	int result;
-	struct error err;
 };
 
 struct exporter {
@@ -46,73 +43,61 @@ struct exporter {
 	uint64_t weight;
 };
 
-/* It is no loss if its line has been marked since we read it.
- */
+/* It is no loss if its line has been marked since we read it. */
 static int
-count_if_lost(struct worker *w, struct slice id)
+count_if_lost(struct worker *w, struct slice id, struct error *err)
 {
 	struct index_hit hit;
-	const int found = view_find(w->view, id, &hit, &w->err);
+	const int found = view_find(w->view, id, &hit, err);
 
 	w->totals.absent += found == 1 && histline_has(&hit.entry, LINK_LIVE);
 	return found == -1 ? -1 : 0;
 }
 
 static int
-export_one(struct worker *w, enum answer answer, const struct histline *h)
+export_one(struct worker *w, enum answer answer, const struct histline *h,
+    struct error *err)
 {
 	int result = 0;
 
 	if (answer == ANSWER_UNKNOWN || w->output->form != FORM_IDS)
-		result = view_read_any(w->view, h->links, SIZE_MAX, &w->text,
-		    &w->err);
+		result =
+		    view_read_any(w->view, h->links, SIZE_MAX, &w->text, err);
 	if (result == FILE_ABSENT)
-		return count_if_lost(w, h->id);
+		return count_if_lost(w, h->id, err);
 	if (result == -1)
 		return -1;
 	if (answer != ANSWER_YES &&
 	    !chooser_wants(w->chooser, buf_slice(&w->text)))
 		return 0;
 	w->totals.written++;
-	return output_add(w->output, &w->bound, h, buf_slice(&w->text),
-	    &w->err);
+	return output_add(w->output, &w->bound, h, buf_slice(&w->text), err);
 }
 
-static void *
-work(void *worker)
+static int
+work(void *worker, struct error *err)
 {
 	struct worker *w = worker;
-	struct slice rest = buf_slice(&w->share);
 
-	while (rest.len > 0 && w->result == 0) {
+	for (struct slice rest = buf_slice(&w->share); rest.len > 0;) {
 		const enum answer answer = (enum answer)rest.p[0];
 		const struct slice line = slice_from(slice_line(&rest), 1);
 		struct histline h;
 
-		if ((w->result = stop_check(&w->err)) == 0 &&
-		    histline_parse(line, &h))
-			w->result = export_one(w, answer, &h);
+		if (stop_check(err) == -1 ||
+		    (histline_parse(line, &h) &&
+			export_one(w, answer, &h, err) == -1))
+			return -1;
 	}
-	return NULL;
-}
-
-static void
-join(struct worker *w)
-{
-	if (w->running)
-		thread_join(w->thread);
-	w->running = false;
+	return 0;
 }
 
 /* Wait for a worker, and write out what it has made. */
 static int
 collect(struct exporter *x, struct worker *w, struct error *err)
 {
-	join(w);
-	if (w->result == -1) {
-		*err = w->err;
+	if (background_wait(&w->background, err) == -1)
 		return -1;
-	}
 	x->totals->written += w->totals.written;
 	x->totals->absent += w->totals.absent;
 	w->totals = (struct totals){ 0 };
@@ -134,10 +119,7 @@ deal(struct exporter *x, struct error *err)
 	x->share = spent;
 	x->share.len = 0;
 	x->weight = 0;
-	if (thread_start(&w->thread, work, w, err) == -1)
-		return -1;
-	w->running = true;
-	return 0;
+	return background_start(&w->background, work, w, err);
 }
 
 static int
@@ -185,8 +167,10 @@ start(struct exporter *x, const struct site *site, const struct choice *choice,
 static void
 export_free(struct exporter *x)
 {
+	struct error ignored; /* an earlier one is being reported */
+
 	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
-		join(w);
+		(void)background_wait(&w->background, &ignored);
 		view_close(w->view);
 		chooser_free(w->chooser);
 		buf_free(&w->share);

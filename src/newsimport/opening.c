@@ -157,10 +157,8 @@ first_line(struct slice text)
 static void
 take_mark(struct slice *rest, struct opening *o)
 {
-	while (slice_starts(*rest, BYTE_ORDER_MARK)) {
-		*rest = slice_from(*rest, strlen(BYTE_ORDER_MARK));
+	while (slice_take(rest, BYTE_ORDER_MARK))
 		o->marked = true;
-	}
 }
 
 /* Pass over what programs put between the first line and the header. */

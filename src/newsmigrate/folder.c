@@ -18,10 +18,8 @@ normalize(struct buf *b, struct line *at, struct error *err)
 	for (b->len = 0; rest.len > 0;) {
 		const char c = rest.p[0];
 
-		if (slice_starts(rest, BYTE_ORDER_MARK)) {
-			rest = slice_from(rest, sizeof BYTE_ORDER_MARK - 1);
+		if (slice_take(&rest, BYTE_ORDER_MARK))
 			continue;
-		}
 		if (slice_starts(rest, NO_BREAK_SPACE)) {
 			rest = slice_from(rest, sizeof NO_BREAK_SPACE - 1);
 			b->p[b->len++] = ' ';

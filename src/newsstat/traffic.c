@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "news/base/progress.h"
 #include "news/base/stop.h"
@@ -150,9 +149,7 @@ read_named(struct reading *r, const char *name, struct error *err)
 	struct file f;
 	int result;
 
-	if (strcmp(name, "-") == 0)
-		return read_log(r, &file_stdin, err);
-	if ((result = file_open(&f, NULL, name, O_RDONLY, err)) == 0)
+	if ((result = file_open_input(&f, name, err)) == 0)
 		result = read_log(r, &f, err);
 	file_drop(&f);
 	return result;

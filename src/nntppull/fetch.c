@@ -4,6 +4,7 @@
 
 #include "news/base/os.h"
 #include "news/base/progress.h"
+#include "news/incoming/incoming.h"
 #include "pull.h"
 
 /* On a slow line, what has come is filed after so many milliseconds. */
@@ -34,7 +35,7 @@ fetch_file(struct pull *p, struct error *err)
 		.taken = time(NULL) };
 
 	if (p->arrivals.count > 0 &&
-	    (pull_may_file(p->site, err) == -1 ||
+	    (incoming_paused(p->site, err) != 0 ||
 		intake_file(&p->intake, &p->arrivals, &origin, err) == -1))
 		return -1;
 	for (size_t i = 0; i < p->arrivals.count; i++)

@@ -10,6 +10,7 @@
 #include "news/config/batchparms.h"
 #include "news/format/pattern.h"
 #include "news/format/settings.h"
+#include "news/incoming/incoming.h"
 #include "news/site/lock.h"
 #include "news/site/log.h"
 #include "pull.h"
@@ -147,7 +148,7 @@ pull_and_tell(struct pull *p, struct error *err)
 	struct error second;
 	int result;
 
-	if (pull_may_file(p->site, err) == -1 ||
+	if (incoming_paused(p->site, err) != 0 ||
 	    turn_finish_pending(p->site, err) == -1 ||
 	    intake_open(&p->intake, p->site,
 		(struct relay_options){

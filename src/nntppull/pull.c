@@ -6,16 +6,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "news/incoming/incoming.h"
-
 /* So many calls in a row may get nowhere. */
 #define MOST_FRUITLESS 4
-
-int
-pull_may_file(const struct site *site, struct error *err)
-{
-	return incoming_paused(site, err) == 0 ? 0 : -1;
-}
 
 /* Forget the round's lists.  Returns whether any job has more to do. */
 static bool

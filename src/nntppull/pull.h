@@ -146,8 +146,6 @@ int fetch_file(struct pull *p, struct error *err);
 
 /* pull.c */
 
-/* Fail if the admin has paused filing. */
-int pull_may_file(const struct site *site, struct error *err);
 /* Do all the jobs. */
 int pull(struct pull *p, struct error *err);
 

@@ -74,8 +74,7 @@ hash_line(struct buf *hash, struct buf *line, struct error *err)
 	if (slice_ends(buf_slice(line), "\r"))
 		line->len--;
 	password = (struct slice){ buf_string(line), line->len };
-	if (slice_starts(password, BYTE_ORDER_MARK))
-		password = slice_from(password, 3);
+	(void)slice_take(&password, BYTE_ORDER_MARK);
 	if (password.len == 0 || password.len > PASSWORD_MAX)
 		return error_set(err, ERROR_DATA,
 		    "a password must have from 1 to %d bytes", PASSWORD_MAX);

@@ -18,8 +18,7 @@ struct unpacker {
 	bool from_stranger; /* who must not choose how much memory it takes */
 };
 
-/* Start one on a regular file, from an offset on; child_read() has its output.
- */
+/* Start one at an offset in a regular file; child_read() has its output. */
 int unpacker_start(struct child *c, struct unpacker how, const struct file *f,
     uint64_t offset, struct error *err);
 

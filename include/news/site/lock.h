@@ -8,8 +8,7 @@
 #include "news/base/file.h"
 #include "news/site/site.h"
 
-/* In NEWSCTL.  Taken by turn_begin(), and by newscheck, which undoes nothing.
- */
+/* In NEWSCTL.  Taken by turn_begin(), and by newscheck without undoing. */
 #define LOCK_SITE "LOCK"
 /* In NEWSCTL.  Held by whatever removes articles or replaces history. */
 #define LOCK_EXPIRE "LOCKexpire"

@@ -261,8 +261,7 @@ claim(const struct dir *d, const char *name, struct waiting_input *input,
 	/* A second name may be that of a file which its planter cannot read. */
 	if (st.st_nlink > 1 && !was_published(name, &st, start))
 		return refuse_link(d, name, err);
-	/* C News may have left it long ago, but not in the future or in 1970.
-	 */
+	/* It may be old, but cannot be from the future or from 1970. */
 	input->taken = st.st_mtime > BEFORE_USENET && st.st_mtime < time(NULL) ?
 	    st.st_mtime :
 	    time(NULL);

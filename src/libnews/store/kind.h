@@ -31,8 +31,8 @@ struct store_removal {
 
 struct store_kind {
 	size_t size; /* of the kind's own structure, here and below */
-	const char
-	    *top; /* its directory in NEWSARTS, perhaps on another disk */
+	/* Its directory in NEWSARTS, perhaps on another disk. */
+	const char *top;
 
 	/* These two may be NULL. */
 	int (*open)(struct store *s, struct error *err);

@@ -163,8 +163,7 @@ work_for(struct packs_addition *a, struct slice group, struct error *err)
 		return NULL;
 	g = arena_alloc(&a->arena, sizeof *g);
 	*g = (struct group_work){ .name = arena_copy(&a->arena, group) };
-	/* No line that is out of order stays in the log, so it has the highest.
-	 */
+	/* The log keeps no line out of order, so it has the highest. */
 	if ((logged = overlog_group(&a->log, group)) != NULL)
 		g->highest = logged->entries[logged->count - 1].number;
 	if ((logged == NULL || a->base.out_of_order) &&
