@@ -196,7 +196,7 @@ test_a_slow_pipe_does_not_hold_the_lock() {
 	rnews <pipe &
 	slow=$!
 	exec 3>pipe
-	# More than a tray holds, so that filing begins.
+	# More than one list of arrivals holds, so that filing begins.
 	awk -v n=4400 'BEGIN { while (n--) print "#! rnews 0" }' >nothings
 	{ articles 2 a.b; cat nothings nothings nothings; } >&3
 	await test -s "$NEWSCTL/history"

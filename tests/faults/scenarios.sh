@@ -77,14 +77,14 @@ scenario_wide_batch() {
 	on_packs 'write .*batch'
 }
 
-# Duplicates fill the trays, so that one commit writes in three spills.
-scenario_spills() {
+# Duplicates fill the lists of arrivals, so that one commit writes in three parts.
+scenario_in_parts() {
 	old_site
 	awk '/^#! rnews/ { n++ } n == 1 { a = a $0 "\n" }
-	    END { for (i = 0; i < 4096; i++) printf "%s", a }' "$T/old" >"$T/tray"
+	    END { for (i = 0; i < 4096; i++) printf "%s", a }' "$T/old" >"$T/duplicates"
 	for n in 1 2 3; do
 		send new$n a.b
-		[ $n -eq 3 ] || cat "$T/tray"
+		[ $n -eq 3 ] || cat "$T/duplicates"
 	done >"$T/batch"
 	by_uucp
 	varies=yes shows='journal [0-9]+_[0-9]+_links'
