@@ -218,9 +218,9 @@ run_case() {
 	rm -rf "$T"
 }
 
-# run_cases [STORE...]: run every function of the calling file whose name starts
-# with test_, or those that match $CASE, on each store that $STORES allows.  One
-# whose first line ends in "# on files" is about that store alone.
+# run_cases [STORE...]: run every function of the calling file, and of $MORE_CASES,
+# whose name starts with test_, or those that match $CASE, on each store that $STORES
+# allows.  One whose first line ends in "# on files" is about that store alone.
 # shellcheck disable=SC2120
 run_cases() {
 	failures=0
@@ -228,8 +228,8 @@ run_cases() {
 	for STORE; do
 		case " ${STORES:-$STORE} " in *" $STORE "*) ;; *) continue ;; esac
 		# shellcheck disable=SC2013
-		for name in $(sed -n "s/ # on $STORE\$//; "'s/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" |
-		    grep -e "${CASE:-.}"); do
+		for name in $(sed -n "s/ # on $STORE\$//; "'s/^test_\([a-z0-9_]*\)() {$/\1/p' "$0" \
+		    ${MORE_CASES-} | grep -e "${CASE:-.}"); do
 			run_case "$name" "$name$([ $# -eq 1 ] || echo ", on $STORE")"
 		done
 	done
