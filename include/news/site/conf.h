@@ -27,10 +27,12 @@ enum store_choice {
 };
 
 struct conf {
-	const char *path;     /* where helpers are sought */
-	const char *filter;   /* a shell command, or "" */
-	const char *sendmail; /* a shell command */
-	const char *keyring;  /* for gpgv, relative to NEWSCTL */
+	const char *path;	/* where helpers are sought */
+	const char *filter;	/* a shell command, or "" */
+	const char *sendmail;	/* a shell command */
+	const char *keyring;	/* for gpgv, relative to NEWSCTL */
+	const char *complaints; /* a mail address, or "" */
+	int64_t keep_post_log;	/* post-log-days, in seconds */
 	uint64_t max_article, max_header, max_batch, max_bad; /* bytes */
 	/* bad-days, spare-days, control-days and idle-days, in seconds. */
 	int64_t keep_bad, spare, control_age, max_gap;

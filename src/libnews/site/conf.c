@@ -12,6 +12,7 @@
 
 #define GIB (UINT64_C(1) << 30)
 #define FORMAT_VERSION "1"
+#define ADDRESS_MOST 254
 
 /* Each reads text into the field, or returns false. */
 typedef bool value_reader(struct conf *c, struct slice text, void *field);
@@ -26,6 +27,18 @@ read_text(struct conf *c, struct slice text, void *field)
 	*(const char **)field = arena_copy(&c->strings, text).p;
 	/* The shell would run a remark, with success. */
 	return text.len > 0 && text.p[0] != '#';
+}
+
+/* It goes between quotes in a header. */
+static bool
+read_address(struct conf *c, struct slice text, void *field)
+{
+	if (!read_text(c, text, field))
+		return false;
+	text = slice_of(*(const char **)field);
+	return text.len <= ADDRESS_MOST && slice_count(text, '@') == 1 &&
+	    text.p[0] != '@' && !slice_ends(text, "@") &&
+	    slice_made_of(text, "@.!#$%&'*+-/=?^_`{|}~");
 }
 
 static bool
@@ -166,6 +179,9 @@ static const struct setting {
 	{ "path", read_text, AT(path), "directories, with colons between" },
 	{ "filter", read_text, AT(filter), "a command" },
 	{ "sendmail", read_text, AT(sendmail), "a command" },
+	{ "complaints", read_address, AT(complaints),
+	    "a bare address, such as abuse@example.org" },
+	{ "post-log-days", read_days, AT(keep_post_log), "days, such as 90" },
 	{ "keyring", read_text, AT(keyring), "a file name" },
 	{ "pgp2", read_truth, AT(pgp2), "yes or no" },
 	{ "max-article", read_small_size, AT(max_article),
@@ -251,6 +267,8 @@ conf_parse(struct conf *c, const char *name, struct slice text,
 	*c = (struct conf){ .path = NEWS_HELPER_PATH,
 		.filter = "",
 		.sendmail = "sendmail -oi",
+		.complaints = "",
+		.keep_post_log = 90 * DAY,
 		.keyring = "keyring.gpg",
 		.max_article = 16 * MIB,
 		.max_header = MIB,
