@@ -116,7 +116,7 @@ offer(struct refill *r, const struct histline *h, struct link link,
 	/* An import was not posted here, though its Path may name no site. */
 	if (slice_is(h->note, NOTE_IMPORTED) && !path_next(&path, &site))
 		a.value[HEADER_PATH] = slice_of("imported!not-for-mail");
-	count = router_route(r->router, &a,
+	count = router_route(r->router, &a, r->active,
 	    is_moderated(r->active, a.value[HEADER_NEWSGROUPS]), &feeds);
 	for (size_t i = 0; i < count; i++)
 		if (strcmp(feeds[i]->queue, r->queue.name) == 0) {

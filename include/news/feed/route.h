@@ -14,6 +14,7 @@
 #include "news/config/sys.h"
 #include "news/format/article.h"
 #include "news/format/pattern.h"
+#include "news/groups/active.h"
 
 struct router;
 
@@ -34,9 +35,11 @@ bool router_takes_distribution(struct router *r, const struct article *a);
 /*
  * Set *feeds to the feeds that get a, in the order of sys and with no queue
  * twice, and return how many.  Good until the next call.  a is as we received
- * it; moderated says whether any of its groups is.
+ * it; moderated says whether any of its groups is.  A post made here goes only
+ * by the groups that active has, so that a slip cannot publish a private one.
  */
-size_t router_route(struct router *r, const struct article *a, bool moderated,
+size_t router_route(struct router *r, const struct article *a,
+    const struct active *active, bool moderated,
     const struct feed *const **feeds);
 
 #endif

@@ -272,8 +272,38 @@ rule_out_path(struct router *r, struct slice path)
 	return hops;
 }
 
+/* A newgroup names a group that is not there yet. */
+static bool
+goes_by_carried_groups(const struct article *a)
+{
+	struct slice command = a->value[HEADER_CONTROL];
+	const struct slice verb = slice_word(&command);
+
+	return slice_starts(a->value[HEADER_PATH], ".POSTED") &&
+	    (verb.len == 0 || slice_is_nocase(verb, "cancel"));
+}
+
+/* A feed must want an alias under both of its names. */
+static void
+want_carried(struct router *r, const struct active *active, struct slice list)
+{
+	struct slice name;
+
+	memset(r->wanted, 0, r->words * sizeof *r->wanted);
+	while (group_list_next(&list, &name)) {
+		const struct group *g = active_resolve(active, name);
+
+		for (size_t w = 0; g != NULL && w < r->words; w++) {
+			const uint64_t by_name = group_set(r, name)[w];
+
+			r->wanted[w] |= by_name & group_set(r, g->name)[w];
+		}
+	}
+}
+
 size_t
-router_route(struct router *r, const struct article *a, bool moderated,
+router_route(struct router *r, const struct article *a,
+    const struct active *active, bool moderated,
     const struct feed *const **feeds)
 {
 	const uint64_t size = a->text.len;
@@ -284,6 +314,8 @@ router_route(struct router *r, const struct article *a, bool moderated,
 		return 0;
 	groups = unite(r, r->wanted, 2 * r->words, a->value[HEADER_NEWSGROUPS],
 	    group_set);
+	if (goes_by_carried_groups(a))
+		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
 	if (unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
 		distribution_set) == 0)
 		(void)unite(r, r->allowed, r->words, slice_of("world"),

@@ -122,9 +122,10 @@ static void
 feed(struct filer *w, const struct filing *f)
 {
 	const struct feed *const *feeds = NULL;
-	size_t count = w->import ? 0 :
-				   router_route(w->router, f->article,
-				       f->judgement->moderated, &feeds);
+	size_t count = w->import ?
+	    0 :
+	    router_route(w->router, f->article, w->active,
+		f->judgement->moderated, &feeds);
 
 	/* Most feeds want the same line, so it is made once. */
 	for (size_t i = 0; i < count; i++)

@@ -12,6 +12,7 @@ struct filer {
 	struct log *log;
 	bool import;
 	const struct expire_lock *restore;
+	const struct active *active;	       /* of the turn */
 	struct buf head, xref, overview, line; /* room to work in */
 };
 

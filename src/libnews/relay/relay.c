@@ -203,6 +203,7 @@ accept_article(struct relay *r, const struct article *a,
 	const struct slice from = neighbour(a, origin);
 	struct buf text = { 0 };
 
+	r->filer.active = r->criteria.active;
 	file_article(&r->filer, r->criteria.commit, a, &r->judgement, from);
 	if (verdict != VERDICT_JUNKED)
 		return;

@@ -13,6 +13,18 @@ router_for(struct sys *sys, struct slice text)
 	return router_new(sys);
 }
 
+static struct active *
+carried_groups(void)
+{
+	struct buf text = { 0 };
+	struct error err;
+	struct active *active;
+
+	buf_add_string(&text, "a 0 1 y\nb 0 1 y\nold 0 1 =a\n");
+	assert_non_null(active = active_parse("active", &text, &err));
+	return active;
+}
+
 static const struct row {
 	const char *sys, *groups, *distribution, *path, *want;
 } rows[] = {
@@ -33,6 +45,12 @@ static const struct row {
 	{ "x:a/~*:f\ny:a/~local:f", "a", "local", "u", "y " },
 	{ "x:a/~*,!n?:f\ny:a/~n*:f", "a", "NA", "u", "y " },
 	{ "x:a:fG2\ny:a:G3f", "a,b, c", "", "u", "y " },
+	/* Our own posts go only by the groups that we carry. */
+	{ "x:all,!a:f\ny:a:f", "a,typo", "", ".POSTED!u", "y " },
+	{ "x:all,!a:f\ny:a:f", "a,typo", "", "up!.POSTED!u", "x y " },
+	{ "x:all,!a:f", "a,b", "", ".POSTED!u", "x " },
+	{ "x:all,!a:f\ny:all:f", "old", "", ".POSTED!u", "y " },
+	{ "x:~*,@typo:f", "a,typo", "", ".POSTED!u", "" },
 	/* Each article has 1,024 bytes. */
 	{ "x:a:f<1K\ny:a:<1025f\nz:a:f,<2kG1", "a", "", "u", "y z " },
 	{ "x:a:f>1024\ny:a:f>1023G1<1M", "a", "", "u", "y " },
@@ -46,6 +64,7 @@ routes(void **state)
 	const struct feed *const *feeds;
 	struct article a = { .text.len = 1024 };
 	struct buf got = { 0 };
+	struct active *active = carried_groups();
 	struct sys sys;
 	struct router *r = router_for(&sys, slice_of(row->sys));
 	size_t count;
@@ -54,11 +73,12 @@ routes(void **state)
 	a.value[HEADER_DISTRIBUTION] = slice_of(row->distribution);
 	a.value[HEADER_PATH] = slice_of(row->path);
 	router_leave_out(r, S("Gone"));
-	count = router_route(r, &a, false, &feeds);
+	count = router_route(r, &a, active, false, &feeds);
 	for (size_t i = 0; i < count; i++)
 		buf_printf(&got, "%s ", feeds[i]->site.p);
 	assert_buf(&got, row->want);
 	buf_free(&got);
+	active_free(active);
 	router_free(r);
 	sys_free(&sys);
 }
@@ -76,7 +96,7 @@ check_against_patterns(struct router *r, const struct sys *sys, struct slice g)
 {
 	struct article a = { .text.len = 1, .value[HEADER_NEWSGROUPS] = g };
 	const struct feed *const *feeds;
-	size_t count = router_route(r, &a, false, &feeds), seen = 0;
+	size_t count = router_route(r, &a, NULL, false, &feeds), seen = 0;
 
 	for (size_t i = 0; i < sys->count; i++)
 		if (pattern_match(sys->feeds[i].groups, g)) {
