@@ -25,6 +25,7 @@ struct access_rule {
 	struct slice who;
 	/* Patterns, or for RIGHT_PEER a name; empty for none.  NULs follow. */
 	struct slice rights[RIGHT_COUNT];
+	struct slice person; /* who alone is behind it; empty if not said */
 	unsigned line;
 };
 

@@ -10,10 +10,13 @@
 #include "news/site/settingsfile.h"
 
 #define WITHOUT_A_FILE "127.0.0.0/8,::1 all all -\n"
+#define USAGE \
+	"write who, read, post and peer, with - for none, as in `any comp,news - -'"
 
 /* One entry of a list of clients. */
 struct who {
 	enum {
+		WHO_NOBODY,
 		WHO_ANY,
 		WHO_USER,
 		WHO_BLOCK,
@@ -24,6 +27,19 @@ struct who {
 	struct address address;
 	unsigned bits;
 };
+
+/* Taken for a name, any of these would grant what it was meant to deny. */
+static bool
+means_none(struct slice word)
+{
+	static const char *const words[] = { "none", "no", "nobody", "nothing",
+		"never", "deny", "false", "off", "n", "0" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (slice_is_nocase(word, words[i]))
+			return true;
+	return slice_count(word, '-') == word.len;
+}
 
 static const char *
 read_block(struct who *w, struct slice text)
@@ -79,6 +95,8 @@ read_who(struct who *w, struct slice text)
 		return NULL;
 	}
 	w->kind = is_host_name(text) ? WHO_HOST : WHO_BLOCK;
+	if (w->kind == WHO_HOST && means_none(text))
+		w->kind = WHO_NOBODY;
 	return w->kind == WHO_BLOCK ? read_block(w, text) : NULL;
 }
 
@@ -111,6 +129,8 @@ fits(const struct who *w, const struct caller *c)
 	int answer;
 
 	switch (w->kind) {
+	case WHO_NOBODY:
+		return false;
 	case WHO_ANY:
 		return true;
 	case WHO_USER:
@@ -173,6 +193,32 @@ check_right(enum right right, struct slice value, struct error *err)
 	    SLICE_ARGS(value));
 }
 
+static bool
+starts_with_option(struct slice rest)
+{
+	return slice_is_nocase(slice_head(slice_trim(rest), 7), "person=");
+}
+
+/* The words that may follow the rights. */
+static int
+read_options(struct access *a, struct access_rule *rule, struct slice rest,
+    struct error *err)
+{
+	struct slice value;
+
+	while ((value = slice_word(&rest)).len > 0) {
+		if (!starts_with_option(value) || rule->person.len > 0)
+			return settings_refuse(err, USAGE);
+		(void)slice_cut(&value, '=');
+		if (!passwd_name_valid(value) || means_none(value))
+			return settings_refuse(err,
+			    "bad person `%.*s'; write a name as for a login, or leave person= out",
+			    SLICE_ARGS(value));
+		rule->person = arena_copy(&a->strings, value);
+	}
+	return 0;
+}
+
 static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
@@ -180,20 +226,20 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 	struct slice rest = settings_uncomment(line);
 	const struct slice who = settings_list(&rest);
 	struct access_rule rule = { .line = number };
-	struct slice values[RIGHT_COUNT];
+	struct slice values[RIGHT_COUNT] = { { 0 } };
 
-	for (size_t i = 0; i < RIGHT_COUNT; i++)
+	for (size_t i = 0; i < RIGHT_COUNT && !starts_with_option(rest); i++)
 		values[i] = settings_list(&rest);
 	if (slice_is_nocase(who, "who") && slice_is_nocase(values[0], "read"))
 		return 0; /* the columns' titles */
-	if (values[RIGHT_PEER].len == 0 || slice_trim(rest).len > 0)
-		return settings_refuse(err,
-		    "write who, read, post and peer, with - for none, as in `any comp,news - -'");
-	if (who_check(who, err) == -1)
+	if (values[RIGHT_PEER].len == 0)
+		return settings_refuse(err, USAGE);
+	if (who_check(who, err) == -1 ||
+	    read_options(a, &rule, rest, err) == -1)
 		return -1;
 	rule.who = arena_copy(&a->strings, who);
 	for (enum right i = 0; i < RIGHT_COUNT; i++) {
-		if (values[i].len == 0 || slice_is(values[i], "-"))
+		if (means_none(values[i]))
 			continue;
 		if (check_right(i, values[i], err) == -1)
 			return -1;

@@ -72,11 +72,52 @@ only_an_earlier_line_can_help(void **state)
 	access_free(&a);
 }
 
+static void
+words_of_denial_grant_nothing(void **state)
+{
+	struct access a;
+	struct error err;
+
+	(void)state;
+	assert_ok(access_parse(&a, "file",
+		      S("any none NONE None nOnE\nany no No NO no\n"
+			"any -- false nobody off\n"),
+		      &err),
+	    &err);
+	assert_int_equal(a.count, 3);
+	for (size_t i = 0; i < a.count; i++)
+		for (enum right r = 0; r < RIGHT_COUNT; r++)
+			assert_int_equal(a.rules[i].rights[r].len, 0);
+	access_free(&a);
+}
+
+static void
+a_line_may_name_its_person(void **state)
+{
+	struct access a;
+	struct error err;
+
+	(void)state;
+	assert_ok(
+	    access_parse(&a, "file",
+		S("::1 all all - Person=ann\n::2 all all - a person=bob\n"),
+		&err),
+	    &err);
+	assert_slice(a.rules[0].person, "ann");
+	assert_int_equal(a.rules[0].rights[RIGHT_APPROVE].len, 0);
+	assert_slice(a.rules[1].person, "bob");
+	assert_slice(a.rules[1].rights[RIGHT_APPROVE], "a");
+	access_free(&a);
+}
+
 static const struct bad_row {
 	const char *line, *words;
 } bad_lines[] = {
 	{ "any all all", "write who, read, post and peer" },
 	{ "any all all - - -", "write who, read, post and peer" },
+	{ "any all all person=ann", "write who, read, post and peer" },
+	{ "any all all - person=", "bad person" },
+	{ "any all all - person=none", "bad person" },
 	{ "all all - -", "write any" },
 	{ "* all - -", "bad client" },
 	{ "10.1 all - -", "bad client" },
@@ -107,6 +148,8 @@ main(void)
 {
 	ADD_ROWS(finds_the_line, clients);
 	ADD_TEST(only_an_earlier_line_can_help);
+	ADD_TEST(words_of_denial_grant_nothing);
+	ADD_TEST(a_line_may_name_its_person);
 	ADD_ROWS(refuses, bad_lines);
 	return run_added_tests();
 }
