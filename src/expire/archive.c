@@ -99,6 +99,24 @@ archive_link(struct archive *a, struct link link, struct error *err)
 	return 0;
 }
 
+/* The spool may lie below the archive, or a link there may lead into it. */
+static int
+check_place(struct archive *a, struct slice group, struct error *err)
+{
+	struct link_name n;
+	int result;
+
+	if (a->rule->archiving != ARCHIVE_TREE)
+		return 0;
+	result = spool_dirs_cover(&a->rules->spool, &a->dir,
+	    group_file_name(&n, group, NULL), err);
+	if (result == 1)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s/%s is in the spool; archive somewhere else",
+		    a->dir.path, n.text);
+	return result;
+}
+
 /*
  * Archive the rule's due links if `usable', and hold back those that are not.
  */
@@ -110,16 +128,19 @@ each_link(struct archive *a, struct removal *due, bool usable,
 
 	for (size_t i = 0; i < due->group_count; i++) {
 		struct due_group *g = due->groups[i];
+		struct error later;
+		bool safe;
 
 		if (rules_known(a->rules, g->name) != a->rule)
 			continue;
+		safe = usable &&
+		    check_place(a, g->name, result == 0 ? err : &later) == 0;
 		for (struct due_link *l = g->links; l < g->links + g->count;
 		     l++) {
 			const struct link link = { g->name, l->number };
-			struct error later;
 
 			if (l->spared ||
-			    (usable &&
+			    (safe &&
 				archive_link(a, link,
 				    result == 0 ? err : &later) == 0))
 				continue;

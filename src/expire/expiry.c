@@ -108,15 +108,12 @@ static void
 do_round(struct expiry *e, struct round *round)
 {
 	struct removal *due = &round->due;
-	bool nearly_full = false;
 	struct error err;
 
-	if (store_nearly_full(e->store, &nearly_full, &err) == -1)
-		report(e, &err);
-	spare_queued(&e->feeds, due, nearly_full);
+	spare_queued(&e->feeds, round);
 	if (!e->options.dry_run)
 		archive_round(e, due);
-	spare_tell_losses(&e->feeds, due);
+	spare_tell_losses(&e->feeds, round);
 	if (e->options.dry_run)
 		list_due(e, due);
 	else if (removal_run(due, e->lock, LINK_EXPIRED, &err) == -1)
@@ -289,7 +286,8 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 	int64_t doubt;
 	int result;
 
-	if ((options.dry_run ? clock_check : clock_accept)(site, err) == -1 ||
+	if (clock_check_gap(site, err) == -1 ||
+	    (!options.dry_run && clock_accept(site, err) == -1) ||
 	    clock_doubt(site, &doubt, err) == -1 ||
 	    (e.store = store_open(site, STORE_ANY_ORDER, err)) == NULL)
 		return -1;
@@ -301,6 +299,7 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 		.forget_before =
 		    forget_before(rules->list.cutoff, options.now, doubt) };
 	e.feeds = (struct feeds){ .site = site,
+		.store = e.store,
 		.dry_run = options.dry_run,
 		.verbose = options.verbose };
 	e.tallies = mem_alloc(rules->list.count, sizeof *e.tallies);

@@ -30,6 +30,7 @@ rules_free(struct rules *r)
 	explist_free(&r->list);
 	free(r->path);
 	active_free(r->active);
+	spool_dirs_free(&r->spool);
 	table_free(&r->by_group);
 	arena_free(&r->arena);
 }
@@ -95,31 +96,32 @@ rules_archive(const struct rules *r, const struct rule *rule)
 }
 
 static int
-check_archive(const struct rules *r, const struct rule *rule, bool must_exist,
+check_archive(struct rules *r, const struct rule *rule, bool must_exist,
     struct error *err)
 {
 	const char *path = rules_archive(r, rule);
-	struct stat st, spool;
+	struct stat st;
+	int result;
 
 	if (path == NULL)
 		return error_set(err, ERROR_SETTINGS,
 		    "the archive is @, so give one with -a");
+	if (spool_dirs_find(&r->spool, &r->site->arts, err) == -1)
+		return -1;
 	if (dir_stat(NULL, path, &st, err) != 0 || !S_ISDIR(st.st_mode))
 		return !must_exist ?
 		    0 :
 		    error_set(err, ERROR_SETTINGS,
 			"there is no directory %s; make it", path);
-	if (dir_stat(&r->site->arts, ".", &spool, err) == -1)
-		return -1;
-	/* Each article would pass for its own copy, and then be removed. */
-	if (st.st_dev == spool.st_dev && st.st_ino == spool.st_ino)
+	if ((result = spool_dirs_cover(&r->spool, NULL, path, err)) == 1)
 		return error_set(err, ERROR_SETTINGS,
-		    "%s is the spool itself; archive somewhere else", path);
-	return 0;
+		    "%s is in the spool, where its copies would expire; archive somewhere else",
+		    path);
+	return result;
 }
 
 int
-rules_check_archives(const struct rules *r, bool must_exist, struct error *err)
+rules_check_archives(struct rules *r, bool must_exist, struct error *err)
 {
 	for (size_t i = 0; i < r->list.count; i++) {
 		const struct rule *rule = &r->list.rules[i];

@@ -10,6 +10,7 @@
 #include "news/config/explist.h"
 #include "news/groups/active.h"
 #include "news/site/site.h"
+#include "spooldirs.h"
 
 /* How many lines or groups are complained of by name. */
 #define MOST_COMPLAINTS 10
@@ -21,7 +22,8 @@ struct rules {
 	uint64_t uncovered;  /* groups met that no rule covers */
 
 	const struct site *site;
-	struct active *active; /* NULL until it is needed */
+	struct active *active;	 /* NULL until it is needed */
+	struct spool_dirs spool; /* after rules_check_archives(), if any */
 	struct table by_group;
 	struct arena arena;
 };
@@ -35,8 +37,7 @@ int rules_read(struct rules *r, const struct site *site, const char *path,
 void rules_free(struct rules *r);
 
 /* A missing archive only holds its own articles back, unless must_exist. */
-int rules_check_archives(const struct rules *r, bool must_exist,
-    struct error *err);
+int rules_check_archives(struct rules *r, bool must_exist, struct error *err);
 /* Warn of each rule that an earlier one makes useless. */
 void rules_check_order(const struct rules *r);
 

@@ -181,10 +181,12 @@ scan_round(struct scan *s, struct round *round, struct error *err)
 {
 	struct reading r = { s, round, rules_shortest(s->rules), false };
 
+	round->from = s->offset;
 	if (history_each(s->site, s->offset, s->length, judge_line, &r, err) ==
 		-1 &&
 	    !r.full)
 		return -1;
+	round->to = s->offset;
 	return round->due.count > 0;
 }
 

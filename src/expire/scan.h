@@ -30,6 +30,7 @@ struct scan {
 /* Zeroed, it is empty. */
 struct round {
 	struct removal due;
+	uint64_t from, to; /* the part of history that it covers */
 	uint64_t dying; /* bytes of history that would be dead with them gone */
 };
 

@@ -151,6 +151,8 @@ handle_all(struct control *c, struct error *err)
 static int
 run(struct control *c, int mode, char *const *paths, struct error *err)
 {
+	int64_t doubt;
+
 	if (site_open_as_owner(&c->site, err) == -1)
 		return -1;
 	if (mode == 'k')
@@ -158,10 +160,14 @@ run(struct control *c, int mode, char *const *paths, struct error *err)
 	if (mode == 'l')
 		return keys_list(&c->site, err);
 	if (clock_accept(&c->site, err) == -1 ||
+	    clock_doubt(&c->site, &doubt, err) == -1 ||
 	    controlperm_load(&c->perm, &c->site, err) == -1 ||
 	    nocem_load(&c->issuers, &c->site, err) == -1 ||
 	    sys_load(&c->sys, &c->site, err) == -1)
 		return -1;
+	/* A clock that has leapt must not make every message too old. */
+	if (c->site.conf.control_age != 0)
+		c->site.conf.control_age += doubt;
 	return handle_all(c, err);
 }
 

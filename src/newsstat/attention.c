@@ -58,7 +58,7 @@ judge_clock(struct report *r)
 {
 	struct error err;
 
-	if (clock_check(&r->site, &err) == 0)
+	if (clock_check_gap(&r->site, &err) == 0)
 		return;
 	if (err.cause == 0)
 		buf_printf(&r->attention, "%s\n", err.text);
@@ -84,6 +84,7 @@ judge(struct report *r, const struct limits *limits)
 		judge_work(r, &r->backlogs[i].pile, limits->backlog,
 		    "queued for", r->backlogs[i].feed, "");
 	if (r->nearly_full)
-		buf_printf(&r->attention, "%s has less than %u%% free\n",
-		    r->site.arts.path, r->site.conf.min_free);
+		buf_printf(&r->attention,
+		    "a disk of %s has less than %u%% free\n", r->site.arts.path,
+		    r->site.conf.min_free);
 }

@@ -26,30 +26,64 @@ all_refuse() {
 	snapshot | grep -v errlog | cmp - before
 }
 
-test_a_leap_ahead_changes_nothing() {
+test_a_leap_ahead_stops_only_expiry() {
 	busy_site
 	last_ran -365
-	all_refuse
-	last_ran 0
-	exits 0 rnews new
-	same "$(spool)" 'a/1 a/2'
+	cp "$NEWSCTL/clock" believed
+	ARTICLE_DATE=$(date_on -370) article true a >true
+	article imported a >imported
+	for command in 'rnews true' 'rnews -i imported' 'rnews -U' mkhistory \
+	    'inews -n a -t test' 'newsgroup add b' newscontrol newscheck; do
+		# shellcheck disable=SC2086
+		exits 0 $command <body
+	done
+	exits 1 newsstat -m
+	has 'the clock says' out
+	exits 75 expire
+	has 'the clock says .* last ran on .* expiry waits .* remove .*/clock' err
+	same "$(spool)" 'a/1 a/2 a/3 a/4'
+	cmp believed "$NEWSCTL/clock"
+}
+
+test_too_old_is_judged_by_the_time_before_a_gap() {
+	for gap in 20 365; do
+		rm -rf fir
+		busy_site
+		rules '/expired/ x 5 -'
+		last_ran -$gap
+		ARTICLE_DATE=$(date_on -$((gap + 4))) article late a | rnews
+		ARTICLE_DATE=$(date_on -$((gap + 6))) article stale a | rnews
+		same "$(spool)" 'a/1 a/2'
+		rnews new
+		ARTICLE_DATE=$(date_on -6) article older a | rnews
+		same "$(spool)" 'a/1 a/2 a/3'
+	done
+}
+
+test_fresh_news_bears_the_clock_out() {
+	busy_site
+	last_ran -365
+	ARTICLE_DATE=$(date_on 30) article early a | rnews
+	ARTICLE_DATE=$(date_on -30) article slow a | rnews
+	exits 75 expire
+	ARTICLE_DATE=$(date_on -4) article fresh a | rnews
+	exits 0 expire
+	same "$(spool)" ''
 }
 
 test_a_leap_back_changes_nothing() {
 	busy_site
 	last_ran 3
 	all_refuse
-}
-
-test_a_site_that_was_really_off_has_a_way_on() {
-	busy_site
-	last_ran -365
 	exits 1 newscheck
 	has 'the clock says' out
-	exits 1 newsstat -m
-	has 'the clock says' out
+}
+
+test_the_admin_can_bear_the_clock_out() {
+	busy_site
+	last_ran -365
 	rm "$NEWSCTL/clock"
-	exits 0 rnews new
+	exits 0 expire
 	present "$NEWSCTL/clock"
 	last_ran -365
 	echo 'idle-days 0' | set_conf

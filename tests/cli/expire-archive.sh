@@ -75,4 +75,35 @@ test_a_full_archive_loses_nothing() {
 	exits 0 newscheck
 }
 
+test_no_archive_lies_in_the_spool() {
+	new_site fir a
+	article x a | rnews
+	mkdir -p "$NEWSARTS/old/1990" disk/news/old
+	ln -s "$NEWSARTS/old" way-in
+	ln -s "$T/disk/news" "$NEWSARTS/old/away"
+	for place in "$NEWSARTS/old/1990" "$T/way-in" way-in/1990 disk/news/old \
+	    fir/ctl/../arts/in.coming; do
+		for form in @ =@; do
+			rules "all x 0 $form"
+			exits 78 expire -a "$place"
+			has 'explist:1: .* is in the spool' err
+		done
+	done
+	same "$(spool)" a/1
+	exits 0 expire -a disk
+	present disk/1
+}
+
+test_no_copy_lands_in_the_spool() {
+	new_site fir arts.a b c
+	for group in arts.a b c; do article $group $group | rnews; done
+	ln -s "$NEWSARTS/in.coming" fir/b
+	rules "all x 0 $T/fir"
+	exits 78 expire
+	has '2 kept.* is in the spool' err
+	same "$(spool)" 'arts/a/1 b/1'
+	absent "$NEWSARTS/a/1" "$NEWSARTS/in.coming/1"
+	present fir/c/1
+}
+
 run_cases files packs

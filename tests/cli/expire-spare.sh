@@ -125,4 +125,48 @@ test_a_symbolic_link_outlives_the_first() { # on files
 	exits 0 newscheck
 }
 
+test_a_local_post_is_never_lost() {
+	for feed in f: F: n: I: F:elsewhere ':false'; do
+		rm -rf fir
+		new_site fir a b
+		echo "oak:all/all:$feed" >"$NEWSCTL/sys"
+		printf '%s\n' 'min-free 100' 'spare-days 0' | set_conf
+		rules 'all x 1-1-1 -'
+		echo 'The only copy.' | inews -n a,b -t mine -f jo@example.org
+		article x a | rnews
+		exits 0 expire -n "$(day 400)"
+		has 'oak loses a/2 <x@test>' err
+		same "$(spool)" a/1 "with $feed"
+	done
+	echo 'oak:all:Z:' >"$NEWSCTL/sys"
+	exits 78 expire -n "$(day 400)"
+	same "$(spool)" a/1
+	echo 'oak:all/all::false' >"$NEWSCTL/sys"
+	batcher -d oak
+	expire -n "$(day 400)"
+	same "$(spool)" ''
+}
+
+test_spared_in_a_queue_of_ids() {
+	feeding_site I
+	expire -n "$(day 2)"
+	same "$(spool)" a/1
+}
+
+test_only_the_disk_that_is_full_loses_queued_news() { # on files
+	new_site fir a b
+	small_disk "$NEWSARTS/b" 1m
+	echo 'oak:all:f:' >"$NEWSCTL/sys"
+	echo 'min-free 1' | set_conf
+	rules 'all x 1 -'
+	for group in a b; do article $group $group | rnews; done
+	exits 0 newsstat -m
+	fill "$NEWSARTS/b"
+	exits 1 newsstat -m
+	has 'less than 1% free' out
+	exits 0 expire -n "$(day 2)"
+	has 'oak loses b/1 <b@test>: the disk is nearly full' err
+	same "$(spool)" a/1
+}
+
 run_cases files packs

@@ -12,17 +12,30 @@
 #include "news/base/error.h"
 #include "news/site/site.h"
 
-/* Fails, as local trouble with no cause, if it has leapt.  Writes nothing. */
+/*
+ * Fails, as local trouble with no cause, if it has gone back or was never set.
+ * Writes nothing.
+ */
 int clock_check(const struct site *site, struct error *err);
 /*
- * The same, and then note the time if the note is an hour old.  That needs no
- * lock, and on a full or read-only disk it is left for the next run.
+ * The same, and it fails too after a leap forward that nothing has borne out.
+ * This is for expiry, which cannot be taken back.
+ */
+int clock_check_gap(const struct site *site, struct error *err);
+/*
+ * As clock_check(); then, but for such a leap, note the time if the note is an
+ * hour old.  That needs no lock, and on a full or read-only disk it is left for
+ * the next run.
  */
 int clock_accept(const struct site *site, struct error *err);
+/* News of this date has come from outside.  If fresh, it bears the clock out.
+ */
+void clock_bear_out(const struct site *site, int64_t date);
 
 /*
- * If the site has lately believed a gap of days, which may yet prove to be a
- * leap: how long ago, by the clock, that began.  Otherwise 0.
+ * After a gap of days, which may yet prove to be the clock's error: how long
+ * ago, by the clock, that began.  Otherwise 0.  Nothing is too old that would
+ * not have been so then.
  */
 int clock_doubt(const struct site *site, int64_t *seconds, struct error *err);
 /* When input was taken, by its stamp; but now, if no sound clock made that. */

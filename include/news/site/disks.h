@@ -28,6 +28,15 @@ int disks_update(const struct turn *turn, struct error *err);
 /* Has this site ever had a spool?  Needs only site->ctl. */
 bool disks_expected(const struct site *site);
 
+/*
+ * Are less than news.conf's min-free of the blocks, or the inodes, free on the
+ * disk that a name in NEWSARTS is on, or would be?  Returns 1, 0 or -1.
+ */
+int disk_nearly_full(const struct site *site, struct slice name,
+    struct error *err);
+/* The same for any of the spool's disks. */
+int disks_nearly_full(const struct site *site, struct error *err);
+
 /* The directories that have been looked at.  Zeroed, there are none. */
 struct disk_survey {
 	struct table seen;

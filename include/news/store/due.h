@@ -16,7 +16,8 @@ struct due_link {
 	bool spared; /* set it to leave this one after all */
 
 	/* For expire's own use. */
-	bool urgent;	 /* no feed's queue spares it */
+	/* With either, a feed's queue spares only a post made here. */
+	bool urgent, on_full_disk;
 	bool outlived;	 /* by another link of its article */
 	uint32_t size;	 /* of the article */
 	uint32_t column; /* of the link in its line */

@@ -109,6 +109,9 @@ read_rule(void *context, struct slice line, unsigned number, struct error *err)
 	} else {
 		if (pattern_check(patterns, err) == -1)
 			return -1;
+		/* Expires ends a `never' only if a retain time is written. */
+		if (rule.lifetime.usual == NEVER && slice_count(days, '-') < 2)
+			rule.lifetime.retain = NEVER;
 		rule.patterns = arena_copy(&list->strings, patterns);
 		list->rules = mem_grow(list->rules, list->count, &list->room,
 		    sizeof *list->rules);

@@ -29,6 +29,11 @@ struct relay {
 	bool committed; /* the last commit got past its commit point */
 	uint64_t history_scanned; /* by scan_for_live_news() */
 
+	int64_t cutoff; /* by explist */
+	/* The latest date from outside in this turn, if the clock is in doubt.
+	 */
+	int64_t latest, doubt;
+
 	struct turn *turn; /* NULL between turns */
 	struct criteria criteria;
 	struct judgement judgement;
@@ -44,7 +49,7 @@ relay_open(const struct site *site, struct relay_options options,
 	r->site = site;
 	r->criteria.options = options;
 	if (sys_load(&r->sys, site, err) == -1 ||
-	    explist_cutoff(site, &r->criteria.cutoff, err) == -1 ||
+	    explist_cutoff(site, &r->cutoff, err) == -1 ||
 	    (!options.import &&
 		inn_history_open(&r->criteria.inn, site, err) == -1)) {
 		relay_close(r);
@@ -149,12 +154,23 @@ load_refused(struct criteria *c, const struct site *site, struct error *err)
 }
 
 static int
+read_clock(struct relay *r, struct error *err)
+{
+	if (clock_accept(r->site, err) == -1 ||
+	    clock_doubt(r->site, &r->doubt, err) == -1)
+		return -1;
+	r->criteria.cutoff = r->cutoff == NEVER ? NEVER : r->cutoff + r->doubt;
+	r->latest = 0;
+	return 0;
+}
+
+static int
 begin_turn(struct relay *r, struct error *err)
 {
 	struct criteria *c = &r->criteria;
 
 	if ((c->turn = r->turn = turn_begin(r->site, err)) == NULL ||
-	    clock_accept(r->site, err) == -1 ||
+	    read_clock(r, err) == -1 ||
 	    (c->active = turn_active(r->turn, err)) == NULL ||
 	    index_update(c->index, r->turn, err) == -1 ||
 	    history_reach(r->site, &c->reach, err) == -1 ||
@@ -201,8 +217,12 @@ accept_article(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict verdict)
 {
 	const struct slice from = neighbour(a, origin);
+	struct slice path = a->value[HEADER_PATH], site;
 	struct buf text = { 0 };
 
+	if (r->doubt > 0 && a->date > r->latest &&
+	    !r->criteria.options.import && path_next(&path, &site))
+		r->latest = a->date;
 	r->filer.active = r->criteria.active;
 	file_article(&r->filer, r->criteria.commit, a, &r->judgement, from);
 	if (verdict != VERDICT_JUNKED)
@@ -288,6 +308,7 @@ relay_commit(struct relay *r, struct error *err)
 	    commit_finish(r->criteria.commit, err) == -1)
 		return end_turn(r, -1);
 	r->committed = true;
+	clock_bear_out(r->site, r->latest);
 	if (log_flush(&r->log, r->site, err) == -1 ||
 	    index_update(r->criteria.index, r->turn, err) == -1)
 		return end_turn(r, -1);

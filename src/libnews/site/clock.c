@@ -5,7 +5,8 @@
  * overwritten where it stands.  A short leap forward cannot be told from some
  * days switched off, and is believed; so BEFORE keeps the time at which the
  * latest such gap began, and the clock may be put back to it.  It is 0 if there
- * has been no gap for a while.
+ * has been no gap for a while, or none since fresh news.  A long leap is not
+ * noted at all until fresh news bears it out.
  */
 #include "news/site/clock.h"
 
@@ -24,6 +25,9 @@
 #define GAP (2 * DAY)
 /* Even the longest gap that is believed is kept in mind for this long. */
 #define GRACE (7 * DAY)
+
+/* News is fresh if it took no longer than this to come. */
+#define FRESH (7 * DAY)
 
 /* Both are 0 if the site has believed no time yet. */
 struct belief {
@@ -57,15 +61,21 @@ follows(const struct site *site, int64_t then, int64_t now)
 	    (now >= then - DAY && now - then <= site->conf.max_gap);
 }
 
+static bool
+is_believed(const struct site *site, const struct belief *b, int64_t now)
+{
+	return b->last == 0 || follows(site, b->last, now) ||
+	    (b->before != 0 && follows(site, b->before, now));
+}
+
 static int
 judge_time(const struct site *site, const struct belief *b, int64_t now,
-    struct error *err)
+    bool may_leap, struct error *err)
 {
 	struct buf says = { 0 }, was = { 0 };
 
 	if (now >= CLOCK_EARLIEST &&
-	    (b->last == 0 || follows(site, b->last, now) ||
-		(b->before != 0 && follows(site, b->before, now))))
+	    (is_believed(site, b, now) || (may_leap && now > b->last)))
 		return 0;
 	date_format(&says, now);
 	date_format(&was, b->last);
@@ -74,22 +84,35 @@ judge_time(const struct site *site, const struct belief *b, int64_t now,
 		    buf_string(&says));
 	else
 		error_set(err, ERROR_SYSTEM,
-		    "the clock says %s, but this site last ran on %s; set the clock, or if it is right, remove %s/%s",
-		    buf_string(&says), buf_string(&was), site->ctl.path,
-		    CLOCK_FILE);
+		    "the clock says %s, but this site last ran on %s%s; set the clock, or if it is right, remove %s/%s",
+		    buf_string(&says), buf_string(&was),
+		    now > b->last ? ", so expiry waits for fresh news" : "",
+		    site->ctl.path, CLOCK_FILE);
 	buf_free(&says);
 	buf_free(&was);
 	return -1;
 }
 
-int
-clock_check(const struct site *site, struct error *err)
+static int
+check(const struct site *site, bool may_leap, struct error *err)
 {
 	struct belief b;
 
 	if (read_belief(site, &b, err) == -1)
 		return -1;
-	return judge_time(site, &b, time(NULL), err);
+	return judge_time(site, &b, time(NULL), may_leap, err);
+}
+
+int
+clock_check(const struct site *site, struct error *err)
+{
+	return check(site, true, err);
+}
+
+int
+clock_check_gap(const struct site *site, struct error *err)
+{
+	return check(site, false, err);
 }
 
 static int
@@ -130,12 +153,31 @@ clock_accept(const struct site *site, struct error *err)
 	struct belief b;
 
 	if (read_belief(site, &b, err) == -1 ||
-	    judge_time(site, &b, now, err) == -1)
+	    judge_time(site, &b, now, true, err) == -1)
 		return -1;
-	if (now > b.last - HOUR && now < b.last + HOUR)
+	if ((now > b.last - HOUR && now < b.last + HOUR) ||
+	    !is_believed(site, &b, now))
 		return 0;
 	(void)write_belief(site, believe(site, b, now), &ignored);
 	return 0;
+}
+
+/* It is at least as late as the news says, so the gap is no longer than its
+ * age. */
+void
+clock_bear_out(const struct site *site, int64_t date)
+{
+	const int64_t now = time(NULL);
+	struct error ignored; /* the next news tries again */
+	struct belief b;
+
+	if (now - date > FRESH || read_belief(site, &b, &ignored) == -1)
+		return;
+	b = believe(site, b, now);
+	if (b.before != 0 && date > b.before + HOUR)
+		(void)write_belief(site,
+		    (struct belief){ now, now - date > DAY ? date : 0 },
+		    &ignored);
 }
 
 int

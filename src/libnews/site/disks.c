@@ -1,6 +1,8 @@
 /* disks.c - telling a disk that is away from articles that have gone. */
 #include "news/site/disks.h"
 
+#include <sys/statvfs.h>
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -144,6 +146,45 @@ disks_check(const struct site *site, struct error *err)
 	struct listing l = { .site = site };
 	const int result = check_all(&l, err);
 
+	buf_free(&l.kept);
+	return result;
+}
+
+int
+disk_nearly_full(const struct site *site, struct slice name, struct error *err)
+{
+	const uint64_t percent = site->conf.min_free;
+	struct buf path = { 0 };
+	struct statvfs fs;
+	int result;
+
+	buf_printf(&path, "%s/%.*s", site->arts.path, SLICE_ARGS(name));
+	while ((result = statvfs(buf_string(&path), &fs)) == -1 &&
+	    (errno == ENOENT || errno == EACCES) &&
+	    path.len > strlen(site->arts.path))
+		path.len = (size_t)(strrchr(path.p, '/') - path.p);
+	if (result == -1)
+		error_sys(err, "measure free space in %s", path.p);
+	else
+		result = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
+		    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
+	buf_free(&path);
+	return result;
+}
+
+int
+disks_nearly_full(const struct site *site, struct error *err)
+{
+	struct listing l = { .site = site };
+	int result = check_all(&l, err);
+	struct slice rest =
+	    slice_from(buf_slice(&l.kept), strlen(DISKS_FORMAT));
+	struct slice directory = slice_of(".");
+
+	while (result == 0 &&
+	    (result = disk_nearly_full(site, directory, err)) == 0 &&
+	    slice_item(&rest, '\n', &directory))
+		continue;
 	buf_free(&l.kept);
 	return result;
 }

@@ -3,8 +3,6 @@
  *
  * A turn or a lock is only proof that the caller holds it, so it stops here.
  */
-#include <sys/statvfs.h>
-
 #include <stdlib.h>
 
 #include "kind.h"
@@ -156,22 +154,12 @@ store_each_link(struct store *s, link_visit *visit, void *context,
 int
 store_nearly_full(const struct store *s, bool *full, struct error *err)
 {
-	const struct dir *arts = &s->site->arts;
-	const uint64_t percent = s->site->conf.min_free;
-	struct statvfs fs = { 0 };
-	struct file top;
-	int result =
-	    file_open_optional(&top, arts, s->kind->top, O_RDONLY, err);
+	int result = disk_nearly_full(s->site, slice_of(s->kind->top), err);
 
-	if (result != -1 &&
-	    fstatvfs(result == 0 ? top.fd : arts->fd, &fs) == -1)
-		result = error_sys(err, "measure free space in %s", arts->path);
-	file_drop(&top);
-	if (result == -1)
-		return -1;
-	*full = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
-	    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
-	return 0;
+	if (result == 0)
+		result = disks_nearly_full(s->site, err);
+	*full = result == 1;
+	return result == -1 ? -1 : 0;
 }
 
 int
