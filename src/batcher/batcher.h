@@ -2,13 +2,14 @@
  * batcher.h - what the parts of batcher share.
  *
  * serve.c works through one site's queue.  Its threads take turns at build.c,
- * which reads articles into a batch, and run pack.c side by side; the main
- * thread hands the batches to send.c in order, and only then dequeues them.
- * An NNTP peer is served by offer.c instead.
+ * which reads articles into a batch, and run pack.c side by side; the site's
+ * own thread (jobs.c) hands the batches to send.c in order, and then dequeues
+ * them. An NNTP peer is served by offer.c instead.
  */
 #ifndef BATCHER_H
 #define BATCHER_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -116,6 +117,28 @@ void watch_rest(struct watch *w, const char *name);
 /* Wait for the next pass.  False if there is to be none. */
 bool watch_wait(struct watch *w);
 void watch_free(struct watch *w);
+
+/* jobs.c */
+
+struct jobs {
+	/* The caller sets these, and zeroes the rest. */
+	int (*serve)(struct target *t); /* returns an exit code */
+	struct watch *watch;
+	pthread_mutex_t mutex;
+	pthread_cond_t changed;
+
+	struct job *running;
+	size_t count;
+	int status; /* of the last to fail */
+};
+
+/*
+ * Begin to serve a site, if it is due and is not being served.  The last of a
+ * run needs no thread, and is served to the end.
+ */
+void jobs_start(struct jobs *j, struct target t, bool last);
+/* Wait for all that have begun.  Returns the exit code. */
+int jobs_wait(struct jobs *j);
 
 /* requeue.c */
 

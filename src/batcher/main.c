@@ -206,33 +206,46 @@ requeue_site(struct site *site, const struct options *o, const char *name,
 
 /* A failure stops that site alone.  Returns the exit code. */
 static int
-do_sites(struct site *site, const struct options *o,
-    const struct batchparms *parms, struct watch *w, char *const *names,
-    size_t count)
+report_site(const struct site *site, const char *name, struct error *err)
+{
+	error_wrap(err, "%s", name);
+	return program_report(site, err);
+}
+
+static int
+serve_site(struct target *t)
+{
+	struct error err;
+
+	return batch_site(t, &err) == -1 ? report_site(t->site, t->name, &err) :
+					   EX_OK;
+}
+
+static int
+requeue_sites(struct site *site, const struct options *o, char *const *names)
 {
 	int status = EX_OK;
+	struct error err;
 
-	for (size_t i = 0; i < count && !(status != EX_OK && stop_requested());
-	     i++) {
-		struct target t = { .site = site,
+	for (; *names != NULL && !(status != EX_OK && stop_requested());
+	     names++)
+		if (requeue_site(site, o, *names, &err) == -1)
+			status = report_site(site, *names, &err);
+	return status;
+}
+
+static void
+do_sites(struct site *site, const struct options *o,
+    const struct batchparms *parms, struct jobs *j, char *const *names,
+    size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		jobs_start(j,
+		    (struct target){ .site = site,
 			.name = names[i],
 			.parms = batchparms_for(parms, names[i]),
-			.verbose = o->verbose };
-		struct error err;
-
-		if (!watch_is_due(w, site, names[i]))
-			continue;
-		if ((o->drop || o->refill ?
-			    requeue_site(site, o, names[i], &err) :
-			    batch_site(&t, &err)) == -1) {
-			error_wrap(&err, "%s", names[i]);
-			status = program_report(site, &err);
-			watch_rest(w, names[i]);
-		} else if (t.full) {
-			watch_rest(w, names[i]);
-		}
-	}
-	return status;
+			.verbose = o->verbose },
+		    i + 1 == count && o->stay == 0);
 }
 
 /* Does sys make this site's queue a list of IDs, for some other program? */
@@ -277,27 +290,25 @@ find_sites(const struct site *site, const struct batchparms *parms,
 	return 0;
 }
 
-/* A faulty line stops only the sites that it is for.  Returns the exit code. */
-static int
+/* A faulty line stops only the sites that it is for. */
+static void
 do_all_sites(struct site *site, const struct options *o,
-    const struct batchparms *parms, struct watch *w)
+    const struct batchparms *parms, struct jobs *j)
 {
 	struct names all = { 0 };
 	struct error err;
-	int status;
 
 	if (find_sites(site, parms, &all, &err) == -1)
-		status = program_report(site, &err);
+		j->status = program_report(site, &err);
 	else
-		status = do_sites(site, o, parms, w, all.v, all.count);
-	for (size_t i = 0; i < parms->count && !w->again; i++)
+		do_sites(site, o, parms, j, all.v, all.count);
+	for (size_t i = 0; i < parms->count && !j->watch->again; i++)
 		if (parms->v[i].fault != NULL) {
 			error_set(&err, ERROR_SETTINGS, "%s",
 			    parms->v[i].fault);
-			status = program_report(site, &err);
+			j->status = program_report(site, &err);
 		}
 	names_free(&all);
-	return status;
 }
 
 /* With no names, all sites.  Returns the exit code. */
@@ -306,16 +317,19 @@ do_passes(struct site *site, const struct options *o,
     const struct batchparms *parms, char *const *names, size_t count)
 {
 	struct watch w = { .end = os_millis() + 1000 * o->stay };
-	int status = EX_OK;
+	struct jobs j = { .serve = serve_site,
+		.watch = &w,
+		.mutex = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER };
+	int status;
 
 	do {
-		const int latest = count == 0 ?
-		    do_all_sites(site, o, parms, &w) :
-		    do_sites(site, o, parms, &w, names, count);
-
-		if (latest != EX_OK)
-			status = latest;
+		if (count == 0)
+			do_all_sites(site, o, parms, &j);
+		else
+			do_sites(site, o, parms, &j, names, count);
 	} while (watch_wait(&w));
+	status = jobs_wait(&j);
 	watch_free(&w);
 	return status;
 }
@@ -336,6 +350,8 @@ main(int argc, char **argv)
 	    (!o.drop && !o.refill &&
 		batchparms_load(&parms, &site, &err) == -1 && !parms.usable))
 		status = program_report(&site, &err);
+	else if (o.drop || o.refill)
+		status = requeue_sites(&site, &o, argv + optind);
 	else
 		status = do_passes(&site, &o, &parms, argv + optind,
 		    (size_t)(argc - optind));

@@ -175,4 +175,21 @@ test_a_reader_who_does_not_read_holds_no_lock() { # on files
 	tail -n 1 rest | grep -q '^in all: '
 }
 
+test_a_slow_feed_holds_up_no_other() {
+	feeding_site oak yew
+	stalling_sender 1
+	echo 'yew 1M - batcher nocomp keep' >>"$NEWSCTL/batchparms"
+	take 1
+	batcher -w 60 >said 2>&1 &
+	batcher=$!
+	at_exit ": >$T/go; kill $batcher 2>/dev/null; wait"
+	await test -s sent/yew/1001
+	take 1 b
+	await test -s sent/yew/1002
+	kill $batcher
+	exits 75 wait $batcher
+	same "$(sent oak),$(sent yew)" 'a1,a1 b1'
+	await gone "$(cat stalled)"
+}
+
 run_cases files packs

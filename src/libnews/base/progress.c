@@ -3,15 +3,16 @@
 
 #include <inttypes.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "news/base/os.h"
 
-static bool started, terminal;
-static uint64_t due;
-static int width; /* of the line on the screen */
+static atomic_bool started, terminal;
+static _Atomic uint32_t due; /* the low bits of os_millis() */
+static atomic_int width;     /* of the line on the screen */
 
 /* One that is stopped, as by ^S, must not stop us: we may hold a lock. */
 static bool
@@ -27,11 +28,11 @@ progress_show(const char *task, uint64_t done, uint64_t total)
 	if (!started) {
 		started = true;
 		terminal = isatty(STDERR_FILENO);
-		due = os_millis() + 1000;
+		due = (uint32_t)os_millis() + 1000;
 	}
-	if (!terminal || os_millis() < due)
+	if (!terminal || due - (uint32_t)os_millis() <= 1000)
 		return;
-	due = os_millis() + 200;
+	due = (uint32_t)os_millis() + 200;
 	progress_clear();
 	if (!terminal_is_ready())
 		return;
