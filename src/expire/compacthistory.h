@@ -12,7 +12,10 @@ struct compaction {
 	uint64_t forgotten;	/* IDs */
 };
 
-/* An ID is forgotten if it has no live link, and came before forget_before. */
+/*
+ * An ID is forgotten if it has no live link, came before forget_before, and was
+ * not cancelled.
+ */
 int compact(const struct expire_lock *lock, int64_t forget_before,
     struct compaction *done, struct error *err);
 

@@ -128,7 +128,8 @@ judge_links(const struct reading *r, const struct line *line, bool may_be_due,
 			staying += len;
 	}
 	/* With no link to stay, the whole line may go. */
-	if (staying == 0 && h->arrival < r->scan->forget_before) {
+	if (staying == 0 &&
+	    histline_may_go(h, r->scan->forget_before, r->scan->now)) {
 		if (dying > 0)
 			dying = line->text.len - dead;
 		else

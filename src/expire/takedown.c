@@ -27,23 +27,6 @@ struct takedown {
 	struct buf report, unknown;
 };
 
-static void
-add_id(struct id_list *ids, struct slice given)
-{
-	char room[MSGID_MAX];
-	struct buf id = { 0 };
-
-	msgid_add_bracketed(&id, given);
-	if (table_add(&ids->folded,
-		arena_copy(&ids->arena, msgid_fold(buf_slice(&id), room)),
-		ids) == NULL) {
-		ids->v =
-		    mem_grow(ids->v, ids->count, &ids->room, sizeof *ids->v);
-		ids->v[ids->count++] = arena_copy(&ids->arena, buf_slice(&id));
-	}
-	buf_free(&id);
-}
-
 static int
 add_line(void *ids, struct slice line, unsigned number, struct error *err)
 {
@@ -54,7 +37,7 @@ add_line(void *ids, struct slice line, unsigned number, struct error *err)
 	if (slice_word(&rest).len > 0)
 		return settings_refuse(err,
 		    "give one Message-ID on a line, as newsexport -f ids does; nothing was taken down");
-	add_id(ids, id);
+	(void)id_list_add(ids, id);
 	return 0;
 }
 
@@ -65,7 +48,7 @@ id_list_read(struct id_list *ids, const char *given, struct error *err)
 	int result;
 
 	if (strcmp(given, "-") != 0) {
-		add_id(ids, slice_of(given));
+		(void)id_list_add(ids, slice_of(given));
 		return 0;
 	}
 	stream_from_pipe(&s, &file_stdin);
@@ -78,22 +61,6 @@ id_list_read(struct id_list *ids, const char *given, struct error *err)
 		err->kind = ERROR_DATA;
 	stream_free(&s);
 	return result;
-}
-
-bool
-id_list_has(const struct id_list *ids, struct slice id)
-{
-	char room[MSGID_MAX];
-
-	return table_get(&ids->folded, msgid_fold(id, room)) != NULL;
-}
-
-void
-id_list_free(struct id_list *ids)
-{
-	free(ids->v);
-	table_free(&ids->folded);
-	arena_free(&ids->arena);
 }
 
 /* In the form of expire -t. */
@@ -151,22 +118,6 @@ look_up_some(struct takedown *t, size_t *next, struct error *err)
 	return result;
 }
 
-/* This comes after the removal, which needs no space and may make some. */
-static int
-record(const struct takedown *t, struct error *err)
-{
-	struct buf lines = { 0 };
-	int result;
-
-	for (size_t i = 0; i < t->ids->count; i++)
-		if (msgid_valid(t->ids->v[i]))
-			buf_printf(&lines, "%.*s\n", SLICE_ARGS(t->ids->v[i]));
-	result =
-	    takedowns_record(t->lock, TAKEDOWNS_FILE, buf_slice(&lines), err);
-	buf_free(&lines);
-	return result;
-}
-
 static void
 print_lines(struct slice lines, void (*print)(const char *format, ...))
 {
@@ -192,7 +143,7 @@ take_down(const struct expire_lock *lock, const struct id_list *ids,
 		removal_tidy(lock,
 		    (struct tidy_rule){ INT64_MIN, t.live < ids->count },
 		    err) == -1 ||
-		record(&t, err) == -1 ||
+		takedowns_record(lock, ids, err) == -1 ||
 		log_flush(&t.log, lock->site, err) == -1))
 		result = -1;
 	if (result == 0 && (verbose || dry_run))

@@ -8,6 +8,7 @@
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/removal/cancel.h"
+#include "news/removal/oldlists.h"
 #include "news/site/lock.h"
 #include "newscheck.h"
 
@@ -120,6 +121,8 @@ repair(struct check *c, struct error *err)
 
 	if ((c->lock = expire_lock_take(&c->site, true, err)) == NULL)
 		return -1;
+	/* It may fail for the damage that we mend; filing tries again. */
+	(void)oldlists_move(&c->site, err);
 	check_unlocked(c);
 	if ((c->turn = turn_begin(&c->site, err)) != NULL)
 		result = check_all(c, true, err);

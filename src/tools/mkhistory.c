@@ -8,6 +8,7 @@
 #include "news/commit/turn.h"
 #include "news/history/index.h"
 #include "news/removal/cancel.h"
+#include "news/removal/oldlists.h"
 #include "news/site/lock.h"
 
 static const char help[] =
@@ -102,8 +103,11 @@ rebuild(const struct site *site, bool index_only, bool verbose,
 {
 	struct expire_lock *lock = expire_lock_take(site, true, err);
 	struct turn *turn = NULL;
+	struct error ignored; /* it may fail for the damage that we mend */
 	int result = -1;
 
+	if (lock != NULL && !index_only)
+		(void)oldlists_move(site, &ignored);
 	if (lock != NULL)
 		result = index_only ? 1 : renew_if_sound(lock, verbose, err);
 	if (result == 1 && (turn = turn_begin(site, err)) == NULL)

@@ -161,18 +161,13 @@ test_pretending_does_not_move_the_reach_past_today() {
 	busy_site
 	printf '<last-week@test>\t%s~-\n' "$(day -7)" >>"$NEWSCTL/history"
 	exits 0 expire -v -C -n "$(day 365)"
-	has ' 2 IDs forgotten' out
+	has ' 1 ID forgotten' out
+	has old@test "$NEWSCTL/history"
 	[ "$(cut -d ' ' -f 3 "$NEWSCTL/reach")" -le "$(day -6)" ]
 	{ article old a | framed && framed <new; } | rnews
 	same "$(spool)" a/2
 	# Nor was the pretended time believed.
 	exits 0 expire
-	# The list of those forgotten early goes when the reach covers it.
-	has old@test "$NEWSCTL/forgotten"
-	touch -t 202001010000 "$NEWSCTL/forgotten"
-	printf '<last-month@test>\t%s~-\n' "$(day -40)" >>"$NEWSCTL/history"
-	exits 0 expire -C
-	absent "$NEWSCTL/forgotten"
 }
 
 run_cases files packs

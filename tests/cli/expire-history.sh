@@ -104,13 +104,15 @@ test_ids_are_kept_for_ever_by_default() {
 
 test_ids_outlast_the_cutoff_by_a_day() {
 	new_site fir a
-	rules '/expired/ x 10 -' 'all x 1 -'
-	ARTICLE_DATE=$(date_on 0.95) article ahead a >ahead
+	ARTICLE_DATE=$(date_on -10.15) article ahead a >ahead
 	rnews ahead
-	expire -C -n "$(day 10.5)"
+	rules '/expired/ x 10 -' 'all x 1 -'
+	came -10.5
+	expire -C
 	rnews ahead
 	has '<ahead@test> duplicate' "$NEWSCTL/log"
-	exits 0 expire -v -n "$(day 11.1)"
+	came -11.1
+	exits 0 expire -v
 	has ' 1 ID forgotten' out
 	same "$(lines "$NEWSCTL/history")" 0
 	# Even with the cutoff gone, it cannot be taken for new.
@@ -118,6 +120,16 @@ test_ids_outlast_the_cutoff_by_a_day() {
 	rnews ahead
 	has "<ahead@test> too old for history's reach" "$NEWSCTL/log"
 	same "$(spool)" ''
+}
+
+test_a_cancelled_id_is_kept_and_asks_for_no_compacting() {
+	new_site fir a
+	rules '/expired/ x 1 -' 'all x 0 -'
+	printf '<x@test>\t1000000000~-~~cancelled\n' >"$NEWSCTL/history"
+	exits 0 expire -v
+	lacks compacted out
+	expire -C
+	same "$(lines "$NEWSCTL/history")" 1
 }
 
 test_an_id_with_a_file_is_never_forgotten() {
@@ -133,7 +145,8 @@ test_numbers_stay_spent_when_history_is_emptied() {
 	new_site fir a
 	rules '/expired/ x 1 -' 'all x 0 -'
 	article x a | rnews
-	expire -C -n "$(day 3)"
+	came -3
+	expire -C
 	article y a 'Xref: elm a:1' | rnews -i -k
 	same "$(spool)" a/2
 }

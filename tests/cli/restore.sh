@@ -140,8 +140,11 @@ test_nor_are_those_of_an_earlier_site_of_this_name() {
 
 forgotten() {
 	rules '/expired/ x 1 -' 'all x 0 -'
-	expire -C -n "$(day 9)"
+	came -9
+	expire -C
 	same "$(lines "$NEWSCTL/history")" 0
+	# The articles are dated today, and not when they are said to have come.
+	echo "tidings-reach 1 $(day 1)" >"$NEWSCTL/reach"
 	rnews -i -r -k backup
 	same "$(held)" 'a.one/1=x a.one/2=y b.two/1=y b.two/2=z'
 }

@@ -3,12 +3,10 @@
 
 # Make history's lines a year old, and let expire forget them.
 forget() {
-	awk -v then="$(day -365)" 'BEGIN { FS = OFS = "\t" }
-	    { sub(/^[0-9]*/, then, $2); print }' "$NEWSCTL/history" >aged
-	mv aged "$NEWSCTL/history"
+	came -365
 	rules '/expired/ x 30 -' 'all x 0 -'
 	expire -C
-	same "$(lines "$NEWSCTL/history")" 0
+	same "$(grep -vc '~cancelled$' "$NEWSCTL/history")" 0
 }
 
 test_it_outlasts_its_line_in_history() {
@@ -76,6 +74,40 @@ test_the_list_as_an_admin_edits_it() {
 	articles 3 a | rnews
 	same "$(spool)" a/1
 	has 'text of a2' "$NEWSARTS/a/1"
+}
+
+test_a_long_list_is_searched_through_its_index() {
+	new_site fir a
+	awk 'BEGIN { for (i = 3000; i > 0; i -= 2) printf "<a%d@TEST>\r\n", i }' \
+	    >"$NEWSCTL/takedowns"
+	articles 3000 a | rnews
+	same "$(grep -c 'a[0-9]*[02468]@test> taken down' "$NEWSCTL/log")" 1500
+	same "$(lines "$NEWSCTL/history")" 1500
+	# With the index in order, the list is not opened.
+	unprivileged
+	chmod 0 "$NEWSCTL/takedowns"
+	for n in 2 1000 3000; do article a$n a | rnews; done
+	same "$(lines "$NEWSCTL/history")" 1500
+	chmod 644 "$NEWSCTL/takedowns"
+	echo cut >"$NEWSCTL/takedowns.index"
+	article a998 a | rnews
+	echo late@test >>"$NEWSCTL/takedowns"
+	article late a | rnews
+	same "$(lines "$NEWSCTL/history")" 1500
+}
+
+test_a_peer_is_told_before_it_sends() {
+	new_site fir a
+	exits 1 expire -x x@test
+	mkdir inn
+	echo 'pathhost: fir' >inn/inn.conf
+	# The MD5 hash of <y@test>.
+	printf '[D19617DAA3C5031849CF61AB4EDE455C]\t1~-\n' >inn.history
+	newsmigrate -H inn.history inn >/dev/null 2>&1
+	echo '127.0.0.1 - - oak' >"$NEWSCTL/nntp.access"
+	printf '%s\r\n' 'CHECK <x@test>' 'IHAVE <x@test>' 'CHECK <y@test>' \
+	    'IHAVE <y@test>' 'CHECK <z@test>' | nntpd >said
+	same "$(sed 1d said | cut -c 1-3 | paste -sd ' ' -)" '438 435 438 435 238'
 }
 
 test_archive_copies_are_removed() {

@@ -30,6 +30,26 @@ test_what_was_refused_for_good_still_is() {
 	sound
 }
 
+test_old_lists_move_into_history_and_stay_there() {
+	unpack grown
+	# A cancelled ID is kept even once the reach has passed it.
+	printf '#tidings-takedowns 1\n<purged@test>\n' >>"$NEWSCTL/cancelled"
+	touch -t 202001010000 "$NEWSCTL/cancelled"
+	mkhistory
+	absent "$NEWSCTL/cancelled"
+	absent "$NEWSCTL/forgotten"
+	printf '/expired/ x 30 -\nall x never -\n' >"$NEWSCTL/explist"
+	expire -C
+	newsconvert "$([ "$STORE" = files ] && echo packs || echo files)"
+	mkhistory
+	same "$(newshist -t purged@test doomed@test | cut -f 2 | xargs)" 'cancelled cancelled'
+	for id in purged doomed banned; do article $id a.b | rnews -i -r; done
+	same "$(newsexport -f ids | grep -Ec 'purged|doomed|banned')" 0
+	article stale a.b | rnews -i -r
+	newsexport -f ids | grep -q stale
+	sound
+}
+
 test_line_that_failed_is_sent() {
 	unpack grown
 	: >sent

@@ -18,6 +18,13 @@ date_on() {
 		date -u -r "$(day "$1")" '+%d %b %Y %H:%M:%S GMT'
 }
 
+# came DAYS: let history say that all its articles came this many days from now.
+came() {
+	awk -v then="$(day "$1")" 'BEGIN { FS = OFS = "\t" }
+	    { sub(/^[0-9]*/, then, $2); print }' "$NEWSCTL/history" >"$T/aged"
+	mv "$T/aged" "$NEWSCTL/history"
+}
+
 # The spool's articles, on one line.
 spool() {
 	(cd "$(as_spool)" && find . \( -name in.coming -o -name out.going \) -prune \

@@ -28,6 +28,13 @@ enum link_state {
 #define NOTE_REFUSED "refused"	   /* not wanted here, and never filed */
 #define NOTE_IMPORTED "imported"
 
+/*
+ * A line whose ID starts so is no article's: it keeps a cancel that waits.
+ * Such lines are of use for two periods at most.  See cancelspill.c.
+ */
+#define SPILL_START "<cancel "
+#define SPILL_PERIOD (INT64_C(16) * 24 * 60 * 60)
+
 struct histline {
 	struct slice id;
 	int64_t arrival;
@@ -55,6 +62,9 @@ bool histline_next(struct slice *rest, struct histlink *l);
 bool histline_has(const struct histline *h, enum link_state state);
 /* Was the article cancelled or taken down, in all its groups? */
 bool histline_is_cancelled(const struct histline *h);
+/* Once it has no live link, may it be dropped?  A cancelled one never is. */
+bool histline_may_go(const struct histline *h, int64_t forget_before,
+    int64_t now);
 /* Is l, alive or dead, this link? */
 bool histlink_is(const struct histlink *l, struct link link);
 

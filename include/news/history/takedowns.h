@@ -1,12 +1,8 @@
 /*
- * takedowns.h - the Message-IDs that are refused even when history has
- * forgotten them.
+ * takedowns.h - NEWSCTL/takedowns: the Message-IDs that the admin took down.
  *
- * NEWSCTL/takedowns has those that the admin took down, and holds for every
- * article.  NEWSCTL/cancelled has those of cancelled articles that compacting
- * has dropped.  It may be large, and only an import need read it: history's
- * reach refuses any other copy.  NEWSCTL/forgotten has those that were dropped
- * too soon for the reach, as by expire -n, and holds for all but an import.
+ * People edit that file, so it is in no order.  A large one has a sorted copy
+ * beside it, takedowns.index, so that a small run reads only a little.
  */
 #ifndef NEWS_TAKEDOWNS_H
 #define NEWS_TAKEDOWNS_H
@@ -14,33 +10,54 @@
 #include <sys/stat.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
+#include "news/base/buf.h"
 #include "news/base/error.h"
-#include "news/base/mem.h"
+#include "news/base/file.h"
 #include "news/base/slice.h"
-#include "news/base/table.h"
+#include "news/format/idlist.h"
 #include "news/site/lock.h"
 #include "news/site/site.h"
 
 #define TAKEDOWNS_FILE "takedowns"
-#define CANCELLED_FILE "cancelled"
-#define FORGOTTEN_FILE "forgotten"
 
-/* A set of IDs.  Zeroed, it is empty. */
+/* Zeroed, it is empty. */
 struct takedowns {
-	struct table ids;
-	struct arena arena;
-	struct stat loaded; /* the file that they came from */
+	struct stat seen; /* the list, when we last looked */
+	/* The index is in one of these two. */
+	struct file file;
+	struct buf text;
+	uint64_t start, end; /* of its sorted lines */
+	uint64_t searches;
 };
 
-/* Make t what one of the files says, if that has changed. */
-int takedowns_load(struct takedowns *t, const struct site *site,
-    const char *file, struct error *err);
-bool takedowns_has(const struct takedowns *t, struct slice id);
+/*
+ * Catch up with the list.  turn may be NULL; with one, an index that is out of
+ * date is written again.
+ */
+int takedowns_update(struct takedowns *t, const struct site *site,
+    const struct turn *turn, struct error *err);
+/* These two return 1, 0 or -1. */
+int takedowns_has(struct takedowns *t, struct slice id, struct error *err);
+/* Was a takedown undone of an article that we had, of this ID and size? */
+int takedowns_lifted(struct takedowns *t, struct slice id, uint64_t size,
+    struct error *err);
 void takedowns_free(struct takedowns *t);
 
-/* Durably add to one of the files those of the lines of `ids' that it lacks. */
-int takedowns_record(const struct expire_lock *lock, const char *file,
-    struct slice ids, struct error *err);
+/* Visit each ID of a list in this form.  May return FILE_ABSENT. */
+int takedowns_each(const struct site *site, const char *file,
+    int (*visit)(void *context, struct slice id, struct error *err),
+    void *context, struct error *err);
+
+/* Durably add the IDs that the list lacks. */
+int takedowns_record(const struct expire_lock *lock, const struct id_list *ids,
+    struct error *err);
+/*
+ * Durably take IDs off the list.  sizes has that of each one's article, for
+ * takedowns_lifted(), or 0.
+ */
+int takedowns_lift(const struct expire_lock *lock, const struct id_list *ids,
+    const uint64_t *sizes, struct error *err);
 
 #endif

@@ -58,6 +58,8 @@ void relay_close(struct relay *r);
  */
 int relay_offer(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict *verdict, struct error *err);
+/* Has the admin taken it down?  Returns 1, 0 or -1. */
+int relay_is_taken_down(struct relay *r, struct slice id, struct error *err);
 /* Log the refusal of an article that was never offered.  a may be malformed. */
 void relay_refuse(struct relay *r, const struct article *a,
     const struct origin *origin, const char *reason);

@@ -7,6 +7,7 @@
 #ifndef NEWS_VIEW_H
 #define NEWS_VIEW_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "news/groups/active.h"
@@ -30,6 +31,9 @@ const struct active *view_active(struct view *v, struct error *err);
 
 /* As index_find(). */
 int view_find(struct view *v, struct slice id, struct index_hit *hit,
+    struct error *err);
+/* Would filing refuse this ID (refusal.h)?  Returns 1, 0 or -1. */
+int view_refuses(struct view *v, struct slice id, bool import,
     struct error *err);
 /*
  * The same, for telling a peer that we have an article: what it finds will

@@ -46,7 +46,7 @@ struct leftovers {
 	struct inventory *inv;
 	struct findings *findings;
 	struct idset *ids;
-	struct takedowns taken_down;
+	struct takedowns *taken_down;
 	uint64_t seen, count;
 };
 
@@ -74,15 +74,16 @@ judge_stray(const struct leftovers *l, struct held_group *group, struct held *h,
 	const char *why = why_broken(s, size);
 	struct link_name n;
 	const char *name = link_name(&n, link);
+	int listed;
 
-	if (known == -1)
+	if (known == -1 ||
+	    (listed = takedowns_has(l->taken_down, s->id, err)) == -1)
 		return -1;
 	if (why != NULL) {
 		findings_add(l->findings, DAMAGE_BROKEN_FILE, arts, name, 0,
 		    "the file %s", why);
 		inventory_add_broken(l->inv, group, h, size, why);
-	} else if ((known && histline_is_cancelled(&line)) ||
-	    takedowns_has(&l->taken_down, s->id)) {
+	} else if ((known && histline_is_cancelled(&line)) || listed) {
 		findings_add(l->findings, DAMAGE_CANCELLED_FILE, arts, name, 0,
 		    "%s says that %.*s was cancelled",
 		    known ? "history" : TAKEDOWNS_FILE, SLICE_ARGS(s->id));
@@ -122,6 +123,7 @@ static int
 check_leftovers(struct leftovers *l, struct error *err)
 {
 	const struct inventory *inv = l->inv;
+	struct takedowns taken_down = { 0 };
 	int result;
 
 	for (size_t i = 0; i < inv->group_count; i++)
@@ -130,10 +132,12 @@ check_leftovers(struct leftovers *l, struct error *err)
 			    inv->groups[i]->held[k].state == HELD_UNSEEN;
 	if (l->count == 0)
 		return 0;
-	result = takedowns_load(&l->taken_down, inv->site, TAKEDOWNS_FILE, err);
+	l->taken_down = &taken_down;
+	result = takedowns_update(&taken_down, inv->site, NULL, err);
 	if (result == 0)
 		result = store_each_link(inv->store, check_unseen, l, err);
-	takedowns_free(&l->taken_down);
+	takedowns_free(&taken_down);
+	l->taken_down = NULL;
 	return result;
 }
 

@@ -184,6 +184,14 @@ histline_is_cancelled(const struct histline *h)
 }
 
 bool
+histline_may_go(const struct histline *h, int64_t forget_before, int64_t now)
+{
+	if (slice_starts(h->id, SPILL_START))
+		return h->arrival < now - 2 * SPILL_PERIOD;
+	return h->arrival < forget_before && !histline_is_cancelled(h);
+}
+
+bool
 histlink_is(const struct histlink *l, struct link link)
 {
 	const size_t lost = l->state != LINK_LIVE;

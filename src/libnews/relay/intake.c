@@ -52,7 +52,16 @@ intake_offer(struct intake *in, struct arrivals *list, size_t i,
     const struct origin *origin, struct error *err)
 {
 	struct arrival *a = &list->v[i];
+	const int down = arrival_is_unfit(a) ?
+	    relay_is_taken_down(in->relay, a->article.value[HEADER_MESSAGE_ID],
+		err) :
+	    0;
 
+	if (down == -1)
+		return -1;
+	/* Not even a malformed copy of such an article is kept. */
+	if (down)
+		a->verdict = VERDICT_UNWANTED;
 	if (a->kind == ARRIVAL_DAMAGE)
 		relay_note_damage(in->relay, origin, a->reason);
 	else if (a->reason != NULL)

@@ -30,13 +30,6 @@ refuse(enum verdict verdict, const char *reason, const struct article *a,
 	return verdict;
 }
 
-bool
-is_beyond_reach(const struct criteria *c, const struct article *a)
-{
-	return a->date <= c->reach ||
-	    takedowns_has(&c->forgotten, a->value[HEADER_MESSAGE_ID]);
-}
-
 /* What is wrong with an article's date, or NULL. */
 static const char *
 date_fault(const struct criteria *c, const struct article *a, int64_t taken)
@@ -49,7 +42,7 @@ date_fault(const struct criteria *c, const struct article *a, int64_t taken)
 		return NULL;
 	if (c->cutoff != NEVER && taken - date > c->cutoff)
 		return "too old for the cutoff in explist";
-	return is_beyond_reach(c, a) ? "too old for history's reach" : NULL;
+	return date <= c->reach ? "too old for history's reach" : NULL;
 }
 
 static struct group *
@@ -312,13 +305,6 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 	return 0;
 }
 
-static bool
-is_taken_down(const struct criteria *c, struct slice id)
-{
-	return takedowns_has(&c->taken_down, id) ||
-	    takedowns_has(&c->cancelled, id);
-}
-
 int
 judge(const struct criteria *c, const struct article *a,
     const struct origin *origin, struct judgement *j, struct error *err)
@@ -326,28 +312,28 @@ judge(const struct criteria *c, const struct article *a,
 	const struct slice id = a->value[HEADER_MESSAGE_ID];
 	struct index_hit hit = { 0 };
 	const char *fault;
-	int seen = commit_remembers(c->commit, id) ?
-	    1 :
-	    index_find(c->index, c->turn, id, &hit, err);
+	const enum refusal refusal = commit_remembers(c->commit, id) ?
+	    REFUSAL_IN_HISTORY :
+	    refusal_of(c->refusals, id, c->options.import, &hit, err);
+	const bool seen = refusal != REFUSAL_NONE;
 
 	j->place_count = 0;
 	j->moderated = false;
 	j->local = is_local(a, origin);
 	j->note = NULL;
 	j->renumbered = 0;
-	if (seen == 0)
-		seen = inn_history_has(&c->inn, id, err);
-	if (seen == -1)
+	if (refusal == REFUSAL_TROUBLE)
 		return -1;
-	if (c->options.restore != NULL)
-		restore_begin(c, j, a, seen ? &hit : NULL);
-	if (seen && j->former.line.len == 0)
-		return refuse_duplicate(j, err);
-	if (is_taken_down(c, id)) {
+	if (refusal == REFUSAL_TAKEN_DOWN) {
 		j->verdict = VERDICT_UNWANTED;
 		error_set(err, ERROR_DATA, "taken down");
 		return 0;
 	}
+	if (c->options.restore != NULL &&
+	    restore_begin(c, j, a, seen ? &hit : NULL, err) == -1)
+		return -1;
+	if (seen && j->former.line.len == 0)
+		return refuse_duplicate(j, err);
 	if ((fault = date_fault(c, a, origin->taken)) != NULL) {
 		j->verdict = refuse(VERDICT_UNFIT, fault, a,
 		    a->value[HEADER_INJECTION_DATE].len > 0 ?

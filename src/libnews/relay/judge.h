@@ -5,9 +5,7 @@
 #include "news/commit/commit.h"
 #include "news/feed/route.h"
 #include "news/groups/groupedit.h"
-#include "news/history/index.h"
-#include "news/history/innhistory.h"
-#include "news/history/takedowns.h"
+#include "news/history/refusal.h"
 #include "news/relay/relay.h"
 #include "news/removal/cancel.h"
 
@@ -19,14 +17,11 @@ struct criteria {
 	struct active *active;
 	struct router *router;
 	struct index *index;
-	/* Empty for an import, which brings those articles. */
-	struct inn_history inn;
-	const struct cancelwait *waiting;
-	struct takedowns taken_down, forgotten;
-	struct takedowns cancelled; /* empty unless this is an import */
-	int64_t cutoff;		    /* by explist */
-	int64_t reach;		    /* as from history_reach() */
-	bool had_live_news;	    /* not only imports; known only under -k */
+	struct refusals *refusals;
+	struct cancelwait *waiting;
+	int64_t cutoff;	    /* by explist */
+	int64_t reach;	    /* as from history_reach() */
+	bool had_live_news; /* not only imports; known only under -k */
 };
 
 /* Zeroed, it is ready, and it may be used again.  Free its places. */
@@ -42,13 +37,11 @@ struct judgement {
 	/* When restoring; else zero. */
 	struct index_hit former; /* the article's line in history, if any */
 	bool own_copy;		 /* it has our Xref, and us in its Path */
+	bool lifted;		 /* its takedown here has been undone */
 
 	/* The groups made so far, for the caller to save; NULL for none. */
 	struct groupedit *new_groups;
 };
-
-/* May the article have been here before, though history no longer says so? */
-bool is_beyond_reach(const struct criteria *c, const struct article *a);
 
 /* Returns 0, or -1 for local trouble.  With a refusal, err says why. */
 int judge(const struct criteria *c, const struct article *a,

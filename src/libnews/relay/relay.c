@@ -9,6 +9,7 @@
 #include "news/feed/commands.h"
 #include "news/format/path.h"
 #include "news/history/history.h"
+#include "news/removal/oldlists.h"
 #include "news/site/clock.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */
@@ -23,6 +24,8 @@
 struct relay {
 	const struct site *site;
 	struct sys sys;
+	struct refusals refusals;
+	bool lists_moved; /* by oldlists_move() */
 	struct cancelwait *waiting;
 	struct log log;
 	uint64_t renumbered;
@@ -49,16 +52,15 @@ relay_open(const struct site *site, struct relay_options options,
 	r->site = site;
 	r->criteria.options = options;
 	if (sys_load(&r->sys, site, err) == -1 ||
-	    explist_cutoff(site, &r->cutoff, err) == -1 ||
-	    (!options.import &&
-		inn_history_open(&r->criteria.inn, site, err) == -1)) {
+	    explist_cutoff(site, &r->cutoff, err) == -1) {
 		relay_close(r);
 		return NULL;
 	}
 	r->criteria.router = router_new(&r->sys);
 	if (options.source != NULL)
 		router_leave_out(r->criteria.router, slice_of(options.source));
-	r->criteria.index = index_new(site);
+	r->criteria.index = r->refusals.index = index_new(site);
+	r->criteria.refusals = &r->refusals;
 	r->criteria.waiting = r->waiting = cancelwait_new(site);
 	r->filer = (struct filer){ .site = site,
 		.router = r->criteria.router,
@@ -98,11 +100,8 @@ relay_close(struct relay *r)
 	router_free(r->criteria.router);
 	sys_free(&r->sys);
 	index_free(r->criteria.index);
-	inn_history_close(&r->criteria.inn);
+	refusals_free(&r->refusals);
 	cancelwait_free(r->waiting);
-	takedowns_free(&r->criteria.taken_down);
-	takedowns_free(&r->criteria.cancelled);
-	takedowns_free(&r->criteria.forgotten);
 	log_free(&r->log);
 	free(r->judgement.places);
 	filer_free(&r->filer);
@@ -143,17 +142,6 @@ scan_for_live_news(struct relay *r, struct error *err)
 }
 
 static int
-load_refused(struct criteria *c, const struct site *site, struct error *err)
-{
-	if (takedowns_load(&c->taken_down, site, TAKEDOWNS_FILE, err) == -1 ||
-	    takedowns_load(&c->forgotten, site, FORGOTTEN_FILE, err) == -1)
-		return -1;
-	return c->options.import ?
-	    takedowns_load(&c->cancelled, site, CANCELLED_FILE, err) :
-	    0;
-}
-
-static int
 read_clock(struct relay *r, struct error *err)
 {
 	if (clock_accept(r->site, err) == -1 ||
@@ -169,13 +157,16 @@ begin_turn(struct relay *r, struct error *err)
 {
 	struct criteria *c = &r->criteria;
 
+	if (!r->lists_moved && oldlists_move(r->site, err) == -1)
+		return end_turn(r, -1);
+	r->lists_moved = true;
 	if ((c->turn = r->turn = turn_begin(r->site, err)) == NULL ||
 	    read_clock(r, err) == -1 ||
 	    (c->active = turn_active(r->turn, err)) == NULL ||
 	    index_update(c->index, r->turn, err) == -1 ||
 	    history_reach(r->site, &c->reach, err) == -1 ||
 	    cancelwait_update(r->waiting, err) == -1 ||
-	    load_refused(c, r->site, err) == -1 ||
+	    refusals_update(&r->refusals, r->site, r->turn, err) == -1 ||
 	    (c->options.keep_numbers && scan_for_live_news(r, err) == -1) ||
 	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
 		NULL)
@@ -194,6 +185,16 @@ neighbour(const struct article *a, const struct origin *origin)
 	if (a == NULL || (path = a->value[HEADER_PATH]).len == 0)
 		return slice_of("?");
 	return path_next(&path, &site) ? site : slice_of("(local)");
+}
+
+int
+relay_is_taken_down(struct relay *r, struct slice id, struct error *err)
+{
+	struct takedowns *t = &r->refusals.taken_down;
+
+	if (takedowns_update(t, r->site, r->turn, err) == -1)
+		return -1;
+	return takedowns_has(t, id, err);
 }
 
 void

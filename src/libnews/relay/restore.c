@@ -9,18 +9,22 @@ may_return(const struct histline *h)
 	    !slice_is(h->note, NOTE_REFUSED);
 }
 
-void
+int
 restore_begin(const struct criteria *c, struct judgement *j,
-    const struct article *a, const struct index_hit *hit)
+    const struct article *a, const struct index_hit *hit, struct error *err)
 {
 	const char *site = c->turn->site->name;
 	struct slice xref = a->value[HEADER_XREF], path = a->value[HEADER_PATH];
+	const int lifted = takedowns_lifted(&c->refusals->taken_down,
+	    a->value[HEADER_MESSAGE_ID], a->text.len, err);
 
 	j->former = hit != NULL && may_return(&hit->entry) ?
 	    *hit :
 	    (struct index_hit){ 0 };
 	j->own_copy = slice_is(slice_word(&xref), site) &&
 	    slice_is(slice_cut(&path, '!'), site);
+	j->lifted = lifted == 1;
+	return lifted == -1 ? -1 : 0;
 }
 
 /* Find a line's link of this state in a group.  Returns its number, or 0. */
@@ -93,6 +97,6 @@ restore_trusts_xref(const struct criteria *c, const struct judgement *j,
 	const uint64_t size = j->former.entry.size;
 
 	if (j->former.line.len == 0)
-		return j->own_copy && is_beyond_reach(c, a);
+		return j->own_copy && (a->date <= c->reach || j->lifted);
 	return j->own_copy && (size == 0 || size == a->text.len);
 }

@@ -9,9 +9,9 @@
 
 #include "judge.h"
 
-/* Set j->former, if the line allows it, and j->own_copy.  hit may be NULL. */
-void restore_begin(const struct criteria *c, struct judgement *j,
-    const struct article *a, const struct index_hit *hit);
+/* Set the part of j that is for restoring.  hit may be NULL. */
+int restore_begin(const struct criteria *c, struct judgement *j,
+    const struct article *a, const struct index_hit *hit, struct error *err);
 
 /* The rest change nothing for an article that is not being restored. */
 

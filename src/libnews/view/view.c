@@ -13,6 +13,7 @@
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/commit/journal.h"
+#include "news/history/refusal.h"
 #include "news/site/disks.h"
 
 #define MOST_GATHERED (32 * KIB)
@@ -28,6 +29,7 @@ struct view {
 	const struct site *site;
 	struct store *store;
 	struct index *index;
+	struct refusals refusals;
 	struct active *active;
 	bool active_outdated, marks_too_high;
 
@@ -72,6 +74,7 @@ view_close(struct view *v)
 	forget_notes(v);
 	file_drop(&v->journal.file);
 	active_free(v->active);
+	refusals_free(&v->refusals);
 	index_free(v->index);
 	store_close(v->store);
 	free(v);
@@ -196,10 +199,23 @@ view_find(struct view *v, struct slice id, struct index_hit *hit,
 }
 
 int
-view_has_for_good(struct view *v, struct slice id, struct error *err)
+view_refuses(struct view *v, struct slice id, bool import, struct error *err)
 {
 	struct index_hit hit;
-	const int found = view_find(v, id, &hit, err);
+	enum refusal refusal;
+
+	v->refusals.index = v->index;
+	if (view_history_length(v, &v->refusals.length, err) == -1 ||
+	    refusals_update(&v->refusals, v->site, NULL, err) == -1)
+		return -1;
+	refusal = refusal_of(&v->refusals, id, import, &hit, err);
+	return refusal == REFUSAL_TROUBLE ? -1 : refusal != REFUSAL_NONE;
+}
+
+int
+view_has_for_good(struct view *v, struct slice id, struct error *err)
+{
+	const int found = view_refuses(v, id, false, err);
 
 	return found == 1 && journal_confirm(&v->journal, err) == -1 ? -1 :
 								       found;
