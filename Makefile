@@ -1,7 +1,7 @@
 # Tidings, for GNU and BSD make.  The two share no way to list sources or to
 # build in another folder, so src/mk/configure writes the rules to $(B)/rules.mk.
 
-VERSION =	1.0.0
+VERSION =	2.0.0
 
 # Where things go; the last three are compiled into the programs.
 PREFIX =	/usr/local

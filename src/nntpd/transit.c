@@ -120,6 +120,22 @@ is_wanted(struct session *s, struct slice id, struct error *err)
 	return seen == -1 ? -1 : !seen;
 }
 
+/*
+ * Report trouble of ours.  A peer stays for days, so if the trouble would last
+ * as long as the connection, end that and return true.
+ */
+static bool
+hangs_up(struct session *s, const struct error *err)
+{
+	(void)program_report(s->site, err);
+	if (err->cause != SITE_OUTDATED)
+		return false;
+	if (s->end == NULL)
+		(void)reply(s, "400 The site has changed; call again");
+	s->end = "the site has changed";
+	return true;
+}
+
 static int
 answer_check(struct session *s, struct slice id, struct error *err)
 {
@@ -127,8 +143,7 @@ answer_check(struct session *s, struct slice id, struct error *err)
 
 	if (wanted != -1)
 		return reply(s, "%d %.*s", wanted ? 238 : 438, SLICE_ARGS(id));
-	(void)program_report(s->site, err);
-	return reply(s, "431 %.*s", SLICE_ARGS(id));
+	return hangs_up(s, err) ? 0 : reply(s, "431 %.*s", SLICE_ARGS(id));
 }
 
 int
@@ -250,9 +265,10 @@ do_takethis(struct session *s, const struct request *r, struct error *err)
 static int
 defer(struct session *s, const struct error *err)
 {
-	(void)program_report(s->site, err);
 	arrivals_clear(&s->transit.arrivals);
-	return reply(s, "436 Local trouble; try again later");
+	return hangs_up(s, err) ?
+	    0 :
+	    reply(s, "436 Local trouble; try again later");
 }
 
 int

@@ -1,6 +1,7 @@
 /* newsgroup - add, change, remove and list groups.  See newsgroup(8). */
 #include <string.h>
 #include <sysexits.h>
+#include <time.h>
 
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
@@ -14,16 +15,22 @@ static const char help[] =
     "       newsgroup set name flag [description]\n"
     "       newsgroup remove name\n"
     "       newsgroup list [patterns]\n"
+    "       newsgroup skip [count]\n"
     "\n"
     "Manage the groups in active.  The flag is y (the default), m for moderated,\n"
     "n for no local posting, x to exclude, j to file in junk, or =other.group.\n"
-    "A removed group's articles stay until they expire.\n";
+    "A removed group's articles stay until they expire.  After a restore, skip\n"
+    "moves every group past the numbers that it may have used since the backup.\n";
+
+/* By default, so many numbers are skipped, and one for each second lost. */
+#define SKIP_LEAST 100000
 
 enum verb {
 	VERB_ADD,
 	VERB_SET,
 	VERB_REMOVE,
-	VERB_LIST
+	VERB_LIST,
+	VERB_SKIP
 };
 
 static const struct {
@@ -34,6 +41,7 @@ static const struct {
 	[VERB_SET] = { "set", 2, 3 },
 	[VERB_REMOVE] = { "remove", 1, 1 },
 	[VERB_LIST] = { "list", 0, 1 },
+	[VERB_SKIP] = { "skip", 0, 1 },
 };
 
 struct order {
@@ -134,6 +142,27 @@ change(const struct site *site, struct active *active, struct groupedit *edit,
 	return groupedit_save(edit, err);
 }
 
+/* count may be NULL.  A restore gives active the time of its last change. */
+static int
+skip(const struct site *site, struct groupedit *edit, const char *count,
+    struct error *err)
+{
+	const time_t now = time(NULL);
+	uint64_t n = SKIP_LEAST;
+	struct stat st;
+
+	if (dir_stat(&site->ctl, ACTIVE_FILE, &st, err) == -1)
+		return -1;
+	if (now > st.st_mtime)
+		n += (uint64_t)(now - st.st_mtime);
+	if (count != NULL && !slice_number(slice_of(count), NUMBER_MAX, &n))
+		return error_set(err, ERROR_DATA, "`%s' is not a count", count);
+	if (groupedit_skip(edit, n < NUMBER_MAX ? (uint32_t)n : NUMBER_MAX,
+		err) == -1)
+		return -1;
+	return groupedit_save(edit, err);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -154,9 +183,12 @@ main(int argc, char **argv)
 	    clock_accept(&site, &err) == -1 ||
 	    (turn = turn_begin(&site, &err)) == NULL ||
 	    (active = turn_active(turn, &err)) == NULL ||
-	    (edit = groupedit_open(turn, active, &err)) == NULL ||
-	    change(&site, active, edit, &q, &err) == -1) {
+	    (edit = groupedit_open(turn, active, &err)) == NULL) {
 		result = -1;
+	} else if (q.verb == VERB_SKIP) {
+		result = skip(&site, edit, argv[2], &err);
+	} else {
+		result = change(&site, active, edit, &q, &err);
 	}
 	/* Not to errlog: whoever typed the command is there to see it. */
 	if (result == -1)

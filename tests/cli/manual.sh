@@ -94,7 +94,8 @@ test_backup_and_restore() {
 	} >"$T/batch"
 	exits 0 rnews -v "$T/batch"
 	has '1 filed, 0 junked, 1 duplicate' "$T/out"
-	has '<after@test>' "$NEWSARTS/comp/lang/c/3"
+	# Its number at the site that was lost is not given out again.
+	has '^<after@test>.*comp.lang.c/100[0-9]{3}$' "$NEWSCTL/history"
 	exits 0 newscheck
 	same "$(findings "$T/out")" '' 'what newscheck says'
 }

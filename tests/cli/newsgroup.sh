@@ -129,4 +129,20 @@ test_descriptions_saved_with_a_bom_and_crs_survive_an_edit() {
 	same "$(tr '\t\n' :/ <"$NEWSCTL/newsgroups")" 'a.b:Two./a.c:Three./'
 }
 
+test_skip_leaves_numbers_unused() {
+	new_site here a.full a.empty a.gone
+	article one a.full,a.gone | rnews
+	newsgroup remove a.gone
+	exits 65 newsgroup skip 2147483647
+	exits 65 newsgroup skip many
+	newsgroup skip 40
+	newsgroup skip 10
+	has '^a.empty 0*50 0*51 ' "$NEWSCTL/active"
+	newsgroup add a.gone
+	newsgroup add a.new
+	article two a.full,a.empty,a.gone,a.new | rnews
+	has '	a.empty/51 a.full/52 a.gone/52 a.new/51$' "$NEWSCTL/history"
+	exits 0 newscheck
+}
+
 run_cases files packs

@@ -36,6 +36,25 @@ test_ihave() {
 	sound
 }
 
+test_a_peer_is_sent_away_from_a_site_that_was_replaced() {
+	for command in IHAVE TAKETHIS; do
+		for moved in ctl arts; do
+			rm -rf here old
+			peering
+			: >wire
+			{
+				takethis a comp.a | crlf
+				await grep -q '^239' wire
+				mv here/$moved old && cp -a old here/$moved
+				takethis b comp.a | sed "1s/TAKETHIS/$command/" | crlf
+			} | nntpd >wire 2>err
+			same "$(grep -c '^23[59]' wire)" 1 "articles taken by $command"
+			has '^400 ' wire
+			has 'moved or replaced' err
+		done
+	done
+}
+
 test_streaming_answers_in_order() {
 	peering
 	long=$(printf '<%0490d@b>' 1)

@@ -24,6 +24,8 @@
 struct dir {
 	int fd;
 	char *path;
+	dev_t device;
+	ino_t inode;
 };
 
 struct file {
@@ -63,6 +65,9 @@ int dir_open(struct dir *d, const struct dir *parent, const char *name,
 int dir_provide(struct dir *d, const struct dir *parent, const char *name,
     mode_t mode, struct error *err);
 void dir_close(struct dir *d);
+#define DIR_MOVED ESTALE
+/* Fails, with that cause, unless path still leads to d. */
+int dir_check_name(const struct dir *d, const char *path, struct error *err);
 /* Make the changes to the names in d durable. */
 int dir_sync(const struct dir *d, struct error *err);
 /* Make the directories that lead to name.  Nothing is synced. */

@@ -14,7 +14,8 @@
 #include "news/site/site.h"
 
 /*
- * Wait for LOCK; then, if no disk is away, undo any commit that a crash left.
+ * Wait for LOCK; then, if the site is where it was and no disk is away, undo
+ * any commit that a crash left.
  */
 struct turn *turn_begin(const struct site *site, struct error *err);
 /* Changes to active that were not saved are forgotten.  turn may be NULL. */

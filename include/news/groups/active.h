@@ -22,6 +22,7 @@
 #include "news/base/file.h"
 #include "news/base/slice.h"
 
+#define ACTIVE_FILE "active"
 #define ACTIVE_INDEX_FILE "active.index"
 
 enum group_flag {

@@ -33,6 +33,8 @@ struct group *groupedit_add(struct groupedit *ge, struct slice name,
     struct slice flag, struct slice creator, struct error *err);
 /* Its articles stay until they expire. */
 void groupedit_remove(struct groupedit *ge, struct group *g);
+/* Leave the next numbers unused in every group, those not yet made included. */
+int groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err);
 /* Empty text removes the description. */
 void groupedit_describe(struct groupedit *ge, struct slice name,
     struct slice text);

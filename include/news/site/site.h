@@ -17,7 +17,8 @@
 #include "news/site/conf.h"
 
 struct site {
-	struct dir ctl, arts; /* with absolute paths */
+	struct dir ctl, arts; /* with absolute paths, and no link in them */
+	char *ctl_name, *arts_name; /* as they were given */
 	char *name;
 	struct conf conf;
 	bool ours;	 /* we are its owner, and may change it */
@@ -39,6 +40,15 @@ int site_open(struct site *site, struct error *err);
 /* The same for a program that changes the site, which only its owner may. */
 int site_open_as_owner(struct site *site, struct error *err);
 void site_close(struct site *site);
+
+/*
+ * The cause of an error that only opening the site afresh can cure.  A server
+ * must hang up, so that its client calls again.
+ */
+#define SITE_OUTDATED DIR_MOVED
+/* Fails so if a restore, say, has put other directories in the place of ours.
+ */
+int site_check_unmoved(const struct site *site, struct error *err);
 
 /*
  * Open NEWSCTL and read news.conf, with the rights that we have.  False, with

@@ -86,11 +86,20 @@ static int
 open_directory(struct dir *d, const struct dir *parent, const char *name,
     int flags, struct error *err)
 {
+	struct stat st;
+
 	*d = (struct dir){ .fd = openat(dir_fd(parent), name,
 			       O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags) };
 	if (d->fd == -1)
 		return dir_error(err, "open directory", parent, name);
 	d->path = dir_path(parent, name);
+	if (fstat(d->fd, &st) == -1) {
+		error_sys(err, "examine %s", d->path);
+		dir_close(d);
+		return -1;
+	}
+	d->device = st.st_dev;
+	d->inode = st.st_ino;
 	return 0;
 }
 
@@ -123,6 +132,21 @@ dir_close(struct dir *d)
 		(void)close(d->fd);
 	free(d->path);
 	*d = (struct dir){ .fd = -1 };
+}
+
+int
+dir_check_name(const struct dir *d, const char *path, struct error *err)
+{
+	struct stat st;
+
+	if (dir_stat(NULL, path, &st, err) == -1)
+		return -1;
+	if (st.st_dev == d->device && st.st_ino == d->inode)
+		return 0;
+	error_set(err, ERROR_SYSTEM,
+	    "%s has been moved or replaced since this program began", path);
+	err->cause = DIR_MOVED;
+	return -1;
 }
 
 int

@@ -14,6 +14,7 @@ turn_begin(const struct site *site, struct error *err)
 
 	turn->site = site;
 	if (lock_take(&turn->lock, &site->ctl, LOCK_SITE, true, err) == 0 &&
+	    site_check_unmoved(site, err) == 0 &&
 	    disks_update(turn, err) == 0 && journal_recover(turn, err) == 0)
 		return turn;
 	turn_end(turn);

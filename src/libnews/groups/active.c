@@ -8,7 +8,6 @@
 #include "news/base/mem.h"
 #include "news/base/os.h"
 
-#define ACTIVE_FILE "active"
 #define HIGH_WIDTH 10
 #define LOW_WIDTH 5
 #define MOST_ALIASES 100

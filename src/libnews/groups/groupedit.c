@@ -2,6 +2,7 @@
 #include "news/groups/groupedit.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -13,6 +14,8 @@
 #include "news/store/store.h"
 
 #define REMOVED_FORMAT "#tidings-removed 1\n"
+/* Its line there says how many numbers to skip.  No group has this name. */
+#define SKIPPED "all"
 
 /* New lines for a file of "group ..." lines.  An empty line removes. */
 struct edits {
@@ -114,22 +117,38 @@ read_old_high(void *context, struct slice line, struct error *err)
 	return 0;
 }
 
+static int
+load_old_highs(struct groupedit *ge, struct error *err)
+{
+	if (!ge->read_old_highs &&
+	    file_each_line(&ge->site->ctl, ge->removed.file, read_old_high, ge,
+		err) == -1)
+		return -1;
+	ge->read_old_highs = true;
+	return 0;
+}
+
+static uint64_t
+old_high(const struct groupedit *ge, struct slice name)
+{
+	const uint64_t *high = table_get(&ge->old_highs, name);
+
+	return high != NULL ? *high : 0;
+}
+
 /* The marks that a group of this name has, by the numbers that it once used. */
 static int
 old_marks(struct groupedit *ge, struct slice name, uint32_t *high,
     uint32_t *low, struct error *err)
 {
 	struct numbers files = { 0 };
-	const uint64_t *old;
+	uint64_t old;
 	int result;
 
-	if (!ge->read_old_highs &&
-	    file_each_line(&ge->site->ctl, ge->removed.file, read_old_high, ge,
-		err) == -1)
+	if (load_old_highs(ge, err) == -1)
 		return -1;
-	ge->read_old_highs = true;
-	old = table_get(&ge->old_highs, name);
-	*high = old != NULL ? (uint32_t)*old : 0;
+	old = old_high(ge, name) + old_high(ge, slice_of(SKIPPED));
+	*high = old < NUMBER_MAX ? (uint32_t)old : NUMBER_MAX;
 	result = store_numbers(ge->store, name, &files, err);
 	if (files.count > 0 && files.v[files.count - 1] > *high)
 		*high = files.v[files.count - 1];
@@ -173,6 +192,29 @@ groupedit_remove(struct groupedit *ge, struct group *g)
 	    (unsigned long)g->high);
 	edit(ge, &ge->removed, g->name);
 	active_remove(ge->active, g);
+}
+
+int
+groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err)
+{
+	const struct slice all = slice_of(SKIPPED);
+	size_t cursor = 0;
+	struct group *g;
+
+	while ((g = active_next(ge->active, &cursor)) != NULL) {
+		if (count >= NUMBER_MAX - g->high)
+			return error_set(err, ERROR_DATA,
+			    "group %.*s has too few numbers left to skip %" PRIu32,
+			    SLICE_ARGS(g->name), count);
+		if (g->low > g->high)
+			active_set_low(ge->active, g, g->high + count + 1);
+		active_raise_high(ge->active, g, g->high + count);
+	}
+	if (load_old_highs(ge, err) == -1)
+		return -1;
+	buf_printf(&ge->line, SKIPPED " %" PRIu64, old_high(ge, all) + count);
+	edit(ge, &ge->removed, all);
+	return 0;
 }
 
 void
@@ -233,7 +275,8 @@ groupedit_save(struct groupedit *ge, struct error *err)
 		result = -1;
 	barrier_free(barrier);
 	for (size_t i = 0; i < ge->removed.count && result == 0; i++)
-		if (active_find(ge->active, ge->removed.v[i]->group) == NULL)
+		if (!slice_is(ge->removed.v[i]->group, SKIPPED) &&
+		    active_find(ge->active, ge->removed.v[i]->group) == NULL)
 			result = store_retire_group(ge->store, ge->turn,
 			    ge->removed.v[i]->group, err);
 	edits_clear(&ge->removed);

@@ -83,7 +83,9 @@ incoming_publish(const struct dir *d, struct slice header, struct stream *input,
 	struct error ignored; /* sweep_one() gets what is left */
 
 	file_unique_name(name);
+	/* The input may take so long that the site is restored meanwhile. */
 	if (write_input(d, unfinished, header, input, err) == 0 &&
+	    dir_check_name(d, d->path, err) == 0 &&
 	    dir_rename(d, unfinished, name, err) == 0)
 		return dir_sync(d, err);
 	(void)dir_remove(d, unfinished, &ignored);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "news/base/mem.h"
 #include "news/base/os.h"
 #include "news/format/names.h"
 #include "news/format/settings.h"
@@ -45,8 +46,8 @@ site_is_foreign(void)
 }
 
 static int
-open_directory(struct dir *d, const char *variable, const char *path,
-    struct error *err)
+open_directory(struct dir *d, char **name, const char *variable,
+    const char *path, struct error *err)
 {
 	char *absolute = realpath(path, NULL);
 	int result;
@@ -57,8 +58,9 @@ open_directory(struct dir *d, const char *variable, const char *path,
 		    path, variable);
 	if (absolute == NULL)
 		return error_sys(err, "find %s", path);
+	*name = mem_string(slice_of(path[0] == '/' ? path : absolute));
 	result = dir_open(d, NULL, absolute, err);
-	if (result == 0 && setenv(variable, absolute, 1) == -1)
+	if (result == 0 && setenv(variable, *name, 1) == -1)
 		result = error_sys(err, "set %s", variable);
 	free(absolute);
 	return result;
@@ -69,7 +71,8 @@ open_spool(struct site *site, struct error *err)
 {
 	const char *path = site_arts_path();
 
-	if (open_directory(&site->arts, "NEWSARTS", path, err) == 0)
+	if (open_directory(&site->arts, &site->arts_name, "NEWSARTS", path,
+		err) == 0)
 		return 0;
 	if (err->kind != ERROR_SETTINGS || !disks_expected(site))
 		return -1;
@@ -150,7 +153,8 @@ int
 site_open(struct site *site, struct error *err)
 {
 	*site = (struct site){ 0 };
-	if (open_directory(&site->ctl, "NEWSCTL", site_ctl_path(), err) == -1 ||
+	if (open_directory(&site->ctl, &site->ctl_name, "NEWSCTL",
+		site_ctl_path(), err) == -1 ||
 	    open_spool(site, err) == -1 || become_owner(site, err) == -1 ||
 	    conf_load(&site->conf, &site->ctl, err) == -1)
 		return -1;
@@ -170,12 +174,21 @@ site_open_as_owner(struct site *site, struct error *err)
 	    site->ctl.path);
 }
 
+int
+site_check_unmoved(const struct site *site, struct error *err)
+{
+	if (dir_check_name(&site->ctl, site->ctl_name, err) == -1)
+		return -1;
+	return dir_check_name(&site->arts, site->arts_name, err);
+}
+
 void
 site_close(struct site *site)
 {
-
 	conf_free(&site->conf);
 	free(site->name);
+	free(site->ctl_name);
+	free(site->arts_name);
 	dir_close(&site->ctl);
 	dir_close(&site->arts);
 	*site = (struct site){ 0 };

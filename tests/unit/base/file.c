@@ -301,7 +301,7 @@ paths_are_joined(void **state)
 	static const char *const cases[][2] = { { "f", "top/f" },
 		{ ".", "top" }, { "/abs", "/abs" } };
 	char top[] = "top";
-	const struct dir d = { -1, top };
+	const struct dir d = { .fd = -1, .path = top };
 
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
