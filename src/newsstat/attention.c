@@ -1,10 +1,12 @@
 /* attention.c - deciding what an admin must look at. */
+#include <errno.h>
 #include <inttypes.h>
 
 #include "news/cli/program.h"
 #include "news/format/date.h"
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
+#include "news/nntp/nntpconf.h"
 #include "news/post/dropdir.h"
 #include "news/site/clock.h"
 #include "news/site/log.h"
@@ -66,6 +68,17 @@ judge_clock(struct report *r)
 		r->status = program_report(NULL, &err);
 }
 
+/* The file may be for root alone to read. */
+static void
+judge_certificate(struct report *r)
+{
+	struct error err;
+
+	if (nntpconf_check_dates(&r->site.conf, &r->site.ctl, &err) != 0 &&
+	    err.cause != EACCES)
+		buf_printf(&r->attention, "%s\n", err.text);
+}
+
 void
 judge(struct report *r, const struct limits *limits)
 {
@@ -74,6 +87,7 @@ judge(struct report *r, const struct limits *limits)
 					 "; does cron run rnews -U?";
 
 	judge_clock(r);
+	judge_certificate(r);
 	judge_trouble(r, &r->errlog, limits->errlog, &r->site.ctl, LOG_ERRORS);
 	judge_trouble(r, &r->bad, limits->bad, &r->site.arts, BAD_DIR);
 	judge_work(r, &r->input, limits->input, "waiting in", INCOMING_DIR,

@@ -81,6 +81,9 @@ compare_clients(const void *a, const void *b)
 int
 read_clients(struct clients *all, const struct site *site, struct error *err)
 {
+	/* Who has called is for the owner alone to see. */
+	if (!site->ours)
+		return 0;
 	if (file_each_line(&site->ctl, LOG_NNTP ".1", read_line, all, err) ==
 		-1 ||
 	    file_each_line(&site->ctl, LOG_NNTP, read_line, all, err) == -1)

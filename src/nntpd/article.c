@@ -43,8 +43,8 @@ find_first(struct session *s, struct slice group, uint32_t from,
     uint32_t *found, struct error *err)
 {
 	*found = 0;
-	return view_overview(s->view, group, from, NUMBER_MAX, note_first,
-	    found, err);
+	return visible_overview(s, group, (struct range){ from, NUMBER_MAX },
+	    note_first, found, err);
 }
 
 /* Overview reads only forward, so look back in ever longer steps. */
@@ -58,8 +58,9 @@ find_previous(struct session *s, uint32_t *found, struct error *err)
 	     step *= 4) {
 		const uint32_t before = last > step ? last - (uint32_t)step : 0;
 
-		if (view_overview(s->view, buf_slice(&s->group), before + 1,
-			last, note_last, found, err) == -1)
+		if (visible_overview(s, buf_slice(&s->group),
+			(struct range){ before + 1, last }, note_last, found,
+			err) == -1)
 			return -1;
 		last = before;
 	}
@@ -76,10 +77,12 @@ enter_group(struct session *s, struct slice name, struct marks *marks,
 	uint32_t first = 0;
 
 	/* This goes by the name alone, and so tells nothing of what exists. */
-	if (!may(s, RIGHT_READ, name))
-		return login_helps(s, RIGHT_READ, name) ?
-		    refuse(s, "480 Log in first") :
-		    refuse(s, "411 No such group");
+	if (!may(s, RIGHT_READ, name)) {
+		if (login_helps(s, RIGHT_READ, name))
+			return refuse(s, "480 Log in first");
+		return s->login.in_doubt ? refuse_in_doubt(s) :
+					   refuse(s, "411 No such group");
+	}
 	if ((active = view_active(s->view, err)) == NULL)
 		return -1;
 	if ((g = active_find(active, name)) == NULL)
@@ -138,11 +141,12 @@ do_listgroup(struct session *s, const struct request *r, struct error *err)
 	s->in_block = true;
 	if (marks.count == 0)
 		return end_block(s, 0);
+	if (range.first < marks.low)
+		range.first = marks.low;
+	if (range.last > marks.high)
+		range.last = marks.high;
 	return end_block(s,
-	    view_overview(s->view, name,
-		range.first > marks.low ? range.first : marks.low,
-		range.last < marks.high ? range.last : marks.high, list_number,
-		s, err));
+	    visible_overview(s, name, range, list_number, s, err));
 }
 
 int
@@ -159,7 +163,7 @@ locate(struct session *s, struct slice id, struct link *link, struct error *err)
 			buf_add(&s->place, l.link.group);
 			*link = (struct link){ buf_slice(&s->place),
 				l.link.number };
-			return 0;
+			return check_visible(s, *link, err);
 		}
 	return result == -1 ? -1 : FILE_ABSENT;
 }
@@ -225,6 +229,29 @@ read_header(struct session *s, struct link link, struct error *err)
 	}
 }
 
+/* Add a header, and whatever follows it, with Xref as the client may see it. */
+static int
+add_with_header(struct session *s, struct slice text, struct error *err)
+{
+	struct slice rest = text, xref;
+	struct field f;
+
+	while (!reads_all(s) && header_next(&rest, &f)) {
+		if (!slice_is_nocase(f.name, "Xref") ||
+		    (xref = visible_xref(s, f.value)).p == f.value.p)
+			continue;
+		s->line.len = 0;
+		buf_add(&s->line,
+		    slice_head(text, (size_t)(f.whole.p - text.p)));
+		buf_add_string(&s->line, "Xref: ");
+		buf_add(&s->line, xref);
+		if (add_lines(s, buf_slice(&s->line), err) == -1)
+			return -1;
+		text = rest;
+	}
+	return add_lines(s, text, err);
+}
+
 static int
 send_part(struct session *s, const struct selection *found, enum part part,
     struct error *err)
@@ -234,6 +261,8 @@ send_part(struct session *s, const struct selection *found, enum part part,
 	int result = FILE_ABSENT;
 
 	if (link.number > 0 && link.number <= NUMBER_MAX)
+		result = check_visible(s, link, err);
+	if (result == 0)
 		result = part == PART_HEAD || part == PART_STAT ?
 		    read_header(s, link, err) :
 		    view_read(s->view, link, SIZE_MAX, &s->text, err);
@@ -256,7 +285,9 @@ send_part(struct session *s, const struct selection *found, enum part part,
 	if (part != PART_ARTICLE)
 		(void)article_split(parts[PART_ARTICLE], &parts[PART_HEAD],
 		    &parts[PART_BODY]);
-	return end_block(s, add_lines(s, parts[part], err));
+	return end_block(s,
+	    part == PART_BODY ? add_lines(s, parts[part], err) :
+				add_with_header(s, parts[part], err));
 }
 
 int

@@ -14,6 +14,14 @@ has_or_could_have(const struct session *s, enum right right)
 	    login_helps(s, right, slice_of(""));
 }
 
+/* Programs that only post send MODE READER too. */
+static bool
+is_reader(const struct session *s)
+{
+	return has_or_could_have(s, RIGHT_READ) ||
+	    has_or_could_have(s, RIGHT_POST);
+}
+
 /* Clients that were once told 201 never ask again, so a login counts. */
 int
 greet(struct session *s)
@@ -41,9 +49,10 @@ do_capabilities(struct session *s, const struct request *r, struct error *err)
 	b->len = 0;
 	buf_add_string(b,
 	    "VERSION 2\nIMPLEMENTATION Tidings " NEWS_VERSION "\n");
+	if (is_reader(s))
+		buf_add_string(b, "READER\n");
 	if (has_or_could_have(s, RIGHT_READ)) {
-		buf_add_string(b,
-		    "READER\nHDR\nNEWNEWS\nOVER MSGID\nXPAT\nLIST");
+		buf_add_string(b, "HDR\nNEWNEWS\nOVER MSGID\nXPAT\nLIST");
 		add_list_keywords(s, b);
 		buf_add_char(b, '\n');
 	}
@@ -62,12 +71,22 @@ do_capabilities(struct session *s, const struct request *r, struct error *err)
 	return end_block(s, add_lines(s, buf_slice(b), err));
 }
 
+/* RFC 3977 5.3.2: without the READER capability, refuse and close. */
+static int
+mode_reader(struct session *s)
+{
+	if (is_reader(s))
+		return greet(s);
+	s->end = "may not read";
+	return deny(s, RIGHT_READ);
+}
+
 int
 do_mode(struct session *s, const struct request *r, struct error *err)
 {
 	(void)err;
 	if (slice_is_nocase(r->v[0], "READER"))
-		return greet(s);
+		return mode_reader(s);
 	if (!slice_is_nocase(r->v[0], "STREAM"))
 		return reply(s, "501 Usage: MODE READER|STREAM");
 	if (right_of(s, RIGHT_PEER).len == 0)

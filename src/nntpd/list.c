@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "news/base/stream.h"
 #include "news/config/mailpaths.h"
+#include "news/format/settings.h"
 #include "news/format/wildmat.h"
 #include "news/groups/groupedit.h"
 #include "news/site/settingsfile.h"
@@ -14,6 +14,7 @@ struct listing {
 	struct slice wildmat; /* empty for all */
 	int64_t since;
 	const struct active *active;
+	active_visit *by_group;
 	struct settings_file mailpaths;
 };
 
@@ -83,37 +84,74 @@ send_moderator(void *context, const struct group *g, struct error *err)
 	return address->len > 0 ? add_lines(l->s, buf_slice(line), err) : 0;
 }
 
-static struct slice
-without_bom(struct slice line)
-{
-	(void)slice_take(&line, BYTE_ORDER_MARK);
-	return line;
-}
-
 static int
 send_text(void *context, struct slice line, struct error *err)
 {
 	const struct listing *l = context;
 
-	return add_lines(l->s, without_bom(line), err);
+	return add_lines(l->s, line.len > 0 ? line : slice_of("\n"), err);
 }
 
 static int
 send_entry(void *context, struct slice line, struct error *err)
 {
-	line = slice_trim(without_bom(line));
-	return slice_starts(line, "#") ? 0 : send_text(context, line, err);
+	line = slice_trim(line);
+	if (line.len == 0 || line.p[0] == '#')
+		return 0;
+	return send_text(context, line, err);
 }
 
 /* For a file whose lines start with a group's name. */
 static int
 send_if_wanted(void *context, struct slice line, struct error *err)
 {
-	struct slice rest = without_bom(line);
+	struct slice rest = line;
 
 	return is_wanted(context, slice_word(&rest)) ?
 	    send_entry(context, line, err) :
 	    0;
+}
+
+static int
+send_subscription(void *context, struct slice line, struct error *err)
+{
+	return send_if_wanted(context, slice_word(&line), err);
+}
+
+struct coverage {
+	const struct session *s;
+	struct slice wildmat;
+	bool any;
+};
+
+/* Returns 1 for a group that is covered and can be read. */
+static int
+note_covered(void *context, const struct group *g, struct error *err)
+{
+	struct coverage *c = context;
+
+	(void)err;
+	if (!wildmat_match(c->wildmat, g->name))
+		return 0;
+	c->any = true;
+	return may(c->s, RIGHT_READ, g->name);
+}
+
+/* A line, weight:wildmat:distribution, is hidden if all its groups are. */
+static int
+send_distribution_pattern(void *context, struct slice line, struct error *err)
+{
+	const struct listing *l = context;
+	struct coverage c = { .s = l->s, .wildmat = line };
+	int readable;
+
+	(void)slice_cut(&c.wildmat, ':');
+	c.wildmat = slice_head(c.wildmat, slice_find(c.wildmat, ':'));
+	readable =
+	    reads_all(l->s) ? 1 : active_each(l->active, note_covered, &c, err);
+	if (readable == -1 || (!readable && c.any))
+		return readable;
+	return send_entry(context, line, err);
 }
 
 static int
@@ -143,7 +181,8 @@ static const struct list {
 	{ "ACTIVE", true, .by_group = send_active },
 	{ "ACTIVE.TIMES", true, .file = TIMES_FILE, .by_line = send_if_wanted },
 	{ "COUNTS", true, .by_group = send_counts },
-	{ "DISTRIB.PATS", .optional = true, "distrib.pats", send_entry },
+	{ "DISTRIB.PATS", .optional = true, "distrib.pats",
+	    send_distribution_pattern },
 	{ "DISTRIBUTIONS", .optional = true, "distributions", send_entry },
 	{ "HEADERS", true, .text = ":\n:bytes\n:lines\n" },
 	{ "MODERATORS", .optional = true, MAILPATHS_FILE,
@@ -156,7 +195,7 @@ static const struct list {
 	    .text = "Subject:\nFrom:\nDate:\nMessage-ID:\nReferences:\n"
 		    "Bytes:\nLines:\nXref:full\n" },
 	{ "SUBSCRIPTIONS", true, true, "subscriptions",
-	    .by_line = send_if_wanted },
+	    .by_line = send_subscription },
 };
 
 static bool
@@ -177,43 +216,72 @@ add_list_keywords(const struct session *s, struct buf *b)
 			buf_printf(b, " %s", lists[i].keyword);
 }
 
+/* Reply with the status line, and what visit makes of each line of a file. */
 static int
-each_line(struct listing *l, const char *file, line_visit *visit,
-    struct error *err)
+send_file(struct listing *l, const char *status, const char *file,
+    line_visit *visit, struct error *err)
 {
-	return end_block(l->s,
-	    file_each_line(&l->s->site->ctl, file, visit, l, err));
+	struct settings_file f;
+	int result = settings_file_load(&f, &l->s->site->ctl, file, err);
+	struct slice rest = buf_slice(&f.text);
+
+	if (result != -1 &&
+	    (result = settings_check_encoding(f.path, rest, err)) == 0)
+		begin_block(l->s, "%s", status);
+	while (result == 0 && rest.len > 0) {
+		const struct slice line = settings_cut_line(&rest);
+
+		/* A crash can leave zeros, and NNTP cannot carry them. */
+		if ((result = check_client(l->s, err)) == 0 &&
+		    !slice_has(line, '\0'))
+			result = visit(l, line, err);
+	}
+	settings_file_free(&f);
+	return end_block(l->s, result);
+}
+
+static int
+visit_group(void *context, const struct group *g, struct error *err)
+{
+	const struct listing *l = context;
+
+	return check_client(l->s, err) == -1 ? -1 :
+					       l->by_group(context, g, err);
 }
 
 /* Gnus asks for its groups one by one, which must not cost a pass for each. */
 static int
-each_group(struct listing *l, active_visit *visit, struct error *err)
+each_group(struct listing *l, struct error *err)
 {
 	const struct group *g;
 
 	if (!slice_made_of(l->wildmat, ".+-_"))
-		return active_each(l->active, visit, l, err);
+		return active_each(l->active, visit_group, l, err);
 	g = active_find(l->active, l->wildmat);
-	return g != NULL ? visit(l, g, err) : 0;
+	return g != NULL ? l->by_group(l, g, err) : 0;
 }
 
 static int
 send_list(struct listing *l, const struct list *list, struct error *err)
 {
+	static const char status[] = "215 The list follows";
 	struct session *s = l->s;
 
-	if (list->by_group != NULL &&
-	    ((l->active = view_active(s->view, err)) == NULL ||
-		(list->file != NULL &&
-		    settings_file_load(&l->mailpaths, &s->site->ctl, list->file,
-			err) == -1)))
+	if (list->text != NULL) {
+		begin_block(s, status);
+		return end_block(s, add_lines(s, slice_of(list->text), err));
+	}
+	if ((l->active = view_active(s->view, err)) == NULL)
 		return -1;
-	begin_block(s, "215 The list follows");
 	if (list->by_line != NULL)
-		return each_line(l, list->file, list->by_line, err);
-	return end_block(s,
-	    list->by_group != NULL ? each_group(l, list->by_group, err) :
-				     add_lines(s, slice_of(list->text), err));
+		return send_file(l, status, list->file, list->by_line, err);
+	if (list->file != NULL &&
+	    settings_file_load(&l->mailpaths, &s->site->ctl, list->file, err) ==
+		-1)
+		return -1;
+	l->by_group = list->by_group;
+	begin_block(s, status);
+	return end_block(s, each_group(l, err));
 }
 
 int
@@ -246,8 +314,8 @@ do_xgtitle(struct session *s, const struct request *r, struct error *err)
 
 	if (l.wildmat.len == 0)
 		return reply(s, "412 No group is selected");
-	begin_block(s, "282 Descriptions follow");
-	return each_line(&l, DESCRIPTIONS_FILE, send_if_wanted, err);
+	return send_file(&l, "282 Descriptions follow", DESCRIPTIONS_FILE,
+	    send_if_wanted, err);
 }
 
 /* words are a date, a time, and GMT or nothing. */
@@ -270,8 +338,8 @@ do_newgroups(struct session *s, const struct request *r, struct error *err)
 		return reply(s, "501 Bad date or time");
 	if ((l.active = view_active(s->view, err)) == NULL)
 		return -1;
-	begin_block(s, "231 New groups follow");
-	return each_line(&l, TIMES_FILE, send_if_new, err);
+	return send_file(&l, "231 New groups follow", TIMES_FILE, send_if_new,
+	    err);
 }
 
 static int
@@ -281,14 +349,19 @@ send_if_recent(void *context, struct slice line, uint64_t offset,
 	const struct listing *l = context;
 	struct histline h;
 	struct histlink link;
+	int result = FILE_ABSENT;
 
 	(void)offset;
+	if (check_client(l->s, err) == -1)
+		return -1;
 	if (!histline_parse(line, &h) || h.arrival < l->since)
 		return 0;
-	while (histline_next(&h.links, &link))
+	while (result == FILE_ABSENT && histline_next(&h.links, &link))
 		if (link.state == LINK_LIVE && is_wanted(l, link.link.group))
-			return add_lines(l->s, h.id, err);
-	return 0;
+			result = check_visible(l->s, link.link, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	return add_lines(l->s, h.id, err);
 }
 
 /* All of history is read: imports and rebuilds leave it out of order. */

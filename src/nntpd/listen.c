@@ -28,24 +28,41 @@ struct servants {
 };
 
 static int
-open_port(struct server *s, const struct addrinfo *a, bool tls_first)
+open_port(struct server *s, const char *where, const struct addrinfo *a,
+    bool tls_first, struct error *err)
 {
 	const int on = 1, fd = socket(a->ai_family, SOCK_STREAM, 0);
 
 	if (fd == -1)
-		return -1;
-	s->ports =
-	    mem_grow(s->ports, s->port_count, &s->port_room, sizeof *s->ports);
-	s->ports[s->port_count++] = (struct port){ fd, tls_first };
+		return error_sys(err, "listen on %s", where);
 	/* Systems differ on whether [::] takes IPv4 too; here it never does. */
 	if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == -1 ||
 	    (a->ai_family == AF_INET6 &&
 		setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on) ==
 		    -1) ||
 	    fcntl(fd, F_SETFL, O_NONBLOCK) == -1 ||
-	    bind(fd, a->ai_addr, a->ai_addrlen) == -1)
+	    bind(fd, a->ai_addr, a->ai_addrlen) == -1 ||
+	    listen(fd, SOMAXCONN) == -1) {
+		error_sys(err, "listen on %s", where);
+		(void)close(fd);
 		return -1;
-	return listen(fd, SOMAXCONN);
+	}
+	s->ports =
+	    mem_grow(s->ports, s->port_count, &s->port_room, sizeof *s->ports);
+	s->ports[s->port_count++] = (struct port){ fd, tls_first };
+	return 0;
+}
+
+/* Did it fail for want of IPv6 or IPv4?  With IPv6 switched off, ::1 is gone.
+ */
+static bool
+lacks_protocol(const struct addrinfo *a, int cause)
+{
+	const struct sockaddr_in6 *v6 = (const void *)a->ai_addr;
+
+	return cause == EAFNOSUPPORT || cause == EPROTONOSUPPORT ||
+	    (cause == EADDRNOTAVAIL && a->ai_family == AF_INET6 &&
+		IN6_IS_ADDR_LOOPBACK(&v6->sin6_addr));
 }
 
 int
@@ -73,8 +90,11 @@ listen_on(struct server *s, const char *where, bool tls_first,
 		    gai_strerror(result));
 	for (struct addrinfo *a = list; a != NULL && result == 0;
 	     a = a->ai_next)
-		if (open_port(s, a, tls_first) == -1)
-			result = error_sys(err, "listen on %s", where);
+		if ((result = open_port(s, where, a, tls_first, err)) == -1 &&
+		    lacks_protocol(a, err->cause)) {
+			program_warn("%s; going on without it", err->text);
+			result = 0;
+		}
 	freeaddrinfo(list);
 	return result;
 }

@@ -1,4 +1,6 @@
 /* login.c - who the client is, and what it may do. */
+#include <errno.h>
+
 #include "news/base/os.h"
 #include "news/cli/program.h"
 #include "news/format/pattern.h"
@@ -13,24 +15,26 @@
 static int
 is_host(void *context, struct address a, const char *host)
 {
+	struct session *s = context;
 	const int answer = address_of_host(a, host);
 	struct error err;
 
 	if (answer == -1) {
+		s->login.in_doubt |= errno == EAGAIN;
 		error_set(&err, ERROR_SYSTEM, "cannot look up the host %s",
 		    host);
-		(void)program_report(context, &err);
+		(void)program_report(s->site, &err);
 	}
 	return answer;
 }
 
 static struct caller
-client_of(const struct session *s)
+client_of(struct session *s)
 {
 	return (struct caller){ .address = s->connection->address,
 		.user = buf_slice(&s->login.user),
 		.is_host = is_host,
-		.context = s->site };
+		.context = s };
 }
 
 static void
@@ -38,6 +42,7 @@ find_rule(struct session *s)
 {
 	const struct caller c = client_of(s);
 
+	s->login.in_doubt = false;
 	s->login.rule = access_find(&s->login.access, &c);
 	if (!may(s, RIGHT_READ, buf_slice(&s->group)))
 		s->group.len = 0;
@@ -146,7 +151,7 @@ login_helps(const struct session *s, enum right right, struct slice group)
 }
 
 bool
-login_is_private(const struct session *s)
+login_is_private(struct session *s)
 {
 	const struct caller c = client_of(s);
 
@@ -155,10 +160,19 @@ login_is_private(const struct session *s)
 }
 
 int
+refuse_in_doubt(struct session *s)
+{
+	s->end = "a host could not be looked up";
+	return refuse(s, "400 Your rights cannot be checked; try again later");
+}
+
+int
 deny(struct session *s, enum right right)
 {
 	if (login_helps(s, right, slice_of("")))
 		return reply(s, "480 Log in first");
+	if (s->login.in_doubt)
+		return refuse_in_doubt(s);
 	if (right == RIGHT_POST)
 		return reply(s, "440 You may not post");
 	return reply(s, "502 You may not %s",
@@ -225,7 +239,8 @@ do_authinfo(struct session *s, const struct request *r, struct error *err)
 	if (s->wire.deflation != NULL)
 		return reply(s, "502 Log in before compressing");
 	if (!login_is_private(s))
-		return reply(s, "483 A login needs TLS");
+		return l->in_doubt ? refuse_in_doubt(s) :
+				     reply(s, "483 A login needs TLS");
 	if (naming) {
 		l->claimed.len = 0;
 		buf_add(&l->claimed, slice_trim(request_from(r, 1)));

@@ -90,6 +90,9 @@ serve_ports(struct server *s, struct error *err)
 	bool needs_tls = false;
 	int result;
 
+	if (s->port_count == 0)
+		return error_set(err, ERROR_SYSTEM,
+		    "no address is left to listen on");
 	for (size_t i = 0; i < s->port_count; i++)
 		needs_tls |= s->ports[i].tls_first;
 	if (server_open(s, needs_tls, err) == -1)
@@ -108,11 +111,12 @@ main(int argc, char *argv[])
 {
 	struct server server = { 0 };
 	int option, result = 0, status = EX_OK;
-	bool tls_first = false;
+	bool tls_first = false, listening = false;
 	struct error err;
 
 	program_start("nntpd", help, argc, argv);
-	while (result == 0 && (option = getopt(argc, argv, "l:Tt:")) != -1)
+	while (result == 0 && (option = getopt(argc, argv, "l:Tt:")) != -1) {
+		listening |= option != 'T';
 		if (option == 'T')
 			tls_first = true;
 		else if (option == 'l' || option == 't')
@@ -120,15 +124,14 @@ main(int argc, char *argv[])
 			    listen_on(&server, optarg, option == 't', &err);
 		else
 			program_usage();
-	if (result == 0 &&
-	    (optind < argc || (tls_first && server.port_count > 0)))
+	}
+	if (result == 0 && (optind < argc || (tls_first && listening)))
 		program_usage();
 	if (result == -1) {
 		status = program_report(NULL, &err);
 		status = err.kind == ERROR_DATA ? EX_USAGE : status;
-	} else if ((server.port_count > 0 ?
-			   serve_ports(&server, &err) :
-			   serve_stdio(&server, tls_first, &err)) == -1) {
+	} else if ((listening ? serve_ports(&server, &err) :
+				serve_stdio(&server, tls_first, &err)) == -1) {
 		status = program_report(&server.site, &err);
 	}
 	server_close(&server);

@@ -1,5 +1,4 @@
 /* over.c - overview, and one header of many articles. */
-#include "news/base/stop.h"
 #include "news/format/article.h"
 #include "news/format/wildmat.h"
 #include "session.h"
@@ -60,8 +59,8 @@ list(struct listing *l, struct slice argument, overview_visit *visit,
 	int result = select_articles(s, argument, true, &l->found, err);
 
 	if (result == 0 && found->range.first <= found->range.last)
-		result = view_overview(s->view, found->group,
-		    found->range.first, found->range.last, visit, l, err);
+		result = visible_overview(s, found->group, found->range, visit,
+		    l, err);
 	if (result != 0)
 		return result;
 	if (!s->in_block && (!l->old || found->current || found->id.len > 0))
@@ -75,10 +74,18 @@ send_overview(void *context, uint32_t number, struct slice fields,
     struct error *err)
 {
 	const struct listing *l = context;
+	const struct slice line = slice_head(fields, fields.len - 1);
+	struct slice last = line;
 
 	begin_once(l);
 	begin_line(l, number, false);
-	return end_line(l->s, slice_head(fields, fields.len - 1), err);
+	if (reads_all(l->s))
+		return end_line(l->s, line, err);
+	while (slice_has(last, '\t'))
+		(void)slice_cut(&last, '\t');
+	(void)slice_take(&last, "Xref: ");
+	buf_add(&l->s->wire.output, slice_head(line, line.len - last.len));
+	return end_line(l->s, visible_xref(l->s, last), err);
 }
 
 int
@@ -108,8 +115,6 @@ find_value(const struct listing *l, uint32_t number, struct slice fields,
 			*value = slice_from(*value, strlen("Xref: "));
 		return 0;
 	}
-	if (stop_check(err) == -1)
-		return -1;
 	result = read_header(s, (struct link){ l->found.group, number }, err);
 	s->line.len = 0;
 	if (result == 0)
@@ -125,10 +130,14 @@ send_header(void *context, uint32_t number, struct slice fields,
 {
 	const struct listing *l = context;
 	struct slice value;
-	const int result = find_value(l, number, fields, &value, err);
+	int result;
 
-	if (result != 0)
+	if (check_client(l->s, err) == -1)
+		return -1;
+	if ((result = find_value(l, number, fields, &value, err)) != 0)
 		return result == -1 ? -1 : 0;
+	if (slice_is_nocase(l->header, "Xref"))
+		value = visible_xref(l->s, value);
 	begin_once(l);
 	if ((l->old && value.len == 0) ||
 	    (l->pattern.len > 0 &&

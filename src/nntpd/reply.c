@@ -1,9 +1,13 @@
 /* reply.c - what commands send and receive. */
+#include <poll.h>
+
+#include "news/base/os.h"
 #include "news/base/stop.h"
 #include "news/nntp/block.h"
 #include "session.h"
 
 #define SEND_SIZE (64 * KIB)
+#define PROBE_MILLIS 100
 
 int
 reply(struct session *s, const char *format, ...)
@@ -47,8 +51,40 @@ end_block(struct session *s, int result)
 int
 send_all(struct session *s, struct error *err)
 {
-	if (wire_flush(&s->wire, err) == 0)
+	const uint64_t began = os_millis();
+
+	if (wire_flush(&s->wire, err) == -1) {
+		s->wire_failed = true;
+		return -1;
+	}
+	/* The wire has its own limit on waiting for a slow client. */
+	if (s->deadline != 0)
+		s->deadline += os_millis() - began;
+	return 0;
+}
+
+/*
+ * A client that has closed looks like one that has only finished sending, until
+ * it is sent something.  So replies are not left waiting for long.
+ */
+int
+check_client(struct session *s, struct error *err)
+{
+	struct pollfd out = { .fd = s->connection->out, .events = POLLOUT };
+	const uint64_t now = os_millis();
+
+	if (stop_check(err) == -1)
+		return -1;
+	if (now - s->probed < PROBE_MILLIS)
 		return 0;
+	s->probed = now;
+	if (poll(&out, 1, 0) == 1 && out.revents & (POLLERR | POLLHUP))
+		error_set(err, ERROR_SYSTEM, "the client has gone");
+	else if (s->deadline != 0 && now > s->deadline)
+		error_set(err, ERROR_SYSTEM,
+		    "a command needed more than %u seconds", s->wire.timeout);
+	else
+		return out.revents & POLLOUT ? send_all(s, err) : 0;
 	s->wire_failed = true;
 	return -1;
 }

@@ -7,25 +7,42 @@
 #include "news/cli/program.h"
 #include "news/nntp/nntpconf.h"
 
-/* If the new pair is bad, the old stays: a renewal may be half done. */
+/* A certificate that is out of date is used only for want of another. */
+static struct tls_context *
+read_pair(const struct server *s, const struct dir *ctl,
+    const struct conf *conf, struct error *err)
+{
+	if (s->tls != NULL && nntpconf_check_dates(conf, ctl, err) == -1)
+		return NULL;
+	return nntpconf_tls(conf, ctl, err);
+}
+
+/*
+ * If the new pair is bad, the old stays: a renewal may be half done.  Not every
+ * cure shows in the files, so it is tried for each connection, but fails aloud
+ * only once.
+ */
 static int
 load_certificate(struct server *s, const struct dir *ctl,
     const struct conf *conf, struct error *err)
 {
 	const bool renewed =
 	    watch_changed(&s->certificate_file, ctl, conf->tls_certificate);
-	const bool rekeyed =
-	    watch_changed(&s->key_file, ctl, nntpconf_key(conf));
+	const bool changed =
+	    watch_changed(&s->key_file, ctl, nntpconf_key(conf)) || renewed;
 	struct tls_context *fresh = NULL;
 
 	if (conf->tls_certificate[0] != '\0') {
-		if (s->tls != NULL && !renewed && !rekeyed)
+		if (s->tls != NULL && !changed && !s->tls_outdated)
 			return 0;
-		if ((fresh = nntpconf_tls(conf, ctl, err)) == NULL)
-			return -1;
+		if ((fresh = read_pair(s, ctl, conf, err)) == NULL) {
+			s->tls_outdated = true;
+			return changed || s->tls == NULL ? -1 : 0;
+		}
 	}
 	tls_context_free(s->tls);
 	s->tls = fresh;
+	s->tls_outdated = false;
 	return 0;
 }
 

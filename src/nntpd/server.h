@@ -21,6 +21,7 @@ struct server {
 	size_t port_count, port_room;
 	struct tls_context *tls;
 	struct watch certificate_file, key_file;
+	bool tls_outdated; /* the files could not be used when last tried */
 };
 
 /* server.c */
@@ -32,7 +33,8 @@ void server_close_ports(struct server *s);
 void server_close(struct server *s);
 
 /* listen.c */
-/* Listen on each address of "host:port", and say so on stdout. */
+/* Listen on each address of "host:port", but those that the system has no
+ * protocol for. */
 int listen_on(struct server *s, const char *where, bool tls_first,
     struct error *err);
 /*

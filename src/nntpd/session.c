@@ -115,6 +115,7 @@ obey(struct session *s, struct slice line, struct error *err)
 	if (v == NULL && line.len <= NNTP_LINE_MAX)
 		return refuse_nonsense(s);
 	s->nonsense = 0;
+	s->deadline = os_millis() + s->wire.timeout * UINT64_C(1000);
 	if (allowed)
 		return v->run(s, &r, err);
 	/* Its article comes unasked, and must not be taken for commands. */
@@ -156,7 +157,8 @@ next_command(struct session *s, struct error *err)
 
 	if (s->text.room > KEPT_ROOM)
 		buf_free(&s->text);
-	if (stop_check(err) == -1 || send_if_full(s, err) == -1 ||
+	s->deadline = 0;
+	if (check_client(s, err) == -1 || send_if_full(s, err) == -1 ||
 	    transit_pause(s, err) == -1 || shrink_if_idle(s, err) == -1)
 		return -1;
 	switch (wire_line(&s->wire, LINE_READ, &line, err)) {
@@ -226,11 +228,13 @@ begin(struct session *s, struct error *err)
 		(void)program_report(s->site, err);
 		(void)reply(s, "400 Local trouble; try again later");
 		s->end = err->text;
-	} else if (!is_welcome(s)) {
+	} else if (is_welcome(s)) {
+		(void)greet(s);
+	} else if (s->login.in_doubt) {
+		(void)refuse_in_doubt(s);
+	} else {
 		(void)reply(s, "502 You may not use this server");
 		s->end = "no access";
-	} else {
-		(void)greet(s);
 	}
 }
 
@@ -254,8 +258,8 @@ write_log(struct session *s, uint64_t began)
 void
 session_run(struct site *site, const struct connection *c)
 {
-	struct session s = { .site = site, .connection = c };
 	const uint64_t began = os_millis();
+	struct session s = { .site = site, .connection = c, .probed = began };
 	struct error err, ignored;
 
 	if (wire_open(&s.wire, c->in, c->out, site->conf.nntp_timeout, &err) ==
@@ -289,4 +293,5 @@ session_run(struct site *site, const struct connection *c)
 	buf_free(&s.text);
 	buf_free(&s.place);
 	buf_free(&s.line);
+	buf_free(&s.xref);
 }

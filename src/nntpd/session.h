@@ -9,6 +9,7 @@
  *	list.c		LIST, NEWGROUPS and NEWNEWS
  *	post.c		POST
  *	transit.c	IHAVE, CHECK and TAKETHIS
+ * Those that read go through visible.c, which hides closed groups.
  */
 #ifndef SESSION_H
 #define SESSION_H
@@ -42,6 +43,7 @@ struct identity {
 	struct watch access_file, passwd_file;
 	uint64_t checked;   /* when we last looked at the two */
 	size_t rule;	    /* the one that fits, or access.count */
+	bool in_doubt;	    /* DNS failed, or a better rule might fit */
 	struct buf claimed; /* the name from AUTHINFO USER */
 	struct buf user;    /* empty before a login */
 	struct buf hash;    /* that the login was checked against */
@@ -65,12 +67,15 @@ struct session {
 	struct view *view;
 	struct identity login;
 	struct transit transit;
-	struct buf group; /* empty if none is selected */
-	uint32_t current; /* 0 if there is no current article */
-	struct buf text;  /* an article, for one command */
-	struct buf place; /* the group in which an ID was found */
-	struct buf line;  /* for any function's own use */
-	bool in_block;	  /* a reply has begun and is not finished */
+	struct buf group;  /* empty if none is selected */
+	uint32_t current;  /* 0 if there is no current article */
+	struct buf text;   /* an article, for one command */
+	struct buf place;  /* the group in which an ID was found */
+	struct buf line;   /* for any function's own use */
+	struct buf xref;   /* from visible_xref() */
+	uint64_t deadline; /* for the work on a command; 0 between commands */
+	uint64_t probed;   /* when check_client() last looked */
+	bool in_block;	   /* a reply has begun and is not finished */
 	bool wire_failed;
 	const char *end;   /* set it to close the connection; it is logged */
 	unsigned nonsense; /* unknown commands in a row */
@@ -120,6 +125,11 @@ int end_block(struct session *s, int result);
 /* Send, if much is waiting.  A client that does not read stops us here. */
 int send_if_full(struct session *s, struct error *err);
 int send_all(struct session *s, struct error *err);
+/*
+ * Call this often during long work.  It fails if the client has gone, if the
+ * command is out of time, or on a stop signal.
+ */
+int check_client(struct session *s, struct error *err);
 /* Returns 1 if nothing comes for so long, 0 if something does, or -1. */
 int is_silent(struct session *s, unsigned millis, struct error *err);
 /* Read an article into s->text.  Returns 0, -1, or 1 if it is over `most'. */
@@ -144,9 +154,22 @@ bool may(const struct session *s, enum right right, struct slice group);
 /* Could a login give the right, for this group if one is named? */
 bool login_helps(const struct session *s, enum right right, struct slice group);
 /* May a password be sent now? */
-bool login_is_private(const struct session *s);
+bool login_is_private(struct session *s);
+/* In place of a refusal, while login.in_doubt is set: say 400, and close. */
+int refuse_in_doubt(struct session *s);
 /* Answer a client that lacks a right. */
 int deny(struct session *s, enum right right);
+
+/* visible.c.  Those that can fail may overwrite s->text. */
+/* Is it plain from its patterns that nothing is closed to the client? */
+bool reads_all(const struct session *s);
+/* Returns 0 if the client may see the article there, FILE_ABSENT, or -1. */
+int check_visible(struct session *s, struct link link, struct error *err);
+/* As view_overview(), for a group that the client may read. */
+int visible_overview(struct session *s, struct slice group, struct range range,
+    overview_visit *visit, void *context, struct error *err);
+/* An Xref's value without the closed groups; good until the next call. */
+struct slice visible_xref(struct session *s, struct slice xref);
 
 /* article.c */
 enum part {

@@ -22,7 +22,7 @@ watch_changed(struct watch *w, const struct dir *d, const char *name)
 		w->seen = (struct stat){ 0 };
 	return !file_unchanged(&before, &w->seen) ||
 	    before.st_mode != w->seen.st_mode ||
-	    before.st_uid != w->seen.st_uid;
+	    before.st_uid != w->seen.st_uid || before.st_gid != w->seen.st_gid;
 }
 
 #endif

@@ -81,6 +81,16 @@ test_the_slow_and_the_deaf_time_out() {
 	codes '200 111 200 340'
 }
 
+test_a_reader_who_has_gone_costs_no_more() {
+	new_site here comp.a
+	articles 500 comp.a | rnews
+	{ echo 'GROUP comp.a'; yes 'XPAT Path 1- zz' | head -n 2000; } >commands
+	nntpd <commands | head -n 1 >said
+	has ' : (the client has gone|write to the connection)' "$NEWSCTL/nntplog"
+	[ "$(sed 's/.*bytes-out=\([0-9]*\).*/\1/' "$NEWSCTL/nntplog")" -lt 40000 ] ||
+		fail "it answered nearly all: $(cat "$NEWSCTL/nntplog")"
+}
+
 test_too_many_connections() {
 	one_group
 	setting 'nntp-address-connections 2'

@@ -31,7 +31,12 @@ int settings_parse(const char *name, struct slice text, settings_visit *visit,
 /* Refuse a line, from within a visit. */
 #define settings_refuse(err, ...) error_set(err, ERROR_SETTINGS, __VA_ARGS__)
 
-/* Take the next line from *rest, trimmed, whichever way it ends. */
+/* Refuse UTF-16, as settings_parse() does, for a file that is not parsed. */
+int settings_check_encoding(const char *name, struct slice text,
+    struct error *err);
+/* Take the next line from *rest, whichever way it ends, and without a BOM. */
+struct slice settings_cut_line(struct slice *rest);
+/* The same, trimmed. */
 struct slice settings_take_line(struct slice *rest);
 /* The line without a trailing " # remark". */
 struct slice settings_uncomment(struct slice line);

@@ -30,7 +30,8 @@ struct address address_prefix(struct address a, unsigned bits);
 struct address address_subscriber(struct address a);
 
 /*
- * Is a among the addresses of a host?  Returns 1, 0, or -1 if DNS cannot say.
+ * Is a among the addresses of a host?  Returns 1, 0, or -1 with errno set: to
+ * ENOENT if there is no such host, and to EAGAIN if DNS cannot say just now.
  */
 int address_of_host(struct address a, const char *host);
 

@@ -16,5 +16,8 @@ const char *nntpconf_key(const struct conf *conf);
 /* Read tls-certificate, which must be set, and its key. */
 struct tls_context *nntpconf_tls(const struct conf *conf, const struct dir *ctl,
     struct error *err);
+/* As tls_check_dates(), for tls-certificate; 0 if that is not set. */
+int nntpconf_check_dates(const struct conf *conf, const struct dir *ctl,
+    struct error *err);
 
 #endif

@@ -3,7 +3,9 @@
  *
  *	TIME address user peer name=count ... : how it ended
  *
- * A - stands for no user or no peer, and counts of 0 are left out.
+ * A - stands for no user or no peer, and counts of 0 are left out.  It has
+ * addresses and logins, so writing it closes it, and its older copies, to
+ *others.
  */
 #ifndef NEWS_NNTPLOG_H
 #define NEWS_NNTPLOG_H

@@ -30,6 +30,8 @@ struct passwords {
 	struct passwd_entry **v; /* in the file's order */
 	size_t count, room;
 	struct table by_name;
+	struct table
+	    shapes; /* of the hashes that passwd_objection() has tried */
 	struct arena arena;
 };
 
@@ -47,6 +49,8 @@ struct slice passwd_find(const struct passwords *p, struct slice name);
 /* It takes as long for a name that is unknown. */
 bool passwd_verify(const struct passwords *p, struct slice name,
     struct slice password);
+/* What is wrong with one of p's hashes, or NULL. */
+const char *passwd_objection(struct passwords *p, struct slice hash);
 
 /* Add a new hash of password to b, by the system's best method. */
 int passwd_hash(struct buf *b, const char *password, struct error *err);

@@ -25,6 +25,13 @@ struct tls_context *tls_client(const char *trusted, struct error *err);
 /* A connection may outlive its context. */
 void tls_context_free(struct tls_context *c);
 
+#define TLS_ENDING 1
+/*
+ * Fail unless the first certificate in a PEM file is valid now.  If it will
+ * soon run out, say so in err and return TLS_ENDING.
+ */
+int tls_check_dates(const char *path, struct error *err);
+
 /* A client gives the name or address that the certificate must bear. */
 struct tls *tls_open(struct tls_context *c, int in, int out, const char *host,
     struct error *err);

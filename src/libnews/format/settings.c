@@ -34,7 +34,7 @@ is_plain(struct slice text)
 }
 
 struct slice
-settings_take_line(struct slice *rest)
+settings_cut_line(struct slice *rest)
 {
 	struct slice line = { rest->p, 0 };
 
@@ -48,7 +48,22 @@ settings_take_line(struct slice *rest)
 
 	/* Files joined with cat(1) can have one on any line. */
 	(void)slice_take(&line, BYTE_ORDER_MARK);
-	return slice_trim(line);
+	return line;
+}
+
+struct slice
+settings_take_line(struct slice *rest)
+{
+	return slice_trim(settings_cut_line(rest));
+}
+
+int
+settings_check_encoding(const char *name, struct slice text, struct error *err)
+{
+	if (slice_starts(text, "\xff\xfe") || slice_starts(text, "\xfe\xff"))
+		return settings_refuse(err,
+		    "%s:1: the file is in UTF-16; save it as UTF-8", name);
+	return 0;
 }
 
 /* Refuse what an editor put in unseen, and would otherwise be misread. */
@@ -105,11 +120,8 @@ settings_parse(const char *name, struct slice text, settings_visit *visit,
 	const bool plain = is_plain(text);
 	struct buf joined = { 0 };
 	unsigned next = 1;
-	int result = 0;
+	int result = settings_check_encoding(name, text, err);
 
-	if (slice_starts(text, "\xff\xfe") || slice_starts(text, "\xfe\xff"))
-		return settings_refuse(err,
-		    "%s:1: the file is in UTF-16; save it as UTF-8", name);
 	while (text.len > 0 && result == 0) {
 		const unsigned number = next++;
 		struct slice line = plain ? slice_trim(slice_cut(&text, '\n')) :

@@ -2,6 +2,7 @@
 #include "news/nntp/address.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <string.h>
@@ -83,9 +84,15 @@ address_of_host(struct address a, const char *host)
 	struct addrinfo *list;
 	struct address found;
 	bool among = false;
+	const int code = getaddrinfo(host, NULL, &hints, &list);
 
-	if (getaddrinfo(host, NULL, &hints, &list) != 0)
+	if (code != 0) {
+		const bool passing = code == EAI_AGAIN || code == EAI_FAIL ||
+		    code == EAI_MEMORY || code == EAI_SYSTEM;
+
+		errno = passing ? EAGAIN : ENOENT;
 		return -1;
+	}
 	for (const struct addrinfo *i = list; i != NULL; i = i->ai_next)
 		among |= address_from_socket(i->ai_addr, &found) &&
 		    address_equal(a, found);

@@ -37,3 +37,15 @@ nntpconf_tls(const struct conf *conf, const struct dir *ctl, struct error *err)
 	free(key);
 	return c;
 }
+
+int
+nntpconf_check_dates(const struct conf *conf, const struct dir *ctl,
+    struct error *err)
+{
+	char *path = dir_path(ctl, conf->tls_certificate);
+	const int result =
+	    conf->tls_certificate[0] != '\0' ? tls_check_dates(path, err) : 0;
+
+	free(path);
+	return result;
+}

@@ -71,6 +71,7 @@ passwd_free(struct passwords *p)
 {
 	free(p->v);
 	table_free(&p->by_name);
+	table_free(&p->shapes);
 	arena_free(&p->arena);
 	*p = (struct passwords){ 0 };
 }
@@ -109,6 +110,53 @@ passwd_verify(const struct passwords *p, struct slice name,
 	free(string);
 	return got != NULL && got[0] != '*' && hash.len > 0 &&
 	    same_hash(slice_of(got), hash);
+}
+
+/* The part after the salt, whose length each method fixes. */
+static struct slice
+digest_of(struct slice hash)
+{
+	while (slice_has(hash, '$'))
+		(void)slice_cut(&hash, '$');
+	return hash;
+}
+
+/* crypt(3) is slow on purpose, so it is asked once for each shape of hash. */
+static bool
+can_match(struct passwords *p, struct slice hash)
+{
+	static bool answers[] = { false, true };
+	const struct slice method = slice_from(hash, 1);
+	struct buf shape = { 0 };
+	bool *answer;
+
+	buf_printf(&shape, "%c %.*s %zu %zu %zu", hash.p[0],
+	    SLICE_ARGS(slice_head(method, slice_find(method, '$'))),
+	    slice_count(hash, '$'), digest_of(hash).len, hash.len);
+	if ((answer = table_get(&p->shapes, buf_slice(&shape))) == NULL) {
+		const char *got = crypt("", hash.p);
+
+		answer = &answers[got != NULL && got[0] != '*' &&
+		    strlen(got) == hash.len &&
+		    digest_of(slice_of(got)).len == digest_of(hash).len];
+		(void)table_add(&p->shapes,
+		    arena_copy(&p->arena, buf_slice(&shape)), answer);
+	}
+	buf_free(&shape);
+	return *answer;
+}
+
+const char *
+passwd_objection(struct passwords *p, struct slice hash)
+{
+	/* As in passwd(5), these lock a login on purpose. */
+	if (hash.p[0] == '*' || hash.p[0] == '!')
+		return NULL;
+	if (!can_match(p, hash))
+		return "is no hash that this system's crypt(3) knows, so no password fits it";
+	if (hash.p[0] != '$')
+		return "is either not hashed at all, or hashed with DES, which is easy to break";
+	return NULL;
 }
 
 #if NEWS_GENSALT

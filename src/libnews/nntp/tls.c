@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 #include <poll.h>
@@ -14,6 +15,7 @@
 #include <string.h>
 
 #include "news/base/mem.h"
+#include "news/format/date.h"
 
 struct tls_context {
 	SSL_CTX *ssl;
@@ -35,8 +37,11 @@ failed(struct error *err, enum error_kind kind, const char *what,
 	    ERR_reason_error_string(code);
 
 	ERR_clear_error();
-	return error_set(err, kind, "%s %s: %s", what, name,
+	error_set(err, kind, "%s %s: %s", what, name,
 	    why != NULL ? why : "the connection was closed");
+	if (ERR_GET_LIB(code) == ERR_LIB_SYS && kind == ERROR_SETTINGS)
+		err->cause = ERR_GET_REASON(code);
+	return -1;
 }
 
 static struct tls_context *
@@ -97,6 +102,10 @@ tls_client(const char *trusted, struct error *err)
 	if (c == NULL)
 		return NULL;
 	SSL_CTX_set_verify(c->ssl, SSL_VERIFY_PEER, NULL);
+	/* Otherwise only those that sign themselves would count. */
+	if (trusted != NULL)
+		(void)X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(c->ssl),
+		    X509_V_FLAG_PARTIAL_CHAIN);
 	if (trusted != NULL ?
 		SSL_CTX_load_verify_locations(c->ssl, trusted, NULL) == 1 :
 		SSL_CTX_set_default_verify_paths(c->ssl) == 1)
@@ -113,6 +122,53 @@ tls_context_free(struct tls_context *c)
 	if (c != NULL)
 		SSL_CTX_free(c->ssl);
 	free(c);
+}
+
+/* From now; a time that cannot be read counts as now. */
+static int64_t
+seconds_until(const ASN1_TIME *when)
+{
+	int days = 0, seconds = 0;
+
+	(void)ASN1_TIME_diff(&days, &seconds, NULL, when);
+	return (int64_t)days * DAY + seconds;
+}
+
+static int
+check_period(const X509 *x, const char *path, struct error *err)
+{
+	const int64_t begins = seconds_until(X509_get0_notBefore(x));
+	const int64_t ends = seconds_until(X509_get0_notAfter(x));
+
+	if (ends <= 0)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s: the certificate has run out; renew it", path);
+	if (begins > 0)
+		return error_set(err, ERROR_SETTINGS,
+		    "%s: the certificate is not valid yet; check the clock",
+		    path);
+	/* ACME clients renew when a third of the life is left. */
+	if (ends > 14 * DAY || ends > (ends - begins) / 6)
+		return 0;
+	error_set(err, ERROR_SETTINGS,
+	    "%s: the certificate runs out within %d hours; renew it", path,
+	    (int)(ends / 3600 + 1));
+	return TLS_ENDING;
+}
+
+int
+tls_check_dates(const char *path, struct error *err)
+{
+	BIO *in = BIO_new_file(path, "r");
+	X509 *x =
+	    in != NULL ? PEM_read_bio_X509_AUX(in, NULL, NULL, NULL) : NULL;
+	const int result = x != NULL ?
+	    check_period(x, path, err) :
+	    failed(err, ERROR_SETTINGS, "read PEM certificate", path);
+
+	X509_free(x);
+	BIO_free(in);
+	return result;
 }
 
 /* An address is sought among the certificate's addresses, and is never sent. */
@@ -243,6 +299,13 @@ tls_client(const char *trusted, struct error *err)
 {
 	(void)trusted, (void)absent(err);
 	return NULL;
+}
+
+int
+tls_check_dates(const char *path, struct error *err)
+{
+	(void)path;
+	return absent(err);
 }
 
 /* With no context to be had, the rest are there only for the linker. */
