@@ -44,6 +44,9 @@ int check_settings(struct check *c, const struct active *active,
 /* nntp.c */
 int check_nntpd(struct check *c, const struct active *active,
     struct error *err);
+/* lists.c */
+int check_lists(struct check *c, const struct active *active,
+    struct error *err);
 /* patterns.c.  Here too, active may be NULL. */
 void check_spelling(struct check *c, const char *file, unsigned line,
     struct slice patterns, const struct active *active);

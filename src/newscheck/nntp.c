@@ -1,8 +1,12 @@
 /* nntp.c - checking the settings of nntpd. */
 #include <errno.h>
+#include <stdlib.h>
 
+#include "news/base/table.h"
 #include "news/nntp/access.h"
+#include "news/nntp/client.h"
 #include "news/nntp/nntpconf.h"
+#include "news/nntp/nntplog.h"
 #include "news/nntp/passwd.h"
 #include "news/nntp/remote.h"
 #include "newscheck.h"
@@ -30,27 +34,101 @@ check_logins(struct check *c, const struct access_rule *rule,
 		    c->site.ctl.path, ACCESS_FILE, rule->line);
 }
 
+/* The entries of the lines so far that make no exceptions. */
+struct earlier {
+	struct table entries; /* each leads to its rule */
+	struct access blocks; /* copies of the rules that have one */
+};
+
+static int
+is_no_host(void *context, struct address a, const char *host)
+{
+	(void)context, (void)a, (void)host;
+	return 0;
+}
+
+/* An earlier rule that takes every client of an entry, or NULL. */
+static const struct access_rule *
+find_taker(const struct earlier *e, struct slice entry)
+{
+	const struct access_rule *rule =
+	    table_get(&e->entries, slice_of("any"));
+	struct caller c = { .is_host = is_no_host };
+	size_t i;
+
+	if (rule == NULL)
+		rule = table_get(&e->entries, entry);
+	if (rule == NULL && slice_is_nocase(slice_head(entry, 5), "user:"))
+		rule = table_get(&e->entries, slice_of("user:all"));
+	if (rule == NULL && address_parse(entry, &c.address) &&
+	    (i = access_find(&e->blocks, &c)) < e->blocks.count)
+		rule = &e->blocks.rules[i];
+	return rule;
+}
+
+static void
+check_reached(struct check *c, struct earlier *e, struct access_rule *rule)
+{
+	static const char *const wide[] = { "any", "user:all" };
+	struct access *b = &e->blocks;
+	struct slice rest = rule->who, entry;
+	const struct access_rule *taker;
+
+	while (slice_item(&rest, ',', &entry))
+		if (entry.p[0] != '!' && (taker = find_taker(e, entry)) != NULL)
+			found_warning(c,
+			    "%s/%s:%u: it is never reached for %.*s, since the first line that fits counts; move it above line %u",
+			    c->site.ctl.path, ACCESS_FILE, rule->line,
+			    SLICE_ARGS(entry), taker->line);
+	if (slice_has(rule->who, '/')) {
+		b->rules = mem_grow(b->rules, b->count, &b->room, sizeof *rule);
+		b->rules[b->count++] = *rule;
+	}
+	rest = slice_has(rule->who, '!') ? slice_of("") : rule->who;
+	while (slice_item(&rest, ',', &entry)) {
+		for (size_t i = 0; i < COUNT_OF(wide); i++)
+			if (slice_is_nocase(entry, wide[i]))
+				entry = slice_of(wide[i]);
+		(void)table_add(&e->entries, entry, rule);
+	}
+}
+
 static void
 check_rules(struct check *c, const struct access *a,
     const struct passwords *passwords, const struct active *active)
 {
-	unsigned takes_all = 0;
+	struct earlier earlier = { 0 };
 
 	for (size_t i = 0; i < a->count; i++) {
-		const struct access_rule *rule = &a->rules[i];
+		struct access_rule *rule = &a->rules[i];
 
 		for (enum right r = 0; r < RIGHT_COUNT; r++)
 			if (r != RIGHT_PEER)
 				check_spelling(c, ACCESS_FILE, rule->line,
 				    rule->rights[r], active);
 		check_logins(c, rule, passwords);
-		if (takes_all != 0)
+		check_reached(c, &earlier, rule);
+		if (rule->rights[RIGHT_APPROVE].len > 0 &&
+		    rule->rights[RIGHT_POST].len == 0)
 			found_warning(c,
-			    "%s/%s:%u: it is never reached, since the first line that fits counts; move it above line %u",
-			    c->site.ctl.path, ACCESS_FILE, rule->line,
-			    takes_all);
-		else if (slice_is_nocase(rule->who, "any"))
-			takes_all = rule->line;
+			    "%s/%s:%u: they may approve but not post, so they can do neither",
+			    c->site.ctl.path, ACCESS_FILE, rule->line);
+	}
+	table_free(&earlier.entries);
+	access_free(&earlier.blocks);
+}
+
+static void
+check_hashes(struct check *c, struct passwords *p)
+{
+	for (size_t i = 0; i < p->count; i++) {
+		const char *objection = passwd_objection(p, p->v[i]->hash);
+
+		if (objection != NULL)
+			found_warning(c,
+			    "%s/%s: what stands for the password of %s %s; set it with newspasswd",
+			    c->site.ctl.path, PASSWD_FILE, p->v[i]->name.p,
+			    objection);
 	}
 }
 
@@ -64,6 +142,8 @@ check_access(struct check *c, const struct active *active, struct error *err)
 	    settings_sound(c, passwd_load(&passwords, ctl, err), err);
 	int result = known;
 
+	if (known == 1)
+		check_hashes(c, &passwords);
 	if (result != -1 &&
 	    (result = settings_sound(c, access_load(&rules, ctl, err), err)) ==
 		1)
@@ -85,6 +165,17 @@ check_private(struct check *c, const char *name, struct error *err)
 	return result;
 }
 
+static void
+check_dates(struct check *c, const char *name)
+{
+	char *path = dir_path(&c->site.ctl, name);
+	struct error err;
+
+	if (tls_check_dates(path, &err) != 0 && err.cause != EACCES)
+		found_warning(c, "%s", err.text);
+	free(path);
+}
+
 static int
 check_certificate(struct check *c, struct error *err)
 {
@@ -99,8 +190,10 @@ check_certificate(struct check *c, struct error *err)
 	    file_open(&key, &c->site.ctl, nntpconf_key(conf), O_RDONLY, err);
 	file_drop(&key);
 	/* The key may be root's alone, since nntpd reads it as root. */
-	if (result == -1 && err->cause == EACCES)
+	if (result == -1 && err->cause == EACCES) {
+		check_dates(c, conf->tls_certificate);
 		return 0;
+	}
 	if ((context = nntpconf_tls(conf, &c->site.ctl, err)) == NULL) {
 		found_warning(c,
 		    "%s; until that is mended, nntpd will not start",
@@ -108,7 +201,25 @@ check_certificate(struct check *c, struct error *err)
 		return 0;
 	}
 	tls_context_free(context);
+	check_dates(c, conf->tls_certificate);
 	return check_private(c, nntpconf_key(conf), err);
+}
+
+static int
+check_trusted(void *context, const char *entry, struct error *err)
+{
+	struct check *c = context;
+	struct buf name = { 0 };
+
+	(void)err;
+	buf_printf(&name, TRUST_DIR "/%s", entry);
+	if (slice_ends(buf_slice(&name), ".pem"))
+		check_dates(c, buf_string(&name));
+	else
+		found_warning(c, "%s/%s: it is not used; name it HOST.pem",
+		    c->site.ctl.path, buf_string(&name));
+	buf_free(&name);
+	return 0;
 }
 
 /* Only the owner can read it. */
@@ -128,6 +239,8 @@ check_nntpd(struct check *c, const struct active *active, struct error *err)
 {
 	if (check_access(c, active, err) == -1 ||
 	    check_private(c, PASSWD_FILE, err) == -1 ||
+	    check_private(c, LOG_NNTP, err) == -1 ||
+	    dir_each(&c->site.ctl, TRUST_DIR, check_trusted, c, err) == -1 ||
 	    settings_sound(c, nntpconf_check(&c->site.conf, &c->site.ctl, err),
 		err) == -1 ||
 	    check_certificate(c, err) == -1 || check_own_logins(c, err) == -1)

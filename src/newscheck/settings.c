@@ -20,7 +20,7 @@
 #include "newscheck.h"
 
 static void
-check_aliases(struct check *c, const struct active *active)
+check_groups(struct check *c, const struct active *active)
 {
 	const struct group *g;
 	size_t cursor = 0;
@@ -31,6 +31,10 @@ check_aliases(struct check *c, const struct active *active)
 			found_warning(c,
 			    "%s/active: %.*s is an alias for %s, which leads to no group, so its articles go to junk; add that group, or change the flag with newsgroup set",
 			    c->site.ctl.path, SLICE_ARGS(g->name), g->alias);
+		else if (group_name_is_marked_up(g->name))
+			found_warning(c,
+			    "%s/active: the name %.*s has punctuation from some other list; remove it with newsgroup, and add the group that was meant",
+			    c->site.ctl.path, SLICE_ARGS(g->name));
 }
 
 static void
@@ -273,7 +277,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 		found_damage(c, "%s", err->text);
 	}
 	if (active != NULL)
-		check_aliases(c, active);
+		check_groups(c, active);
 	if (check_expiry(c, active, err) == -1 ||
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
@@ -283,6 +287,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	    settings_sound(c, check_inn_history(&c->site, err), err) == -1 ||
 	    settings_sound(c, check_mailpaths(c, active, err), err) == -1 ||
 	    check_nntpd(c, active, err) == -1 ||
+	    check_lists(c, active, err) == -1 ||
 	    settings_sound(c, check_mailname(&c->site, err), err) == -1)
 		return -1;
 	return check_cancels(c, err);

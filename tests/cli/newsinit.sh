@@ -134,4 +134,15 @@ test_root_gives_the_site_away() {
 	same "$(find here -group "$(id -gn bin)" -perm -020)" here/arts/in.coming
 }
 
+test_punctuation_makes_no_group() {
+	use_site here
+	printf '%s\n' 'name	description' '```text' a.a a.b a.c++ "a.jo's" 'a.m	"Yes, it is. (Moderated)"' \
+	    'a.(odd) 1 1 y' a.n a.o '"b.a"	"Quoted."' 'b.b;Semicolon.' '`b.c`' '- b.d' '|b.e|' \
+	    "'b.f'" '"b.g" 1 1 y' '```' 'Total: 15' 'End of list' >list
+	exits 0 newsinit -a list here
+	same "$(cut -d ' ' -f 1,4 "$NEWSCTL/active" | tr '\n' '|')" \
+	    "a.a y|a.b y|a.c++ y|a.jo's y|a.m m|a.(odd) y|a.n y|a.o y|"
+	same "$(sed -n 's/.*list:\([0-9]*\): skipped.*/\1/p' err | xargs)" '1 11 12 13 14 15 16 17 19 20'
+}
+
 run_cases

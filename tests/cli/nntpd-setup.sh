@@ -109,6 +109,39 @@ test_newscheck_finds_rules_that_cannot_work() {
 	has '^warning: .*(none.pem|no TLS).*nntpd will not start' out
 }
 
+test_newscheck_names_passwords_that_cannot_work() {
+	new_site here
+	logins ann
+	echo secret | newspasswd bob
+	printf '%s\n' 'apache:$apr1$abcdefgh$0123456789012345678901' plain:secret \
+	    thirteen:correcthorse1 'cut:$6$tidings$UOwQrNjx' 'locked:!' 'off:*' >>"$NEWSCTL/nntp.passwd"
+	exits 0 newscheck
+	same "$(sed -n 's/.*nntp.passwd: .* password of \([a-z]*\) .*/\1/p' out | xargs)" \
+	    'apache plain thirteen cut'
+}
+
+test_lists_with_any_line_end() {
+	new_site here comp.a staff.pay
+	access 'any comp - -'
+	for end in '\n' '\r\n' '\r'; do
+		printf '%b' "\0357\0273\0277Hello.$end$end  .Indented$end.dot" >"$NEWSCTL/motd"
+		printf '%b' "# new${end}comp.a # first${end}staff.pay$end" >"$NEWSCTL/subscriptions"
+		printf '%b' "comp.a Open.${end}staff.pay Closed.$end" >"$NEWSCTL/newsgroups"
+		printf '%b' "comp.a 1700000000 jo${end}staff.pay 1700000000 jo" >"$NEWSCTL/active.times"
+		printf '%b' "${end}local Here.$end" >"$NEWSCTL/distributions"
+		printf '%b' "1:comp.*:world$end${end}2:de.*:de$end" >"$NEWSCTL/distrib.pats"
+		say 'LIST MOTD' 'LIST SUBSCRIPTIONS' 'LIST NEWSGROUPS' 'LIST ACTIVE.TIMES' \
+		    'LIST DISTRIBUTIONS' 'LIST DISTRIB.PATS'
+		same "$(grep -v '^215 ' said | tr '\n' '|')" \
+		    'Hello.||  .Indented|..dot|.|comp.a|.|comp.a Open.|.|comp.a 1700000000 jo|.|local Here.|.|1:comp.*:world|2:de.*:de|.|'
+	done
+	printf '\377\376H\0i\0' >"$NEWSCTL/motd"
+	say 'LIST MOTD' DATE
+	codes '403 111'
+	exits 1 newscheck
+	has 'motd:1: the file is in UTF-16' out
+}
+
 test_newsstat_shows_readers_and_peers() {
 	new_site here comp.a
 	logins ann

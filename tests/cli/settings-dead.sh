@@ -83,4 +83,19 @@ test_a_line_that_another_overrides_is_named() {
 	named batchparms '1 3' "oak $rest" "oak $rest" "Elm $rest" "/default/ $rest"
 }
 
+test_what_nntpd_can_never_use_is_named() {
+	new_site here a.b
+	named nntp.access '2 4 5' '10.0.0.0/8,!10.0.0.9 a - -' '10.0.0.7 - - oak' '10.0.0.9,elm a - -' \
+	    'elm - - elm' 'any a - - a'
+	named subscriptions 3 '# for new readers' a.b a.typo
+	named distrib.pats 2 '1:a.*:local' 'a.*:local'
+	named motd 1 "$(printf 'Gr\374n')"
+}
+
+test_a_group_in_quotes_is_named() {
+	new_site here '"a.b"'
+	exits 0 newscheck
+	has 'active: the name "a.b" has punctuation' out
+}
+
 run_cases

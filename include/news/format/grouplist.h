@@ -2,8 +2,8 @@
  * grouplist.h - lists of groups, as servers give them and people save them.
  *
  * A line is from active, newsgroups, active.times, a .newsrc or LIST COUNTS, or
- * is a bare name.  Lines may end in any way, and a BOM, comments, and the
- * status lines and final dot of an NNTP session are passed over.
+ * is a bare name.  Lines may end in any way, and a BOM, comments, code fences,
+ * and the status lines and final dot of an NNTP session are passed over.
  */
 #ifndef NEWS_GROUPLIST_H
 #define NEWS_GROUPLIST_H
@@ -16,7 +16,7 @@
 
 enum listed_kind {
 	LISTED_GROUP,
-	LISTED_TITLE, /* words above the first group */
+	LISTED_TITLE, /* words above, between or below the groups */
 	LISTED_BAD_NAME
 };
 

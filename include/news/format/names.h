@@ -31,6 +31,11 @@ void msgid_add_bracketed(struct buf *b, struct slice given);
 bool group_name_valid(struct slice name);
 /* Why no new group may have this name, or NULL if one may. */
 const char *group_name_objection(struct slice name);
+/* Has it what a spreadsheet or a marked-up list puts on a name, such as quotes?
+ */
+bool group_name_is_marked_up(struct slice name);
+/* The same, or has it what only a server's own active file can vouch for? */
+bool group_name_is_doubtful(struct slice name);
 /*
  * Take the next name from a Newsgroups or Distribution value.  Commas and
  * blanks separate.  False when none is left.

@@ -1,6 +1,7 @@
 /* grouplist.c - lists of groups, as servers give them and people save them. */
 #include "news/format/grouplist.h"
 
+#include "news/base/mem.h"
 #include "news/format/names.h"
 #include "news/format/settings.h"
 
@@ -53,14 +54,34 @@ is_newsrc(struct slice name, struct slice rest)
 		(is_digit(rest.p[0]) && slice_made_of(rest, ",- ")));
 }
 
-/* Few groups have no dot, and a tab sets off the description of those. */
+/* Few groups have no dot.  At the top, a tab must set off their description. */
 static bool
-is_title(struct slice name, struct slice rest)
+is_title(struct slice name, struct slice rest, bool begun)
 {
+	static const char *const headings[] = { "group", "groups", "name",
+		"newsgroup", "newsgroups" };
+
+	for (size_t i = 0; i < COUNT_OF(headings); i++)
+		if (!begun && slice_is(name, headings[i]))
+			return true;
 	if (slice_has(name, '.') || slice_is(name, "control") ||
 	    slice_is(name, "junk"))
 		return false;
-	return name.p[0] < 'a' || name.p[0] > 'z' || slice_starts(rest, " ");
+	return name.p[0] < 'a' || name.p[0] > 'z' ||
+	    (!begun && slice_starts(rest, " "));
+}
+
+/* A spreadsheet puts a description in quotes if it has a comma. */
+static bool
+says_moderated(struct slice description)
+{
+	const char *const mark = "(Moderated)";
+
+	description.len -= slice_ends(description, "\"");
+	return description.len >= strlen(mark) &&
+	    slice_is_nocase(slice_from(description,
+				description.len - strlen(mark)),
+		mark);
 }
 
 /* False for a line that says nothing. */
@@ -72,7 +93,8 @@ read_line(struct grouplist *list, struct slice rest, struct listed *e)
 	*e = (struct listed){
 		.line = list->line, .name = name, .flag = slice_of("y")
 	};
-	if (name.len == 0 || name.p[0] == '#' || slice_is(name, "."))
+	if (name.len == 0 || name.p[0] == '#' || slice_is(name, ".") ||
+	    slice_starts(name, "```") || slice_starts(name, "~~~"))
 		return false;
 	if (is_newsrc(name, rest)) {
 		e->name.len--;
@@ -80,17 +102,17 @@ read_line(struct grouplist *list, struct slice rest, struct listed *e)
 	    !is_creation(rest)) {
 		if (name.len == 3 && is_number(name))
 			return false;
-		if (!list->begun && is_title(name, rest))
+		if (is_title(name, rest, list->begun))
 			e->kind = LISTED_TITLE;
+		else if (group_name_is_doubtful(name))
+			e->kind = LISTED_BAD_NAME;
 		e->description = slice_trim(rest);
-		if (rest.len >= strlen("(Moderated)") &&
-		    slice_is_nocase(slice_from(rest,
-					rest.len - strlen("(Moderated)")),
-			"(Moderated)"))
+		if (says_moderated(e->description))
 			e->flag = slice_of("m");
 	}
 	/* They exist elsewhere, so the rules for new names do not apply. */
-	if (e->kind == LISTED_GROUP && !group_name_valid(e->name))
+	if (e->kind == LISTED_GROUP &&
+	    (!group_name_valid(e->name) || group_name_is_marked_up(e->name)))
 		e->kind = LISTED_BAD_NAME;
 	list->begun |= e->kind == LISTED_GROUP;
 	return true;

@@ -115,6 +115,33 @@ group_name_objection(struct slice name)
 }
 
 static bool
+has_any(struct slice text, const char *these)
+{
+	for (; *these != '\0'; these++)
+		if (slice_has(text, *these))
+			return true;
+	return false;
+}
+
+bool
+group_name_is_marked_up(struct slice name)
+{
+	/* Curly quotes, dashes and bullets all start with these bytes. */
+	static const char typography[] = "\xe2\x80";
+
+	return has_any(name, "\";`") ||
+	    has_any(slice_head(name, 1), "'(*-<=>[{|") ||
+	    slice_starts(name, typography);
+}
+
+bool
+group_name_is_doubtful(struct slice name)
+{
+	return group_name_is_marked_up(name) || has_any(name, "()*<>[]{|}") ||
+	    slice_ends(name, "'");
+}
+
+static bool
 separates_groups(char c)
 {
 	return c == ',' || is_blank(c);
