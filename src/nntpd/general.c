@@ -52,7 +52,8 @@ do_capabilities(struct session *s, const struct request *r, struct error *err)
 	if (is_reader(s))
 		buf_add_string(b, "READER\n");
 	if (has_or_could_have(s, RIGHT_READ)) {
-		buf_add_string(b, "HDR\nNEWNEWS\nOVER MSGID\nXPAT\nLIST");
+		buf_printf(b, "HDR\n%sOVER MSGID\nXPAT\nLIST",
+		    may_use_newnews(s) ? "NEWNEWS\n" : "");
 		add_list_keywords(s, b);
 		buf_add_char(b, '\n');
 	}

@@ -371,6 +371,8 @@ do_newnews(struct session *s, const struct request *r, struct error *err)
 	struct listing l = { .s = s, .wildmat = r->v[0] };
 	uint64_t length;
 
+	if (!may_use_newnews(s))
+		return reply(s, "502 You may not use NEWNEWS");
 	if (!wildmat_valid(l.wildmat) || !read_since(r->v + 1, &l.since))
 		return reply(s, "501 Bad wildmat, date or time");
 	if (view_history_length(s->view, &length, err) == -1)

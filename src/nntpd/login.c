@@ -136,6 +136,15 @@ right_of(const struct session *s, enum right right)
 }
 
 bool
+may_use_newnews(const struct session *s)
+{
+	const struct identity *l = &s->login;
+
+	return l->rule >= l->access.count ||
+	    !l->access.rules[l->rule].no_newnews;
+}
+
+bool
 may(const struct session *s, enum right right, struct slice group)
 {
 	return pattern_match(right_of(s, right), group);

@@ -150,6 +150,8 @@ void login_refresh(struct session *s);
 void login_close(struct identity *l);
 /* Patterns or a peer's name; empty if the client lacks the right. */
 struct slice right_of(const struct session *s, enum right right);
+/* False only if its line says so; the command needs RIGHT_READ too. */
+bool may_use_newnews(const struct session *s);
 bool may(const struct session *s, enum right right, struct slice group);
 /* Could a login give the right, for this group if one is named? */
 bool login_helps(const struct session *s, enum right right, struct slice group);

@@ -35,6 +35,9 @@ struct group *groupedit_add(struct groupedit *ge, struct slice name,
 void groupedit_remove(struct groupedit *ge, struct group *g);
 /* Leave the next numbers unused in every group, those not yet made included. */
 int groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err);
+/* Say when a group was made, and by whom. */
+void groupedit_date(struct groupedit *ge, struct slice name, int64_t made,
+    struct slice creator);
 /* Empty text removes the description. */
 void groupedit_describe(struct groupedit *ge, struct slice name,
     struct slice text);

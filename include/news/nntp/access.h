@@ -12,6 +12,7 @@
 #include "news/nntp/address.h"
 
 #define ACCESS_FILE "nntp.access"
+#define NO_NEWNEWS "no-newnews"
 
 enum right {
 	RIGHT_READ,
@@ -26,6 +27,7 @@ struct access_rule {
 	/* Patterns, or for RIGHT_PEER a name; empty for none.  NULs follow. */
 	struct slice rights[RIGHT_COUNT];
 	struct slice person; /* who alone is behind it; empty if not said */
+	bool no_newnews;
 	unsigned line;
 };
 

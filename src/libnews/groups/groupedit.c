@@ -172,12 +172,8 @@ groupedit_add(struct groupedit *ge, struct slice name, struct slice flag,
 		store_make_group(ge->store, name, err) == -1) &&
 	    err->cause != ENOTDIR)
 		return NULL;
-	if (creator.len > 0) {
-		buf_printf(&ge->line, "%.*s %lld ", SLICE_ARGS(name),
-		    (long long)time(NULL));
-		buf_add_printable(&ge->line, creator);
-		edit(ge, &ge->times, name);
-	}
+	if (creator.len > 0)
+		groupedit_date(ge, name, time(NULL), creator);
 	g = active_add(ge->active, name, flag, high);
 	active_set_low(ge->active, g, low);
 	return g;
@@ -215,6 +211,15 @@ groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err)
 	buf_printf(&ge->line, SKIPPED " %" PRIu64, old_high(ge, all) + count);
 	edit(ge, &ge->removed, all);
 	return 0;
+}
+
+void
+groupedit_date(struct groupedit *ge, struct slice name, int64_t made,
+    struct slice creator)
+{
+	buf_printf(&ge->line, "%.*s %lld ", SLICE_ARGS(name), (long long)made);
+	buf_add_printable(&ge->line, creator);
+	edit(ge, &ge->times, name);
 }
 
 void

@@ -196,7 +196,10 @@ check_right(enum right right, struct slice value, struct error *err)
 static bool
 starts_with_option(struct slice rest)
 {
-	return slice_is_nocase(slice_head(slice_trim(rest), 7), "person=");
+	const struct slice word = slice_word(&rest);
+
+	return slice_is_nocase(slice_head(word, 7), "person=") ||
+	    slice_is_nocase(word, NO_NEWNEWS);
 }
 
 /* The words that may follow the rights. */
@@ -207,6 +210,10 @@ read_options(struct access *a, struct access_rule *rule, struct slice rest,
 	struct slice value;
 
 	while ((value = slice_word(&rest)).len > 0) {
+		if (slice_is_nocase(value, NO_NEWNEWS)) {
+			rule->no_newnews = true;
+			continue;
+		}
 		if (!starts_with_option(value) || rule->person.len > 0)
 			return settings_refuse(err, USAGE);
 		(void)slice_cut(&value, '=');
