@@ -99,6 +99,13 @@ int serve(struct target *t, uint64_t room, struct tally *sent,
 /* Offer the open queue to its NNTP server, adding the outcome to *sent. */
 int offer_queue(struct target *t, struct tally *sent, struct error *err);
 
+/* submit.c */
+
+/* Do any posts for moderators wait for this feed? */
+bool has_submissions(const struct site *site, const char *name);
+/* Send them, reporting each failure.  Returns the exit code. */
+int send_submissions(const struct target *t);
+
 /* watch.c */
 
 /* Zeroed, it allows one pass over the sites. */

@@ -215,10 +215,11 @@ report_site(const struct site *site, const char *name, struct error *err)
 static int
 serve_site(struct target *t)
 {
+	const int status = send_submissions(t);
 	struct error err;
 
 	return batch_site(t, &err) == -1 ? report_site(t->site, t->name, &err) :
-					   EX_OK;
+					   status;
 }
 
 static int

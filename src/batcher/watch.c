@@ -20,8 +20,9 @@ watch_is_due(const struct watch *w, const struct site *site, const char *name)
 		return true;
 	queue_name_for(&queue, slice_of(name));
 	due = (rest_end == NULL || os_millis() >= *rest_end) &&
-	    dir_stat(&site->arts, buf_string(&queue), &st, &ignored) == 0 &&
-	    st.st_size > 0;
+	    ((dir_stat(&site->arts, buf_string(&queue), &st, &ignored) == 0 &&
+		 st.st_size > 0) ||
+		has_submissions(site, name));
 	buf_free(&queue);
 	return due;
 }

@@ -12,6 +12,7 @@
 #include "news/format/date.h"
 #include "news/history/history.h"
 #include "news/incoming/bad.h"
+#include "news/post/postlog.h"
 #include "news/site/clock.h"
 #include "scan.h"
 #include "spare.h"
@@ -238,6 +239,7 @@ static int
 expire(struct expiry *e, struct error *err)
 {
 	const int64_t compress = e->site->conf.compress;
+	const int64_t keep_posters = e->site->conf.keep_post_log;
 	const struct tidy_rule rule = { .cold_before = compress > 0 ?
 		    e->options.now - compress :
 		    INT64_MIN };
@@ -257,6 +259,10 @@ expire(struct expiry *e, struct error *err)
 	if (history_sync(e->lock, err) == -1)
 		return -1;
 	if (removal_tidy(e->lock, rule, &trouble) == -1)
+		report(e, &trouble);
+	if (keep_posters > 0 &&
+	    postlog_shorten(e->site, e->options.now - keep_posters, &trouble) ==
+		-1)
 		report(e, &trouble);
 	return compact_if_due(e, err);
 }

@@ -1,7 +1,6 @@
 /*
  * compose.h - inews as a posting agent: from what a person gave, to a
- * proto-article.  Nothing here is trusted, since it runs as that person; what
- * cannot be tidied is left as it is, for postcheck() to name.
+ * proto-article.  Nothing here is trusted, since it runs as that person.
  */
 #ifndef COMPOSE_H
 #define COMPOSE_H
@@ -10,15 +9,6 @@
 
 #include "news/base/buf.h"
 #include "news/base/slice.h"
-
-/*
- * Undo what an editor may have added: a byte-order mark, and CRs at line ends.
- */
-void compose_plain_text(struct buf *text);
-/* Input without the empty lines, or a mailbox's From line, above its header. */
-struct slice compose_from_header(struct slice input);
-/* Does input seem to start with a header? */
-bool compose_sees_header(struct slice input);
 
 struct ingredients {
 	struct slice fields; /* from options; they replace those of the input */

@@ -15,6 +15,7 @@
 #include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/format/article.h"
+#include "news/post/mend.h"
 #include "news/site/site.h"
 
 #define SIGNATURE_MOST (64 * KIB)
@@ -174,7 +175,7 @@ read_input(struct buf *input, char *const *names, struct error *err)
 	    slice_starts(buf_slice(input), "\xfe\xff"))
 		return error_set(err, ERROR_DATA,
 		    "the input is in UTF-16; save it as UTF-8");
-	compose_plain_text(input);
+	mend_line_ends(input);
 	return 0;
 }
 
@@ -196,7 +197,7 @@ read_signature(struct buf *signature)
 		program_warn("no signature: %s", err.text);
 		signature->len = 0;
 	}
-	compose_plain_text(signature);
+	mend_line_ends(signature);
 	buf_free(&name);
 }
 
@@ -213,14 +214,13 @@ make_draft(struct buf *draft, const struct options *o, struct error *err)
 		/* If the options give both, what follows may be the body. */
 		if (header_find(buf_slice(&fields), "Newsgroups").len == 0 ||
 		    header_find(buf_slice(&fields), "Subject").len == 0)
-			text = compose_from_header(text);
+			text = mend_from_header(text);
 		if (!o->no_signature)
 			read_signature(&signature);
 		compose(draft,
 		    &(struct ingredients){ .fields = buf_slice(&fields),
 			.input = text,
-			.has_header =
-			    o->has_header || compose_sees_header(text),
+			.has_header = o->has_header || mend_sees_header(text),
 			.signature = buf_slice(&signature) });
 	}
 	buf_free(&fields);

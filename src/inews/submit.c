@@ -13,6 +13,7 @@
 #include "news/format/names.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
+#include "news/post/mend.h"
 
 static struct slice
 full_name(uid_t poster)
@@ -64,7 +65,7 @@ default_organization(struct buf *draft, const struct site *site,
 		buf_add_string(&text, own);
 	else
 		result = file_load(&site->ctl, "organization", &text, err);
-	compose_plain_text(&text);
+	mend_line_ends(&text);
 	rest = slice_trim(buf_slice(&text));
 	compose_default(draft, "Organization", slice_cut(&rest, '\n'));
 	buf_free(&text);
@@ -93,12 +94,14 @@ leave_for_owner(const struct site *site, const struct post *post,
 
 /* As a batch like any other: it is injected, and rnews will ask the filter. */
 static int
-queue(const struct dir *incoming, const struct prepared_post *p,
-    struct error *err)
+queue(const struct site *site, const struct dir *incoming,
+    const struct prepared_post *p, struct error *err)
 {
 	struct stream batch = { .ended = true };
 	int result;
 
+	if (post_record(p, site, false, err) == -1)
+		return -1;
 	batch_add_count(&batch.data, p->text.len);
 	buf_add(&batch.data, buf_slice(&p->text));
 	if ((result = incoming_queue(incoming, &batch, NULL, err)) == 0)
@@ -129,8 +132,8 @@ post_as_owner(struct site *site, struct prepared_post *p, struct error *err)
 
 	if (result == 0)
 		result = incoming_stopped(&incoming, err);
-	if (result == 1 && p->mail.len == 0)
-		result = queue(&incoming, p, err);
+	if (result == 1 && !post_is_for_moderator(p))
+		result = queue(site, &incoming, p, err);
 	else if (result != -1)
 		result = deliver(site, p, err);
 	dir_close(&incoming);
@@ -161,6 +164,10 @@ dispatch(struct site *site, const struct post *post,
 		if (result == 0 && p.mail.len > 0)
 			program_warn("the post goes to the moderator, %s",
 			    buf_string(&p.moderator));
+		if (result == 0 && p.provider.len > 0)
+			program_warn(
+			    "the post goes to the moderator, by way of %s",
+			    buf_string(&p.provider));
 	}
 	prepared_post_free(&p);
 	return result;

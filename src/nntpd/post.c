@@ -1,129 +1,94 @@
 /* post.c - POST: the client's rights, and then all that inews does. */
 #include "news/post/post.h"
 
+#include <sys/socket.h>
+#include <sys/un.h>
+
 #include <errno.h>
 #include <time.h>
 
 #include "news/base/os.h"
 #include "news/cli/program.h"
-#include "news/format/canlock.h"
-#include "news/post/postcheck.h"
 #include "quota.h"
 #include "session.h"
 
-#define decline(err, ...) \
-	((void)error_from_text(err, ERROR_DATA, __VA_ARGS__), POST_REFUSED)
+/* 441 is both of these, so the code that IHAVE would have had follows it. */
+enum refusal {
+	REFUSAL_LATER = 436,
+	REFUSAL_FINAL = 437
+};
 
-/* No name of one kind can be one of another, and so share its Cancel-Lock. */
+/* Behind a socket that has a name, anyone may be the client. */
+static bool
+client_started_us(const struct connection *c)
+{
+	struct sockaddr_un name;
+	socklen_t len = sizeof name;
+
+	memset(&name, 0, sizeof name);
+	return c->local &&
+	    (getsockname(c->in, (struct sockaddr *)&name, &len) == -1 ||
+		(name.sun_path[0] == '\0' && name.sun_path[1] == '\0'));
+}
+
+/* No login can be a user's name, and so share that user's Cancel-Lock. */
 static void
-add_account(struct buf *b, const struct session *s)
+add_person(struct buf *b, const struct session *s)
 {
-	char address[ADDRESS_TEXT_SIZE];
+	const struct identity *l = &s->login;
+	struct slice name = buf_slice(&l->user);
 
-	address_format(s->connection->address, address);
-	if (s->login.user.len > 0)
-		buf_printf(b, "user:%.*s",
-		    SLICE_ARGS(buf_slice(&s->login.user)));
-	else if (s->connection->local)
+	if (name.len == 0 && client_started_us(s->connection)) {
 		post_account(b, s->connection->starter);
-	else
-		buf_add_string(b, address);
-}
-
-/* A group that we lack may be moderated where the post is going. */
-static int
-check_group(const struct session *s, struct slice name, const struct group *g,
-    bool approved, struct error *err)
-{
-	const struct slice real = g != NULL ? g->name : name;
-
-	if (!may(s, RIGHT_POST, name) || !may(s, RIGHT_POST, real))
-		return decline(err, "you may not post to %.*s",
-		    SLICE_ARGS(name));
-	if (approved && !may(s, RIGHT_APPROVE, real) &&
-	    (g == NULL || g->flag == GROUP_MODERATED ||
-		right_of(s, RIGHT_APPROVE).len == 0))
-		return decline(err, "you may not approve posts to %.*s",
-		    SLICE_ARGS(name));
-	return 0;
-}
-
-static int
-check_groups(struct session *s, struct slice text, struct error *err)
-{
-	const struct active *active = view_active(s->view, err);
-	const bool approved = header_find(text, "Approved").p != NULL;
-	struct slice rest = header_find(text, "Newsgroups"), name;
-	int result = active == NULL ? -1 : 0;
-
-	while (result == 0 && group_list_next(&rest, &name))
-		result = check_group(s, name, active_resolve(active, name),
-		    approved, err);
-	return result;
-}
-
-/*
- * Under `cancels all', here or at a peer, any cancel would be obeyed, so one
- * for another's article must never leave.  A Supersedes may outlive its target.
- */
-static int
-check_target(struct session *s, const struct article *a, struct error *err)
-{
-	const struct slice target = postcheck_target(a->text);
-	struct slice theirs;
-	struct link link;
-	int result;
-
-	if (target.len == 0)
-		return 0;
-	if ((result = locate(s, target, &link, err)) == 0)
-		result = read_header(s, link, err);
-	if (result == -1)
-		return -1;
-	theirs = result == 0 ? buf_slice(&s->text) : slice_of("");
-	if (canlock_opens(a->value[HEADER_CANCEL_KEY],
-		header_find(theirs, "Cancel-Lock")) ||
-	    slice_equal(header_find(a->text, "Injection-Info"),
-		header_find(theirs, "Injection-Info")) ||
-	    (result == FILE_ABSENT && a->value[HEADER_CONTROL].len == 0 &&
-		s->site->conf.cancels != CANCELS_ALL))
-		return 0;
-	return decline(err,
-	    "you may cancel or supersede only your own articles");
+		return;
+	}
+	if (name.len == 0 && l->rule < l->access.count)
+		name = l->access.rules[l->rule].person;
+	if (name.len > 0)
+		buf_printf(b, "user:%.*s", SLICE_ARGS(name));
 }
 
 /* Pan takes any 441 with 435 in it for success, so mask that number. */
 static int
-refuse_post(struct session *s, const char *reason)
+refuse_post(struct session *s, enum refusal kind, const char *reason)
 {
 	s->counts[NNTPLOG_POSTS_REFUSED]++;
 	s->line.len = 0;
 	buf_add_printable(&s->line, slice_of(reason));
 	for (char *at = buf_string(&s->line); (at = strstr(at, "435")) != NULL;)
 		at[1] = '?';
-	return reply(s, "441 %s", s->line.p);
+	return reply(s, "441 %d %s%s", (int)kind, s->line.p,
+	    kind == REFUSAL_LATER ? "; try again later" : "");
 }
 
 static int
 take_post(struct session *s, struct prepared_post *p, struct error *err)
 {
-	struct buf account = { 0 }, domain = { 0 }, id = { 0 };
-	int result = check_groups(s, buf_slice(&s->text), err);
+	struct buf person = { 0 }, domain = { 0 }, id = { 0 };
+	char address[ADDRESS_TEXT_SIZE] = "";
+	int result = post_domain(&domain, s->site, err);
 
-	add_account(&account, s);
-	if (result == 0 && (result = post_domain(&domain, s->site, err)) == 0) {
+	add_person(&person, s);
+	if (!s->connection->local)
+		address_format(s->connection->address, address);
+	if (result == 0) {
+		const struct poster client = { .person = buf_slice(&person),
+			.address = slice_of(address),
+			.read = right_of(s, RIGHT_READ),
+			.post = right_of(s, RIGHT_POST),
+			.approve = right_of(s, RIGHT_APPROVE) };
+
 		post_make_id(&id, buf_slice(&domain));
 		result = post_prepare(p, s->site,
 		    &(struct post){ .text = buf_slice(&s->text),
-			.account = buf_slice(&account),
+			.client = &client,
 			.taken = time(NULL),
 			.id = buf_slice(&id) },
 		    err);
 	}
-	if (result == 0 && (result = check_target(s, &p->article, err)) == 0 &&
-	    (result = transit_prepare(s, err)) == 0)
+	if (result == 0 && (result = transit_prepare(s, err)) == 0)
 		result = post_deliver(p, &s->transit.intake, err);
-	buf_free(&account);
+	buf_free(&person);
 	buf_free(&domain);
 	buf_free(&id);
 	return result;
@@ -138,16 +103,16 @@ answer(struct session *s, int result, const struct prepared_post *p,
 		return reply(s, "441 435 Duplicate: this site has it already");
 	}
 	if (result == POST_REFUSED)
-		return refuse_post(s, err->text);
+		return refuse_post(s, REFUSAL_FINAL, err->text);
 	if (result == -1) {
 		(void)program_report(s->site, err);
-		return refuse_post(s, "Local trouble; try again later");
+		return refuse_post(s, REFUSAL_LATER, "Local trouble");
 	}
 	s->counts[NNTPLOG_POSTS]++;
 	s->transit.filed_since = os_millis();
 	return reply(s, "240 %.*s %s",
 	    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]),
-	    p->mail.len > 0 ? "Sent to the moderator" : "Posted");
+	    post_is_for_moderator(p) ? "Sent to the moderator" : "Posted");
 }
 
 int
@@ -165,10 +130,10 @@ do_post(struct session *s, const struct request *r, struct error *err)
 	if ((result = receive_article(s, s->site->conf.max_article, err)) != 0)
 		return result == -1 ?
 		    -1 :
-		    refuse_post(s, "the article is too large");
+		    refuse_post(s, REFUSAL_FINAL, "the article is too large");
 	if (!quota_take(s->site, &posts))
-		return refuse_post(s,
-		    "too many posts this hour; try again later");
+		return refuse_post(s, REFUSAL_LATER,
+		    "too many posts this hour");
 	if ((result = take_post(s, &p, err)) != 0)
 		quota_give_back(s->site, &posts);
 	(void)answer(s, result, &p, err);

@@ -64,6 +64,10 @@ proto() {
 	} >"$T/in"
 }
 
+posters() {
+	cut -d ' ' -f 5 "$NEWSCTL/postlog" | xargs
+}
+
 # field NAME FILE
 field() {
 	sed -n "/^\$/q; s/^$1: //p" "$(as_file "$2")"
@@ -96,8 +100,8 @@ test_a_post_is_injected_filed_and_fed() {
 	same "$(field From "$FIRST")" "\"Jo Doe\" <$(id -un)@elm.uucp>"
 	same "$(field Newsgroups "$FIRST")" misc.test,misc.other
 	same "$(field Organization "$FIRST")" 'Elm Club'
-	same "$(field Injection-Info "$FIRST")" \
-	    "elm; posting-account=\"$(id -un)\""
+	has '^Injection-Info: elm; posting-account="[0-9a-f]{20}"; mail-complaints-to="usenet@elm.uucp"$' "$FIRST"
+	same "$(posters)" "$(id -un)"
 	has '^Message-ID: <[0-9a-v]{24}@elm.uucp>$' "$FIRST"
 	has '^Date: .* \+0000$' "$FIRST"
 	has '^Injection-Date: .* \+0000$' "$FIRST"
@@ -284,7 +288,8 @@ test_root_posts_as_root_and_keeps_its_own_files() {
 	chmod 600 "$T/in"
 	echo 'The boss' >"$HOME/.signature"
 	exits 0 inews "$T/in"
-	has 'posting-account="root"' "$FIRST"
+	same "$(posters)" root
+	lacks root "$FIRST"
 	has '^The boss$' "$FIRST"
 	same "$(find "$T/elm" ! -user daemon)" '' "files not the owner's"
 	exits 65 inews -n no.such "$T/in"
@@ -302,7 +307,9 @@ test_a_users_post_waits_for_rnews() {
 	same "$(links)" 0 'links while stopped'
 	rm "$NEWSARTS/in.coming/stop"
 	exits 0 rnews -U
-	same "$(field Injection-Info "$FIRST")" 'elm; posting-account="nobody"'
+	same "$(posters)" nobody
+	lacks nobody "$FIRST"
+	exits 1 as nobody cat "$NEWSCTL/postlog"
 	has '^Injection-Date' "$FIRST"
 	same "$(ls -A "$POSTS")" '' 'left in posts'
 
@@ -379,10 +386,66 @@ test_only_the_author_can_cancel() {
 	as bin inews "$T/in"
 	rnews -U
 	present "$FIRST"
-	has 'no Cancel-Key matches' "$NEWSCTL/log"
+	has 'post by bin: you may cancel or supersede only your own' "$BAD"/*.why
 	as nobody inews "$T/in"
 	rnews -U
 	absent "$FIRST"
+}
+
+test_a_user_cancels_only_their_own_where_all_cancels_are_obeyed() {
+	shared_site
+	rm "$NEWSCTL/secret"
+	echo 'cancels all' >>"$NEWSCTL/news.conf"
+	proto misc.test 'Message-ID: <a@test>'
+	as nobody inews "$T/in"
+	rnews -U
+	# To have used its ID, for a duplicate or a moderator, proves nothing.
+	as bin inews "$T/in"
+	as bin inews -n misc.mod "$T/in"
+	for header in 'Control: cancel' Supersedes:; do
+		proto misc.test "$header <a@test>"
+		as bin inews "$T/in"
+	done
+	rnews -U
+	present "$FIRST"
+	same "$(links)" 1 links
+	as nobody inews "$T/in"
+	rnews -U
+	absent "$FIRST"
+}
+
+# denied REASON: neither inews nor rnews -U lets nobody post $T/in.
+denied() {
+	exits 65 as nobody inews "$T/in"
+	has "$1" "$T/err"
+	drop nobody 1
+	exits 0 rnews -U
+	has "post by nobody: .*$1" "$T/err"
+	same "$(links)" 0 links
+}
+
+test_a_user_has_the_rights_of_loopback() {
+	shared_site
+	proto misc.mod 'Approved: me@example.org'
+	denied 'may not approve'
+	echo '192.0.2.1 all all - all' >"$NEWSCTL/nntp.access"
+	denied 'may not approve'
+	proto misc.test,misc.other
+	for line in '127.0.0.1 all none -' '::1 all misc.test -' 'any all - -'; do
+		echo "$line" >"$NEWSCTL/nntp.access"
+		denied 'may not post to misc'
+	done
+	# What the user cannot read, the owner still applies.
+	chown daemon "$NEWSCTL/nntp.access"
+	chmod 600 "$NEWSCTL/nntp.access"
+	exits 0 as nobody inews "$T/in"
+	rnews -U
+	same "$(links)" 0 links
+	exits 0 as daemon inews "$T/in"
+	echo '127.0.0.1 all all - misc.mod' >"$NEWSCTL/nntp.access"
+	as nobody inews -n misc.mod -a me@example.org "$T/in"
+	rnews -U
+	present "$NEWSARTS/misc/mod/1"
 }
 
 test_what_is_no_post_is_set_aside_once() {

@@ -200,7 +200,7 @@ refused() {
 	shift
 	post "$@" | say
 	codes '340 441'
-	has "^441 .*$refused_words" said
+	has "^441 43[5-7] .*$refused_words" said
 }
 
 test_posts_that_are_refused() {
@@ -220,7 +220,8 @@ test_posts_that_are_refused() {
 	lacks 435 said
 	same "$(filed)" ''
 	post comp.a 'Message-ID: <a@test>' | say
-	refused '435 Duplicate' comp.a 'Message-ID: <a@test>'
+	refused Duplicate comp.a 'Message-ID: <a@test>'
+	has '^441 435 ' said
 	access 'any all - -'
 	say POST
 	codes 440
@@ -242,7 +243,7 @@ test_moderation() {
 }
 
 only_the_poster_cancels() {
-	access 'user:all all all -' 'any all all -'
+	access 'user:all all all -' 'any all all - person=cy'
 	setting 'nntp-clear-logins any'
 	logins ann bob
 	article far comp.a | rnews
@@ -264,7 +265,8 @@ only_the_poster_cancels() {
 		echo 'STAT <a@test>'
 	} | talk
 	codes '200 381 281 225 340 240 430'
-	has 'posting-account="user:ann"' said
+	has '^0 here;.* mail-complaints-to=' said
+	lacks 'ann' said
 	{ post comp.a 'Supersedes: <b@test>'; echo 'STAT <b@test>'; } | talk
 	codes '200 340 240 430'
 }
@@ -289,7 +291,7 @@ test_posts_in_an_hour_are_counted_across_connections() {
 	{ post comp.a; post comp.no; } | say
 	{ post comp.a; post comp.a; login ann; post comp.a; } | say
 	codes '340 240 340 441 381 281 340 240'
-	has '^441 too many posts' said
+	has '^441 436 too many posts' said
 }
 
 run_cases files packs

@@ -21,8 +21,13 @@ count_fields(struct slice head, const char *name)
 static void
 check_injection(const struct post *post)
 {
-	const struct injection how = { slice_of("elm"), slice_of("jo"),
-		slice_of("secret"), post->id, NOW, NOW };
+	const struct injection how = { .site = slice_of("elm"),
+		.complaints = slice_of("abuse@elm"),
+		.person = slice_of("jo"),
+		.secret = slice_of("secret"),
+		.id = post->id,
+		.written = NOW,
+		.now = NOW };
 	struct buf text = { 0 }, mail = { 0 };
 	struct article a, proto;
 	struct slice path, site;
@@ -32,8 +37,8 @@ check_injection(const struct post *post)
 	REQUIRE(article_parse(&a, buf_slice(&text), SIZE_MAX, &err) == 0);
 	(void)article_parse(&proto, post->text, SIZE_MAX, &err);
 	REQUIRE(slice_equal(a.body, proto.body));
-	REQUIRE(slice_is(header_find(a.head, "Injection-Info"),
-	    "elm; posting-account=\"jo\""));
+	REQUIRE(slice_starts(header_find(a.head, "Injection-Info"),
+	    "elm; posting-account="));
 	REQUIRE(count_fields(a.head, "Cancel-Lock") <= 1);
 	REQUIRE(count_fields(a.head, "Injection-Date") <= 1);
 	path = a.value[HEADER_PATH];
@@ -41,7 +46,7 @@ check_injection(const struct post *post)
 
 	inject_mail(&mail, post->text, &how, slice_of("mod@x"));
 	REQUIRE(count_fields(buf_slice(&mail), "To") == 1);
-	REQUIRE(postcheck(buf_slice(&mail), NOW, &err) == 0);
+	REQUIRE(postcheck(buf_slice(&mail), NOW, 0, &err) == 0);
 	buf_free(&text);
 	buf_free(&mail);
 }
@@ -56,7 +61,7 @@ fuzz(struct slice contents)
 	if (!dropdir_parse(contents, &post))
 		return;
 	REQUIRE(article_parse(&a, contents, SIZE_MAX, &err) == -1);
-	if (postcheck(post.text, NOW, &err) == 0)
+	if (postcheck(post.text, NOW, 0, &err) == 0)
 		check_injection(&post);
 }
 

@@ -4,6 +4,7 @@
  *
  * The text must have passed postcheck().  Its body is never changed, nor any
  * field but Path, Cancel-Lock and Cancel-Key, which are added to.
+ * Nothing that is added shows the poster's name or address.
  */
 #ifndef NEWS_INJECT_H
 #define NEWS_INJECT_H
@@ -15,8 +16,11 @@
 
 struct injection {
 	struct slice site;
-	struct slice account; /* the poster's: printable ASCII, no " \ or < */
-	struct slice secret;  /* empty for no Cancel-Lock or Cancel-Key */
+	struct slice complaints; /* a mail address */
+	/* The poster's name, without a <; empty for one who is not known. */
+	struct slice person;
+	struct slice address; /* where such a poster is */
+	struct slice secret;  /* empty for no pseudonym, lock or key of ours */
 	struct slice id;      /* the Message-ID, if the post has none */
 	int64_t written;      /* the Date, if the post has none */
 	int64_t now;

@@ -3,7 +3,8 @@
  * and nntpd alike.
  *
  * Anyone may prepare a post, to learn whether it would be refused.  Only the
- * site's owner gets its Cancel-Lock, and can deliver it.
+ * site's owner gets its Cancel-Lock, learns whose article it cancels, and can
+ * deliver it.
  */
 #ifndef NEWS_POST_H
 #define NEWS_POST_H
@@ -19,11 +20,20 @@
 #include "news/relay/intake.h"
 #include "news/site/site.h"
 
-/* In NEWSCTL: what our Cancel-Locks are made from. */
+/* In NEWSCTL: what our Cancel-Locks and pseudonyms are made from. */
 #define SECRET_FILE "secret"
 
 /* Returned in place of 0, with the reason in err.  -1 is local trouble. */
 #define POST_REFUSED 1
+
+/* Who posts, and what they may do. */
+struct poster {
+	/* A name for Cancel-Lock; empty unless we know the one person. */
+	struct slice person;
+	struct slice address;		  /* empty for a user of this machine */
+	struct slice read, post, approve; /* patterns */
+	bool owner; /* root or the site's owner, whom nothing binds */
+};
 
 /*
  * A proto-article, and what we know of it that its text cannot be trusted for.
@@ -31,27 +41,41 @@
 struct post {
 	struct slice text;
 	uid_t poster;
-	/* In place of poster, for one who is no user here: see inject.h. */
-	struct slice account;
-	int64_t taken;	 /* when it was handed in */
-	struct slice id; /* its Message-ID, if it has none */
+	const struct poster *client; /* if not NULL, in place of poster */
+	int64_t taken;		     /* when it was handed in */
+	struct slice id;	     /* its Message-ID, if it has none */
 };
 
 struct prepared_post {
 	struct buf text; /* as injected */
 	struct article article;
-	struct buf moderator, mail; /* empty unless it must go to a moderator */
+	struct buf person, address; /* for the private log */
+	/* For a moderator, it has either these two or a provider. */
+	struct buf moderator, mail;
+	struct buf provider;
 };
 
-/* Check and inject, in core.  Free p even after a failure. */
+static inline bool
+post_is_for_moderator(const struct prepared_post *p)
+{
+	return p->mail.len > 0 || p->provider.len > 0;
+}
+
+/*
+ * Mend, check and inject, in core.  A refusal for want of a right has the cause
+ * EPERM.  Free p even after a failure.
+ */
 int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
- * Ask the filter; then mail it, or file and commit it.  A refusal is logged,
- * but the text is not kept; that of a duplicate has the cause EEXIST.
- * intake_follow_up() does the rest.
+ * Ask the filter; then start it towards its moderator, or file and commit it.
+ * A refusal is logged, but the text is not kept; that of a duplicate has the
+ * cause EEXIST.  intake_follow_up() does the rest.
  */
 int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
+/* Note its poster in the private log, as post_deliver() does. */
+int post_record(const struct prepared_post *p, const struct site *site,
+    bool filed, struct error *err);
 void prepared_post_free(struct prepared_post *p);
 
 /* Set domain to the right side of our Message-IDs and of a default From. */

@@ -245,7 +245,7 @@ deliver(struct delivery *d, const struct dropped_post *dropped,
 		result = 0;
 	if (result == -1 && err->cause == ETIMEDOUT)
 		d->may_mail = false;
-	if (result == 0 && p.mail.len == 0)
+	if (result == 0 && !post_is_for_moderator(&p))
 		d->verdicts[VERDICT_FILED]++;
 	prepared_post_free(&p);
 	if (result == -1)

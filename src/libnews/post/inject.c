@@ -1,10 +1,14 @@
 /* inject.c - making a proto-article into an article, or into mail. */
 #include "news/post/inject.h"
 
+#include "news/base/md5.h"
 #include "news/format/article.h"
 #include "news/format/canlock.h"
 #include "news/format/date.h"
 #include "news/post/postcheck.h"
+
+#define HMAC_BLOCK 64
+#define PSEUDONYM_BYTES 10
 
 static bool
 has(struct slice proto, const char *name)
@@ -67,16 +71,70 @@ add_lock_and_key(struct buf *b, struct slice proto, struct slice id,
     const struct injection *how)
 {
 	const struct slice target = postcheck_target(proto);
+	const bool keyed = how->secret.len > 0 && how->person.len > 0;
 	struct buf lock = { 0 }, key = { 0 };
 
-	if (how->secret.len > 0)
-		(void)canlock_make_lock(&lock, how->secret, how->account, id);
-	if (how->secret.len > 0 && target.len > 0)
-		(void)canlock_make_key(&key, how->secret, how->account, target);
+	if (keyed)
+		(void)canlock_make_lock(&lock, how->secret, how->person, id);
+	if (keyed && target.len > 0)
+		(void)canlock_make_key(&key, how->secret, how->person, target);
 	add_items(b, proto, "Cancel-Lock", buf_slice(&lock));
 	add_items(b, proto, "Cancel-Key", buf_slice(&key));
 	buf_free(&lock);
 	buf_free(&key);
+}
+
+/* One of the two passes of RFC 2104's HMAC. */
+static struct md5
+keyed_hash(struct md5 key, unsigned char pad, struct slice text)
+{
+	struct buf b = { 0 };
+	struct md5 hash;
+
+	for (size_t i = 0; i < HMAC_BLOCK; i++)
+		buf_add_char(&b,
+		    (char)((i < MD5_SIZE ? key.bytes[i] : 0) ^ pad));
+	buf_add(&b, text);
+	hash = md5_of(buf_slice(&b));
+	buf_free(&b);
+	return hash;
+}
+
+/*
+ * From counts, so that nobody can link the names under which one person posts.
+ * HMAC does not rest on MD5's resistance to collisions (RFC 6151), and every
+ * build has MD5.
+ */
+static void
+add_pseudonym(struct buf *b, struct slice proto, const struct injection *how)
+{
+	const struct md5 key = md5_of(how->secret);
+	struct buf text = { 0 };
+	struct md5 hash;
+
+	buf_add(&text, how->person.len > 0 ? how->person : how->address);
+	buf_add_char(&text, '\n');
+	header_unfold(&text, header_find(proto, "From"));
+	hash = keyed_hash(key, 0x36, buf_slice(&text));
+	hash = keyed_hash(key, 0x5c,
+	    (struct slice){ (const char *)hash.bytes, MD5_SIZE });
+	for (size_t i = 0; i < PSEUDONYM_BYTES; i++)
+		buf_printf(b, "%02x", (unsigned)hash.bytes[i]);
+	buf_free(&text);
+}
+
+static void
+add_injection_info(struct buf *b, struct slice proto,
+    const struct injection *how)
+{
+	buf_printf(b, "Injection-Info: %.*s;", SLICE_ARGS(how->site));
+	if (how->secret.len > 0) {
+		buf_add_string(b, " posting-account=\"");
+		add_pseudonym(b, proto, how);
+		buf_add_string(b, "\";");
+	}
+	buf_printf(b, " mail-complaints-to=\"%.*s\"\n",
+	    SLICE_ARGS(how->complaints));
 }
 
 /* What both the article and the mail get. */
@@ -111,8 +169,7 @@ inject_article(struct buf *b, struct slice proto, const struct injection *how)
 	if (!has(proto, "Injection-Date") &&
 	    !(has(proto, "Message-ID") && has(proto, "Date")))
 		add_date(b, "Injection-Date", how->now);
-	buf_printf(b, "Injection-Info: %.*s; posting-account=\"%.*s\"\n",
-	    SLICE_ARGS(how->site), SLICE_ARGS(how->account));
+	add_injection_info(b, proto, how);
 	buf_add(b, rest);
 }
 

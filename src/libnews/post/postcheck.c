@@ -7,7 +7,6 @@
 #include "news/format/names.h"
 #include "syntax.h"
 
-#define LINE_MOST 998
 /* The arguments of a "%.*s" that quotes the poster. */
 #define QUOTE(s) SLICE_ARGS(slice_head(s, 80))
 #define refuse(err, ...) error_set(err, ERROR_DATA, __VA_ARGS__)
@@ -24,6 +23,26 @@ postcheck_date_valid(struct slice date)
 	return is_date(date);
 }
 
+bool
+postcheck_is_one_of(struct slice name, const char *names)
+{
+	struct slice rest = slice_of(names), word;
+
+	while ((word = slice_word(&rest)).len > 0)
+		if (slice_equal_nocase(name, word))
+			return true;
+	return false;
+}
+
+static bool
+is_id_list(struct slice value)
+{
+	while (value.len > 0)
+		if (!msgid_valid(slice_word(&value)))
+			return false;
+	return true;
+}
+
 static bool
 is_name_list(struct slice value)
 {
@@ -32,7 +51,7 @@ is_name_list(struct slice value)
 	while (value.len > 0) {
 		const struct slice name = slice_trim(slice_cut(&value, ','));
 
-		if (!slice_made_of(name, ".+-_") || !group_name_valid(name))
+		if (!group_name_valid(name))
 			return false;
 	}
 	return true;
@@ -45,9 +64,10 @@ is_distribution(struct slice value)
 
 	while (group_list_next(&rest, &name))
 		if (slice_is_nocase(name, "all") ||
+		    !slice_made_of(name, "+-_") ||
 		    !(is_letter(name.p[0]) || is_digit(name.p[0])))
 			return false;
-	return is_name_list(value) && !slice_has(value, '.');
+	return is_name_list(value);
 }
 
 static bool
@@ -132,12 +152,12 @@ static const struct rule {
 	{ "Organization", OPTIONAL, NULL, NULL },
 	{ "Path", OPTIONAL, is_unposted_path,
 	    "names with ! between, and no .POSTED" },
-	{ "References", OPTIONAL, is_msgid_list,
+	{ "References", OPTIONAL, is_id_list,
 	    "Message-IDs such as <unique@host>, with blanks between" },
 	{ "Reply-To", OPTIONAL, is_address_list, AN_ADDRESS },
 	{ "Sender", OPTIONAL, is_mailbox, AN_ADDRESS },
 	{ "Summary", OPTIONAL, NULL, NULL },
-	{ "Supersedes", OPTIONAL, is_msgid,
+	{ "Supersedes", OPTIONAL, msgid_valid,
 	    "one Message-ID, such as <unique@host>" },
 	{ "To", OPTIONAL, NULL, NULL },
 	{ "User-Agent", OPTIONAL, NULL, NULL },
@@ -158,16 +178,16 @@ static const struct rule {
 
 /* What is wrong with one line of a field, or NULL. */
 static const char *
-line_fault(struct slice line)
+line_fault(struct slice line, bool only_ascii)
 {
-	if (line.len > LINE_MOST)
+	if (line.len > POST_LINE_MOST)
 		return "has a line of over 998 bytes; fold it";
 	if (slice_trim(line).len == 0)
 		return "has a line of nothing but blanks";
 	for (size_t i = 0; i < line.len; i++)
 		if (is_control(line.p[i]) && line.p[i] != '\t')
 			return "has a control character";
-		else if ((unsigned char)line.p[i] > '~')
+		else if (only_ascii && (unsigned char)line.p[i] > '~')
 			return "is not ASCII; encode it as RFC 2047 says";
 	return NULL;
 }
@@ -176,6 +196,8 @@ static int
 check_syntax(const struct field *f, struct error *err)
 {
 	struct slice rest = f->whole;
+	const bool only_ascii = !postcheck_is_one_of(f->name,
+	    "Newsgroups Followup-To References In-Reply-To Supersedes Control");
 	const char *fault = NULL;
 
 	if (f->name.len == 0)
@@ -187,7 +209,7 @@ check_syntax(const struct field *f, struct error *err)
 	else if (f->whole.p[f->name.len + 1] != ' ')
 		fault = "needs a space after the colon";
 	while (fault == NULL && rest.len > 0)
-		fault = line_fault(slice_cut(&rest, '\n'));
+		fault = line_fault(slice_cut(&rest, '\n'), only_ascii);
 	if (fault != NULL)
 		return refuse(err, "the %.*s header %s", QUOTE(f->name), fault);
 	return 0;
@@ -216,8 +238,7 @@ apply_rule(const struct rule *rule, const struct field *f, bool *seen,
 bool
 postcheck_is_private(struct slice name)
 {
-	return slice_is_nocase(name, "Bcc") || slice_is_nocase(name, "Fcc") ||
-	    slice_is_nocase(name, "Resent-Bcc");
+	return postcheck_is_one_of(name, "Bcc Fcc Resent-Bcc");
 }
 
 /* Leaves *rest at the empty line, or the end. */
@@ -244,7 +265,7 @@ check_fields(struct slice *rest, struct error *err)
 }
 
 static int
-check_age(struct slice text, int64_t taken, struct error *err)
+check_age(struct slice text, int64_t taken, int64_t doubt, struct error *err)
 {
 	/* Only the last of these that is there says how old the post is. */
 	static const char *const names[] = { "Date", "Injection-Date" };
@@ -258,14 +279,14 @@ check_age(struct slice text, int64_t taken, struct error *err)
 		if (when > taken + DAY)
 			return refuse(err, "%s is over a day ahead", last);
 	}
-	if (last != NULL && when < taken - POST_MOST_DAYS * DAY)
+	if (last != NULL && when < taken - doubt - POST_MOST_DAYS * DAY)
 		return refuse(err, "%s is over %d days ago", last,
 		    POST_MOST_DAYS);
 	return 0;
 }
 
 int
-postcheck(struct slice text, int64_t taken, struct error *err)
+postcheck(struct slice text, int64_t taken, int64_t doubt, struct error *err)
 {
 	const bool control = header_find(text, "Control").len > 0;
 	struct slice rest = text;
@@ -283,7 +304,7 @@ postcheck(struct slice text, int64_t taken, struct error *err)
 		return refuse(err, "the header or the last line is not ended");
 	if (slice_has(rest, '\0'))
 		return refuse(err, "the body has a NUL byte; encode it");
-	return check_age(text, taken, err);
+	return check_age(text, taken, doubt, err);
 }
 
 struct slice

@@ -111,21 +111,6 @@ is_msgid(struct slice value)
 	    take_char(&s, '@') && take_domain(&s) && s.len == 0;
 }
 
-bool
-is_msgid_list(struct slice value)
-{
-	(void)skip_comments(&value);
-	do {
-		const struct slice id =
-		    slice_head(value, slice_find(value, '>') + 1);
-
-		if (!is_msgid(id))
-			return false;
-		value = slice_from(value, id.len);
-	} while (skip_comments(&value) && value.len > 0);
-	return value.len == 0;
-}
-
 /* A mark such as @ or <, with any comments around it. */
 static bool
 take_mark(struct slice *s, char c)

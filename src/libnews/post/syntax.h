@@ -11,7 +11,6 @@
 #include "news/base/slice.h"
 
 bool is_msgid(struct slice value);
-bool is_msgid_list(struct slice value);
 bool is_mailbox(struct slice value);
 bool is_mailbox_list(struct slice value);
 /* The same, or groups of them such as "Friends: a@b, c@d;". */

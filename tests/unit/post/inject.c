@@ -9,11 +9,12 @@
 #define ID "Message-ID: <new@elm>\n"
 #define DATE "Date: Thu, 01 Jan 1970 00:00:01 +0000\n"
 #define INJECTED "Injection-Date: Thu, 01 Jan 1970 00:00:02 +0000\n"
-#define INFO "Injection-Info: elm; posting-account=\"jo\"\n"
+#define INFO "Injection-Info: elm; mail-complaints-to=\"abuse@elm\"\n"
 #define BODY "\nPath: in the body\n"
 
 static const struct injection plain = { .site = LITERAL("elm"),
-	.account = LITERAL("jo"),
+	.complaints = LITERAL("abuse@elm"),
+	.person = LITERAL("jo"),
 	.id = LITERAL("<new@elm>"),
 	.written = 1,
 	.now = 2 };
@@ -60,13 +61,13 @@ mail_has_one_recipient_and_is_not_injected(void **state)
 }
 
 static bool
-can_cancel(const char *account, const char *secret, struct slice locks)
+can_cancel(const char *person, const char *secret, struct slice locks)
 {
 	struct injection how = plain;
 	struct buf b = { 0 };
 	bool opens;
 
-	how.account = slice_of(account);
+	how.person = slice_of(person);
 	how.secret = slice_of(secret);
 	how.id = S("<cancel@elm>");
 	inject_article(&b, S("Control: cancel <new@elm>\n\n"), &how);
@@ -95,11 +96,32 @@ our_lock_joins_the_posters_and_opens_for_them_alone(void **state)
 	buf_free(&b);
 }
 
+/* The values are from another implementation of HMAC. */
+static void
+the_pseudonym_is_keyed_and_an_address_gets_no_lock(void **state)
+{
+	struct injection how = plain;
+	struct buf b = { 0 };
+
+	(void)state;
+	how.secret = S("secret");
+	how.address = S("192.0.2.1");
+	inject_article(&b, S("From: a@b\n" BODY), &how);
+	assert_slice(header_find(buf_slice(&b), "Injection-Info"),
+	    "elm; posting-account=\"57e910980c3fea1b915d\"; mail-complaints-to=\"abuse@elm\"");
+	b.len = how.person.len = 0;
+	inject_article(&b, S("From: a@b\nSupersedes: <c@d>\n" BODY), &how);
+	assert_non_null(strstr(buf_string(&b), "\"c4ac20d8b98f39c07d79\""));
+	assert_null(strstr(b.p, "Cancel-"));
+	buf_free(&b);
+}
+
 int
 main(void)
 {
 	ADD_ROWS(is_injected, rows);
 	ADD_TEST(mail_has_one_recipient_and_is_not_injected);
 	ADD_TEST(our_lock_joins_the_posters_and_opens_for_them_alone);
+	ADD_TEST(the_pseudonym_is_keyed_and_an_address_gets_no_lock);
 	return run_added_tests();
 }

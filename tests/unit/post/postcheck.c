@@ -69,9 +69,8 @@ static const struct row {
 	WITH("Message-ID: <1:2@c>", "Message-ID is"),
 	WITH("Message-ID: <a@.c>", "Message-ID is"),
 	WITH("Message-ID: <a@[b>c]>", "Message-ID is"),
-	WITH("Supersedes: <x>", "Supersedes is"),
-	WITH("References: (first) <a@b>\n\t<c@d>(x (y))<e@f> (z)", NULL),
-	WITH("References: <a@b><c@d>", "References is"),
+	WITH("Supersedes: <x>", NULL),
+	WITH("References: <a>\n\t<1:2@c@d> <\xe9@f>", NULL),
 	WITH("References: <a@b>, <c@d>", "References is"),
 	WITH("References: <a@b> <c@d", "References is"),
 	WITH("References: (none)", "References is"),
@@ -121,7 +120,7 @@ is_judged(void **state)
 {
 	const struct row *r = *state;
 	struct error err;
-	const int result = postcheck(r->text, NOW, &err);
+	const int result = postcheck(r->text, NOW, 0, &err);
 
 	if (r->refusal == NULL)
 		assert_ok(result, &err);
@@ -138,7 +137,7 @@ check_line_of(size_t len, struct error *err)
 	buf_add_string(&text, HEAD "X: ");
 	add_repeated(&text, "a", len - 3);
 	buf_add_string(&text, "\n" BODY);
-	result = postcheck(buf_slice(&text), NOW, err);
+	result = postcheck(buf_slice(&text), NOW, 0, err);
 	buf_free(&text);
 	return result;
 }
@@ -151,6 +150,17 @@ a_header_line_holds_998_bytes(void **state)
 	(void)state;
 	assert_ok(check_line_of(998, &err), &err);
 	assert_fails(check_line_of(999, &err), &err, ERROR_DATA, "998");
+}
+
+static void
+age_is_judged_by_the_time_before_a_gap(void **state)
+{
+	struct error err;
+
+	(void)state;
+	assert_ok(postcheck(S(HEAD "Date: 1 Nov 2026 09:00 GMT\n" BODY), NOW,
+		      INT64_C(50) * 86400, &err),
+	    &err);
 }
 
 static void
@@ -169,6 +179,7 @@ main(void)
 {
 	ADD_ROWS(is_judged, rows);
 	ADD_TEST(a_header_line_holds_998_bytes);
+	ADD_TEST(age_is_judged_by_the_time_before_a_gap);
 	ADD_TEST(a_target_is_named_by_cancel_or_supersedes);
 	return run_added_tests();
 }

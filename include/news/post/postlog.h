@@ -1,0 +1,32 @@
+/*
+ * postlog.h - who made each post, and from where.  Only the site's owner can
+ * read it.  See newslog(5).
+ */
+#ifndef NEWS_POSTLOG_H
+#define NEWS_POSTLOG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/site/site.h"
+
+/* The slices are single words, or empty where there is nothing to say. */
+struct postlog_entry {
+	int64_t time;
+	/* If not, it was only passed on, and the ID may be another's. */
+	bool filed;
+	struct slice id, person, address;
+};
+
+/* This and postlog_shorten() take a lock of their own, after any other. */
+int postlog_add(const struct site *site, const struct postlog_entry *e,
+    struct error *err);
+/* Was a post of this ID filed for this person?  Returns 1, 0 or -1. */
+int postlog_is_by(const struct site *site, struct slice id, struct slice person,
+    struct error *err);
+/* Forget the posts that were made before a time. */
+int postlog_shorten(const struct site *site, int64_t before, struct error *err);
+
+#endif

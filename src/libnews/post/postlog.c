@@ -1,0 +1,164 @@
+/* postlog.c - who made each post, and from where. */
+#include "news/post/postlog.h"
+
+#include <inttypes.h>
+
+#include "news/base/draft.h"
+#include "news/base/mem.h"
+#include "news/base/stream.h"
+#include "news/format/names.h"
+#include "news/site/lock.h"
+
+#define POSTLOG_FILE "postlog"
+#define POSTLOG_LOCK "LOCKpostlog"
+#define FORMAT_VERSION "1"
+#define WRITE_SIZE (64 * KIB)
+
+static struct slice
+or_dash(struct slice word)
+{
+	return word.len > 0 ? word : slice_of("-");
+}
+
+static bool
+parse(struct slice line, struct postlog_entry *e)
+{
+	uint64_t time;
+
+	if (!slice_is(slice_word(&line), FORMAT_VERSION) ||
+	    !slice_number(slice_word(&line), INT64_MAX, &time))
+		return false;
+	e->time = (int64_t)time;
+	e->filed = slice_is(slice_word(&line), "filed");
+	e->id = slice_word(&line);
+	e->person = slice_word(&line);
+	e->address = slice_word(&line);
+	return e->address.len > 0;
+}
+
+/* Have the file there, and closed to others, before anything is put in it. */
+static int
+provide(const struct site *site, const char *name, struct error *err)
+{
+	return lock_provide(&site->ctl, name, err);
+}
+
+int
+postlog_add(const struct site *site, const struct postlog_entry *e,
+    struct error *err)
+{
+	struct buf line = { 0 };
+	struct file lock;
+	int result;
+
+	if (lock_take(&lock, &site->ctl, POSTLOG_LOCK, true, err) == -1)
+		return -1;
+	buf_printf(&line, FORMAT_VERSION " %" PRId64 " %s %.*s %.*s %.*s\n",
+	    e->time, e->filed ? "filed" : "passed", SLICE_ARGS(e->id),
+	    SLICE_ARGS(or_dash(e->person)), SLICE_ARGS(or_dash(e->address)));
+	if ((result = provide(site, POSTLOG_FILE, err)) == 0)
+		result = file_append(&site->ctl, POSTLOG_FILE, buf_slice(&line),
+		    "\n", err);
+	lock_release(&lock);
+	buf_free(&line);
+	return result;
+}
+
+struct search {
+	struct slice id, person;
+	bool found;
+};
+
+/* The last line counts: an ID that history has forgotten can be used again. */
+static int
+compare(void *context, struct slice line, struct error *err)
+{
+	struct search *s = context;
+	struct postlog_entry e;
+
+	(void)err;
+	if (parse(line, &e) && e.filed && msgid_equal(e.id, s->id))
+		s->found = slice_equal(e.person, s->person);
+	return 0;
+}
+
+int
+postlog_is_by(const struct site *site, struct slice id, struct slice person,
+    struct error *err)
+{
+	struct search s = { id, person, false };
+
+	if (person.len > 0 &&
+	    file_each_line(&site->ctl, POSTLOG_FILE, compare, &s, err) == -1)
+		return -1;
+	return s.found;
+}
+
+struct shortening {
+	int64_t before;
+	bool old;     /* the line in hand, or the last that had a time */
+	bool any_old; /* of all so far */
+	struct draft draft;
+	struct buf kept;
+};
+
+/* A line that cannot be read goes when the one above it does. */
+static int
+judge_line(void *context, struct slice line, struct error *err)
+{
+	struct shortening *s = context;
+	struct postlog_entry e;
+
+	(void)err;
+	if (parse(line, &e))
+		s->old = e.time < s->before;
+	s->any_old |= s->old;
+	return 0;
+}
+
+static int
+copy_line(void *context, struct slice line, struct error *err)
+{
+	struct shortening *s = context;
+
+	(void)judge_line(s, line, err);
+	if (s->old)
+		return 0;
+	buf_add(&s->kept, slice_trim(line));
+	buf_add_char(&s->kept, '\n');
+	return file_drain(&s->draft.file, &s->kept, WRITE_SIZE, err);
+}
+
+static int
+rewrite(const struct site *site, int64_t before, struct error *err)
+{
+	struct shortening s = { .before = before };
+	int result;
+
+	if (provide(site, POSTLOG_FILE ".new", err) == -1 ||
+	    draft_begin(&s.draft, &site->ctl, POSTLOG_FILE, err) == -1)
+		return -1;
+	result = file_each_line(&site->ctl, POSTLOG_FILE, copy_line, &s, err);
+	if (result != -1)
+		result = file_drain(&s.draft.file, &s.kept, 0, err);
+	buf_free(&s.kept);
+	return draft_finish(&s.draft, result, err);
+}
+
+int
+postlog_shorten(const struct site *site, int64_t before, struct error *err)
+{
+	struct shortening s = { .before = before };
+	struct file lock;
+	int result;
+
+	if (file_each_line(&site->ctl, POSTLOG_FILE, judge_line, &s, err) == -1)
+		return -1;
+	if (!s.any_old)
+		return 0;
+	if (lock_take(&lock, &site->ctl, POSTLOG_LOCK, true, err) == -1)
+		return -1;
+	result = rewrite(site, before, err);
+	lock_release(&lock);
+	return result;
+}

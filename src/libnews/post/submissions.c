@@ -1,0 +1,101 @@
+/* submissions.c - posts to moderated groups that wait for a provider. */
+#include "news/post/submissions.h"
+
+#include "news/config/batchparms.h"
+#include "news/feed/route.h"
+#include "news/incoming/incoming.h"
+
+#define SUBMISSIONS_DIR "submissions"
+
+static bool
+is_sent_posts(const struct feed *f, const struct batchparms *parms)
+{
+	const struct batchparm *p = batchparms_for(parms, f->site.p);
+	struct buf queue = { 0 };
+	bool is;
+
+	queue_name_for(&queue, f->site);
+	is = p != NULL && p->fault == NULL && p->builder == BUILDER_POST &&
+	    slice_is(buf_slice(&queue), f->queue);
+	buf_free(&queue);
+	return is;
+}
+
+int
+submissions_provider(struct buf *provider, const struct site *site,
+    const struct active *active, const struct article *a, struct slice group,
+    struct error *err)
+{
+	struct batchparms parms = { 0 };
+	struct sys sys;
+	int result = sys_load(&sys, site, err);
+
+	if (result != -1 &&
+	    (batchparms_load(&parms, site, err) != -1 || parms.usable)) {
+		struct router *r = router_new(&sys);
+		const struct feed *const *feeds;
+		const size_t count = router_route(r, a, active, true, &feeds);
+
+		for (size_t i = 0; i < count && provider->len == 0; i++)
+			if (pattern_match(feeds[i]->groups, group) &&
+			    is_sent_posts(feeds[i], &parms))
+				buf_add(provider, feeds[i]->site);
+		router_free(r);
+	} else {
+		result = -1;
+	}
+	batchparms_free(&parms);
+	sys_free(&sys);
+	return result;
+}
+
+/* The admin may have made either of the queues' directories a link. */
+static int
+provide(struct dir *d, const struct dir *parent, const char *name,
+    struct error *err)
+{
+	struct stat st;
+	const int result = dir_stat(parent, name, &st, err);
+
+	if (result == FILE_ABSENT)
+		return dir_provide(d, parent, name, 0777, err);
+	return result == -1 ? -1 : dir_open(d, parent, name, err);
+}
+
+int
+submissions_add(const struct site *site, const char *provider,
+    struct slice article, struct error *err)
+{
+	struct dir all = { 0 }, feed = { 0 }, d = { 0 };
+	struct stream text = { .ended = true };
+	int result = -1;
+
+	article_proto_head(&text.data, &article);
+	buf_add(&text.data, article);
+	if (provide(&all, &site->arts, QUEUE_DIR, err) == 0 &&
+	    provide(&feed, &all, provider, err) == 0 &&
+	    dir_provide(&d, &feed, SUBMISSIONS_DIR, 0700, err) == 0)
+		result = incoming_publish(&d, slice_of(SUBMISSION_FORMAT),
+		    &text, err);
+	dir_close(&d);
+	dir_close(&feed);
+	dir_close(&all);
+	stream_free(&text);
+	return result;
+}
+
+int
+submissions_open(struct dir *d, const struct site *site, const char *provider,
+    struct error *err)
+{
+	struct buf name = { 0 };
+	struct stat st;
+	int result;
+
+	*d = (struct dir){ 0 };
+	buf_printf(&name, QUEUE_DIR "/%s/" SUBMISSIONS_DIR, provider);
+	if ((result = dir_stat(&site->arts, buf_string(&name), &st, err)) == 0)
+		result = dir_open(d, &site->arts, name.p, err);
+	buf_free(&name);
+	return result;
+}
