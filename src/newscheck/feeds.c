@@ -186,10 +186,13 @@ check_queue(struct check *c, const char *name, bool aloud, struct error *err)
 {
 	struct backlog b = { .site = &c->site,
 		.store = store_open(&c->site, STORE_IN_ORDER, err) };
-	int result = b.store == NULL ?
-	    -1 :
-	    queue_each(&c->site, name, check_queued, &b, err);
+	int result;
 
+	if (b.store == NULL)
+		return -1;
+	/* The audit has told of any damage. */
+	store_trust_overview(b.store);
+	result = queue_each(&c->site, name, check_queued, &b, err);
 	if (result != -1 && b.gone > 0 && aloud) {
 		char *path = dir_path(&c->site.arts, name);
 

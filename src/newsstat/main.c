@@ -108,6 +108,7 @@ report(struct report *r, const struct options *o, char *const *logs,
 		(read_traffic(r, logs, err) == -1 ||
 		    read_clients(&r->clients, &r->site, err) == -1)))
 		return -1;
+	store_trust_overview(r->store);
 	if (!brief)
 		survey_groups(r);
 	survey_waiting(r);

@@ -193,7 +193,8 @@ answer_failure(struct session *s, const struct error *err)
 
 	if (!s->wire_failed && !stopping)
 		(void)program_report(s->site, err);
-	if (!s->wire_failed && !stopping && !streaming && !s->in_block) {
+	if (!s->wire_failed && !stopping && !streaming && !s->in_block &&
+	    err->cause != SITE_OUTDATED) {
 		(void)reply(s, "403 Local trouble; try again later");
 		return;
 	}

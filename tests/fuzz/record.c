@@ -41,18 +41,19 @@ check_found_after(const struct record *r, struct slice damage)
 static void
 check_compressed(struct slice input)
 {
-	struct buf packed = { 0 }, text = { 0 };
+	struct buf packed = { 0 }, text = { 0 }, unread = { 0 };
 	struct slice block;
 
 	for (struct slice rest = input; bgzf_next(&rest, &block);)
 		REQUIRE(lies_within(block, input));
-	(void)bgzf_unpack_all(&text, input);
+	REQUIRE(!bgzf_unpack_all(&text, &unread, input) || unread.len == 0);
 	text.len = 0;
 	bgzf_add(&packed, input);
 	bgzf_add_end(&packed);
-	REQUIRE(bgzf_unpack_all(&text, buf_slice(&packed)));
+	REQUIRE(bgzf_unpack_all(&text, &unread, buf_slice(&packed)));
 	REQUIRE(slice_equal(buf_slice(&text), input));
 	buf_free(&packed);
+	buf_free(&unread);
 	buf_free(&text);
 }
 

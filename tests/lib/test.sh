@@ -65,18 +65,27 @@ exits() {
 # For packs it is a copy, made by a reader that shares no code with ours.
 as_spool() {
 	[ "$STORE" = packs ] || { echo "$NEWSARTS" && return; }
-	as_spool=$(mktemp -d "$T/.spool.XXXXXX") || return
-	[ ! -d "$NEWSARTS/packs.d" ] || find "$NEWSARTS/packs.d/" -type f |
+	if as_spool=$(mktemp -d "$T/.spool.XXXXXX") &&
+	    { [ ! -d "$NEWSARTS/packs.d" ] || unpack_to "$as_spool"; }; then
+		echo "$as_spool"
+	else
+		# This runs within $(...), so only a file can fail the case.
+		echo 'the packs could not be read' >"$T/.failed"
+		return 1
+	fi
+}
+
+unpack_to() {
+	find "$NEWSARTS/packs.d/" -type f >"$1.list" &&
 		awk -f "$TOP/tests/lib/packs.awk" -f "$TOP/tests/lib/unpack.awk" \
-		    -v store=packs -v to="$as_spool" || return
-	echo "$as_spool"
+		    -v store=packs -v to="$1" <"$1.list"
 }
 
 # as_file PATH: print it; or if it is in the spool, its name under as_spool.
 as_file() {
 	case $STORE:${1#"${NEWSARTS:-//}/"} in
 	files:* | *:"$1" | *:in.coming* | *:out.going* | *:packs.d* | *:.mounted) echo "$1" ;;
-	*) echo "$(as_spool)/${1#"$NEWSARTS/"}" ;;
+	*) as_file=$(as_spool) && echo "$as_file/${1#"$NEWSARTS/"}" ;;
 	esac
 }
 
@@ -94,11 +103,17 @@ lacks() {
 }
 
 present() {
-	for path; do [ -e "$(as_file "$path")" ] || fail "$path is missing"; done
+	for path; do
+		as_file=$(as_file "$path") || fail "cannot look for $path"
+		[ -e "$as_file" ] || fail "$path is missing"
+	done
 }
 
 absent() {
-	for path; do [ ! -e "$(as_file "$path")" ] || fail "$path is there"; done
+	for path; do
+		as_file=$(as_file "$path") || fail "cannot look for $path"
+		[ ! -e "$as_file" ] || fail "$path is there"
+	done
 }
 
 # How many lines the files hold, of those that exist.
@@ -205,8 +220,9 @@ run_case() {
 	) >"$T/.output" 2>&1
 	# Not `if (...)': that would switch set -e off within the case.
 	# shellcheck disable=SC2181
-	if [ $? -ne 0 ]; then
+	if [ $? -ne 0 ] || [ -f "$T/.failed" ]; then
 		echo "not ok - $2"
+		[ ! -f "$T/.failed" ] || sed 's/^/# /' "$T/.failed"
 		sed 's/^/# /' "$T/.output"
 		failures=$((failures + 1))
 	elif [ -f "$T/.skipped" ]; then

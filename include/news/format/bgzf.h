@@ -27,7 +27,11 @@ bool bgzf_next(struct slice *rest, struct slice *block);
  * True if the deflated data came to its proper end.
  */
 bool bgzf_unpack(struct buf *b, struct slice block, size_t most);
-/* Add all that can be had of many blocks.  True if they are a sound file. */
-bool bgzf_unpack_all(struct buf *b, struct slice packed);
+/*
+ * Add all that can be had of a file to b, be it BGZF or any other gzip.  The
+ * members that fail their check go to `unread' too, as they are.  True if the
+ * file is sound and whole.
+ */
+bool bgzf_unpack_all(struct buf *b, struct buf *unread, struct slice packed);
 
 #endif

@@ -63,6 +63,9 @@ struct record {
 bool record_parse(struct slice text, struct record *r);
 /* Is the article all there, and as it was written? */
 bool record_is_sound(const struct record *r);
+/* Move *rest on to a pack's next count line, and read it.  Nothing is checked.
+ */
+bool record_seek(struct slice *rest, uint64_t pack, struct record *r);
 /* Take the next sound record of a pack from *rest, passing over any damage. */
 bool record_next(struct slice *rest, uint64_t pack, struct record *r);
 
@@ -90,6 +93,8 @@ struct record_link {
 
 /* Go on to the next link.  It needs only r's link, marks and text. */
 bool record_next_link(const struct record *r, struct record_link *l);
+/* NULL if it has no such link, live or dead. */
+const char *record_mark_of(const struct record *r, struct link link);
 /* Has it this link, and is that live? */
 bool record_holds(const struct record *r, struct link link);
 

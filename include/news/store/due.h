@@ -14,6 +14,7 @@ struct due_link {
 	uint64_t offset; /* of the link in history */
 	uint32_t number;
 	bool spared; /* set it to leave this one after all */
+	bool found;  /* for the store's own use */
 
 	/* For expire's own use. */
 	/* With either, a feed's queue spares only a post made here. */

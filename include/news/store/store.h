@@ -48,7 +48,23 @@ void store_close(struct store *s);
 int store_on_disk(const struct site *site, enum store_choice *choice,
     struct error *err);
 
-/* Reading.  Those that name an article may return FILE_ABSENT, with no text. */
+/*
+ * Reading.  Those that name an article may return FILE_ABSENT, with no text.
+ * That never rests on overview alone, so it can take a search of the store.  An
+ * article that is there but fails its check is an error, with the cause below.
+ * Any damage that is met is logged.
+ */
+
+#define STORE_DAMAGED EBADMSG
+
+/*
+ * For those who only show or count articles: from now on, one that overview
+ * does not lead to, or that is damaged, is simply absent.
+ */
+void store_trust_overview(struct store *s);
+/* Tell errlog, and so newsstat, of what newscheck -r can mend. */
+void store_log_damage(const struct site *site, const char *format, ...)
+    PRINTF_LIKE(2, 3);
 
 /* Replace text by an article, or by its first `most' bytes. */
 int store_read(struct store *s, struct link link, size_t most, struct buf *text,
@@ -204,6 +220,14 @@ int store_undo(struct store *s, const struct turn *turn, struct slice note,
  * made symbolic is not.  The caller holds LOCKexpire.
  */
 int store_detach(struct store *s, struct link link, struct error *err);
+
+/*
+ * During a removal, and after one that was cut short, history and overview list
+ * articles that have gone.  Those who take no lock can tell by the size of
+ * LOCKexpire, which needs neither room nor the right to open it.
+ */
+void store_set_removing(const struct expire_lock *lock, bool removing);
+bool store_is_removing(const struct site *site);
 
 struct store_removal;
 

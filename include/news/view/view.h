@@ -2,7 +2,8 @@
  * view.h - reading a site with no lock and no write access.
  *
  * A view shows only what is committed, and never rebuilds anything.  Each call
- * sees the site as it is then.  A view belongs to one thread.
+ * sees the site as it is then, or fails with SITE_OUTDATED after a conversion
+ * or a restore.  It trusts overview (store.h).  A view belongs to one thread.
  */
 #ifndef NEWS_VIEW_H
 #define NEWS_VIEW_H

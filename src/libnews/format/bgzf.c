@@ -2,16 +2,27 @@
 #include "news/format/bgzf.h"
 
 #define ZLIB_CONST
+#include <limits.h>
 #include <zlib.h>
 
+#include "config.h"
 #include "news/base/error.h"
+
+#if NEWS_LIBDEFLATE
+#include <libdeflate.h>
+#endif
 
 #define BLOCK_MAX 65536
 /* After HEADER comes the block's length less one; at the end, CRC and size. */
 #define HEADER "\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0"
 #define HEADER_SIZE (sizeof HEADER - 1 + 2)
 #define TRAILER_SIZE 8
+/* Between these lie a time and the like, which mean nothing to a reader. */
+#define MAGIC_SIZE 4
+#define EXTRA_OFFSET 10
+/* zlib's names for deflated data alone, and for a whole gzip member. */
 #define RAW_DEFLATE (-15)
+#define GZIP_MEMBER (15 + 16)
 
 static const struct slice header = { HEADER, sizeof HEADER - 1 };
 
@@ -65,7 +76,9 @@ static bool
 starts_block(struct slice text)
 {
 	return text.len > HEADER_SIZE &&
-	    slice_equal(slice_head(text, header.len), header);
+	    memcmp(text.p, header.p, MAGIC_SIZE) == 0 &&
+	    memcmp(text.p + EXTRA_OFFSET, header.p + EXTRA_OFFSET,
+		header.len - EXTRA_OFFSET) == 0;
 }
 
 static size_t
@@ -85,39 +98,80 @@ stated_length(struct slice block)
 	return (size_t)length[0] + ((size_t)length[1] << 8) + 1;
 }
 
+/* Up to the next block.  A damaged length must not take that one with it. */
+static struct slice
+first_member(struct slice packed)
+{
+	const size_t len = starts_block(packed) ? stated_length(packed) : 0;
+
+	if (len > HEADER_SIZE &&
+	    (len == packed.len || starts_block(slice_from(packed, len))))
+		return slice_head(packed, len);
+	return slice_head(packed, find_block(packed, 1));
+}
+
 bool
 bgzf_next(struct slice *rest, struct slice *block)
 {
+	*rest = slice_from(*rest, find_block(*rest, 0));
+	*block = first_member(*rest);
+	*rest = slice_from(*rest, block->len);
+	return block->len > 0;
+}
+
+/* Returns how much of packed it took, if that came to its proper end; or 0. */
+static size_t
+inflate_some(struct buf *b, struct slice packed, int form, size_t most)
+{
+	z_stream z = { .next_in = (const Bytef *)packed.p,
+		.avail_in = (uInt)slice_head(packed, UINT_MAX).len };
+	int result = inflateInit2(&z, form);
+
+	while (result == Z_OK && most > 0) {
+		const uInt room = (uInt)(most < BLOCK_MAX ? most : BLOCK_MAX);
+
+		z.next_out = (Bytef *)buf_reserve(b, room);
+		z.avail_out = room;
+		result = inflate(&z, Z_NO_FLUSH);
+		b->len += room - z.avail_out;
+		most -= room - z.avail_out;
+	}
+	if (result == Z_MEM_ERROR || inflateEnd(&z) != Z_OK)
+		error_fatal("zlib has no memory");
+	return result == Z_STREAM_END ? z.total_in : 0;
+}
+
+/* Several times as fast as zlib, but it gives all or nothing. */
+static bool
+inflate_quickly(struct buf *b, struct slice deflated)
+{
+	bool done = false;
+#if NEWS_LIBDEFLATE
+	struct libdeflate_decompressor *d = libdeflate_alloc_decompressor();
 	size_t len;
 
-	*rest = slice_from(*rest, find_block(*rest, 0));
-	if (rest->len == 0)
-		return false;
-	len = stated_length(*rest);
-	/* A damaged length must not take the next block with it. */
-	if (len <= HEADER_SIZE ||
-	    (len != rest->len && !starts_block(slice_from(*rest, len))))
-		len = find_block(*rest, HEADER_SIZE);
-	*block = slice_head(*rest, len);
-	*rest = slice_from(*rest, len);
-	return true;
+	done = d != NULL &&
+	    libdeflate_deflate_decompress(d, deflated.p, deflated.len,
+		buf_reserve(b, BLOCK_MAX), BLOCK_MAX,
+		&len) == LIBDEFLATE_SUCCESS;
+	b->len += done ? len : 0;
+	libdeflate_free_decompressor(d);
+#else
+	(void)b;
+	(void)deflated;
+#endif
+	return done;
 }
 
 bool
 bgzf_unpack(struct buf *b, struct slice block, size_t most)
 {
-	const uInt room = (uInt)(most < BLOCK_MAX ? most : BLOCK_MAX);
-	z_stream z = { .next_in = (const Bytef *)block.p + HEADER_SIZE,
-		.avail_in = (uInt)(block.len - HEADER_SIZE),
-		.next_out = (Bytef *)buf_reserve(b, room),
-		.avail_out = room };
-	int result = inflateInit2(&z, RAW_DEFLATE);
+	const struct slice deflated = slice_from(block, HEADER_SIZE);
 
-	if (result != Z_OK || (result = inflate(&z, Z_FINISH)) == Z_MEM_ERROR ||
-	    inflateEnd(&z) != Z_OK)
-		error_fatal("zlib has no memory");
-	b->len += z.total_out;
-	return result == Z_STREAM_END;
+	if (most < BLOCK_MAX)
+		return inflate_some(b, deflated, RAW_DEFLATE, most) > 0;
+	return inflate_quickly(b, deflated) ||
+	    inflate_some(b, deflated, RAW_DEFLATE, BLOCK_MAX) > 0;
 }
 
 static bool
@@ -133,19 +187,43 @@ has_trailer(struct slice block, struct slice text)
 	return same;
 }
 
-bool
-bgzf_unpack_all(struct buf *b, struct slice packed)
+/* Take the next member from *rest.  True if gzip would accept it. */
+static bool
+unpack_member(struct buf *b, struct buf *unread, struct slice *rest)
 {
-	struct slice rest = packed, block;
-	bool sound = starts_block(packed), ended = false;
+	const struct slice packed = *rest, member = first_member(packed);
+	const size_t start = b->len;
+	size_t used;
 
-	while (bgzf_next(&rest, &block)) {
+	*rest = slice_from(packed, member.len);
+	/* This reads a block even if its header is damaged. */
+	if (bgzf_unpack(b, member, SIZE_MAX) &&
+	    has_trailer(member, slice_from(buf_slice(b), start)))
+		return starts_block(member);
+	b->len = start;
+	if ((used = inflate_some(b, packed, GZIP_MEMBER, SIZE_MAX)) > 0) {
+		*rest = slice_from(packed, used);
+		return true;
+	}
+	b->len = start;
+	(void)inflate_some(b, member, GZIP_MEMBER, SIZE_MAX);
+	if (b->len == start)
+		(void)bgzf_unpack(b, member, SIZE_MAX);
+	buf_add(unread, member);
+	return false;
+}
+
+bool
+bgzf_unpack_all(struct buf *b, struct buf *unread, struct slice packed)
+{
+	bool sound = true, ended = false;
+
+	while (packed.len > 0) {
+		const bool blocked = starts_block(packed);
 		const size_t start = b->len;
 
-		sound = bgzf_unpack(b, block, SIZE_MAX) && sound &&
-		    block.len == stated_length(block) &&
-		    has_trailer(block, slice_from(buf_slice(b), start));
-		ended = b->len == start;
+		sound &= unpack_member(b, unread, &packed);
+		ended = !blocked || b->len == start;
 	}
 	return sound && ended;
 }

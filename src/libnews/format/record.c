@@ -127,18 +127,29 @@ record_is_sound(const struct record *r)
 	return r->text.len == r->size && check_of(r->line, r->text) == r->check;
 }
 
+static void
+skip_to_next_hash(struct slice *rest)
+{
+	*rest = slice_from(*rest, 1 + slice_find(slice_from(*rest, 1), '#'));
+}
+
+bool
+record_seek(struct slice *rest, uint64_t pack, struct record *r)
+{
+	while (rest->len > 0 &&
+	    !(record_parse(*rest, r) && r->place.pack == pack))
+		skip_to_next_hash(rest);
+	return rest->len > 0;
+}
+
 bool
 record_next(struct slice *rest, uint64_t pack, struct record *r)
 {
-	while (rest->len > 0) {
-		if (record_parse(*rest, r) && r->place.pack == pack &&
-		    record_is_sound(r)) {
+	for (; record_seek(rest, pack, r); skip_to_next_hash(rest))
+		if (record_is_sound(r)) {
 			*rest = slice_from(*rest, record_whole(r).len);
 			return true;
 		}
-		*rest = slice_from(*rest,
-		    1 + slice_find(slice_from(*rest, 1), '#'));
-	}
 	return false;
 }
 
@@ -160,14 +171,25 @@ record_next_link(const struct record *r, struct record_link *l)
 	return true;
 }
 
+const char *
+record_mark_of(const struct record *r, struct link link)
+{
+	const char *mark = NULL;
+
+	for (struct record_link l = { 0 };
+	     (mark == NULL || *mark != MARK_LIVE) && record_next_link(r, &l);)
+		if (l.link.number == link.number &&
+		    slice_equal(l.link.group, link.group))
+			mark = l.mark;
+	return mark;
+}
+
 bool
 record_holds(const struct record *r, struct link link)
 {
-	for (struct record_link l = { 0 }; record_next_link(r, &l);)
-		if (l.link.number == link.number && *l.mark == MARK_LIVE &&
-		    slice_equal(l.link.group, link.group))
-			return true;
-	return false;
+	const char *mark = record_mark_of(r, link);
+
+	return mark != NULL && *mark == MARK_LIVE;
 }
 
 void

@@ -163,6 +163,8 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	for (size_t i = 0; i < r->group_count; i++)
 		if (loses_any(r->groups[i]))
 			w.groups[w.count++] = r->groups[i];
+	if (w.count > 0)
+		store_set_removing(lock, true);
 	/* They may be gone already, by marks that only the cache holds. */
 	if (w.count == 0)
 		result = history_sync(lock, err);
@@ -183,6 +185,8 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 		free(g->fault);
 		g->fault = NULL;
 	}
+	if (w.count > 0 && result == 0)
+		store_set_removing(lock, false);
 	store_removal_free(w.removal);
 	barrier_free(w.barrier);
 	store_close(w.store);

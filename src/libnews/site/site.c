@@ -177,6 +177,9 @@ site_open_as_owner(struct site *site, struct error *err)
 int
 site_check_unmoved(const struct site *site, struct error *err)
 {
+	/* One that is still being made was not opened by name. */
+	if (site->ctl_name == NULL)
+		return 0;
 	if (dir_check_name(&site->ctl, site->ctl_name, err) == -1)
 		return -1;
 	return dir_check_name(&site->arts, site->arts_name, err);

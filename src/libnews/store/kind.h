@@ -13,6 +13,8 @@ struct store {
 	const struct store_kind *kind;
 	const struct site *site;
 	enum store_use use;
+	bool trusting;	 /* see store_trust_overview() */
+	bool met_damage; /* and has logged it */
 };
 
 struct addition {
@@ -131,6 +133,18 @@ struct repairing {
 };
 
 extern const struct store_kind files_store, packs_store;
+
+/* absent.c */
+
+/* Fails unless the site's directories are in place, and hold its store. */
+int store_confirm(const struct site *site, struct error *err);
+/* Pass on the result of reading a link, once any absence is understood. */
+int store_confirm_read(struct store *s, struct link link, int result,
+    struct error *err);
+/* True once for each store, so that no reader can flood errlog. */
+bool store_first_damage(struct store *s);
+
+/* due.c */
 
 /* Is a number there, and not spared? */
 bool due_goes(struct due_group *g, uint32_t number);

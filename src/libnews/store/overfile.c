@@ -114,6 +114,22 @@ overfile_each(const struct file *f, uint32_t first, uint32_t last,
 }
 
 int
+overfile_at(const struct file *f, uint64_t offset, overfile_visit *visit,
+    void *context, struct error *err)
+{
+	struct lines l = { 0 };
+	struct slice line;
+	uint32_t number;
+	int result = seek(&l, f, offset, err);
+
+	if (result == 0 && (result = next(&l, &line, &number, err)) == 1)
+		result = visit(context, number, line,
+		    l.stream.offset - line.len, err);
+	stream_free(&l.stream);
+	return result == -1 ? -1 : 0;
+}
+
+int
 overfile_last(const struct file *f, uint32_t *number, struct error *err)
 {
 	struct lines l = { 0 };

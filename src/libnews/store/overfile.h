@@ -15,6 +15,9 @@ typedef int overfile_visit(void *context, uint32_t number, struct slice line,
 /* Visit the whole lines from one number to another. */
 int overfile_each(const struct file *f, uint32_t first, uint32_t last,
     overfile_visit *visit, void *context, struct error *err);
+/* Visit the first whole line that starts at an offset or later, if any does. */
+int overfile_at(const struct file *f, uint64_t offset, overfile_visit *visit,
+    void *context, struct error *err);
 /* The number of the last whole line; 0 if there is none. */
 int overfile_last(const struct file *f, uint32_t *number, struct error *err);
 
@@ -44,6 +47,8 @@ struct pruning {
 /* In a turn.  Free p even after a failure. */
 int pruning_begin(struct pruning *p, const struct dir *d, const char *name,
     struct due_group *due, struct error *err);
+/* Would a good part of the file go?  It reads only a sample.  Any thread. */
+bool pruning_pays(const struct pruning *p);
 /* In any thread.  A failure, for want of space say, leaves it to the finish. */
 void pruning_copy(struct pruning *p);
 /* Note the copy, which must be durable before the finish. */

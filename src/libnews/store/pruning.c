@@ -7,6 +7,9 @@
 #include "overfile.h"
 
 #define WRITE_SIZE (256 * KIB)
+/* A copy pays if so many of the lines in a sample would go. */
+#define SAMPLE_LINES 32
+#define SAMPLE_GONE 4
 
 int
 pruning_begin(struct pruning *p, const struct dir *d, const char *name,
@@ -53,6 +56,39 @@ stays(const struct pruning *p, struct slice line)
 	return slice_ends(line, "\n") && overline_number(line, &number) &&
 	    !due_goes(p->due, number) &&
 	    slice_trim(slice_from(line, slice_find(line, '\t'))).len > 0;
+}
+
+struct sample {
+	const struct pruning *pruning;
+	unsigned gone;
+};
+
+static int
+sample_line(void *context, uint32_t number, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	struct sample *s = context;
+
+	(void)number;
+	(void)offset;
+	(void)err;
+	s->gone += !stays(s->pruning, line);
+	return 0;
+}
+
+bool
+pruning_pays(const struct pruning *p)
+{
+	struct sample s = { p, 0 };
+	struct error ignored; /* the removal will meet it again */
+	struct file f;
+	int result = file_open(&f, p->dir, p->name, O_RDONLY, &ignored);
+
+	for (unsigned i = 0; i < SAMPLE_LINES && result == 0; i++)
+		result = overfile_at(&f, p->length * i / SAMPLE_LINES,
+		    sample_line, &s, &ignored);
+	file_drop(&f);
+	return s.gone >= SAMPLE_GONE;
 }
 
 static int
@@ -125,6 +161,9 @@ pruning_finish(struct pruning *p, struct barrier *barrier, struct error *err)
 		drop_copy(p);
 		return -1;
 	}
+	/* A killed run's copy may have the lines too. */
+	if (!has_draft(p) && draft_remove(p->dir, p->name, err) == -1)
+		return -1;
 	if (st.st_size == 0)
 		return 0;
 	barrier_note(barrier, p->dir, p->name, CHANGE_FILE);

@@ -7,6 +7,7 @@
 
 #include "kind.h"
 #include "news/base/mem.h"
+#include "news/format/queueline.h"
 #include "news/site/disks.h"
 
 int
@@ -19,41 +20,16 @@ store_on_disk(const struct site *site, enum store_choice *choice,
 	return packs == -1 ? -1 : 0;
 }
 
-/* The spool is searched only while there are no packs: that can take long. */
-static int
-confirm(const struct site *site, struct error *err)
+/* The link that a queue's line names; its number is 0 if there is none. */
+static struct link
+queued_link(const struct store *s, struct slice line, struct link_name *n)
 {
-	const bool wants_packs = site->conf.store == STORE_PACKS;
-	struct stat st;
-	int packs, other;
+	struct link link;
 
-	if (site->converting)
-		return 0;
-	if ((other = dir_stat(&site->ctl, STORE_CONVERTING, &st, err)) == 0)
-		return error_set(err, ERROR_SETTINGS,
-		    "%s is being converted; if newsconvert has stopped, run it again",
-		    site->arts.path);
-	if (other == -1 || (packs = packs_store.is_on_disk(site, err)) == -1)
-		return -1;
-	if (packs == wants_packs)
-		return 0;
-	if ((other = packs ? 1 : files_store.is_on_disk(site, err)) != 1)
-		return other;
-	return error_set(err, ERROR_SETTINGS,
-	    "%s holds %s, but the store in news.conf is %s; set it back, or run newsconvert %s",
-	    site->arts.path, conf_store_name(packs ? STORE_PACKS : STORE_FILES),
-	    conf_store_name(site->conf.store),
-	    conf_store_name(site->conf.store));
-}
-
-/* An article has not gone if its disk is away, or it is in the other store. */
-static int
-confirmed(const struct store *s, int result, struct error *err)
-{
-	if (result == FILE_ABSENT &&
-	    (disks_check(s->site, err) == -1 || confirm(s->site, err) == -1))
-		return -1;
-	return result;
+	return link_name_parse(s->site->arts.path, slice_word(&line), n,
+		   &link) ?
+	    link :
+	    (struct link){ .number = 0 };
 }
 
 struct store *
@@ -63,8 +39,10 @@ store_open(const struct site *site, enum store_use use, struct error *err)
 	    site->conf.store == STORE_PACKS ? &packs_store : &files_store;
 	struct store *s = mem_alloc(1, kind->size);
 
-	*s = (struct store){ kind, site, use };
-	if (confirm(site, err) == 0 &&
+	*s = (struct store){ .kind = kind, .site = site, .use = use };
+	/* In newsconvert, overview is in the making. */
+	s->trusting = site->converting;
+	if (store_confirm(site, err) == 0 &&
 	    (kind->open == NULL || kind->open(s, err) == 0))
 		return s;
 	store_close(s);
@@ -77,6 +55,12 @@ store_close(struct store *s)
 	if (s != NULL && s->kind->close != NULL)
 		s->kind->close(s);
 	free(s);
+}
+
+void
+store_trust_overview(struct store *s)
+{
+	s->trusting = true;
 }
 
 int
@@ -105,36 +89,75 @@ int
 store_stat(struct store *s, struct link link, struct stored *stored,
     struct error *err)
 {
-	return confirmed(s, s->kind->stat(s, link, stored, err), err);
+	return store_confirm_read(s, link, s->kind->stat(s, link, stored, err),
+	    err);
 }
 
 int
 store_examine(struct store *s, struct link link, size_t most, struct buf *text,
     struct stored *stored, struct error *err)
 {
-	return confirmed(s, s->kind->examine(s, link, most, text, stored, err),
-	    err);
+	return store_confirm_read(s, link,
+	    s->kind->examine(s, link, most, text, stored, err), err);
 }
 
 int
 store_read_queued(struct store *s, struct slice line, struct buf *text,
     struct error *err)
 {
-	return confirmed(s, s->kind->read_queued(s, line, text, err), err);
+	const int result = s->kind->read_queued(s, line, text, err);
+	struct link_name n;
+
+	return result == 0 ?
+	    0 :
+	    store_confirm_read(s, queued_link(s, line, &n), result, err);
+}
+
+struct listing {
+	overview_visit *visit;
+	void *context;
+	bool any;
+};
+
+static int
+list_line(void *context, uint32_t number, struct slice fields,
+    struct error *err)
+{
+	struct listing *l = context;
+
+	l->any = true;
+	return l->visit(l->context, number, fields, err);
+}
+
+/* A conversion may have taken any of a list, and a disk that is away all. */
+static int
+confirm_list(const struct store *s, bool any, struct error *err)
+{
+	if (s->use == STORE_CHECKING)
+		return 0;
+	if (!any && disks_check(s->site, err) == -1)
+		return -1;
+	return store_confirm(s->site, err);
 }
 
 int
 store_overview(struct store *s, struct slice group, uint32_t first,
     uint32_t last, overview_visit *visit, void *context, struct error *err)
 {
-	return s->kind->overview(s, group, first, last, visit, context, err);
+	struct listing l = { visit, context, false };
+
+	if (s->kind->overview(s, group, first, last, list_line, &l, err) == -1)
+		return -1;
+	return confirm_list(s, l.any, err);
 }
 
 int
 store_numbers(struct store *s, struct slice group, struct numbers *numbers,
     struct error *err)
 {
-	return s->kind->numbers(s, group, numbers, err);
+	if (s->kind->numbers(s, group, numbers, err) == -1)
+		return -1;
+	return confirm_list(s, numbers->count > 0, err);
 }
 
 int
@@ -175,8 +198,11 @@ int
 store_open_file(struct store *s, struct slice name, const char *spare,
     struct article_file *f, struct error *err)
 {
+	struct link_name n;
+
 	*f = (struct article_file){ 0 };
-	return confirmed(s, s->kind->open_file(s, name, spare, f, err), err);
+	return store_confirm_read(s, queued_link(s, name, &n),
+	    s->kind->open_file(s, name, spare, f, err), err);
 }
 
 int

@@ -49,6 +49,7 @@ view_open(const struct site *site, enum store_use use, struct error *err)
 
 	if (store == NULL)
 		return NULL;
+	store_trust_overview(store);
 	v = mem_alloc(1, sizeof *v);
 	*v = (struct view){ .site = site,
 		.store = store,
@@ -148,7 +149,8 @@ lower_marks(struct view *v)
 const struct active *
 view_active(struct view *v, struct error *err)
 {
-	if (read_journal(v, err) == -1)
+	if (site_check_unmoved(v->site, err) == -1 ||
+	    read_journal(v, err) == -1)
 		return NULL;
 	if (v->active == NULL || v->active_outdated ||
 	    !active_is_current(v->active)) {
@@ -192,10 +194,12 @@ view_find(struct view *v, struct slice id, struct index_hit *hit,
     struct error *err)
 {
 	uint64_t length;
+	int found;
 
 	if (view_history_length(v, &length, err) == -1)
 		return -1;
-	return index_look(v->index, length, id, hit, err);
+	found = index_look(v->index, length, id, hit, err);
+	return found == 0 ? site_check_unmoved(v->site, err) : found;
 }
 
 int

@@ -18,7 +18,7 @@ static void
 survives(void **state)
 {
 	const struct row *r = *state;
-	struct buf text = { 0 }, packed = { 0 }, again = { 0 };
+	struct buf text = { 0 }, packed = { 0 }, again = { 0 }, unread = { 0 };
 	struct slice block;
 	size_t blocks = 0;
 
@@ -27,10 +27,11 @@ survives(void **state)
 	for (struct slice rest = buf_slice(&packed); bgzf_next(&rest, &block);)
 		blocks++;
 	assert_int_equal(blocks, r->blocks);
-	assert_false(bgzf_unpack_all(&again, buf_slice(&packed)));
+	assert_false(bgzf_unpack_all(&again, &unread, buf_slice(&packed)));
 	again.len = 0;
 	bgzf_add_end(&packed);
-	assert_true(bgzf_unpack_all(&again, buf_slice(&packed)));
+	assert_true(bgzf_unpack_all(&again, &unread, buf_slice(&packed)));
+	assert_int_equal(unread.len, 0);
 	assert_slices(buf_slice(&again), buf_slice(&text));
 	buf_free(&text);
 	buf_free(&packed);
@@ -38,10 +39,10 @@ survives(void **state)
 }
 
 static void
-damage_is_seen_and_spares_the_next_block(void **state)
+a_changed_block_is_read_or_kept_and_spares_the_next(void **state)
 {
 	const struct slice kept = S("The second block.\n");
-	struct buf packed = { 0 }, text = { 0 };
+	struct buf packed = { 0 }, text = { 0 }, unread = { 0 };
 	size_t first;
 
 	(void)state;
@@ -50,9 +51,20 @@ damage_is_seen_and_spares_the_next_block(void **state)
 	bgzf_add(&packed, kept);
 	bgzf_add_end(&packed);
 	for (size_t i = 0; i < first; i++) {
+		/* gzip heeds neither these of the header nor the length. */
+		const bool harmless = (i >= 4 && i < 10) || i == 16 || i == 17;
+
 		packed.p[i] = (char)~packed.p[i];
-		text.len = 0;
-		assert_false(bgzf_unpack_all(&text, buf_slice(&packed)));
+		text.len = unread.len = 0;
+		assert_int_equal(bgzf_unpack_all(&text, &unread,
+				     buf_slice(&packed)),
+		    harmless);
+		if (i < 18)
+			assert_slices(buf_slice(&text),
+			    S("The first block.\nThe second block.\n"));
+		else
+			assert_slices(buf_slice(&unread),
+			    slice_head(buf_slice(&packed), first));
 		assert_true(text.len >= kept.len);
 		assert_slices(slice_from(buf_slice(&text), text.len - kept.len),
 		    kept);
@@ -60,12 +72,13 @@ damage_is_seen_and_spares_the_next_block(void **state)
 	}
 	buf_free(&packed);
 	buf_free(&text);
+	buf_free(&unread);
 }
 
 int
 main(void)
 {
 	ADD_ROWS(survives, rows);
-	ADD_TEST(damage_is_seen_and_spares_the_next_block);
+	ADD_TEST(a_changed_block_is_read_or_kept_and_spares_the_next);
 	return run_added_tests();
 }

@@ -214,7 +214,7 @@ stop_at_article(void *context, struct link link, struct error *err)
 static int
 is_on_disk(const struct site *site, struct error *err)
 {
-	struct store s = { &files_store, site, STORE_ANY_ORDER };
+	struct store s = { .kind = &files_store, .site = site };
 	bool found = false;
 	const int result = each_link(&s, stop_at_article, &found, err);
 

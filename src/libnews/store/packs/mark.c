@@ -38,6 +38,20 @@ any_stays(const struct marking *m, const struct record *r, struct record_link l,
 	return result == -1 ? -1 : result == 0;
 }
 
+/* Overview may have led us to the wrong pack. */
+static void
+note_found(const struct marking *m, const struct record *r)
+{
+	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
+		struct due_group *g = table_get(&m->due, l.link.group);
+		struct due_link *due =
+		    g != NULL ? due_find(g, l.link.number) : NULL;
+
+		if (due != NULL)
+			due->found = true;
+	}
+}
+
 /* In core.  Returns 1 if a mark has changed, 0 or -1. */
 static int
 mark_record(const struct marking *m, struct pack *p, const struct record *r,
@@ -126,9 +140,12 @@ mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
 	bool *changed = mem_alloc(p.count + 1, sizeof *changed), any = false;
 
 	for (size_t i = 0; i < p.count && result != -1; i++) {
+		note_found(m, &p.records[i]);
 		result = mark_record(m, &p, &p.records[i], err);
 		any |= changed[i] = result == 1;
 	}
+	if (result != -1)
+		pack_log_damage(&p, m->site);
 	/* The open pack is left for the tidying, which first closes it. */
 	if (result != -1 && p.count > 0 &&
 	    (p.cold ? any : id < m->last && !has_live(&p)))

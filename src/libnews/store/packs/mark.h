@@ -13,7 +13,8 @@ struct marking {
 
 /*
  * Mark the due links in one pack, needing no room unless it is cold.  A pack
- * with nothing left goes.  Sets *to_sync if the pack must still be synced.
+ * with nothing left goes.  Each link that it has, live or dead, is noted as
+ * found.  Sets *to_sync if the pack must still be synced.
  */
 int mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
     struct error *err);

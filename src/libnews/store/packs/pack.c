@@ -4,11 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/base/os.h"
 #include "news/format/bgzf.h"
-
-/* Enough for most records in one read. */
-#define RECORD_GUESS (8 * KIB)
+#include "news/store/store.h"
 
 const char *
 pack_name(struct pack_name *n, uint64_t id, bool cold)
@@ -20,6 +17,13 @@ pack_name(struct pack_name *n, uint64_t id, bool cold)
 	memcpy(n->text + sizeof PACKS_DIR + PACK_DIGITS, suffix,
 	    strlen(suffix) + 1);
 	return n->text;
+}
+
+bool
+is_pack_draft(struct slice name)
+{
+	return slice_ends(name, ".batch.new") ||
+	    slice_ends(name, ".batch.gz.new");
 }
 
 void
@@ -72,22 +76,19 @@ pack_list(const struct site *site, struct pack_ids *ids, struct error *err)
 }
 
 /* The warm one goes only once the cold is there, and until then it counts. */
-static int
-open_pack(struct pack *p, struct file *f, const struct site *site, uint64_t id,
+int
+pack_open(struct file *f, bool *cold, const struct site *site, uint64_t id,
     struct error *err)
 {
 	struct pack_name n;
-	int result = file_open_optional(f, &site->arts,
+	const int result = file_open_optional(f, &site->arts,
 	    pack_name(&n, id, false), O_RDONLY, err);
 
-	p->id = id;
-	p->text.len = p->count = 0;
-	p->badly_packed = false;
-	p->cold = result == FILE_ABSENT;
-	if (p->cold)
-		result = file_open_optional(f, &site->arts,
-		    pack_name(&n, id, true), O_RDONLY, err);
-	return result;
+	*cold = result == FILE_ABSENT;
+	if (!*cold)
+		return result;
+	return file_open_optional(f, &site->arts, pack_name(&n, id, true),
+	    O_RDONLY, err);
 }
 
 static void
@@ -102,125 +103,35 @@ find_records(struct pack *p)
 	}
 }
 
-/*
- * The blocks that hold a key.  A block starts with a record, unless it goes on
- * with one that is longer than a block.
- */
-static struct slice
-blocks_for(struct pack *p, struct slice packed, uint32_t key)
-{
-	struct slice rest = packed, block;
-	struct record r;
-
-	while (bgzf_next(&rest, &block)) {
-		p->text.len = 0;
-		(void)bgzf_unpack(&p->text, block, RECORD_LINE_MAX);
-		if (!record_parse(buf_slice(&p->text), &r) ||
-		    r.place.pack != p->id)
-			continue;
-		if (r.place.key > key)
-			return slice_head(packed, (size_t)(block.p - packed.p));
-		packed = slice_from(packed, (size_t)(block.p - packed.p));
-	}
-	return packed;
-}
-
-/* With a key, unpack only the blocks that hold it. */
 static int
-read_cold(struct pack *p, const struct file *f, const uint32_t *key,
-    struct error *err)
+read_cold(struct pack *p, const struct file *f, struct error *err)
 {
 	struct buf packed = { 0 };
 	const int result = file_read_all(f, &packed, err);
-	struct slice rest = buf_slice(&packed);
 
-	if (key != NULL)
-		rest = blocks_for(p, rest, *key);
-	p->text.len = 0;
-	p->badly_packed = !bgzf_unpack_all(&p->text, rest) && key == NULL;
+	p->badly_packed =
+	    !bgzf_unpack_all(&p->text, &p->unread, buf_slice(&packed));
 	buf_free(&packed);
 	return result;
-}
-
-static int
-read_more(struct pack *p, const struct file *f, uint64_t from, size_t len,
-    struct error *err)
-{
-	const ssize_t got = file_read_at(f, buf_reserve(&p->text, len), len,
-	    from + p->text.len, err);
-
-	p->text.len += got > 0 ? (size_t)got : 0;
-	return got == -1 ? -1 : 0;
-}
-
-/* A record lies at its key, until the pack is rewritten. */
-static int
-read_warm(struct pack *p, const struct file *f, const uint32_t *key,
-    struct error *err)
-{
-	struct record r;
-
-	if (key != NULL && read_more(p, f, *key, RECORD_GUESS, err) == -1)
-		return -1;
-	if (key == NULL || !record_parse(buf_slice(&p->text), &r) ||
-	    r.place.pack != p->id || r.place.key != *key) {
-		p->text.len = 0;
-		return file_read_all(f, &p->text, err);
-	}
-	p->text.len = record_whole(&r).len;
-	return r.text.len < r.size ?
-	    read_more(p, f, *key, r.size - r.text.len, err) :
-	    0;
-}
-
-/* Checking each record on the way to one would cost more than the reading. */
-static void
-keep_only(struct pack *p, uint32_t key)
-{
-	struct slice rest = buf_slice(&p->text);
-	struct record r;
-
-	while (record_parse(rest, &r) && r.place.pack == p->id &&
-	    r.place.key < key)
-		rest = slice_from(rest, record_whole(&r).len);
-	if (!record_parse(rest, &r) || r.place.pack != p->id ||
-	    r.place.key != key)
-		return;
-	p->text.len = record_whole(&r).len;
-	memmove(p->text.p, rest.p, p->text.len);
-}
-
-static int
-load(struct pack *p, const struct site *site, uint64_t id, const uint32_t *key,
-    struct error *err)
-{
-	struct file f;
-	int result = open_pack(p, &f, site, id, err);
-
-	if (result == 0)
-		result = p->cold ? read_cold(p, &f, key, err) :
-				   read_warm(p, &f, key, err);
-	file_drop(&f);
-	if (result != 0)
-		return result;
-	if (key != NULL)
-		keep_only(p, *key);
-	find_records(p);
-	return 0;
 }
 
 int
 pack_load(struct pack *p, const struct site *site, uint64_t id,
     struct error *err)
 {
-	return load(p, site, id, NULL, err);
-}
+	struct file f;
+	int result = pack_open(&f, &p->cold, site, id, err);
 
-int
-pack_load_part(struct pack *p, const struct site *site, struct place place,
-    struct error *err)
-{
-	return load(p, site, place.pack, &place.key, err);
+	p->id = id;
+	p->text.len = p->unread.len = p->count = 0;
+	p->badly_packed = false;
+	if (result == 0)
+		result = p->cold ? read_cold(p, &f, err) :
+				   file_read_all(&f, &p->text, err);
+	file_drop(&f);
+	if (result == 0)
+		find_records(p);
+	return result;
 }
 
 static int
@@ -261,9 +172,30 @@ pack_is_damaged(const struct pack *p)
 	return p->badly_packed;
 }
 
+bool
+pack_is_damaged_at(const struct pack *p, uint32_t key)
+{
+	size_t i = 0;
+
+	while (i < p->count && p->records[i].place.key < key)
+		i++;
+	return p->badly_packed || pack_damage(p, i).len > 0;
+}
+
+void
+pack_log_damage(const struct pack *p, const struct site *site)
+{
+	struct pack_name n;
+
+	if (pack_is_damaged(p))
+		store_log_damage(site, "%s/%s is damaged", site->arts.path,
+		    pack_name(&n, p->id, p->cold));
+}
+
 void
 pack_free(struct pack *p)
 {
+	buf_free(&p->unread);
 	buf_free(&p->text);
 	free(p->records);
 	*p = (struct pack){ 0 };

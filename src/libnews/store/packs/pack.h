@@ -10,6 +10,8 @@
 #include "news/site/site.h"
 
 #define PACKS_DIR "packs.d"
+#define RESERVE_FILE PACKS_DIR "/reserve"
+#define LAST_FILE PACKS_DIR "/last"
 /* No pack is larger, unless it has only one record. */
 #define PACK_SIZE MIB
 /* An ID is a serial number, then this many bits that its commit drew. */
@@ -21,6 +23,7 @@ struct pack_name {
 
 /* Relative to NEWSARTS. */
 const char *pack_name(struct pack_name *n, uint64_t id, bool cold);
+bool is_pack_draft(struct slice name);
 
 struct pack_ids {
 	uint64_t *v;
@@ -38,22 +41,26 @@ struct pack {
 	uint64_t id;
 	bool cold;
 	bool badly_packed; /* gzip would find fault with it */
+	struct buf unread; /* the compressed parts that are at fault */
 	struct buf text;
 	struct record *records; /* the sound ones; between them is damage */
 	size_t count, room;
 };
 
-/* May return FILE_ABSENT. */
-int pack_load(struct pack *p, const struct site *site, uint64_t id,
+/* These two may return FILE_ABSENT. */
+int pack_open(struct file *f, bool *cold, const struct site *site, uint64_t id,
     struct error *err);
-/* The same, but perhaps only so much of it as holds one place. */
-int pack_load_part(struct pack *p, const struct site *site, struct place place,
+int pack_load(struct pack *p, const struct site *site, uint64_t id,
     struct error *err);
 /* NULL if it has no sound record with that key. */
 const struct record *pack_record(const struct pack *p, uint32_t key);
 /* The damage before record i, or with p->count after the last; mostly none. */
 struct slice pack_damage(const struct pack *p, size_t i);
 bool pack_is_damaged(const struct pack *p);
+/* Is there damage where a record with this key would be? */
+bool pack_is_damaged_at(const struct pack *p, uint32_t key);
+/* If it has any. */
+void pack_log_damage(const struct pack *p, const struct site *site);
 void pack_free(struct pack *p);
 
 /* Has the record any live link? */
@@ -66,10 +73,15 @@ enum rewrite_options {
 
 /*
  * Durably replace a pack by its live records, or remove it if there are none.
+ * Damaged text stays in it, and what is `unread' goes to in.coming/bad first.
  * No commit may be able to append to it.
  */
 int pack_rewrite(const struct pack *p, const struct site *site,
     unsigned options, struct error *err);
+
+/* Durably copy some of a pack to in.coming/bad. */
+int pack_set_aside(const struct pack *p, const struct site *site,
+    struct slice part, const char *why, struct error *err);
 
 /*
  * Do a job for each of many packs, on all cores.  A job that fails for want of

@@ -5,19 +5,15 @@
 
 #include "news/format/queueline.h"
 
-/*
- * A reader who twice moves on by less than this will want most of the pack. One
- * who wants few records, as a small feed does, had better read each by itself.
- */
-#define NEAR (12 * KIB)
-
 static void
 close_packs(struct store *s)
 {
 	overlog_free(&packs_of(s)->log);
 	buf_free(&packs_of(s)->group);
 	pack_free(&packs_of(s)->pack);
+	pack_reader_close(&packs_of(s)->reader);
 	survey_free(&packs_of(s)->survey);
+	survey_free(&packs_of(s)->search);
 }
 
 static int
@@ -63,107 +59,17 @@ packs_update(struct store *s, struct error *err)
 }
 
 static int
-add_place(void *context, const struct entry *e, struct error *err)
+fetch(struct store *s, struct link link, bool queued, size_t most,
+    struct buf *text, struct stored *stored, struct error *err)
 {
-	struct packs *s = context;
+	const struct record *r;
+	const int result = packs_find(s, link, queued, &r, err);
 
-	(void)err;
-	s->places[s->place_count++] =
-	    (struct known_place){ e->number, e->place.key, e->place.pack };
-	return s->place_count < PLACES_AHEAD ? 0 : STORE_STOP;
-}
-
-static bool
-known_place(const struct packs *s, struct link link, struct place *place)
-{
-	for (size_t i = 0; i < s->place_count; i++)
-		if (s->places[i].number == link.number) {
-			*place = (struct place){ s->places[i].pack,
-				s->places[i].key };
-			return slice_equal(buf_slice(&s->group), link.group);
-		}
-	return false;
-}
-
-int
-packs_place(struct store *base, struct link link, struct place *place,
-    struct error *err)
-{
-	struct packs *s = packs_of(base);
-	/* Read ahead only in a group that is being read on in. */
-	const uint32_t last = slice_equal(buf_slice(&s->group), link.group) ?
-	    UINT32_MAX :
-	    link.number;
-	const struct known_place *surveyed = survey_find(&s->survey, link);
-
-	s->place_count = s->group.len = 0;
-	buf_add(&s->group, link.group);
-	if (surveyed != NULL)
-		s->places[s->place_count++] = *surveyed;
-	else if (base->use == STORE_CHECKING)
-		return FILE_ABSENT;
-	else if (packs_update(base, err) == -1 ||
-	    overview_each(&s->log, base->site, link.group, link.number, last,
-		add_place, s, err) == -1)
-		return -1;
-	return known_place(s, link, place) ? 0 : FILE_ABSENT;
-}
-
-/* The record itself has the last word on whether it is the link, and live. */
-static int
-read_place(struct packs *s, struct link link, struct place place,
-    const struct record **r, struct error *err)
-{
-	const bool again =
-	    s->base.use != STORE_ANY_ORDER && s->pack.id == place.pack;
-	const bool near = again && place.key - s->last_key < NEAR;
-	const bool dense = near && s->was_near;
-	int result = 0;
-
-	s->last_key = place.key;
-	s->was_near = near;
-	if (!again || !s->whole) {
-		result = dense ?
-		    pack_load(&s->pack, s->base.site, place.pack, err) :
-		    pack_load_part(&s->pack, s->base.site, place, err);
-		s->whole = dense && result == 0;
+	text->len = 0;
+	if (result == 0) {
+		*stored = (struct stored){ r->size, r->arrival };
+		buf_add(text, slice_head(r->text, most));
 	}
-	if (result != 0)
-		return result;
-	if ((*r = pack_record(&s->pack, place.key)) == NULL)
-		return FILE_ABSENT;
-	s->cursor = (size_t)(*r - s->pack.records);
-	return record_holds(*r, link) ? 0 : FILE_ABSENT;
-}
-
-/* Queues and history list articles in the order of the packs. */
-static bool
-read_on(struct packs *s, struct link link, const struct record **r)
-{
-	for (size_t i = s->cursor;
-	     s->base.use != STORE_ANY_ORDER && i < s->pack.count; i++)
-		if (record_holds(*r = &s->pack.records[i], link)) {
-			s->cursor = i;
-			return true;
-		}
-	return false;
-}
-
-static int
-find(struct store *base, struct link link, const struct record **r,
-    struct error *err)
-{
-	struct packs *s = packs_of(base);
-	struct place place;
-	int result = FILE_ABSENT;
-
-	if (read_on(s, link, r))
-		return 0;
-	if (known_place(s, link, &place))
-		result = read_place(s, link, place, r, err);
-	if (result == FILE_ABSENT &&
-	    (result = packs_place(base, link, &place, err)) == 0)
-		result = read_place(s, link, place, r, err);
 	return result;
 }
 
@@ -171,18 +77,7 @@ static int
 examine(struct store *s, struct link link, size_t most, struct buf *text,
     struct stored *stored, struct error *err)
 {
-	const struct record *r;
-	const int result = find(s, link, &r, err);
-
-	text->len = 0;
-	if (result != 0)
-		return result;
-	*stored = (struct stored){ r->size, r->arrival };
-	buf_add(text, slice_head(r->text, most));
-	/* A server has many readers, who are mostly idle. */
-	if (s->use == STORE_ANY_ORDER)
-		pack_free(&packs_of(s)->pack);
-	return 0;
+	return fetch(s, link, false, most, text, stored, err);
 }
 
 static int
@@ -207,7 +102,7 @@ read_queued(struct store *s, struct slice line, struct buf *text,
 	text->len = 0;
 	if (!link_name_parse(s->site->arts.path, slice_word(&line), &n, &link))
 		return FILE_ABSENT;
-	return examine(s, link, SIZE_MAX, text, &unused, err);
+	return fetch(s, link, true, SIZE_MAX, text, &unused, err);
 }
 
 struct listing {

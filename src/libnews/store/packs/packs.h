@@ -3,6 +3,7 @@
 #define PACKS_H
 
 #include "../kind.h"
+#include "reader.h"
 #include "survey.h"
 
 /* So many places are fetched at once, for those who read a group in order. */
@@ -16,15 +17,17 @@ struct packs {
 	struct known_place places[PLACES_AHEAD];
 	size_t place_count;
 
-	struct pack pack;  /* what was last read */
-	bool whole;	   /* all of it was */
-	uint32_t last_key; /* of the last place that was looked up */
-	bool was_near;	   /* it came just after the one before */
-	size_t cursor;	   /* the record that was last asked for */
+	struct pack_reader reader;
+	struct record record; /* what that last gave */
+	struct place last;    /* where it was last looked for */
+	bool was_near;	      /* that came just after the one before */
+	struct pack pack;     /* for one who is reading all of it; or empty */
+	size_t cursor;	      /* its record that was last asked for */
 
 	uint64_t sealed; /* commits will append to no pack up to this one */
 
 	struct survey survey; /* under STORE_CHECKING */
+	struct survey search; /* for what overview does not lead to */
 	bool noted;	      /* its packs are in a barrier */
 };
 
@@ -38,9 +41,21 @@ packs_of(struct store *s)
 
 /* Bring the log up to date.  Fails if overview has been lost. */
 int packs_update(struct store *s, struct error *err);
+
+/* find.c */
+
 /* Where overview says that a link is.  May return FILE_ABSENT. */
 int packs_place(struct store *base, struct link link, struct place *place,
     struct error *err);
+/*
+ * A live link's record, until the next call.  `queued' says that it was filed
+ * after those with lower numbers.  May return FILE_ABSENT.
+ */
+int packs_find(struct store *base, struct link link, bool queued,
+    const struct record **r, struct error *err);
+/* The same at a place that a search gave.  If it is live, that is logged. */
+int packs_read_unlisted(struct store *base, struct link link,
+    struct place place, const struct record **r, struct error *err);
 
 /* add.c */
 extern const struct adding packs_adding;
@@ -56,6 +71,7 @@ extern const struct repairing packs_repairing;
 /* repack.c */
 int packs_seal(struct store *s, struct tidy_rule rule, struct error *err);
 int packs_tidy(struct store *s, struct tidy_rule rule, struct error *err);
+/* dismantle.c */
 int packs_dismantle(struct store *s, struct error *err);
 
 #endif

@@ -5,14 +5,17 @@
 #include <string.h>
 
 #include "news/base/draft.h"
+#include "news/base/os.h"
 #include "news/base/parallel.h"
 #include "news/base/stop.h"
+#include "news/base/table.h"
 #include "news/format/bgzf.h"
+#include "news/incoming/bad.h"
 #include "pack.h"
 
-#define RESERVE_FILE PACKS_DIR "/reserve"
-#define LAST_FILE PACKS_DIR "/last"
 #define LAST_FORMAT "tidings-last-pack 1 "
+/* It stands for what was lost, so that a repair still knows of the loss. */
+#define LOSS_NOTE "The compression of this pack was damaged.\n"
 /* A pack is as much work as this many files, for the sharing out of threads. */
 #define FILES_PER_PACK 100
 
@@ -57,9 +60,27 @@ copy_live(struct copy *c, const struct pack *p, unsigned options)
 			    PACK_ALL_LIVE;
 		}
 	}
+	if (p->badly_packed && !(options & REWRITE_NO_DAMAGE))
+		(void)add(c, slice_of(LOSS_NOTE));
 	end_block(c);
 	if (c->cold && c->out.len > 0)
 		bgzf_add_end(&c->out);
+}
+
+int
+pack_set_aside(const struct pack *p, const struct site *site, struct slice part,
+    const char *why, struct error *err)
+{
+	struct bad_part kept = { .bad = bad_new(site) };
+	struct pack_name n;
+	int result = bad_write(&kept, part, err);
+
+	if (result == 0)
+		result = bad_explain(&kept,
+		    slice_of(pack_name(&n, p->id, p->cold)), why, err);
+	result = bad_finish(&kept, result, err);
+	bad_free(kept.bad);
+	return result;
 }
 
 int
@@ -72,6 +93,10 @@ pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
 
 	(void)pack_name(&kept, p->id, c.cold);
 	(void)pack_name(&other, p->id, !c.cold);
+	if (p->unread.len > 0 &&
+	    pack_set_aside(p, site, buf_slice(&p->unread),
+		"had gzip members that could not be read", err) == -1)
+		return -1;
 	copy_live(&c, p, options);
 	if (c.out.len > 0)
 		result = file_replace(&site->arts, kept.text, buf_slice(&c.out),
@@ -85,23 +110,41 @@ pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
 	return result == -1 ? -1 : 0;
 }
 
+/* A file system that compresses, as ZFS does, would keep no room for less. */
+static void
+add_noise(struct buf *b, size_t size)
+{
+	struct hash_key key;
+
+	os_random(&key, sizeof key);
+	for (uint64_t word = 0; b->len < size;) {
+		const struct slice bytes = { (const char *)&word, sizeof word };
+
+		word = hash_slice(key, bytes);
+		buf_add(b, bytes);
+	}
+}
+
 void
 pack_reserve(const struct site *site)
 {
 	struct error ignored; /* a later run tries again */
-	char *zeros;
-	uint64_t size;
+	struct buf noise = { 0 };
+	uint64_t last_word = 0;
 	struct file f;
 
-	if (dir_size(&site->arts, RESERVE_FILE, &size, &ignored) == -1 ||
-	    size >= PACK_SIZE ||
-	    file_open(&f, &site->arts, RESERVE_FILE, O_WRONLY | O_CREAT,
+	if (file_open(&f, &site->arts, RESERVE_FILE, O_RDWR | O_CREAT,
 		&ignored) == -1)
 		return;
-	zeros = mem_alloc(PACK_SIZE, 1);
-	(void)file_write(&f, (struct slice){ zeros, PACK_SIZE }, &ignored);
+	/* One that is short, or made of zeros, is written again. */
+	if (file_read_at(&f, &last_word, sizeof last_word,
+		PACK_SIZE - sizeof last_word, &ignored) != -1 &&
+	    last_word == 0) {
+		add_noise(&noise, PACK_SIZE);
+		(void)file_write(&f, buf_slice(&noise), &ignored);
+	}
 	file_drop(&f);
-	free(zeros);
+	buf_free(&noise);
 }
 
 struct jobs {

@@ -1,10 +1,11 @@
 /*
  * remove.c - removing articles from the packs, and then their lines.
  *
- * Only overview knows which packs hold the links, so the packs are marked
- * first. Expiry copies a group's overview without the lines; a cancel, which
- * takes few from what may be many, makes them dead in place, and so does expiry
- * when it has no room for the copy.
+ * Overview says which packs hold the links, so the packs are marked first, and
+ * a link that it does not lead to is searched for.  Expiry copies a group's
+ * overview without the lines.  A cancel, which takes few from what may be many,
+ * makes them dead in place until those are a good part of the file; and so does
+ * expiry when it has no room for the copy.
  */
 #include <stdlib.h>
 
@@ -15,7 +16,8 @@
 struct group_work {
 	struct due_group *due;
 	struct packs_removal *removal;
-	uint64_t *packs; /* for each due link; 0 if overview does not list it */
+	uint64_t *packs; /* for each due link; 0 if it is not known */
+	bool misled;	 /* by its overview */
 	struct pruning pruning;
 };
 
@@ -63,8 +65,9 @@ begin(struct store_removal *base, struct error *err)
 		struct due_group *g = base->groups[i];
 		struct overview_name n;
 
-		r->groups[i] = (struct group_work){ g, r,
-			mem_alloc(g->count, sizeof(uint64_t)), { 0 } };
+		r->groups[i] = (struct group_work){ .due = g,
+			.removal = r,
+			.packs = mem_alloc(g->count, sizeof(uint64_t)) };
 		(void)table_add(&r->marking.due, g->name, g);
 		if (pruning_begin(&r->groups[i].pruning, &site->arts,
 			overview_file(&n, g->name), g, err) == -1)
@@ -131,6 +134,12 @@ spare_pack(struct packs_removal *r, uint64_t id, const struct error *why)
 			}
 }
 
+static bool
+is_sought(const struct due_link *l)
+{
+	return !l->spared && !l->found;
+}
+
 static int
 mark_packs(struct packs_removal *r, struct barrier *barrier, struct error *err)
 {
@@ -138,12 +147,15 @@ mark_packs(struct packs_removal *r, struct barrier *barrier, struct error *err)
 	bool any_failed = false;
 	int result;
 
+	r->packs.count = 0;
 	for (struct group_work *g = r->groups; g < r->groups + r->base.count;
 	     g++)
 		for (size_t k = 0; k < g->due->count; k++)
-			if (g->packs[k] != 0)
+			if (g->packs[k] != 0 && is_sought(&g->due->links[k]))
 				pack_ids_add(&r->packs, g->packs[k]);
 	pack_ids_sort(&r->packs);
+	free(r->marked);
+	free(r->to_sync);
 	r->marked = mem_alloc(r->packs.count + 1, sizeof *r->marked);
 	r->to_sync = mem_alloc(r->packs.count + 1, sizeof *r->to_sync);
 	result = pack_jobs(site, r->packs.count, mark_one, r, err);
@@ -159,6 +171,48 @@ mark_packs(struct packs_removal *r, struct barrier *barrier, struct error *err)
 			    r->to_sync[i] ? CHANGE_FILE : CHANGE_NAME);
 	}
 	return any_failed && stop_check(err) == 0 ? 0 : result;
+}
+
+/* Returns 1 if the packs have the k'th link after all, 0 or -1. */
+static int
+search_for(struct group_work *g, size_t k, struct error *err)
+{
+	struct store *s = g->removal->base.store;
+	const struct link link = { g->due->name, g->due->links[k].number };
+	struct place place = { 0 };
+	const struct record *record;
+	const int result = survey_seek(&packs_of(s)->search, s->site,
+	    g->removal->log, link, 0, &place, err);
+
+	g->packs[k] = place.pack;
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	/* A dead one is only the work of a killed run, which may need a sync.
+	 */
+	if (!g->misled)
+		g->misled =
+		    packs_read_unlisted(s, link, place, &record, err) == 0;
+	return 1;
+}
+
+static int
+mark_unlisted(struct packs_removal *r, struct barrier *barrier,
+    struct error *err)
+{
+	bool any = false;
+
+	for (struct group_work *g = r->groups; g < r->groups + r->base.count;
+	     g++)
+		for (size_t k = 0; k < g->due->count; k++) {
+			const int found = is_sought(&g->due->links[k]) ?
+			    search_for(g, k, err) :
+			    0;
+
+			if (found == -1)
+				return -1;
+			any |= found == 1;
+		}
+	return any ? mark_packs(r, barrier, err) : 0;
 }
 
 static int
@@ -178,6 +232,7 @@ copy_overview(void *context, size_t i, struct error *err)
 {
 	struct packs_removal *r = context;
 	struct due_group *g = r->groups[i].due;
+	struct pruning *pruning = &r->groups[i].pruning;
 
 	if (!g->removed)
 		return 0;
@@ -188,10 +243,13 @@ copy_overview(void *context, size_t i, struct error *err)
 		due_fail(g, err);
 	}
 	/* Where nothing stays there is nothing to copy. */
-	if (r->base.state == LINK_EXPIRED && g->lowest == UINT32_MAX)
-		r->groups[i].pruning.copied = true;
-	else if (r->base.state == LINK_EXPIRED)
-		pruning_copy(&r->groups[i].pruning);
+	if (g->lowest == UINT32_MAX)
+		pruning->copied = true;
+	else if (r->base.state == LINK_EXPIRED || pruning_pays(pruning))
+		pruning_copy(pruning);
+	/* The low mark must not hide what overview has lost. */
+	if (r->groups[i].misled)
+		g->lowest = 0;
 	return 0;
 }
 
@@ -204,6 +262,7 @@ remove_articles(struct store_removal *base, struct error *err)
 
 	if (parallel_for(base->count, find_packs, r, err) == -1 ||
 	    mark_packs(r, barrier, err) == -1 ||
+	    mark_unlisted(r, barrier, err) == -1 ||
 	    parallel_for(base->count, copy_overview, r, err) == -1)
 		result = -1;
 	for (size_t i = 0; i < base->count; i++)

@@ -5,10 +5,7 @@
  * one that is to stay still is not read further.
  */
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "news/site/disks.h"
 #include "packs.h"
 
 struct tidying {
@@ -57,6 +54,8 @@ tidy_pack(void *context, size_t i, struct error *err)
 	if (result != 1)
 		return result;
 	result = pack_load(&p, t->site, t->packs.v[i], err);
+	if (result == 0)
+		pack_log_damage(&p, t->site);
 	for (size_t k = 0; k < p.count; k++) {
 		cold &= p.records[k].arrival < t->rule.cold_before;
 		asked |= asks_for_rewrite(t, &p.records[k]);
@@ -68,19 +67,38 @@ tidy_pack(void *context, size_t i, struct error *err)
 	return result == -1 ? -1 : 0;
 }
 
+/* A note that has come back from a backup would hide the later packs. */
+static int
+read_true_last(const struct site *site, struct last_pack *last, bool *outdated,
+    struct error *err)
+{
+	struct pack_ids ids;
+	int result = pack_list(site, &ids, err);
+
+	if (result == 0)
+		result = last_pack_read(site, last, err);
+	*outdated =
+	    result == 0 && ids.count > 0 && ids.v[ids.count - 1] > last->id;
+	if (*outdated)
+		*last = (struct last_pack){ ids.v[ids.count - 1], 0 };
+	free(ids.v);
+	return result;
+}
+
 int
 packs_seal(struct store *s, struct tidy_rule rule, struct error *err)
 {
 	struct tidying t = { .site = s->site, .rule = rule };
 	struct barrier *barrier;
 	struct last_pack last;
+	bool outdated;
 	int result;
 
-	if (last_pack_read(s->site, &last, err) == -1 ||
+	if (read_true_last(s->site, &last, &outdated, err) == -1 ||
 	    (result = may_need_work(&t, last.id, err)) == -1)
 		return -1;
 	packs_of(s)->sealed = last.id - (last.length > 0 && result == 0);
-	if (last.length == 0 || result == 0)
+	if (!outdated && (last.length == 0 || result == 0))
 		return 0;
 	barrier = site_barrier(s->site);
 	if ((result = last_pack_write(s->site, (struct last_pack){ last.id, 0 },
@@ -99,8 +117,7 @@ remove_draft(void *context, const char *entry, struct error *err)
 	int result = 0;
 
 	buf_printf(&name, PACKS_DIR "/%s", entry);
-	if (slice_ends(slice_of(entry), ".batch.new") ||
-	    slice_ends(slice_of(entry), ".batch.gz.new"))
+	if (is_pack_draft(slice_of(entry)))
 		result = dir_remove(&t->site->arts, buf_string(&name), err);
 	buf_free(&name);
 	return result;
@@ -125,39 +142,4 @@ packs_tidy(struct store *s, struct tidy_rule rule, struct error *err)
 	pack_reserve(s->site);
 	free(t.packs.v);
 	return result;
-}
-
-/* Remove the files in a directory; then it too, unless it is a disk's own. */
-static int
-remove_directory(const struct site *site, const char *directory,
-    struct error *err)
-{
-	struct buf name = { 0 };
-	struct names names;
-	int result = dir_list(&site->arts, directory, &names, err);
-
-	for (size_t i = 0; i < names.count && result != -1; i++) {
-		name.len = 0;
-		buf_printf(&name, "%s/%s", directory, names.v[i]);
-		if (strcmp(names.v[i], DISK_MARKER) != 0 &&
-		    strcmp(names.v[i], "lost+found") != 0 &&
-		    strcmp(buf_string(&name), OVERVIEW_DIR) != 0)
-			result = dir_remove(&site->arts, name.p, err);
-	}
-	names_free(&names);
-	buf_free(&name);
-	if (result == -1)
-		return -1;
-	(void)unlinkat(site->arts.fd, directory, AT_REMOVEDIR);
-	return site_sync(site, &site->arts, LOG_FILE, CHANGE_NAME, err);
-}
-
-/* The packs go first: without the log they would look damaged. */
-int
-packs_dismantle(struct store *s, struct error *err)
-{
-	if (remove_directory(s->site, PACKS_DIR, err) == -1 ||
-	    remove_directory(s->site, OVERVIEW_DIR, err) == -1)
-		return -1;
-	return remove_directory(s->site, PACKS_DIR, err);
 }

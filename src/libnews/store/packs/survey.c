@@ -36,15 +36,16 @@ add_links(struct survey *v, const struct site *site, const struct overlog *log,
 {
 	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
 		struct surveyed *g;
-		int live = *l.mark == MARK_LIVE;
+		int wanted = v->seeking || *l.mark == MARK_LIVE;
 
-		if (live && l.shared && !v->log_lost)
-			live = overview_lists(log, site, l.link, err);
-		if (live == -1)
+		if (*l.mark == MARK_LIVE && l.shared && !v->log_lost)
+			wanted = overview_lists(log, site, l.link, err);
+		if (wanted == -1)
 			return -1;
-		if (!live)
+		if (!wanted)
 			continue;
 		g = group_of(v, l.link.group);
+		g->in_order = false;
 		g->places =
 		    mem_grow(g->places, g->count, &g->room, sizeof *g->places);
 		g->places[g->count++] = (struct known_place){ l.link.number,
@@ -74,6 +75,20 @@ put_in_order(struct surveyed *g)
 		else if (g->places[i].pack > g->places[kept - 1].pack)
 			g->places[kept - 1] = g->places[i];
 	g->count = kept;
+	g->in_order = true;
+}
+
+static int
+add_pack(struct survey *v, struct pack *p, const struct site *site,
+    const struct overlog *log, uint64_t id, struct error *err)
+{
+	int result = stop_check(err) == 0 ? pack_load(p, site, id, err) : -1;
+
+	if (result == 0 && pack_is_damaged(p))
+		pack_ids_add(&v->damaged, id);
+	for (size_t k = 0; k < p->count && result == 0; k++)
+		result = add_links(v, site, log, &p->records[k], err);
+	return result;
 }
 
 int
@@ -86,12 +101,7 @@ survey_take(struct survey *v, const struct site *site,
 	v->log_lost = !log->present && v->packs.count > 0;
 	for (size_t i = 0; i < v->packs.count && result != -1; i++) {
 		progress_show("reading packs", i, v->packs.count);
-		if ((result = stop_check(err)) == 0)
-			result = pack_load(&p, site, v->packs.v[i], err);
-		if (result == 0 && pack_is_damaged(&p))
-			pack_ids_add(&v->damaged, p.id);
-		for (size_t k = 0; k < p.count && result == 0; k++)
-			result = add_links(v, site, log, &p.records[k], err);
+		result = add_pack(v, &p, site, log, v->packs.v[i], err);
 	}
 	pack_free(&p);
 	for (size_t i = 0; i < v->count; i++)
@@ -110,6 +120,52 @@ survey_find(const struct survey *v, struct link link)
 	if (g == NULL || g->count == 0)
 		return NULL;
 	return bsearch(&key, g->places, g->count, sizeof key, compare_numbers);
+}
+
+static const struct known_place *
+find_so_far(struct survey *v, struct link link)
+{
+	struct surveyed *g = table_get(&v->by_name, link.group);
+
+	if (g != NULL && !g->in_order)
+		put_in_order(g);
+	return survey_find(v, link);
+}
+
+int
+survey_seek(struct survey *v, const struct site *site,
+    const struct overlog *log, struct link link, uint64_t oldest,
+    struct place *place, struct error *err)
+{
+	const struct known_place *known;
+	struct pack p = { 0 };
+	int result = 0;
+
+	if (!v->seeking) {
+		free(v->packs.v);
+		if (pack_list(site, &v->packs, err) == -1)
+			return -1;
+		v->seeking = true;
+		v->unread = v->packs.count;
+	}
+	known = find_so_far(v, link);
+	/* A look may sort the group, so there are ever more packs to each. */
+	for (size_t n = 1; known == NULL && result != -1 && v->unread > 0 &&
+	     v->packs.v[v->unread - 1] >= oldest;
+	     n++) {
+		result =
+		    add_pack(v, &p, site, log, v->packs.v[v->unread - 1], err);
+		v->unread -= result != -1;
+		if ((n & (n - 1)) == 0)
+			known = find_so_far(v, link);
+	}
+	pack_free(&p);
+	if (result == -1)
+		return -1;
+	if ((known = find_so_far(v, link)) == NULL)
+		return FILE_ABSENT;
+	*place = (struct place){ known->pack, known->key };
+	return 0;
 }
 
 void

@@ -19,6 +19,7 @@ struct surveyed {
 	struct slice name;
 	struct known_place *places; /* in order */
 	size_t count, room;
+	bool in_order;
 };
 
 /* Zeroed, it is empty. */
@@ -27,6 +28,9 @@ struct survey {
 	size_t count, room;
 	struct pack_ids packs, damaged;
 	bool log_lost;
+	bool
+	    seeking; /* survey_seek() has begun it, and it has dead links too */
+	size_t unread; /* so many of the oldest packs */
 
 	struct table by_name;
 	struct arena arena;
@@ -37,6 +41,14 @@ int survey_take(struct survey *v, const struct site *site,
     const struct overlog *log, struct error *err);
 /* NULL if there is no such live link. */
 const struct known_place *survey_find(const struct survey *v, struct link link);
+/*
+ * For a survey that is not taken: read packs, from the newest back to `oldest',
+ * until one has the link, live or dead.  No pack is read twice, however many
+ * links are sought.  May return FILE_ABSENT.
+ */
+int survey_seek(struct survey *v, const struct site *site,
+    const struct overlog *log, struct link link, uint64_t oldest,
+    struct place *place, struct error *err);
 void survey_free(struct survey *v);
 
 #endif
