@@ -1,6 +1,6 @@
 /* lists.c - checking the files that nntpd hands to readers as they are. */
+#include "news/config/distribpats.h"
 #include "news/format/settings.h"
-#include "news/format/wildmat.h"
 #include "news/groups/groupedit.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
@@ -26,13 +26,13 @@ test_subscription(struct slice line, const struct active *active)
 static const char *
 test_pattern(struct slice line, const struct active *active)
 {
-	uint64_t weight;
+	struct buf unused = { 0 };
+	struct error err;
 
 	(void)active;
-	if (slice_number(slice_cut(&line, ':'), UINT32_MAX, &weight) &&
-	    wildmat_valid(slice_cut(&line, ':')) && line.len > 0)
+	if (distribpats_find("", line, slice_of(""), &unused, &err) == 0)
 		return NULL;
-	return "write weight:wildmat:distribution, as in 10:local.*:local";
+	return "write weight:wildmat:distribution, as in 10:local.*:local; until then no post is taken";
 }
 
 /* Only the first fault is named: a whole file may be in another form. */
@@ -68,7 +68,7 @@ check_lists(struct check *c, const struct active *active, struct error *err)
 		const char *name;
 		line_test *test;
 	} lists[] = {
-		{ "distrib.pats", test_pattern },
+		{ DISTRIBPATS_FILE, test_pattern },
 		{ "distributions", test_text }, { "motd", test_text },
 		{ "subscriptions", test_subscription },
 		{ DESCRIPTIONS_FILE,

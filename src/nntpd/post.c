@@ -103,7 +103,10 @@ answer(struct session *s, int result, const struct prepared_post *p,
 		return reply(s, "441 435 Duplicate: this site has it already");
 	}
 	if (result == POST_REFUSED)
-		return refuse_post(s, REFUSAL_FINAL, err->text);
+		return refuse_post(s,
+		    err->cause == EPERM && s->login.in_doubt ? REFUSAL_LATER :
+							       REFUSAL_FINAL,
+		    err->text);
 	if (result == -1) {
 		(void)program_report(s->site, err);
 		return refuse_post(s, REFUSAL_LATER, "Local trouble");

@@ -66,6 +66,7 @@ test_a_reply_may_copy_odd_groups_and_distributions() {
 	mended 'Newsgroups: a/b, misc.test,,junk a.all,far.away,a..b,odd.c#,' \
 	    'Newsgroups: misc.test,far.away,odd.c#'
 	mended 'Followup-To: misc.test, (why?)' 'Followup-To: misc.test'
+	mended 'Followup-To: /dev/null' '!Followup-To'
 	mended 'Followup-To: poster' 'Followup-To: poster'
 	mended 'Distribution: na.forsale usa, <>' 'Distribution: na,usa'
 	mended 'Distribution: all' '!Distribution'

@@ -109,18 +109,21 @@ test_a_followup_crosses_from_tin_to_slrn_and_only_its_author_cancels_it() {
 	set -- -S -n comp.lang.c -t cancel -f 'Jo Doe <jo@example.org>' -c "cancel $id"
 	as nobody inews "$@" </dev/null
 	carry oak elm
-	strangers=1
 	if [ "$(id -u)" -eq 0 ]; then
 		as bin inews "$@" </dev/null
 		carry elm oak
-		strangers=2
 	else
 		echo '# SKIP the stranger at the same site: needs root' >&3
 	fi
-	for site in elm oak; do
-		present "$T/$site/arts/$followup"
-		same "$(grep -c 'no Cancel-Key matches' "$T/$site/ctl/log")" $strangers
-	done
+	present "$T/elm/arts/$followup" "$T/oak/arts/$followup"
+	# An ordinary user's never leaves; the owner's does, and opens no lock.
+	if [ "$(id -u)" -eq 0 ]; then
+		has 'only your own' "$T/elm/ctl/errlog"
+		has 'only your own' "$T/oak/ctl/errlog"
+	else
+		has 'no Cancel-Key matches' "$T/elm/ctl/log"
+		has 'no Cancel-Key matches' "$T/oak/ctl/log"
+	fi
 
 	tin_opens_pointers elm
 	on 'What is one' Tab

@@ -146,19 +146,26 @@ add_item(struct buf *b, size_t *line, const char *separator, struct slice item)
 	buf_add(b, item);
 }
 
-/* Returns how many names are kept. */
+/* Keep the names that fit, or all if there is no test.  Returns how many. */
 static size_t
-add_groups(const struct mending *m, struct slice value, bool only_fit)
+add_groups(const struct mending *m, struct slice value,
+    bool (*fits)(const struct active *active, struct slice name))
 {
 	size_t line = m->b->len, count = 0;
 	struct slice name;
 
 	while (group_list_next(&value, &name))
-		if (!only_fit || policy_name_fault(m->active, name) == NULL) {
+		if (fits == NULL || fits(m->active, name)) {
 			add_item(m->b, &line, ",", name);
 			count++;
 		}
 	return count;
+}
+
+static bool
+takes_posts(const struct active *active, struct slice name)
+{
+	return policy_name_fault(active, name) == NULL;
 }
 
 /* Of a reply's odd name, such as na.forsale, the start says how far it goes. */
@@ -287,12 +294,11 @@ add_value(const struct mending *m, struct slice name, struct slice value,
 {
 	const bool plain = !needs_encoding(line);
 
-	if (slice_is_nocase(name, "Followup-To") &&
-	    slice_is_nocase(value, "poster")) {
-		buf_add(m->b, value);
-	} else if (postcheck_is_one_of(name, "Newsgroups Followup-To")) {
-		if (add_groups(m, value, m->reply) == 0)
-			(void)add_groups(m, value, false);
+	if (slice_is_nocase(name, "Newsgroups")) {
+		if (!m->reply || add_groups(m, value, takes_posts) == 0)
+			(void)add_groups(m, value, NULL);
+	} else if (slice_is_nocase(name, "Followup-To")) {
+		(void)add_groups(m, value, m->reply ? policy_is_name : NULL);
 	} else if (slice_is_nocase(name, "Distribution")) {
 		add_distributions(m, value);
 	} else if (slice_is_nocase(name, "References")) {

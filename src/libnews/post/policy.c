@@ -14,10 +14,11 @@
 	((void)(error_from_text(err, ERROR_DATA, __VA_ARGS__)->cause = EPERM), \
 	    POST_REFUSED)
 
-static bool
-is_well_formed(struct slice name)
+bool
+policy_is_name(const struct active *active, struct slice name)
 {
-	return slice_made_of(name, ".+-_") && group_name_valid(name);
+	return (slice_made_of(name, ".+-_") && group_name_valid(name)) ||
+	    active_find(active, name) != NULL;
 }
 
 /* RFC 5536 section 3.1.4.  A site may carry an odd name on purpose. */
@@ -35,7 +36,7 @@ policy_name_fault(const struct active *active, struct slice name)
 	while (slice_item(&rest, '.', &word))
 		if (slice_is(word, "all") || slice_is(word, "ctl"))
 			return reserved;
-	if (!is_well_formed(name))
+	if (!policy_is_name(active, name))
 		return "may have only letters, digits, dots, +, - and _";
 	return pattern_match(slice_of("example,to"), name) ? reserved : NULL;
 }
@@ -54,7 +55,7 @@ check_followups(const struct active *active, struct slice text,
 	struct slice rest = header_find(text, "Followup-To"), name;
 
 	while (group_list_next(&rest, &name))
-		if (!is_well_formed(name) && active_find(active, name) == NULL)
+		if (!policy_is_name(active, name))
 			return refuse_post(err,
 			    "Followup-To has `%.*s', which is no group's name",
 			    QUOTE(name));
@@ -101,7 +102,7 @@ is_host(void *context, struct address a, const char *host)
 {
 	const int answer = address_of_host(a, host);
 
-	*(bool *)context |= answer == -1;
+	*(bool *)context |= answer == -1 && errno == EAGAIN;
 	return answer;
 }
 
@@ -131,8 +132,9 @@ policy_user_rights(struct poster *who, uid_t user, struct access *rules,
 		who->read = rules->rules[found].rights[RIGHT_READ];
 		who->post = rules->rules[found].rights[RIGHT_POST];
 		who->approve = rules->rules[found].rights[RIGHT_APPROVE];
-		break;
+		return 0;
 	}
+	/* The line that was meant to bind them may be the one that failed. */
 	if (in_doubt)
 		return error_set(err, ERROR_SYSTEM,
 		    "a host in %s/%s cannot be looked up just now",

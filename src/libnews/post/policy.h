@@ -12,6 +12,8 @@
 #define refuse_post(err, ...) \
 	((void)error_from_text(err, ERROR_DATA, __VA_ARGS__), POST_REFUSED)
 
+/* Is it written as a group's name should be, or else that of a group here? */
+bool policy_is_name(const struct active *active, struct slice name);
 /* Why no post may name this group, or NULL if one may. */
 const char *policy_name_fault(const struct active *active, struct slice name);
 /* Sets *moderated to the group whose moderator must see it first, or NULL. */
