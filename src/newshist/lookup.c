@@ -154,6 +154,7 @@ read_what_waits(struct inquiry *in)
 	struct cancelwait *cancels = cancelwait_new(&in->site);
 	struct queue_list queues;
 	struct error err;
+	int waits;
 
 	if (queue_list(&in->site, &queues, &err) == -1)
 		in->status = program_report(NULL, &err);
@@ -163,11 +164,13 @@ read_what_waits(struct inquiry *in)
 			&err) == -1)
 			in->status = program_report(NULL, &err);
 	}
-	if (cancelwait_update(cancels, &err) == -1)
+	waits = cancelwait_update(cancels, &err);
+	for (size_t i = 0; i < in->count && waits != -1; i++) {
+		waits = cancelwait_names(cancels, in->asked[i]->id, &err);
+		in->asked[i]->cancel_waits = waits == 1;
+	}
+	if (waits == -1)
 		in->status = program_report(NULL, &err);
-	for (size_t i = 0; i < in->count; i++)
-		in->asked[i]->cancel_waits =
-		    cancelwait_names(cancels, in->asked[i]->id);
 	queue_list_free(&queues);
 	cancelwait_free(cancels);
 }

@@ -232,8 +232,47 @@ test_waiting_cancels_are_bounded() {
 	[ "$(($(wc -c <"$NEWSCTL/cancels")))" -le 1048576 ] || fail 'over 1 MB'
 	target "$pad.1" | rnews
 	target "$pad.6400" | rnews
-	stands "$pad.1"
+	gone "$pad.1"
 	gone "$pad.6400"
+}
+
+# flood NAME [TARGET]: 1.5 MB of cancels with wrong keys, each of its own.
+flood() {
+	awk -v name="$1" -v target="${2-}" -v date="$TODAY" 'BEGIN {
+		for (i = 0; i < 800; i++) {
+			a = "Path: up!far\nFrom: a@b\nNewsgroups: a.b\nSubject: s\n" \
+			    "Message-ID: <" name i "@test>\nDate: " date \
+			    "\nControl: cancel <" (target ? target : "no" i) "@test>\nCancel-Key:"
+			for (j = 0; j < 16; j++)
+				a = a sprintf("\n sha256:%s%0110d", name, i * 16 + j)
+			printf "#! rnews %d\n%s\n\n", length(a) + 2, a
+		}
+	}' | rnews
+}
+
+test_no_flood_displaces_an_authors_cancel() {
+	keyed_site
+	cancel c1 first "$KEY" | rnews
+	flood f
+	flood g aimed
+	cancel c2 aimed "$KEY" | rnews
+	flood h aimed
+	[ "$(($(wc -c <"$NEWSCTL/cancels")))" -le 1048576 ] || fail 'over 1 MB'
+	lacks c2@test "$NEWSCTL/cancels"
+	expire -C
+	mkhistory
+	exits 0 newscheck
+	same "$(newshist -t first@test | cut -f 2)" cancel-waits
+	for id in first aimed no1; do target $id "$LOCK" | rnews; done
+	gone first
+	gone aimed
+	stands no1
+	# They are not kept for ever, though the site forgets no ID.
+	sed '/^<cancel /s/	[0-9]*/	1000000000/' "$NEWSCTL/history" >aged
+	mv aged "$NEWSCTL/history"
+	expire
+	lacks '^<cancel ' "$NEWSCTL/history"
+	absent "$NEWSCTL/reach"
 }
 
 test_supersedes_is_filed_either_way() {

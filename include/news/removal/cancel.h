@@ -3,7 +3,8 @@
  *
  * A commit only queues the cancel (QUEUE_CANCELS), since removing cannot be
  * undone.  Afterwards it is obeyed, declined, or, if its target has not come,
- * left to wait in NEWSCTL/cancels.  That file is bounded: the oldest give way.
+ * left to wait in NEWSCTL/cancels.  That file is bounded: the oldest move on
+ * to history.
  */
 #ifndef NEWS_CANCEL_H
 #define NEWS_CANCEL_H
@@ -42,9 +43,11 @@ struct cancelwait *cancelwait_new(const struct site *site);
 void cancelwait_free(struct cancelwait *w);
 /* Catch up with the file. */
 int cancelwait_update(struct cancelwait *w, struct error *err);
-/* Does one of them cancel this article? */
-bool cancelwait_cancels(const struct cancelwait *w, const struct article *a);
-/* Does any name this ID? */
-bool cancelwait_names(const struct cancelwait *w, struct slice id);
+/* Does one of them cancel this article?  Returns 1, 0 or -1. */
+int cancelwait_cancels(const struct cancelwait *w, const struct article *a,
+    struct error *err);
+/* Does any name this ID?  The same. */
+int cancelwait_names(const struct cancelwait *w, struct slice id,
+    struct error *err);
 
 #endif

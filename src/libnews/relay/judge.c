@@ -231,7 +231,8 @@ choose_numbers(const struct criteria *c, struct judgement *j,
 /* The refusals that depend on its groups.  VERDICT_FILED if none applies. */
 static enum verdict
 check_policy(const struct criteria *c, struct judgement *j,
-    const struct article *a, const struct survey *s, struct error *err)
+    const struct article *a, const struct survey *s, bool cancelled,
+    struct error *err)
 {
 	if (!s->accepted || s->poisoned) {
 		j->note = NOTE_REFUSED;
@@ -240,7 +241,7 @@ check_policy(const struct criteria *c, struct judgement *j,
 				  "no subscribed groups in",
 		    a, HEADER_NEWSGROUPS, err);
 	}
-	if (c->options.restore != NULL && cancelwait_cancels(c->waiting, a)) {
+	if (c->options.restore != NULL && cancelled) {
 		error_set(err, ERROR_DATA, "cancelled");
 		return VERDICT_UNWANTED;
 	}
@@ -258,7 +259,7 @@ check_policy(const struct criteria *c, struct judgement *j,
 		return refuse(VERDICT_UNFIT,
 		    "unapproved article in moderated groups", a,
 		    HEADER_NEWSGROUPS, err);
-	if (cancelwait_cancels(c->waiting, a)) {
+	if (cancelled) {
 		j->note = NOTE_CANCELLED;
 		error_set(err, ERROR_DATA, "cancelled before it came");
 		return VERDICT_UNWANTED;
@@ -279,13 +280,16 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
     struct error *err)
 {
 	struct survey s = { 0 };
-	const int result = survey_groups(c, j, a, &s, err);
+	const int cancelled = cancelwait_cancels(c->waiting, a, err);
+	const int result =
+	    cancelled == -1 ? -1 : survey_groups(c, j, a, &s, err);
 
 	if (result != 0) {
 		j->verdict = VERDICT_UNFIT;
 		return result == NO_PLACE ? 0 : -1;
 	}
-	if ((j->verdict = check_policy(c, j, a, &s, err)) != VERDICT_FILED)
+	if ((j->verdict = check_policy(c, j, a, &s, cancelled, err)) !=
+	    VERDICT_FILED)
 		return 0;
 	if (a->value[HEADER_CONTROL].len > 0) {
 		if (place_only_in(c, j, "control", err) == -1)

@@ -125,7 +125,8 @@ judge_some(struct round *r, struct stream *lines, bool *ended,
 		result = judge(r, turn, line, err);
 	}
 	if (result == 0)
-		result = cancelwait_add(turn, buf_slice(&r->early), err);
+		result =
+		    cancelwait_add(turn, r->index, buf_slice(&r->early), err);
 	r->early.len = 0;
 	turn_end(turn);
 	return result;

@@ -5,7 +5,7 @@
  *
  * The 1 is the format's version.  Once a key has been seen to fit, the word
  * `proven' stands in place of the keys, which always have a colon.
- * For cancel.c and cancelwait.c alone.
+ * For this folder alone.
  */
 #ifndef CANCELLINE_H
 #define CANCELLINE_H
@@ -14,6 +14,7 @@
 
 #include "news/base/error.h"
 #include "news/base/slice.h"
+#include "news/history/index.h"
 #include "news/removal/cancel.h"
 #include "news/site/site.h"
 
@@ -28,8 +29,8 @@ void cancel_format_proven(struct buf *b, const struct cancel *c);
 bool cancel_allowed(const struct site *site, const struct cancel *c,
     struct slice locks);
 
-/* Durably add lines to the cancels that wait. */
-int cancelwait_add(const struct turn *turn, struct slice lines,
+/* Durably add lines to the cancels that wait.  Update the index first. */
+int cancelwait_add(struct turn *turn, struct index *index, struct slice lines,
     struct error *err);
 
 #endif

@@ -1,16 +1,18 @@
 /* cancelwait.c - the cancels that came before their targets. */
+#include <inttypes.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "cancelline.h"
+#include "cancelspill.h"
 #include "news/base/draft.h"
 #include "news/base/table.h"
 #include "news/format/names.h"
 
 #define WAITING_FILE "cancels"
-/*
- * Some 7,000 cancels, which every rnews reads.  At that, the older half goes.
- */
+/* Some 7,000, which every rnews reads.  At that, the older half is spilled. */
 #define WAITING_MAX MIB
+/* Starts the first line, before the time at which that last happened. */
+#define SPILLED "spilled "
 
 struct entry {
 	struct cancel cancel;
@@ -23,6 +25,8 @@ struct cancelwait {
 	struct buf text;
 	struct table by_target;
 	struct arena arena;
+	bool spilled;	     /* lately, so that history must be asked too */
+	struct index *index; /* our own: a search spoils the last hit */
 };
 
 struct cancelwait *
@@ -31,6 +35,7 @@ cancelwait_new(const struct site *site)
 	struct cancelwait *w = mem_alloc(1, sizeof *w);
 
 	w->site = site;
+	w->index = index_new(site);
 	return w;
 }
 
@@ -46,8 +51,10 @@ forget(struct cancelwait *w)
 void
 cancelwait_free(struct cancelwait *w)
 {
-	if (w != NULL)
-		forget(w);
+	if (w == NULL)
+		return;
+	forget(w);
+	index_free(w->index);
 	free(w);
 }
 
@@ -66,6 +73,16 @@ add_entry(struct cancelwait *w, struct cancel cancel)
 	}
 }
 
+static bool
+spilled_lately(struct slice text)
+{
+	uint64_t when;
+
+	return slice_take(&text, SPILLED) &&
+	    slice_number(slice_word(&text), INT64_MAX, &when) &&
+	    (int64_t)when > time(NULL) - 2 * SPILL_PERIOD;
+}
+
 int
 cancelwait_update(struct cancelwait *w, struct error *err)
 {
@@ -82,6 +99,7 @@ cancelwait_update(struct cancelwait *w, struct error *err)
 	for (struct slice rest = buf_slice(&w->text); rest.len > 0;)
 		if (cancel_parse(slice_cut(&rest, '\n'), &cancel))
 			add_entry(w, cancel);
+	w->spilled = spilled_lately(buf_slice(&w->text));
 	w->seen = now;
 	return 0;
 }
@@ -94,40 +112,55 @@ entries_for(const struct cancelwait *w, struct slice id)
 	return table_get(&w->by_target, msgid_fold(id, folded));
 }
 
-bool
-cancelwait_cancels(const struct cancelwait *w, const struct article *a)
+int
+cancelwait_cancels(const struct cancelwait *w, const struct article *a,
+    struct error *err)
 {
-	const struct entry *e = entries_for(w, a->value[HEADER_MESSAGE_ID]);
+	const struct slice id = a->value[HEADER_MESSAGE_ID];
+	const struct slice locks = a->value[HEADER_CANCEL_LOCK];
 
-	while (e != NULL &&
-	    !cancel_allowed(w->site, &e->cancel, a->value[HEADER_CANCEL_LOCK]))
-		e = e->next;
-	return e != NULL;
+	for (const struct entry *e = entries_for(w, id); e != NULL; e = e->next)
+		if (cancel_allowed(w->site, &e->cancel, locks))
+			return 1;
+	return w->spilled ? spill_find(w->site, w->index, id, &locks, err) : 0;
 }
 
-bool
-cancelwait_names(const struct cancelwait *w, struct slice id)
+int
+cancelwait_names(const struct cancelwait *w, struct slice id, struct error *err)
 {
-	return entries_for(w, id) != NULL;
+	if (entries_for(w, id) != NULL)
+		return 1;
+	return w->spilled ? spill_find(w->site, w->index, id, NULL, err) : 0;
 }
 
+/* After a crash between the two steps, some wait twice. */
 static int
-drop_older_half(const struct site *site, struct error *err)
+spill_older_half(struct turn *turn, struct index *index, struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, WAITING_FILE, &text, err);
+	const struct dir *ctl = &turn->site->ctl;
+	const int64_t now = time(NULL);
+	struct buf text = { 0 }, kept = { 0 };
+	int result = file_load(ctl, WAITING_FILE, &text, err);
 	struct slice newer = buf_slice(&text);
 
 	while (newer.len > WAITING_MAX / 2)
 		(void)slice_cut(&newer, '\n');
+	buf_printf(&kept, SPILLED "%" PRId64 "\n", now);
+	buf_add(&kept, newer);
 	if (result == 0)
-		result = file_replace(&site->ctl, WAITING_FILE, newer, err);
+		result = spill_add(turn, index,
+		    slice_head(buf_slice(&text), text.len - newer.len), now,
+		    err);
+	if (result == 0)
+		result = file_replace(ctl, WAITING_FILE, buf_slice(&kept), err);
 	buf_free(&text);
+	buf_free(&kept);
 	return result;
 }
 
 int
-cancelwait_add(const struct turn *turn, struct slice lines, struct error *err)
+cancelwait_add(struct turn *turn, struct index *index, struct slice lines,
+    struct error *err)
 {
 	const struct site *site = turn->site;
 	uint64_t size;
@@ -138,6 +171,6 @@ cancelwait_add(const struct turn *turn, struct slice lines, struct error *err)
 	    dir_size(&site->ctl, WAITING_FILE, &size, err) == -1)
 		return -1;
 	if (size > WAITING_MAX)
-		return drop_older_half(site, err);
+		return spill_older_half(turn, index, err);
 	return site_sync(site, &site->ctl, WAITING_FILE, CHANGE_FILE, err);
 }
