@@ -139,8 +139,10 @@ run(struct check *c)
 	struct error err;
 	int result = site_open_as_owner(&c->site, &err);
 
-	if (result == 0)
+	if (result == 0) {
+		check_commands(c);
 		result = c->repair ? repair(c, &err) : look(c, &err);
+	}
 	if (settings_sound(c, result, &err) == -1)
 		return program_report(c->repair ? &c->site : NULL, &err);
 	if (c->verbose || c->damaged > 0 || c->repaired > 0)

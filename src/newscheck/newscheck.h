@@ -44,6 +44,8 @@ int check_settings(struct check *c, const struct active *active,
 /* nntp.c */
 int check_nntpd(struct check *c, const struct active *active,
     struct error *err);
+/* commands.c.  It waits for children, so LOCK must not be held. */
+void check_commands(struct check *c);
 /* lists.c */
 int check_lists(struct check *c, const struct active *active,
     struct error *err);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "news/base/table.h"
+#include "news/format/pattern.h"
 #include "news/nntp/access.h"
 #include "news/nntp/client.h"
 #include "news/nntp/nntpconf.h"
@@ -94,6 +95,24 @@ check_reached(struct check *c, struct earlier *e, struct access_rule *rule)
 }
 
 static void
+check_rights(struct check *c, const struct access_rule *rule,
+    const struct active *active)
+{
+	for (enum right r = 0; r < RIGHT_COUNT; r++) {
+		const struct slice patterns = rule->rights[r];
+
+		if (r == RIGHT_PEER || patterns.len == 0)
+			continue;
+		check_spelling(c, ACCESS_FILE, rule->line, patterns, active);
+		if (!pattern_can_match(patterns))
+			found_warning(c,
+			    "%s/%s:%u: `%.*s' excludes every group; put `all,' in front, or write -",
+			    c->site.ctl.path, ACCESS_FILE, rule->line,
+			    SLICE_ARGS(patterns));
+	}
+}
+
+static void
 check_rules(struct check *c, const struct access *a,
     const struct passwords *passwords, const struct active *active)
 {
@@ -102,10 +121,7 @@ check_rules(struct check *c, const struct access *a,
 	for (size_t i = 0; i < a->count; i++) {
 		struct access_rule *rule = &a->rules[i];
 
-		for (enum right r = 0; r < RIGHT_COUNT; r++)
-			if (r != RIGHT_PEER)
-				check_spelling(c, ACCESS_FILE, rule->line,
-				    rule->rights[r], active);
+		check_rights(c, rule, active);
 		check_logins(c, rule, passwords);
 		check_reached(c, &earlier, rule);
 		if (rule->rights[RIGHT_APPROVE].len > 0 &&
@@ -237,6 +253,12 @@ check_own_logins(struct check *c, struct error *err)
 int
 check_nntpd(struct check *c, const struct active *active, struct error *err)
 {
+	struct slice clear = slice_of(c->site.conf.nntp_clear_logins), user;
+
+	if (who_next_user(&clear, &user))
+		found_warning(c,
+		    "%s/news.conf: nntp-clear-logins is asked before a login, so user:%.*s fits nobody; name addresses",
+		    c->site.ctl.path, SLICE_ARGS(user));
 	if (check_access(c, active, err) == -1 ||
 	    check_private(c, PASSWD_FILE, err) == -1 ||
 	    check_private(c, LOG_NNTP, err) == -1 ||

@@ -19,6 +19,8 @@
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
 
+#define SMALLEST_ARTICLE 150
+
 static void
 check_groups(struct check *c, const struct active *active)
 {
@@ -100,6 +102,10 @@ check_expiry(struct check *c, const struct active *active, struct error *err)
 
 	if (loaded == 0)
 		check_rules(c, &list, active);
+	if (loaded == 0 && list.cutoff == 0)
+		found_warning(c,
+		    "%s/%s: /expired/ is 0 days, so all news is too old; remove the line to have no cutoff",
+		    c->site.ctl.path, EXPLIST_FILE);
 	if (loaded == 0 && active != NULL)
 		check_coverage(c, &list, active);
 	if (sound != -1)
@@ -248,11 +254,31 @@ check_repeats(struct check *c, struct error *err)
 	return result;
 }
 
+/* A size whose unit was left out is in bytes. */
+static void
+check_sizes(struct check *c)
+{
+	const struct conf *conf = &c->site.conf;
+	const struct {
+		const char *name;
+		uint64_t bytes;
+	} sizes[] = { { "max-article", conf->max_article },
+		{ "max-header", conf->max_header },
+		{ "max-batch", conf->max_batch } };
+
+	for (size_t i = 0; i < COUNT_OF(sizes); i++)
+		if (sizes[i].bytes < SMALLEST_ARTICLE)
+			found_warning(c,
+			    "%s/news.conf: %s is %" PRIu64
+			    " bytes, in which no article fits; add K, M or G",
+			    c->site.ctl.path, sizes[i].name, sizes[i].bytes);
+}
+
 static int
 check_mailname(const struct site *site, struct error *err)
 {
 	struct buf word = { 0 };
-	int result = site_read_word(site, "mailname", &word, err);
+	int result = post_domain(&word, site, err);
 
 	buf_free(&word);
 	return result;
@@ -278,6 +304,7 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	}
 	if (active != NULL)
 		check_groups(c, active);
+	check_sizes(c);
 	if (check_expiry(c, active, err) == -1 ||
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||

@@ -19,6 +19,7 @@ static const char help[] =
 static void
 ask_words(struct inquiry *in, struct slice words)
 {
+	(void)slice_take(&words, BYTE_ORDER_MARK);
 	for (struct slice word; (word = slice_word(&words)).len > 0;)
 		ask(in, word);
 }

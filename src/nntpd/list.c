@@ -231,10 +231,10 @@ send_file(struct listing *l, const char *status, const char *file,
 	while (result == 0 && rest.len > 0) {
 		const struct slice line = settings_cut_line(&rest);
 
-		/* A crash can leave zeros, and NNTP cannot carry them. */
-		if ((result = check_client(l->s, err)) == 0 &&
-		    !slice_has(line, '\0'))
-			result = visit(l, line, err);
+		/* NNTP cannot carry a NUL. */
+		if ((result = check_client(l->s, err)) == 0)
+			result = visit(l,
+			    slice_head(line, slice_find(line, '\0')), err);
 	}
 	settings_file_free(&f);
 	return end_block(l->s, result);

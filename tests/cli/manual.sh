@@ -80,7 +80,9 @@ test_backup_and_restore() {
 	step doc/setup.md make
 	configure
 	article before comp.lang.c,fir.announce 'Approved: boss@example.org' | rnews
+	: >news.tar.gz
 	step doc/running.md backup
+	same "$(find news.tar.gz -perm 600)" news.tar.gz 'the private backup'
 	article after comp.lang.c | rnews
 	mv "$HOME/news" "$HOME/lost"
 	step doc/running.md restore

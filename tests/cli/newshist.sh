@@ -138,4 +138,11 @@ test_bad_sys_withholds_no_answer() {
 	has 'filed as a.one/1' out
 }
 
+test_a_list_of_ids_as_an_editor_saves_it() {
+	new_site here comp.a
+	articles 2 comp.a | rnews
+	printf '\357\273\277<a1@test>\r<a2@test>\r\n' | exits 0 newshist -t
+	same "$(cut -f 1,2 out | xargs)" '<a1@test> filed <a2@test> filed'
+}
+
 run_cases files packs

@@ -136,7 +136,7 @@ test_root_gives_the_site_away() {
 
 test_punctuation_makes_no_group() {
 	use_site here
-	printf '%s\n' 'name	description' '```text' a.a a.b a.c++ "a.jo's" 'a.m	"Yes, it is. (Moderated)"' \
+	printf '%s\n' 'name	description' '```text' a.a a.b a.c++ "a.jo's" 'a.m	"Yes, it is. (Moderated)"	7' \
 	    'a.(odd) 1 1 y' a.n a.o '"b.a"	"Quoted."' 'b.b;Semicolon.' '`b.c`' '- b.d' '|b.e|' \
 	    "'b.f'" '"b.g" 1 1 y' '```' 'Total: 15' 'End of list' >list
 	exits 0 newsinit -a list here

@@ -28,7 +28,14 @@ test_from_nothing_to_a_public_server() {
 	use_site public
 	HOST=localhost LIVE=$T/live
 	mkdir live
-	guide site >/dev/null
+	# Only root can give the site away.
+	if [ "$(id -u)" = 0 ] && id news >/dev/null 2>&1; then
+		chmod 755 "$T"
+		guide site >/dev/null
+		same "$(find public/ctl ! -user news)" ''
+	else
+		eval "$(block doc/server.md site | sed 's/ -o news//')" >/dev/null
+	fi
 	renew
 	guide tls
 	echo secret | guide login

@@ -92,6 +92,36 @@ test_what_nntpd_can_never_use_is_named() {
 	named motd 1 "$(printf 'Gr\374n')"
 }
 
+# said FILE TEXT PATTERN: with that text in the file, newscheck says so.
+said() {
+	echo "$2" >"$NEWSCTL/$1"
+	newscheck >out || :
+	has "/$1:? .*$3|/$1:1: .*$3" out
+	rm "$NEWSCTL/$1"
+}
+
+test_a_value_that_can_never_work_is_named() {
+	new_site here a.b
+	said mailname jo@example.org 'domain name'
+	said news.conf 'max-article 10' 'no article fits'
+	said news.conf 'nntp-clear-logins user:ann' 'fits nobody'
+	said nntp.access 'any !a - -' 'excludes every group'
+	said explist '/expired/ x 0 -' 'all news is too old'
+}
+
+test_a_program_that_is_missing_is_named() {
+	new_site here a.b
+	said news.conf 'filter no-such-filter -x' 'no program no-such-filter'
+	said news.conf "sendmail $NEWSCTL/active" 'no program /'
+	said sys 'oak:all/all::no-such-feed' 'no program no-such-feed'
+	said batchparms 'oak 1M - batcher gzip viaux' 'no program viaux'
+	printf '%s\n' 'oak:all/all::cd / && touch /no/such' "elm:all/all::touch $T/ran" \
+	    'ash:all/all::A=b cat' >"$NEWSCTL/sys"
+	exits 0 newscheck
+	lacks program out
+	absent ran
+}
+
 test_a_group_in_quotes_is_named() {
 	new_site here '"a.b"'
 	exits 0 newscheck

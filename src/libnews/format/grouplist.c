@@ -71,17 +71,22 @@ is_title(struct slice name, struct slice rest, bool begun)
 	    (!begun && slice_starts(rest, " "));
 }
 
-/* A spreadsheet puts a description in quotes if it has a comma. */
+/* A spreadsheet may have put the description in quotes, and columns after it.
+ */
 static bool
 says_moderated(struct slice description)
 {
 	const char *const mark = "(Moderated)";
+	struct slice cell;
 
-	description.len -= slice_ends(description, "\"");
-	return description.len >= strlen(mark) &&
-	    slice_is_nocase(slice_from(description,
-				description.len - strlen(mark)),
-		mark);
+	while (slice_item(&description, '\t', &cell)) {
+		cell.len -= slice_ends(cell, "\"");
+		if (cell.len >= strlen(mark) &&
+		    slice_is_nocase(slice_from(cell, cell.len - strlen(mark)),
+			mark))
+			return true;
+	}
+	return false;
 }
 
 /* False for a line that says nothing. */
