@@ -1,11 +1,11 @@
 /* requeue.c - dropping a feed's queue, and filling it again from history. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "batcher.h"
 #include "news/base/progress.h"
 #include "news/commit/turn.h"
 #include "news/feed/route.h"
-#include "news/format/path.h"
 #include "news/history/history.h"
 #include "news/removal/cancel.h"
 #include "news/site/clock.h"
@@ -65,6 +65,8 @@ struct refill {
 	struct router *router;
 	struct queue queue;
 	struct buf text, lines;
+	bool unreadable; /* some article was, and this is why: */
+	struct error why;
 };
 
 static bool
@@ -81,22 +83,35 @@ is_moderated(const struct active *active, struct slice groups)
 	return false;
 }
 
-/* Parse an article's header as it was when it came.  Returns 1, 0 or -1. */
+/* Parse an article's header, and give its size.  Returns 1, 0 or -1. */
 static int
-read_head(struct refill *r, struct link link, struct article *a,
+read_head(struct refill *r, struct link link, struct article *a, uint64_t *size,
     struct error *err)
 {
 	struct error malformed; /* what we have filed, we offer */
-	int result = store_read(r->store, link, HEAD_GUESS, &r->text, err);
+	struct stored stored = { 0 };
+	struct slice head, body;
+	int result =
+	    store_examine(r->store, link, HEAD_GUESS, &r->text, &stored, err);
 
-	(void)article_parse(a, buf_slice(&r->text), SIZE_MAX, &malformed);
-	if (result == 0 && a->head.len == HEAD_GUESS) {
+	if (result == 0 && !article_split(buf_slice(&r->text), &head, &body))
 		result = store_read(r->store, link, SIZE_MAX, &r->text, err);
-		(void)article_parse(a, buf_slice(&r->text), SIZE_MAX,
-		    &malformed);
-	}
-	(void)slice_cut(&a->value[HEADER_PATH], '!');
+	(void)article_parse(a, buf_slice(&r->text), SIZE_MAX, &malformed);
+	*size = stored.size;
 	return result == -1 ? -1 : result == 0;
+}
+
+/* Take our entry off its Path.  Returns how much that and our Xref added. */
+static size_t
+undo_relaying(struct article *a)
+{
+	size_t added = slice_cut(&a->value[HEADER_PATH], '!').len + 1;
+	struct field f;
+
+	for (struct slice rest = a->head; header_next(&rest, &f);)
+		if (slice_is_nocase(f.name, "Xref"))
+			added += f.whole.len;
+	return added;
 }
 
 /* Returns 1, 0 if the article is not under that link, or -1. */
@@ -105,22 +120,24 @@ offer(struct refill *r, const struct histline *h, struct link link,
     struct error *err)
 {
 	const struct feed *const *feeds;
-	struct slice path, site;
 	struct article a;
-	size_t count;
-	int result = read_head(r, link, &a, err);
+	uint64_t size;
+	size_t count, added;
+	const int result = read_head(r, link, &a, &size, err);
 
 	if (result != 1)
 		return result;
-	path = a.value[HEADER_PATH];
-	/* An import was not posted here, though its Path may name no site. */
-	if (slice_is(h->note, NOTE_IMPORTED) && !path_next(&path, &site))
-		a.value[HEADER_PATH] = slice_of("imported!not-for-mail");
-	count = router_route(r->router, &a, r->active,
-	    is_moderated(r->active, a.value[HEADER_NEWSGROUPS]), &feeds);
+	added = undo_relaying(&a);
+	router_leave_out(r->router,
+	    slice_starts(h->note, NOTE_PULLED) ?
+		slice_from(h->note, strlen(NOTE_PULLED)) :
+		slice_of(""));
+	count = router_route(r->router, &a, size > added ? size - added : 0,
+	    r->active, is_moderated(r->active, a.value[HEADER_NEWSGROUPS]),
+	    &feeds);
 	for (size_t i = 0; i < count; i++)
 		if (strcmp(feeds[i]->queue, r->queue.name) == 0) {
-			queue_format(&r->lines, feeds[i]->form, link, h->size,
+			queue_format(&r->lines, feeds[i]->form, link, size,
 			    h->id);
 			r->count++;
 		}
@@ -147,18 +164,21 @@ consider(void *context, struct slice line, uint64_t offset, struct error *err)
 
 	progress_show("reading history", offset, r->length);
 	if (!histline_parse(line, &h) || h.arrival < r->from ||
-	    h.arrival > r->until)
+	    h.arrival > r->until || slice_is(h.note, NOTE_IMPORTED) ||
+	    slice_is(h.note, NOTE_UNFED))
 		return 0;
 	for (struct slice rest = h.links;
-	     found == 0 && histline_next(&rest, &l);)
+	     found != 1 && histline_next(&rest, &l);)
 		if (l.state == LINK_LIVE &&
-		    (found = offer(r, &h, l.link, err)) == -1)
-			return -1;
+		    (found = offer(r, &h, l.link, err)) == -1) {
+			r->unreadable = true;
+			r->why = *err;
+		}
 	return r->lines.len >= LOT ? flush(r, err) : 0;
 }
 
 static int
-scan_history(struct refill *r, const char *queue, struct error *err)
+scan_history(struct refill *r, struct error *err)
 {
 	struct expire_lock *lock = expire_lock_take(r->site, true, err);
 	int result = 0;
@@ -167,14 +187,12 @@ scan_history(struct refill *r, const char *queue, struct error *err)
 		return -1;
 	/* By a wrong clock, "the last week" would hold nothing. */
 	if (clock_check(r->site, err) == -1 ||
-	    queue_open(&r->queue, r->site, queue, true, err) == -1 ||
 	    turn_settled_history(lock, &r->length, err) == -1 ||
 	    (r->active = active_load(&r->site->ctl, err)) == NULL ||
 	    (r->store = store_open(r->site, STORE_IN_ORDER, err)) == NULL ||
 	    history_each(r->site, 0, r->length, consider, r, err) == -1 ||
 	    flush(r, err) == -1)
 		result = -1;
-	result = queue_close(&r->queue, result, err);
 	store_close(r->store);
 	active_free(r->active);
 	return cancel_release(lock, result, err);
@@ -199,7 +217,18 @@ refill_queue(struct site *site, const char *feed, int64_t from, int64_t until,
 		    site->ctl.path, buf_string(&queue), feed);
 	if (result == 0) {
 		r.router = router_new(&sys);
-		result = scan_history(&r, buf_string(&queue), err);
+		/* Not under LOCKexpire, since a slow link may keep us waiting.
+		 */
+		result =
+		    queue_open(&r.queue, site, buf_string(&queue), true, err);
+		if (result == 0)
+			result = scan_history(&r, err);
+		result = queue_close(&r.queue, result, err);
+	}
+	if (result == 0 && r.unreadable) {
+		*err = r.why;
+		result = error_wrap(err,
+		    "queued %" PRIu64 ", but not all could be read", r.count);
 	}
 	*lines = r.count;
 	router_free(r.router);

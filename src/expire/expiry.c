@@ -179,6 +179,11 @@ report_feeds(struct expiry *e)
 		    "taking every article to be queued");
 		report(e, &e->feeds.why_unknown);
 	}
+	if (e->feeds.unread > 0) {
+		error_wrap(&e->feeds.why_unread,
+		    "sparing what is queued and cannot be read");
+		report(e, &e->feeds.why_unread);
+	}
 	for (size_t i = 0; i < e->feeds.queues.count; i++) {
 		const struct feed_tally *t = &e->feeds.tallies[i];
 		struct error loss;

@@ -84,11 +84,13 @@ look_up(struct reading *r, struct slice line, struct queued *q,
 static bool
 may_be_local(struct reading *r, struct link link)
 {
-	struct error ignored; /* the batcher meets it too, and reports it */
+	struct feeds *f = r->feeds;
 	struct slice path, site;
-	const int result =
-	    store_read(r->feeds->store, link, SIZE_MAX, &r->text, &ignored);
+	struct error err;
+	const int result = store_read(f->store, link, SIZE_MAX, &r->text, &err);
 
+	if (result == -1 && f->unread++ == 0)
+		f->why_unread = err;
 	if (result != 0)
 		return result == -1;
 	path = header_find(buf_slice(&r->text), "Path");

@@ -29,6 +29,8 @@ struct feeds {
 	/* A queue could not be read, so every article is taken to be queued. */
 	bool unknown;
 	struct error why_unknown;
+	uint64_t unread; /* articles that could not be, and so were spared */
+	struct error why_unread;
 };
 
 /*

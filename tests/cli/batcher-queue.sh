@@ -2,6 +2,7 @@
 # What batcher does with a queue: sizes, failures, dropping and refilling.
 . tests/lib/test.sh
 . tests/lib/batcher.sh
+. tests/lib/mock.sh
 
 # Sizes, and what a queue may hold.
 
@@ -302,6 +303,61 @@ test_refill_keeps_to_its_span() {
 	batcher -r 0 -u '1 Jan 2020 12:00 GMT' oak
 	batcher
 	same "$(sent)" 'a2 a3 a4 a1'
+}
+
+test_refill_queues_what_filing_did() {
+	feeding_site
+	ARTICLE_BODY=$(series 9000) article big misc.test >big
+	size=$(($(wc -c <big)))
+	cat >"$NEWSCTL/sys" <<-EOF
+		under:all:f,<$size:
+		upto:all:f,<$((size + 1)):
+		from:all:f,>$((size - 1)):
+		over:all:f,>$size:
+		near:all:fL2:
+		here:all:nL:
+	EOF
+	rnews big
+	{ echo 'Xref: up misc.test:7' && sed s/big/bog/ big; } | rnews
+	ARTICLE_PATH='a!b!c!poster' article far misc.test | rnews
+	echo Text. | inews -n misc.test -t mine -f jo@example.org
+	ARTICLE_DATE='1 Apr 1993 12:00 GMT' article old misc.test | rnews -i
+	ARTICLE_PATH=not-for-mail article mail misc.test | rnews -i
+	(cd "$NEWSARTS/out.going" && grep . ./*/togo) >filed
+	same "$(cut -d / -f 2 filed | uniq -c | xargs)" '2 from 1 here 3 near 2 under 4 upto'
+	for loss in log history; do
+		rm -r "${NEWSCTL:?}/$loss" "$NEWSARTS/out.going"
+		mkhistory
+		exits 0 batcher -r 1h under upto from over near here
+		(cd "$NEWSARTS/out.going" && grep . ./*/togo) | diff filed -
+	done
+}
+
+test_refill_leaves_out_imports_and_what_was_restored() {
+	feeding_site
+	take 1
+	batcher -d oak
+	echo 'all x 0 -' >"$NEWSCTL/explist"
+	expire
+	articles 2 misc.test | rnews -i -r
+	same "$(links)" 2
+	mkhistory
+	exits 0 batcher -r 1h oak
+	has 'with 0 articles' out
+}
+
+test_refill_gives_no_provider_its_own_news() {
+	start_mock
+	new_site elm misc.test
+	printf '%s\n' 'oak:all:f:' 'ash:all:f:' >"$NEWSCTL/sys"
+	mkdir mock/groups/misc.test
+	article pulled misc.test >mock/groups/misc.test/1
+	nntppull -h oak "$URL"
+	take 1
+	expire -C
+	mkhistory
+	exits 0 batcher -r 1h oak ash
+	same "$(xargs <out)" 'oak: refilled with 1 article ash: refilled with 2 articles'
 }
 
 test_bad_usage() {

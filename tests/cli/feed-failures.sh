@@ -108,7 +108,9 @@ test_an_import_is_never_taken_for_a_local_post() {
 	ARTICLE_PATH=not-for-mail article old misc.test | rnews -i
 	ARTICLE_PATH='.POSTED!not-for-mail' article other misc.test \
 	    'Injection-Info: far; posting-account=jo' | rnews -i
-	exits 0 batcher -r 1h oak ash
+	printf '%s\n' 'misc/test/1' 'misc/test/2' >togo
+	mkdir -p "${TOGO%/*}"
+	mv togo "$TOGO"
 	post p1
 	exits 0 batcher
 	same "$(sent oak),$(sent ash)" p1,p1

@@ -22,7 +22,7 @@ struct router;
 struct router *router_new(const struct sys *sys);
 void router_free(struct router *r);
 
-/* From now on, choose no feed that has this name or exclusion. */
+/* Until the next call, choose no feed that has this name or exclusion. */
 void router_leave_out(struct router *r, struct slice site);
 
 /* What does the ME entry make of this group? */
@@ -35,10 +35,11 @@ bool router_takes_distribution(struct router *r, const struct article *a);
 /*
  * Set *feeds to the feeds that get a, in the order of sys and with no queue
  * twice, and return how many.  Good until the next call.  a is as we received
- * it; moderated says whether any of its groups is.  A post made here goes only
- * by the groups that active has, so that a slip cannot publish a private one.
+ * it, and so is size, but for any Xref; moderated says whether any of its
+ * groups is.  A post made here goes only by the groups that active has, so that
+ * a slip cannot publish a private one.
  */
-size_t router_route(struct router *r, const struct article *a,
+size_t router_route(struct router *r, const struct article *a, uint64_t size,
     const struct active *active, bool moderated,
     const struct feed *const **feeds);
 

@@ -27,6 +27,9 @@ enum link_state {
 #define NOTE_CANCELLED "cancelled" /* and no link is left to show it */
 #define NOTE_REFUSED "refused"	   /* not wanted here, and never filed */
 #define NOTE_IMPORTED "imported"
+#define NOTE_UNFED \
+	"unfed" /* restored; or found by a repair, and like an import */
+#define NOTE_PULLED "from=" /* and the site, which must not be fed it */
 
 /*
  * A line whose ID starts so is no article's: it keeps a cancel that waits.

@@ -9,6 +9,7 @@
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/format/date.h"
+#include "news/format/path.h"
 #include "news/history/history.h"
 #include "repair.h"
 
@@ -257,6 +258,21 @@ mend_line(void *context, struct slice line, uint64_t offset, struct error *err)
 	return write_entry(m, &h, err);
 }
 
+/*
+ * With its line lost, nothing says that an article was imported.  But news
+ * seldom takes a month, and it either was posted here or has passed other
+ * sites.
+ */
+static bool
+seems_imported(const struct article *a, int64_t arrival)
+{
+	struct slice path = a->value[HEADER_PATH], site;
+
+	(void)slice_cut(&path, '!');
+	return a->date < arrival - 30 * DAY ||
+	    (!slice_starts(path, ".POSTED") && !path_next(&path, &site));
+}
+
 static int
 add_line(struct mending *m, struct link link, struct error *err)
 {
@@ -269,6 +285,8 @@ add_line(struct mending *m, struct link link, struct error *err)
 		return result;
 	h.arrival = s.arrival >= 0 && s.arrival < now ? s.arrival : now;
 	h.expires = article_expires(&s.article);
+	if (seems_imported(&s.article, h.arrival))
+		h.note = slice_of(NOTE_UNFED);
 	m->id.len = m->adopted.len = 0;
 	buf_add(&m->id, s.id);
 	h.id = buf_slice(&m->id);

@@ -302,11 +302,10 @@ want_carried(struct router *r, const struct active *active, struct slice list)
 }
 
 size_t
-router_route(struct router *r, const struct article *a,
+router_route(struct router *r, const struct article *a, uint64_t size,
     const struct active *active, bool moderated,
     const struct feed *const **feeds)
 {
-	const uint64_t size = a->text.len;
 	size_t count = 0, groups, hops;
 
 	*feeds = r->chosen;

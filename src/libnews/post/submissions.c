@@ -34,7 +34,8 @@ submissions_provider(struct buf *provider, const struct site *site,
 	    (batchparms_load(&parms, site, err) != -1 || parms.usable)) {
 		struct router *r = router_new(&sys);
 		const struct feed *const *feeds;
-		const size_t count = router_route(r, a, active, true, &feeds);
+		const size_t count =
+		    router_route(r, a, a->text.len, active, true, &feeds);
 
 		for (size_t i = 0; i < count && provider->len == 0; i++)
 			if (pattern_match(feeds[i]->groups, group) &&

@@ -19,6 +19,7 @@ struct filing {
 	struct slice id, from;
 	struct link first; /* by which queues name it */
 	uint64_t size;	   /* as stored */
+	size_t added;	   /* to that by our Xref and Path entry */
 };
 
 static void
@@ -70,6 +71,7 @@ store(struct filer *w, struct filing *f)
 	buf_add_string(&w->head, "Xref: ");
 	buf_add(&w->head, buf_slice(&w->xref));
 	buf_add_char(&w->head, '\n');
+	f->added = w->head.len + site.len + 1;
 	article_relay_head(&w->head, a,
 	    f->judgement->own_copy ? slice_of("") : site);
 
@@ -85,6 +87,20 @@ store(struct filer *w, struct filing *f)
 		    histline_has(&f->judgement->former.entry, LINK_LIVE) });
 }
 
+/* What batcher -r cannot tell from the article. */
+static struct slice
+note_for(struct filer *w, const struct index_hit *former)
+{
+	if (former->line.len > 0 &&
+	    !slice_is(former->entry.note, NOTE_IMPORTED))
+		return slice_of(NOTE_UNFED);
+	if (w->import)
+		return slice_of(NOTE_IMPORTED);
+	if (w->source != NULL && w->note.len == 0)
+		buf_printf(&w->note, NOTE_PULLED "%s", w->source);
+	return buf_slice(&w->note);
+}
+
 static void
 remember(struct filer *w, const struct filing *f)
 {
@@ -93,12 +109,10 @@ remember(struct filer *w, const struct filing *f)
 		.arrival = f->arrival,
 		.expires = article_expires(f->article),
 		.size = f->size,
-		.note = slice_of(w->import ? NOTE_IMPORTED : "") };
+		.note = note_for(w, former) };
 
-	if (former->line.len > 0) {
+	if (former->line.len > 0)
 		commit_replace(f->commit, w->restore, former->offset);
-		h.note = former->entry.note;
-	}
 	/* The copies in its several groups may differ now. */
 	if (histline_has(&former->entry, LINK_LIVE) &&
 	    former->entry.size != h.size)
@@ -124,7 +138,7 @@ feed(struct filer *w, const struct filing *f)
 	const struct feed *const *feeds = NULL;
 	size_t count = w->import ?
 	    0 :
-	    router_route(w->router, f->article, w->active,
+	    router_route(w->router, f->article, f->size - f->added, w->active,
 		f->judgement->moderated, &feeds);
 
 	/* Most feeds want the same line, so it is made once. */
@@ -225,4 +239,5 @@ filer_free(struct filer *w)
 	buf_free(&w->xref);
 	buf_free(&w->overview);
 	buf_free(&w->line);
+	buf_free(&w->note);
 }

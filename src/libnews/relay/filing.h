@@ -5,15 +5,16 @@
 #include "judge.h"
 #include "news/site/log.h"
 
-/* Zeroed but for the first five, it is ready. */
+/* Zeroed but for the first six, it is ready. */
 struct filer {
 	const struct site *site;
 	struct router *router;
 	struct log *log;
+	const char *source; /* the site that we pull from, or NULL */
 	bool import;
 	const struct expire_lock *restore;
-	const struct active *active;	       /* of the turn */
-	struct buf head, xref, overview, line; /* room to work in */
+	const struct active *active;		     /* of the turn */
+	struct buf head, xref, overview, line, note; /* room to work in */
 };
 
 /* Add a, with all that follows from it, to the commit and the log. */

@@ -65,6 +65,7 @@ relay_open(const struct site *site, struct relay_options options,
 	r->filer = (struct filer){ .site = site,
 		.router = r->criteria.router,
 		.log = &r->log,
+		.source = options.source,
 		.import = options.import,
 		.restore = options.restore };
 	return r;

@@ -159,9 +159,9 @@ disk_nearly_full(const struct site *site, struct slice name, struct error *err)
 	int result;
 
 	buf_printf(&path, "%s/%.*s", site->arts.path, SLICE_ARGS(name));
+	/* Whatever else is wrong with the name, removing will meet it. */
 	while ((result = statvfs(buf_string(&path), &fs)) == -1 &&
-	    (errno == ENOENT || errno == EACCES) &&
-	    path.len > strlen(site->arts.path))
+	    errno != EIO && path.len > strlen(site->arts.path))
 		path.len = (size_t)(strrchr(path.p, '/') - path.p);
 	if (result == -1)
 		error_sys(err, "measure free space in %s", path.p);

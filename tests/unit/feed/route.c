@@ -62,7 +62,7 @@ routes(void **state)
 {
 	const struct row *row = *state;
 	const struct feed *const *feeds;
-	struct article a = { .text.len = 1024 };
+	struct article a = { 0 };
 	struct buf got = { 0 };
 	struct active *active = carried_groups();
 	struct sys sys;
@@ -73,7 +73,7 @@ routes(void **state)
 	a.value[HEADER_DISTRIBUTION] = slice_of(row->distribution);
 	a.value[HEADER_PATH] = slice_of(row->path);
 	router_leave_out(r, S("Gone"));
-	count = router_route(r, &a, active, false, &feeds);
+	count = router_route(r, &a, 1024, active, false, &feeds);
 	for (size_t i = 0; i < count; i++)
 		buf_printf(&got, "%s ", feeds[i]->site.p);
 	assert_buf(&got, row->want);
@@ -94,9 +94,9 @@ add_random_name(struct buf *b)
 static void
 check_against_patterns(struct router *r, const struct sys *sys, struct slice g)
 {
-	struct article a = { .text.len = 1, .value[HEADER_NEWSGROUPS] = g };
+	struct article a = { .value[HEADER_NEWSGROUPS] = g };
 	const struct feed *const *feeds;
-	size_t count = router_route(r, &a, NULL, false, &feeds), seen = 0;
+	size_t count = router_route(r, &a, 1, NULL, false, &feeds), seen = 0;
 
 	for (size_t i = 0; i < sys->count; i++)
 		if (pattern_match(sys->feeds[i].groups, g)) {
