@@ -22,8 +22,10 @@
 #define UNKNOWN_SIZE (32 * KIB)
 
 struct worker {
+	const struct site *site;
 	const struct output *output;
 	struct view *view;
+	struct store *store; /* opened for what the view does not find */
 	struct chooser *chooser;
 	struct background background;
 
@@ -36,22 +38,49 @@ struct exporter {
 	struct view *view;
 	struct chooser *chooser;
 	struct totals *totals;
-	uint64_t length; /* of history */
+	const struct active *active; /* from just before we began */
+	uint64_t length;	     /* of history */
+	struct listed listed;
 	struct worker workers[MOST_WORKERS];
 	size_t count, next;
 	struct buf share;
 	uint64_t weight;
 };
 
-/* It is no loss if its line has been marked since we read it. */
+/* Has its line not been marked since we read it?  Returns 1, 0 or -1. */
 static int
-count_if_lost(struct worker *w, struct slice id, struct error *err)
+is_still_live(struct worker *w, struct slice id, struct error *err)
 {
 	struct index_hit hit;
 	const int found = view_find(w->view, id, &hit, err);
 
-	w->totals.absent += found == 1 && histline_has(&hit.entry, LINK_LIVE);
-	return found == -1 ? -1 : 0;
+	return found == 1 ? histline_has(&hit.entry, LINK_LIVE) : found;
+}
+
+/*
+ * Read an article without overview's help; or count it as lost, unless it is
+ * being removed.  May return FILE_ABSENT.
+ */
+static int
+look_again(struct worker *w, const struct histline *h, struct error *err)
+{
+	int result = is_still_live(w, h->id, err);
+
+	if (result != 1)
+		return result == -1 ? -1 : FILE_ABSENT;
+	if (w->store == NULL &&
+	    (w->store = store_open(w->site, STORE_IN_ORDER, err)) == NULL)
+		return -1;
+	result = store_read_any(w->store, h->links, SIZE_MAX, &w->text, err);
+	if (result == 0 || (result == -1 && err->cause != STORE_DAMAGED))
+		return result;
+	/* A removal marks history before it ends, so history is asked last. */
+	if (result == FILE_ABSENT && store_is_removing(w->site))
+		return FILE_ABSENT;
+	if ((result = is_still_live(w, h->id, err)) == -1)
+		return -1;
+	w->totals.absent += result == 1;
+	return FILE_ABSENT;
 }
 
 static int
@@ -64,9 +93,9 @@ export_one(struct worker *w, enum answer answer, const struct histline *h,
 		result =
 		    view_read_any(w->view, h->links, SIZE_MAX, &w->text, err);
 	if (result == FILE_ABSENT)
-		return count_if_lost(w, h->id, err);
-	if (result == -1)
-		return -1;
+		result = look_again(w, h, err);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
 	if (answer != ANSWER_YES &&
 	    !chooser_wants(w->chooser, buf_slice(&w->text)))
 		return 0;
@@ -136,6 +165,7 @@ take_line(void *context, struct slice line, uint64_t offset, struct error *err)
 		    !histline_is_replaced(line);
 		return 0;
 	}
+	listed_add(&x->listed, h.links);
 	if (chooser_foresee(x->chooser, x->view, &h, &answer, err) == -1)
 		return -1;
 	if (answer == ANSWER_NO)
@@ -153,13 +183,15 @@ start(struct exporter *x, const struct site *site, const struct choice *choice,
 	/* One more than the cores, which then stay busy while we write. */
 	x->count = os_cores() < MOST_WORKERS ? os_cores() + 1 : MOST_WORKERS;
 	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
+		w->site = site;
 		w->output = output;
 		if ((w->view = view_open(site, STORE_IN_ORDER, err)) == NULL ||
 		    (w->chooser = chooser_new(choice, err)) == NULL)
 			return -1;
 	}
 	if ((x->view = view_open(site, STORE_ANY_ORDER, err)) == NULL ||
-	    (x->chooser = chooser_new(choice, err)) == NULL)
+	    (x->chooser = chooser_new(choice, err)) == NULL ||
+	    (x->active = view_active(x->view, err)) == NULL)
 		return -1;
 	return view_history_length(x->view, &x->length, err);
 }
@@ -172,6 +204,7 @@ export_free(struct exporter *x)
 	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
 		(void)background_wait(&w->background, &ignored);
 		view_close(w->view);
+		store_close(w->store);
 		chooser_free(w->chooser);
 		buf_free(&w->share);
 		buf_free(&w->text);
@@ -179,6 +212,7 @@ export_free(struct exporter *x)
 	}
 	view_close(x->view);
 	chooser_free(x->chooser);
+	listed_free(&x->listed);
 	buf_free(&x->share);
 }
 
@@ -195,6 +229,9 @@ export_articles(const struct site *site, const struct choice *choice,
 	/* The last share, and then once round the ring. */
 	for (size_t i = 0; i <= x.count && result == 0; i++)
 		result = deal(&x, err);
+	if (result == 0)
+		result = listed_find_other(&x.listed, site, x.active,
+		    choice->groups, &totals->unlisted, err);
 	export_free(&x);
-	return result;
+	return result == -1 ? -1 : 0;
 }

@@ -150,23 +150,43 @@ read_options(struct request *r, int argc, char *argv[])
 	r->maildir = argv[optind];
 }
 
-static int
-report(const struct totals *t, bool verbose)
+static void
+tell_of_damage(const struct site *site, struct buf *what)
 {
+	program_warn("%s; run newscheck", buf_string(what));
+	store_log_damage(site, "%s", what->p);
+	what->len = 0;
+}
+
+static int
+report(const struct site *site, const struct totals *t, bool verbose)
+{
+	struct buf what = { 0 };
+
 	if (verbose)
 		program_warn("%" PRIu64 " article%s written", t->written,
 		    plural(t->written));
-	if (t->absent > 0)
-		program_warn("%" PRIu64
-			     " article%s of history could not be found; "
-			     "unless expire was at work, run newscheck",
+	if (t->absent > 0) {
+		buf_printf(&what,
+		    "%" PRIu64 " article%s of history could not be found",
 		    t->absent, plural(t->absent));
-	if (t->garbled > 0)
-		program_warn(
-		    "%" PRIu64
-		    " garbled line%s of history passed over; run newscheck",
+		tell_of_damage(site, &what);
+	}
+	if (t->garbled > 0) {
+		buf_printf(&what,
+		    "%" PRIu64 " garbled line%s of history passed over",
 		    t->garbled, plural(t->garbled));
-	return t->absent + t->garbled > 0 ? EX_DATAERR : EX_OK;
+		tell_of_damage(site, &what);
+	}
+	if (t->unlisted.len > 0) {
+		buf_printf(&what,
+		    "articles that history lacks, such as %.*s, were left out",
+		    SLICE_ARGS(buf_slice(&t->unlisted)));
+		tell_of_damage(site, &what);
+	}
+	buf_free(&what);
+	return t->absent + t->garbled + t->unlisted.len > 0 ? EX_DATAERR :
+							      EX_OK;
 }
 
 static int
@@ -175,6 +195,7 @@ run(struct request *r)
 	struct totals totals = { 0 };
 	struct site site;
 	struct error err;
+	int status = EX_IOERR; /* whoever closed the pipe has seen enough */
 	int result = site_open(&site, &err);
 
 	if (result == 0)
@@ -183,11 +204,13 @@ run(struct request *r)
 		result = export_articles(&site, &r->choice, &r->output, &totals,
 		    &err);
 	result = output_close(&r->output, result, &err);
-	site_close(&site);
 	if (result == 0)
-		return report(&totals, r->verbose);
-	/* Whoever closed the pipe has seen enough. */
-	return err.cause == EPIPE ? EX_IOERR : program_report(NULL, &err);
+		status = report(&site, &totals, r->verbose);
+	else if (err.cause != EPIPE)
+		status = program_report(NULL, &err);
+	site_close(&site);
+	buf_free(&totals.unlisted);
+	return status;
 }
 
 int

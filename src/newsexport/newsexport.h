@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "news/base/table.h"
 #include "news/format/histline.h"
 #include "news/view/view.h"
 
@@ -64,12 +65,32 @@ int output_add(const struct output *o, struct buf *bound,
 /* result is as for file_close(). */
 int output_close(struct output *o, int result, struct error *err);
 
+/* unlisted.c: articles that history has lost.  Zeroed, none is noted. */
+
+struct listed {
+	struct table by_group;
+	struct listed_group *groups;
+	struct arena arena;
+};
+
+/* Note the live links of a line of history. */
+void listed_add(struct listed *l, struct slice links);
+/*
+ * Has the store an article, in one of these groups and within its high mark,
+ * that history does not know?  Returns 1, with its ID, or 0 or -1.
+ */
+int listed_find_other(const struct listed *l, const struct site *site,
+    const struct active *active, const char *patterns, struct buf *id,
+    struct error *err);
+void listed_free(struct listed *l);
+
 /* export.c: reading them, on every core. */
 
 struct totals {
 	uint64_t written;
-	uint64_t absent;  /* in history, but not in the store */
-	uint64_t garbled; /* lines of history */
+	uint64_t absent;     /* in history, but not in the store */
+	uint64_t garbled;    /* lines of history */
+	struct buf unlisted; /* the ID of one that history lacks; or empty */
 };
 
 int export_articles(const struct site *site, const struct choice *choice,

@@ -4,8 +4,8 @@
  *
  * The caller holds LOCKexpire throughout.  Unless a function says otherwise, it
  * holds LOCK too, and no commit is pending.
- * Memory is 11 bytes for each line of history and 8 for each file, with 12 more
- * for each file that history does not list.
+ * Memory is 11 bytes for each line of history and 12 for each file, with 12
+ * more for each file that history does not list.
  */
 #ifndef NEWS_AUDIT_H
 #define NEWS_AUDIT_H

@@ -113,7 +113,8 @@ check_unseen(void *context, struct link link, struct error *err)
 	if (h == NULL || h->state != HELD_UNSEEN)
 		return 0;
 	progress_show("checking strays", l->seen++, l->count);
-	if ((result = inventory_read(l->inv, link, &s, err)) == 0)
+	if ((result = inventory_read(l->inv, link, &s, err)) == 0 &&
+	    (result = inventory_describe(l->inv, link, &s, h, err)) == 0)
 		result = judge_stray(l, group, h, &s, err);
 	return result == -1 ? -1 : findings_go_on(l->findings, err);
 }
@@ -165,9 +166,25 @@ parse_overline(struct slice line, uint32_t *number, struct slice *id)
 	return true;
 }
 
+/*
+ * Its line ends in a copy of the Lines header, or in an xref in lower case.  Of
+ * such a line only the ID is judged.
+ */
+static bool
+is_from_c_news(struct slice fields)
+{
+	const size_t tabs = slice_count(fields, '\t');
+
+	for (size_t i = 0; i < tabs; i++)
+		(void)slice_cut(&fields, '\t');
+	return tabs == FEWEST_TABS ? !slice_has(fields, ':') :
+				     slice_starts(fields, "xref: ");
+}
+
 /* What is wrong with the line for an article, or NULL. */
 static const char *
-overline_fault(struct reading *r, uint32_t number, struct slice id)
+overline_fault(struct reading *r, uint32_t number, struct slice id,
+    struct slice fields)
 {
 	const struct held *h = held_find(r->group, number);
 	const uint32_t last = r->last;
@@ -185,6 +202,10 @@ overline_fault(struct reading *r, uint32_t number, struct slice id)
 	if (held_stays(h) && !h->nameless &&
 	    h->id_hash != inventory_hash(r->inv, slice_trim(id)))
 		return "is listed with another article's Message-ID";
+	if ((h->state == HELD_WHOLE || h->state == HELD_STRAY) &&
+	    h->fields_hash != 0 && !is_from_c_news(fields) &&
+	    h->fields_hash != inventory_hash_fields(r->inv, fields))
+		return "is not as its line describes it";
 	return NULL;
 }
 
@@ -212,7 +233,8 @@ check_overline(void *context, struct slice line, struct error *err)
 		findings_add(r->findings, DAMAGE_OVERVIEW, &r->inv->site->arts,
 		    r->name, r->line, "the line is torn or garbled");
 	} else if (!inventory_passes_over(r->inv, r->group, number) &&
-	    (fault = overline_fault(r, number, id)) != NULL) {
+	    (fault = overline_fault(r, number, id,
+		 slice_from(line, slice_find(line, '\t')))) != NULL) {
 		note_overview(r, number, fault);
 	}
 	return findings_go_on(r->findings, err);

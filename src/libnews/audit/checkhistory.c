@@ -82,6 +82,8 @@ claim_link(struct claim *c, struct link link, struct error *err)
 	}
 	result =
 	    h != NULL ? inventory_read(c->inv, link, &s, err) : FILE_ABSENT;
+	if (result == 0)
+		result = inventory_describe(c->inv, link, &s, h, err);
 	if (result == FILE_ABSENT)
 		note_link(c, DAMAGE_MISSING_FILE, link, "is missing", none);
 	else if (result == 0)

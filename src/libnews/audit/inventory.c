@@ -98,17 +98,15 @@ held_low(const struct held_group *s, uint32_t high)
 }
 
 /*
- * Is this another link of the article with the long header?  Its Xref comes
- * first, and no two articles share one.
+ * Does this text start another link of an article that we have in core?  Its
+ * Xref comes first, and no two articles share one.
  */
 static bool
-is_long_again(const struct inventory *inv, uint64_t size)
+is_same_article(struct slice start, uint64_t size, struct slice other,
+    uint64_t other_size)
 {
-	return inv->long_text.len > 0 &&
-	    slice_starts(buf_slice(&inv->text), "Xref: ") &&
-	    size == inv->long_header.size &&
-	    slice_equal(buf_slice(&inv->text),
-		slice_head(buf_slice(&inv->long_text), HEAD_GUESS));
+	return slice_starts(start, "Xref: ") && size == other_size &&
+	    slice_equal(start, slice_head(other, HEAD_GUESS));
 }
 
 static void
@@ -135,7 +133,8 @@ inventory_read(struct inventory *inv, struct link link, struct header_read *s,
 
 	if (result != 0)
 		return result;
-	if (is_long_again(inv, stored.size)) {
+	if (is_same_article(buf_slice(&inv->text), stored.size,
+		buf_slice(&inv->long_text), inv->long_header.size)) {
 		*s = inv->long_header;
 		s->arrival = stored.arrival;
 		return 0;
@@ -152,6 +151,35 @@ inventory_read(struct inventory *inv, struct link link, struct header_read *s,
 		parse_header(s, &inv->long_text, &stored);
 		inv->long_header = *s;
 	}
+	return 0;
+}
+
+uint32_t
+inventory_hash_fields(const struct inventory *inv, struct slice fields)
+{
+	return (uint32_t)hash_slice(inv->key, fields) | 1;
+}
+
+int
+inventory_describe(struct inventory *inv, struct link link,
+    const struct header_read *s, struct held *h, struct error *err)
+{
+	const struct slice start = buf_slice(&inv->text);
+
+	if (s->size > inv->site->conf.max_article + HEAD_SLACK)
+		return 0;
+	if (!is_same_article(start, s->size, buf_slice(&inv->whole),
+		inv->whole.len)) {
+		inv->whole.len = inv->fields.len = 0;
+		if (s->size == start.len)
+			buf_add(&inv->whole, start);
+		else if (store_read(inv->store, link, SIZE_MAX, &inv->whole,
+			     err) == -1)
+			return -1;
+		(void)store_describe(&inv->fields, inv->site, link,
+		    buf_slice(&inv->whole));
+	}
+	h->fields_hash = inventory_hash_fields(inv, buf_slice(&inv->fields));
 	return 0;
 }
 
@@ -225,5 +253,7 @@ inventory_free(struct inventory *inv)
 	free(inv->broken);
 	buf_free(&inv->text);
 	buf_free(&inv->long_text);
+	buf_free(&inv->whole);
+	buf_free(&inv->fields);
 	store_close(inv->store);
 }

@@ -30,6 +30,7 @@ struct held {
 	unsigned state : 3;
 	unsigned nameless : 1; /* its ID is not one that overview could list */
 	unsigned id_hash : ID_HASH_BITS;
+	uint32_t fields_hash; /* of what overview should say; 0 if unknown */
 };
 
 /* A group that has a place in the store, or a live link in history. */
@@ -87,6 +88,8 @@ struct inventory {
 	/* The last long header, which each link of a wide cross-post has. */
 	struct buf long_text;
 	struct header_read long_header;
+	/* The last article that was described, and its overview's fields. */
+	struct buf whole, fields;
 };
 
 /*
@@ -118,6 +121,11 @@ void inventory_add_broken(struct inventory *inv, struct held_group *s,
 /* May return FILE_ABSENT. */
 int inventory_read(struct inventory *inv, struct link link,
     struct header_read *s, struct error *err);
+/* Set the fields_hash of the link that was just read. */
+int inventory_describe(struct inventory *inv, struct link link,
+    const struct header_read *s, struct held *h, struct error *err);
+uint32_t inventory_hash_fields(const struct inventory *inv,
+    struct slice fields);
 /* Why it is no whole article of this size (0 if unknown), or NULL. */
 const char *why_broken(const struct header_read *s, uint64_t size);
 
