@@ -10,13 +10,13 @@
 static void
 check_command(struct check *c, const char *file, const char *command)
 {
+	static const char lookup[] =
+	    "found=$(command -v -- \"$0\") || exit 3; "
+	    "case $found in /*) test -f \"$found\" -a -x \"$found\" || exit 3; esac";
 	struct slice rest = slice_of(command);
 	const struct slice word = slice_word(&rest);
 	char *program = mem_string(word);
-	const char *const argv[] = { "/bin/sh", "-c",
-		"found=$(command -v -- \"$0\") || exit 3; "
-		"case $found in /*) test -f \"$found\" -a -x \"$found\" || exit 3; esac",
-		program, NULL };
+	const char *const argv[] = { "/bin/sh", "-c", lookup, program, NULL };
 	struct child shell = { 0 };
 	struct error err;
 

@@ -129,7 +129,7 @@ do_listgroup(struct session *s, const struct request *r, struct error *err)
 {
 	const struct slice name = r->count > 0 ? r->v[0] : buf_slice(&s->group);
 	struct range range = { 1, NUMBER_MAX };
-	struct marks marks;
+	struct marks marks = { 0 };
 	int result;
 
 	if (r->count > 1 && !nntp_range(r->v[1], &range))

@@ -81,7 +81,7 @@ check_client(struct session *s, struct error *err)
 	if (poll(&out, 1, 0) == 1 && out.revents & (POLLERR | POLLHUP))
 		error_set(err, ERROR_SYSTEM, "the client has gone");
 	else if (s->deadline != 0 && now > s->deadline)
-		error_set(err, ERROR_SYSTEM,
+		error_set(err, ERROR_DATA,
 		    "a command needed more than %u seconds", s->wire.timeout);
 	else
 		return out.revents & POLLOUT ? send_all(s, err) : 0;
@@ -111,6 +111,7 @@ receive_article(struct session *s, uint64_t most, struct error *err)
 {
 	enum wire_result result;
 
+	s->deadline = 0; /* the wire limits this wait */
 	s->text.len = 0;
 	result = wire_block(&s->wire, most, &s->text, err);
 	if (result == WIRE_OK || result == WIRE_TOO_LONG)

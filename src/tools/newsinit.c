@@ -142,7 +142,7 @@ read_groups(struct plan *p, const char *name,
 			skip(&r, &e,
 			    e.kind == LISTED_TITLE ?
 				"it looks like a title" :
-				"it cannot be a group's name");
+				"it cannot be a group's name; save a list without quotes or marks, with tabs between its columns");
 	buf_free(&text);
 	if (r.recoded > 0)
 		program_warn(
