@@ -11,6 +11,11 @@ struct reading {
 	struct line inputs[MOST_DEPTH]; /* a file, and those that it includes */
 	size_t input_count, depth, entries;
 	struct block *top, *open;
+	/*
+	 * INN reads two of the files with older parsers, which copy a group's
+	 * values when a block opens, and let a string run over several lines.
+	 */
+	bool older;
 };
 
 static void
@@ -39,16 +44,19 @@ take_word(struct reading *r, struct line *in, const char *ends,
     struct line *word, struct error *err)
 {
 	const bool quoted = slice_starts(in->text, "\"");
+	const char *const closers = r->older ? "\"" : "\"\n";
 	struct buf text = { 0 };
 
 	*word = *in;
 	advance(in, quoted);
 	while (in->text.len > 0 &&
-	    strchr(quoted ? "\"\n" : ends, in->text.p[0]) == NULL) {
+	    strchr(quoted ? closers : ends, in->text.p[0]) == NULL) {
 		/* Any other backslash belongs to a pattern. */
 		if (in->text.len > 1 && in->text.p[0] == '\\' &&
 		    strchr("\"#\\\n", in->text.p[1]) != NULL)
 			advance(in, 1);
+		else if (in->text.p[0] == '\n')
+			buf_add_char(&text, ' ');
 		if (in->text.p[0] != '\n')
 			buf_add_char(&text, in->text.p[0]);
 		advance(in, 1);
@@ -88,6 +96,10 @@ open_block(struct reading *r, struct line *in, struct slice type,
 	struct block *b = arena_alloc(&r->folder->arena, sizeof *b);
 
 	*b = (struct block){ .type = type, .parent = r->open };
+	if (r->older)
+		b->inherited = b->last = r->open->last;
+	else
+		b->defaults = r->open;
 	if (take_word(r, in, " \t\n#{}", &b->line, err) == -1)
 		return -1;
 	skip(in, " \t\n");
@@ -157,7 +169,10 @@ int
 blocks_read(struct folder *f, const char *name, const struct block **top,
     struct error *err)
 {
-	struct reading r = { .folder = f, .input_count = 1 };
+	struct reading r = { .folder = f,
+		.input_count = 1,
+		.older = strcmp(name, "readers.conf") == 0 ||
+		    strcmp(name, "incoming.conf") == 0 };
 	int result = folder_read(f, name, &r.inputs[0], err);
 
 	*top = r.top = r.open = arena_alloc(&f->arena, sizeof *r.top);
@@ -179,7 +194,7 @@ blocks_read(struct folder *f, const char *name, const struct block **top,
 const struct value *
 block_find(const struct block *b, const char *key)
 {
-	for (; b != NULL; b = b->parent)
+	for (; b != NULL; b = b->defaults)
 		for (const struct value *v = b->last; v != NULL; v = v->earlier)
 			if (slice_is_nocase(v->key, key))
 				return v;
@@ -206,4 +221,25 @@ block_truth(const struct block *b, const char *key, bool otherwise,
 		if (slice_is_nocase(text, words[i]))
 			return i % 2 == 1;
 	return unclear;
+}
+
+bool
+is_among(struct slice word, const char *words)
+{
+	struct slice rest = slice_of(words), known;
+
+	while ((known = slice_word(&rest)).len > 0)
+		if (slice_equal_nocase(known, word))
+			return true;
+	return false;
+}
+
+const struct value *
+block_other_key(const struct block *b, const char *keys)
+{
+	const struct value *v = b->last;
+
+	while (v != NULL && is_among(v->key, keys))
+		v = v->earlier;
+	return v;
 }

@@ -3,14 +3,51 @@
  */
 #include "convert.h"
 
-/* Settings that need only another name. */
-static const struct {
-	const char *inn, *ours;
-} renamed[] = {
-	{ "artcutoff", "control-days" },
-	{ "tlscertfile", "tls-certificate" },
-	{ "tlskeyfile", "tls-key" },
+/* Settings that are converted below, or by the converter of another file. */
+#define CONVERTED_KEYS                                                         \
+	"allownewnews artcutoff clienttimeout complaints docancels fromhost "  \
+	"groupbaseexpiry localmaxartsize maxartsize moderatormailer mta "      \
+	"organization pathdb pathetc pathfilter pathhost pgpverify tlscafile " \
+	"tlscertfile tlskeyfile wanttrash"
+
+/* Tuning, storage, paths and logs, which change nothing for a client or peer.
+ */
+static const char *const harmless[] = {
+	"addinjectiondate addinjectionpostingaccount addinjectionpostinghost "
+	"addnntppostingdate addnntppostinghost articlemmap backoffauth backoffk "
+	"backoffpostfast backoffpostslow backofftrigger badiocount blockbackoff "
+	"chaninacttime chanretrytime cnfscheckfudgesize datamovethreshold "
+	"docnfsstat doinnwatch extraoverviewhidden hiscachesize hismethod "
+	"htmlstatus icdsynccount immediatecancel incominglogfrequency "
+	"initialtimeout",
+	"innwatchbatchspace innwatchhiload innwatchlibspace innwatchloload "
+	"innwatchpauseload innwatchsleeptime innwatchspoolnodes "
+	"innwatchspoolspace keepmmappedthreshold keyartlimit keylimit "
+	"keymaxwords logartsize logcancelcomm logcycles logipaddr logsitename "
+	"logstatus logtrash mailcmd maxcmdreadsize maxconnections maxforks "
+	"maxlisten msgidcachesize nfsreader nfsreaderdelay nfswriter",
+	"nicekids nicenewnews nicennrpd nnrpdcheckart nnrpdloadlimit "
+	"nnrpdoverstats nnrpdpostport nntplinklog overcachesize ovmethod "
+	"patharchive patharticles pathbin pathcontrol pathhttp pathincoming "
+	"pathlog pathnews pathoutgoing pathoverview pathrun pathspool pathtmp "
+	"pauseretrytime peertimeout readerswhenstopped remembertrash "
+	"rlimitnofile runasgroup runasuser spoolfirst stathist status",
+	"storeonxref timer tlscapath tlscompression tlspreferserverciphers "
+	"tradindexedmmap useoverchan wipcheck wipexpire wireformat",
 };
+
+/* Settings that need only another name.  INN's default may differ from ours. */
+static const struct {
+	const char *inn, *ours, *usual;
+} renamed[] = {
+	{ "artcutoff", "control-days", "10" },
+	{ "clienttimeout", "nntp-timeout", "" },
+	{ "complaints", "complaints", "" },
+};
+
+#define USUAL_SIZE "1000000"
+#define BY_FILTER "a filter can refuse such articles; see news.conf(5)"
+#define BY_OPENSSL "TLS 1.2 and later are offered, as OpenSSL is set up"
 
 /* Settings that we lack, and that matter unless they have the usual value. */
 static const struct {
@@ -31,51 +68,69 @@ static const struct {
 	{ "bindaddress", "", "give the address to `nntpd -l'" },
 	{ "bindaddress6", "", "give the address to `nntpd -l'" },
 	{ "port", "119", "give the port to `nntpd -l'" },
-	{ "allownewnews", "true", "whoever may read may also use NEWNEWS" },
 	{ "noreader", "false", "one nntpd serves both peers and readers" },
-	{ "localmaxartsize", "1000000", "max-article bounds posts too" },
 	{ "mergetogroups", "false", "make each to.* group that you need" },
+	{ "backoffdb", "", "nntp-posts in news.conf limits posts by the hour" },
+	{ "checkincludedtext", "false", BY_FILTER },
+	{ "linecountfuzz", "0", BY_FILTER },
+	{ "syntaxchecks", "[ no-laxmid ", "see rnews(8) for what is refused" },
+	{ "dontrejectfiltered", "false", "what a filter refuses is not filed" },
+	{ "domain", "", "posts are named after whoami and mailname" },
+	{ "server", "", "inews posts to this site" },
+	{ "sourceaddress", "", "the system chooses the address to call from" },
+	{ "sourceaddress6", "", "the system chooses the address to call from" },
+	{ "innflags", "", "news.conf(5) has what can be set" },
+	{ "nnrpdflags", "", "nntpd(8) has its own options" },
+	{ "enableoverview", "true", "nntp.access alone says who may read" },
+	{ "ovgrouppat", "", "nntp.access alone says which groups are read" },
+	{ "extraoverviewadvertised", "[ ", "HDR gives any other header" },
+	{ "keywords", "false", "no Keywords are made up" },
+	{ "nnrpdauthsender", "false", "no article shows its poster's login" },
+	{ "readertrack", "false", "newslog(5) says what is logged" },
+	{ "strippostcc", "false", "inews(1) says what is done to a post" },
+	{ "tlsciphers", "", BY_OPENSSL },
+	{ "tlsciphers13", "", BY_OPENSSL },
+	{ "tlseccurve", "", BY_OPENSSL },
+	{ "tlsprotocols", "[ TLSv1.2 TLSv1.3 ", BY_OPENSSL },
 };
 
-/* Files that we have no use for, and that matter if they say anything. */
-static const struct {
-	const char *name, *advice;
-} unread[] = {
-	{ "distrib.pats",
-	    "posts are given no Distribution; keep those groups from the feeds in sys" },
-	{ "inn-secrets.conf",
-	    "what was posted through INN cannot be cancelled with this site's secret" },
-	{ "filter/filter_innd.pl",
-	    "set filter in news.conf if it refused anything" },
-	{ "filter/filter_innd.py",
-	    "set filter in news.conf if it refused anything" },
-	{ "filter/filter_nnrpd.pl",
-	    "set filter in news.conf if it refused anything" },
-};
-
+/* Every key is converted, harmless or named. */
 static void
-note_unread_files(struct folder *f, struct output *o)
+note_key(const struct value *v, struct output *o)
 {
-	for (size_t i = 0; i < COUNT_OF(unread); i++) {
-		struct error ignored; /* one that we cannot read is noted too */
-		struct line rest, line;
-
-		if (folder_read(f, unread[i].name, &rest, &ignored) == -1)
-			line = rest;
-		else if (!line_next(&rest, &line))
-			continue;
-		/* It may be a secret. */
-		line.text.len = 0;
-		output_note(o, &line, "this file is not carried over: %s",
-		    unread[i].advice);
-	}
+	for (size_t i = 0; i < COUNT_OF(harmless); i++)
+		if (is_among(v->key, harmless[i]))
+			return;
+	for (size_t i = 0; i < COUNT_OF(lacking); i++)
+		if (slice_is_nocase(v->key, lacking[i].key)) {
+			if (!slice_is_nocase(v->line.text, lacking[i].usual))
+				output_note_key(o, v, lacking[i].advice);
+			return;
+		}
+	if (!is_among(v->key, CONVERTED_KEYS))
+		output_note_key(o, v,
+		    "it is unknown; news.conf(5) has what can be set");
 }
 
-static void
-note_value(struct output *o, const struct value *v, const char *advice)
+/* A key's value, or INN's default for it.  Empty with no inn.conf. */
+static struct value
+value_of(const struct inn *inn, const char *key, const char *usual)
 {
-	output_note(o, &v->line, "%.*s is not carried over: %s",
-	    SLICE_ARGS(v->key), advice);
+	const struct value *v = block_find(inn->conf, key);
+	struct value otherwise = { inn->conf->line, slice_of(key), NULL };
+
+	otherwise.line.text = slice_of(inn->has_conf ? usual : "");
+	return v != NULL ? *v : otherwise;
+}
+
+static bool
+has_flag(struct slice flags, const char *flag)
+{
+	struct slice word;
+
+	while ((word = slice_word(&flags)).len > 0 && !slice_is(word, flag))
+		continue;
+	return word.len > 0;
 }
 
 static void
@@ -84,6 +139,9 @@ convert_cancels(const struct block *b, struct output *o)
 	const struct value *v = block_find(b, "docancels");
 	const char *ours = "none";
 
+	/* Before INN 2.7, this was how cancels were turned off. */
+	if (v == NULL && has_flag(block_text(b, "innflags", ""), "-C"))
+		(void)output_line(o, &b->line, "cancels\tnone");
 	if (v == NULL)
 		return;
 	if (slice_is(v->line.text, "all"))
@@ -95,7 +153,7 @@ convert_cancels(const struct block *b, struct output *o)
 		output_note(o, &v->line,
 		    "an article with no Cancel-Lock can no longer be cancelled; `cancels all' in news.conf obeys every cancel");
 	else if (strcmp(ours, "none") == 0 && !slice_is(v->line.text, ours))
-		note_value(o, v, "set cancels in news.conf");
+		output_note_key(o, v, "set cancels in news.conf");
 	(void)output_line(o, &v->line, "cancels\t%s", ours);
 }
 
@@ -113,21 +171,26 @@ convert_mailer(const struct block *b, struct output *o)
 		(void)output_line(o, &v->line, "sendmail\t%.*s",
 		    SLICE_ARGS(slice_trim(command)));
 	else
-		note_value(o, v,
+		output_note_key(o, v,
 		    "it does not end in %s; set sendmail in news.conf");
 }
 
 static void
-convert_size(const struct block *b, struct output *o)
+convert_sizes(const struct inn *inn, struct output *o)
 {
-	const struct value *v = block_find(b, "maxartsize");
+	const struct value any = value_of(inn, "maxartsize", USUAL_SIZE);
+	const struct value post = value_of(inn, "localmaxartsize", USUAL_SIZE);
 
-	if (v != NULL && slice_is(v->line.text, "0"))
-		note_value(o, v,
+	if (slice_is(any.line.text, "0"))
+		output_note_key(o, &any,
 		    "there is always a limit; see max-article in news.conf(5)");
-	else if (v != NULL)
-		(void)output_line(o, &v->line, "max-article\t%.*s",
-		    SLICE_ARGS(v->line.text));
+	else if (any.line.text.len > 0)
+		(void)output_line(o, &any.line, "max-article\t%.*s",
+		    SLICE_ARGS(any.line.text));
+	if (!slice_equal(post.line.text, any.line.text) &&
+	    !slice_is(post.line.text, "0"))
+		(void)output_line(o, &post.line, "max-post\t%.*s",
+		    SLICE_ARGS(post.line.text));
 }
 
 static void
@@ -143,28 +206,32 @@ convert_conf(const struct inn *inn, struct output *conf,
     struct output *organization, struct output *mailname)
 {
 	const struct block *b = inn->conf;
+	const struct value trash = value_of(inn, "wanttrash", "false");
 	const struct value *v;
 
-	for (size_t i = 0; i < COUNT_OF(renamed); i++)
-		if ((v = block_find(b, renamed[i].inn)) != NULL)
-			(void)output_line(conf, &v->line, "%s\t%.*s",
-			    renamed[i].ours, SLICE_ARGS(v->line.text));
-	convert_size(b, conf);
+	for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+		const struct line line =
+		    value_of(inn, renamed[i].inn, renamed[i].usual).line;
+
+		if (line.text.len > 0)
+			(void)output_line(conf, &line, "%s\t%.*s",
+			    renamed[i].ours, SLICE_ARGS(line.text));
+	}
+	convert_sizes(inn, conf);
 	convert_cancels(b, conf);
 	convert_mailer(b, conf);
-	for (size_t i = 0; i < COUNT_OF(lacking); i++)
-		if ((v = block_find(b, lacking[i].key)) != NULL &&
-		    !slice_is_nocase(v->line.text, lacking[i].usual))
-			note_value(conf, v, lacking[i].advice);
-	if ((v = block_find(b, "wanttrash")) != NULL &&
-	    !block_truth(b, "wanttrash", false, false))
-		note_value(conf, v,
+	for (v = b->last; v != NULL; v = v->earlier)
+		note_key(v, conf);
+	if (b->next != NULL)
+		output_note(conf, &b->next->line,
+		    "left out: inn.conf has no blocks");
+	if (inn->has_conf && !block_truth(b, "wanttrash", false, false))
+		output_note_key(conf, &trash,
 		    "to refuse articles that are in no group of ours, run `newsgroup set junk x'");
 	if ((v = block_find(b, "pathhost")) != NULL &&
 	    !slice_equal_nocase(v->line.text, inn->whoami))
-		note_value(conf, v,
+		output_note_key(conf, v,
 		    "this site has another name; write INN's in whoami, or peers will send our own articles back");
-	note_unread_files(inn->folder, conf);
 	copy_value(block_find(b, "organization"), organization);
 	copy_value(block_find(b, "fromhost"), mailname);
 }

@@ -5,6 +5,7 @@
 #include "convert.h"
 #include "news/base/file.h"
 #include "news/config/keyfile.h"
+#include "news/format/pattern.h"
 #include "news/format/wildmat.h"
 
 /* INN's own limit, where /maxdocheckgroups/ gives none. */
@@ -240,9 +241,34 @@ spare_local_groups(struct folder *f, struct output *o, struct error *err)
 	return 0;
 }
 
+/* INN obeyed only what newsfeeds gave to controlchan. */
+static void
+bar_unfed(struct output *o, const struct line *first, struct slice fed)
+{
+	struct buf letters = { 0 }, group = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(verb_names); i++) {
+		group.len = 0;
+		buf_printf(&group, "control.%s", verb_names[i]);
+		/* Poison can hold a message back by its Newsgroups. */
+		if (!pattern_match(fed, buf_slice(&group)) ||
+		    slice_has(fed, '@'))
+			buf_add_char(&letters, verb_names[i][0]);
+	}
+	if (letters.len > 0) {
+		output_note(o, first,
+		    "newsfeeds did not give every group message to a controlchan, so such messages are not obeyed; to change that, delete `all any %s n' from controlperm",
+		    buf_string(&letters));
+		(void)output_line(o, first, "all any %s n",
+		    buf_string(&letters));
+	}
+	buf_free(&letters);
+	buf_free(&group);
+}
+
 int
-convert_control(const struct inn *inn, bool in_use, struct output *controlperm,
-    struct error *err)
+convert_control(const struct inn *inn, struct slice fed,
+    struct output *controlperm, struct error *err)
 {
 	static const char *const files[] = { "control.ctl",
 		"control.ctl.local" };
@@ -261,11 +287,7 @@ convert_control(const struct inn *inn, bool in_use, struct output *controlperm,
 	if (rules.count > 0 && result != -1) {
 		const struct line *first = &rules.v[0].line;
 
-		if (!in_use) {
-			output_note(controlperm, first,
-			    "newsfeeds ran no controlchan, so nothing is obeyed; to change that, delete `all any nrc n' from controlperm");
-			(void)output_line(controlperm, first, "all any nrc n");
-		}
+		bar_unfed(controlperm, first, fed);
 		if (rules.most_changes > rules.usual_changes)
 			rules.most_changes = rules.usual_changes;
 		(void)output_line(controlperm, first, "/changes/\t%" PRIu64,

@@ -3,6 +3,7 @@
 
 #include "news/config/batchparms.h"
 #include "news/config/controlperm.h"
+#include "news/config/distribpats.h"
 #include "news/config/explist.h"
 #include "news/config/mailpaths.h"
 #include "news/config/nocem.h"
@@ -54,6 +55,17 @@ check_mailpaths(struct slice text, struct error *err)
 }
 
 static int
+check_distribpats(struct slice text, struct error *err)
+{
+	struct buf found = { 0 };
+	const int result =
+	    distribpats_find(CHECKED_AS, text, slice_of(""), &found, err);
+
+	buf_free(&found);
+	return result;
+}
+
+static int
 check_logins(struct slice text, struct error *err)
 {
 	struct login login;
@@ -64,6 +76,13 @@ check_logins(struct slice text, struct error *err)
 }
 
 static const struct output outputs[OUT_COUNT] = {
+	/* A certificate's file may hold its key too. */
+	[OUT_CHAIN] = { .name = "tls-chain.pem", .secret = true },
+	[OUT_MOTD] = { .name = "motd" },
+	[OUT_SUBSCRIPTIONS] = { .name = "subscriptions" },
+	[OUT_DISTRIBUTIONS] = { .name = "distributions" },
+	[OUT_DISTRIB_PATS] = { .name = DISTRIBPATS_FILE,
+	    .check = check_distribpats },
 	[OUT_CONF] = { .name = "news.conf", .check = check_conf },
 	[OUT_ORGANIZATION] = { .name = "organization" },
 	[OUT_MAILNAME] = { .name = "mailname" },
@@ -72,13 +91,16 @@ static const struct output outputs[OUT_COUNT] = {
 	[OUT_LOGINS] = { .name = LOGINS_FILE,
 	    .check = check_logins,
 	    .secret = true },
-	[OUT_SYS] = { .name = "sys", .check = check_sys },
+	[OUT_SYS] = { .name = "sys",
+	    .check = check_sys,
+	    .needs = DISTRIBPATS_FILE },
 	[OUT_EXPLIST] = { .name = EXPLIST_FILE, .check = check_explist },
 	[OUT_CONTROLPERM] = { .name = CONTROLPERM_FILE,
 	    .check = check_controlperm },
 	[OUT_NOCEM] = { .name = NOCEM_FILE, .check = check_nocem },
 	[OUT_PASSWORDS] = { .name = PASSWD_FILE,
 	    .check = check_passwd,
+	    .needs = ACCESS_FILE,
 	    .secret = true },
 	[OUT_ACCESS] = { .name = ACCESS_FILE, .check = check_access },
 };
@@ -103,14 +125,18 @@ int
 convert_all(struct inn *inn, struct output out[OUT_COUNT], struct error *err)
 {
 	struct channels runs;
+	const int found = blocks_read(inn->folder, "inn.conf", &inn->conf, err);
 
 	memcpy(out, outputs, sizeof outputs);
-	if (blocks_read(inn->folder, "inn.conf", &inn->conf, err) == -1)
+	if (found == -1)
 		return -1;
+	inn->has_conf = found == 0;
 	inn->folder->moved_from = block_text(inn->conf, "pathetc", "/etc/news");
 	convert_conf(inn, &out[OUT_CONF], &out[OUT_ORGANIZATION],
 	    &out[OUT_MAILNAME]);
-	if (convert_moderators(inn, &out[OUT_MAILPATHS], err) == -1 ||
+	inn->has_tls = convert_tls(inn, &out[OUT_CONF], &out[OUT_CHAIN]);
+	if (copy_files(inn, out, err) == -1 ||
+	    convert_moderators(inn, &out[OUT_MAILPATHS], err) == -1 ||
 	    convert_outgoing(inn, out, &runs, err) == -1 ||
 	    convert_expiry(inn, &out[OUT_EXPLIST], err) == -1 ||
 	    convert_control(inn, runs.control, &out[OUT_CONTROLPERM], err) ==
@@ -119,6 +145,7 @@ convert_all(struct inn *inn, struct output out[OUT_COUNT], struct error *err)
 	    convert_access(inn, &out[OUT_ACCESS], &out[OUT_PASSWORDS], err) ==
 		-1)
 		return -1;
+	note_other_files(inn, &out[OUT_CONF]);
 	for (size_t i = 0; i < OUT_COUNT; i++)
 		if (out[i].text.len > OUTPUT_MAX)
 			return error_set(err, ERROR_DATA,

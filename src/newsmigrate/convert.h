@@ -11,13 +11,20 @@
 
 #include "blocks.h"
 #include "folder.h"
+#include "news/base/file.h"
 #include "output.h"
 
 /* Where INN keeps the keys of NoCeM issuers, within its folder. */
 #define NOCEM_KEYS "pgp/ncmring.gpg"
 
+/* In the order of writing, so that what limits a file comes before it. */
 enum output_file {
+	OUT_CHAIN,
 	OUT_CONF,
+	OUT_MOTD,
+	OUT_SUBSCRIPTIONS,
+	OUT_DISTRIBUTIONS,
+	OUT_DISTRIB_PATS,
 	OUT_ORGANIZATION,
 	OUT_MAILNAME,
 	OUT_MAILPATHS,
@@ -27,20 +34,23 @@ enum output_file {
 	OUT_EXPLIST,
 	OUT_CONTROLPERM,
 	OUT_NOCEM,
-	OUT_PASSWORDS,
 	OUT_ACCESS,
+	OUT_PASSWORDS,
 	OUT_COUNT
 };
 
 /* What is known before any file is converted. */
 struct inn {
 	struct folder *folder;
-	const struct block *conf; /* inn.conf */
+	const char *path;	  /* of the folder, from the root */
+	struct names names;	  /* of the files in it */
 	struct slice whoami;	  /* of our own site */
 	struct slice nocem_keys;  /* as keyfile_list() gives them */
+	const struct block *conf; /* inn.conf */
+	bool has_conf, has_tls;
 };
 
-/* convert.c: fill in inn->conf and every output.  Free those in any case. */
+/* convert.c: fill in the rest of inn, and every output.  Free those always. */
 int convert_all(struct inn *inn, struct output out[OUT_COUNT],
     struct error *err);
 
@@ -51,11 +61,25 @@ void convert_conf(const struct inn *inn, struct output *conf,
 int convert_moderators(const struct inn *inn, struct output *mailpaths,
     struct error *err);
 
+/* tls.c: returns whether INN had a certificate. */
+
+bool convert_tls(const struct inn *inn, struct output *conf,
+    struct output *chain);
+
+/* files.c */
+
+/* The files that are the same here. */
+int copy_files(const struct inn *inn, struct output out[OUT_COUNT],
+    struct error *err);
+/* Call it last: it names those that nothing has read. */
+void note_other_files(const struct inn *inn, struct output *o);
+
 /* feeds.c */
 
 /* Which programs newsfeeds starts.  With no such file, we assume all. */
 struct channels {
-	bool control, nocem;
+	struct slice control; /* the groups that controlchan is fed, or none */
+	bool nocem;
 };
 
 struct senders;
@@ -81,7 +105,7 @@ int convert_expiry(const struct inn *inn, struct output *explist,
 
 /* control.c */
 
-int convert_control(const struct inn *inn, bool in_use,
+int convert_control(const struct inn *inn, struct slice fed,
     struct output *controlperm, struct error *err);
 int convert_nocem(const struct inn *inn, bool in_use, struct output *nocem,
     struct error *err);

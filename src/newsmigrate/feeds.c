@@ -24,6 +24,7 @@ struct feeds {
 	struct table by_site;
 	struct entry me, *first, *last;
 	size_t count, bytes; /* of entries, with their variables filled in */
+	bool wants_trash;
 };
 
 static struct slice
@@ -126,6 +127,9 @@ read_entry(struct feeds *f, const struct line *line)
 			e->type = flag.p[1];
 	if (slice_count(e->distributions, ',') >= MOST_DISTRIBUTIONS)
 		return "it has too many distributions";
+	for (size_t i = 0; i < e->distributions.len; i++)
+		if (strchr("?[]\\@", e->distributions.p[i]) != NULL)
+			return "a distribution is not a plain word";
 	if (slice_is_nocase(e->site, "ME")) {
 		if (f->me.site.len > 0)
 			return "there is an ME above";
@@ -183,19 +187,27 @@ takes_distribution(struct slice list, struct slice name)
 	return others;
 }
 
+/* What is posted here passes ME, so a feed must hold back what ME refused. */
+static bool
+passes(const struct entry *me, const struct entry *e, struct slice name)
+{
+	return takes_distribution(me->distributions, name) &&
+	    takes_distribution(e->distributions, name);
+}
+
 /* Add, each after a comma, the names that are not treated as all others are. */
 static void
-add_exceptions(struct buf *b, struct slice list, const char *passed_over)
+add_exceptions(struct buf *b, const struct entry *me, const struct entry *e,
+    struct slice names)
 {
-	const bool others = takes_distribution(list, slice_of(""));
-	struct slice rest = list, name;
+	const bool others = passes(me, e, slice_of(""));
+	struct slice name;
 
-	while (slice_item(&rest, ',', &name)) {
-		name = slice_from(name, name.p[0] == '!');
+	while (slice_item(&names, ',', &name)) {
+		(void)slice_take(&name, "!");
 		/* To INN, "all" and "*" are words like any other. */
-		if (takes_distribution(list, name) == others ||
-		    slice_is_nocase(name, passed_over) ||
-		    slice_is_nocase(name, "all") || slice_is(name, "*"))
+		if (passes(me, e, name) == others ||
+		    slice_is_nocase(name, "all") || slice_has(name, '*'))
 			continue;
 		buf_add_string(b, others ? ",!" : ",");
 		for (size_t i = 0; i < name.len; i++)
@@ -203,18 +215,18 @@ add_exceptions(struct buf *b, struct slice list, const char *passed_over)
 	}
 }
 
-/* What is posted here passes ME, so "local" stays in if ME refused it. */
+/* As wildmats, for otherwise de would cover de.north too. */
 static void
-add_distributions(struct buf *b, const struct feeds *f, const struct entry *e)
+add_distributions(struct buf *b, const struct entry *me, const struct entry *e)
 {
-	const struct slice local = slice_of("local");
-	const bool others = takes_distribution(e->distributions, slice_of(""));
+	const bool others = passes(me, e, slice_of(""));
 
-	buf_add_string(b, others ? "/all" : "/world");
-	if (others && takes_distribution(e->distributions, local) &&
-	    takes_distribution(f->me.distributions, local))
+	buf_add_string(b, others ? "/~*" : "/~!*");
+	if (others && e != me && passes(me, e, slice_of("local")))
 		buf_add_string(b, ",local");
-	add_exceptions(b, e->distributions, "world");
+	add_exceptions(b, me, e, me->distributions);
+	if (e != me)
+		add_exceptions(b, me, e, e->distributions);
 }
 
 /* Add our form of a flag, if it needs one.  False if we have none. */
@@ -252,26 +264,34 @@ add_flag(struct buf *b, struct slice flag)
 	}
 }
 
+/* Add an entry's patterns, after those of ME, in our form. */
+static void
+add_groups(struct buf *b, const struct feeds *f, const struct entry *e)
+{
+	struct buf patterns = { 0 };
+
+	buf_printf(&patterns, "%.*s,%.*s", SLICE_ARGS(f->me.patterns),
+	    SLICE_ARGS(e->patterns));
+	add_patterns(b, buf_slice(&patterns));
+	buf_free(&patterns);
+}
+
 /* Add our entry to b, and the flags that it cannot have to `lost'. */
 static void
 format_entry(struct buf *b, struct buf *lost, const struct feeds *f,
     const struct entry *e)
 {
-	struct buf patterns = { 0 };
 	struct slice rest = e->flags, flag;
 
 	buf_printf(b, "%.*s%s%.*s:", SLICE_ARGS(e->site),
 	    e->exclusions.len > 0 ? "/" : "", SLICE_ARGS(e->exclusions));
-	buf_printf(&patterns, "%.*s,%.*s", SLICE_ARGS(f->me.patterns),
-	    SLICE_ARGS(e->patterns));
-	add_patterns(b, buf_slice(&patterns));
-	add_distributions(b, f, e);
-	buf_add_string(b, ":f");
+	add_groups(b, f, e);
+	add_distributions(b, &f->me, e);
+	buf_add_string(b, ":fX");
 	while (slice_item(&rest, ',', &flag))
 		if (!add_flag(b, flag))
 			buf_printf(lost, " %.*s", SLICE_ARGS(flag));
 	buf_add_char(b, ':');
-	buf_free(&patterns);
 }
 
 static bool
@@ -289,6 +309,18 @@ static bool
 is_innfeed(const struct entry *e)
 {
 	return e != NULL && (runs(e, "innfeed") || runs(e, "startinnfeed"));
+}
+
+/* Has it the flag A with this letter? */
+static bool
+has_check(const struct entry *e, char letter)
+{
+	struct slice rest = e->flags, flag;
+
+	while (slice_item(&rest, ',', &flag))
+		if (flag.p[0] == 'A' && slice_has(flag, letter))
+			return true;
+	return false;
 }
 
 static void
@@ -310,9 +342,10 @@ convert_feed(const struct feeds *f, const struct entry *e,
 	} else if (output_line(f->sys, &e->line, "%s", buf_string(&ours))) {
 		sent = senders_add(senders, e->site, by_innfeed);
 	}
-	if (slice_has(e->flags, 'N'))
+	if (f->wants_trash && has_check(e, 'j'))
 		output_note(f->sys, &e->line,
-		    "a cross-post counts as moderated here if any of its groups is; for INN's choice, name the groups in sys instead of m or u");
+		    "%.*s gets only the groups in active; to pass on others too, take the flag X off its line in sys",
+		    SLICE_ARGS(e->site));
 	if (!sent)
 		output_note(f->sys, &e->line,
 		    "%.*s's news is queued, but no file says how to send it; give it a line in batchparms",
@@ -325,12 +358,10 @@ static void
 convert_me(const struct feeds *f)
 {
 	const struct entry *me = &f->me;
-	const bool others = takes_distribution(me->distributions, slice_of(""));
 	struct buf taken = { 0 };
 
 	if (me->distributions.len > 0)
-		buf_add_string(&taken, others ? "/~*" : "/~!*");
-	add_exceptions(&taken, me->distributions, "");
+		add_distributions(&taken, me, me);
 	(void)output_line(f->sys, &me->line, "ME%s%.*s:all%s",
 	    me->exclusions.len > 0 ? "/" : "", SLICE_ARGS(me->exclusions),
 	    buf_string(&taken));
@@ -341,17 +372,22 @@ int
 convert_feeds(const struct inn *inn, struct senders *senders,
     struct output *sys, struct channels *channels, struct error *err)
 {
-	struct feeds f = { .folder = inn->folder, .sys = sys };
+	struct feeds f = { .folder = inn->folder,
+		.sys = sys,
+		.wants_trash =
+		    block_truth(inn->conf, "wanttrash", false, false) };
+	const struct entry *control = NULL;
+	struct buf groups = { 0 };
 	struct line all;
 	int result = folder_read(inn->folder, "newsfeeds", &all, err);
 
-	channels->control = channels->nocem = result == FILE_ABSENT;
+	channels->nocem = result == FILE_ABSENT;
 	if (result == 0 && (result = read_entries(&f, all, err)) == 0)
 		convert_me(&f);
 	for (const struct entry *e = f.first; e != NULL && result == 0;
 	     e = e->next)
 		if (runs(e, "controlchan"))
-			channels->control = true;
+			control = e;
 		else if (runs(e, "perl-nocem"))
 			channels->nocem = true;
 		else if (e->type == 'f' || e->type == 'm')
@@ -360,6 +396,12 @@ convert_feeds(const struct inn *inn, struct senders *senders,
 			output_note(sys, &e->line,
 			    "left out: %.*s is no queue, and INN's programs would not work here; sys(5) says how to run a command for each article",
 			    SLICE_ARGS(e->site));
+	if (control != NULL)
+		add_groups(&groups, &f, control);
+	else
+		buf_add_string(&groups, result == 0 ? NO_GROUPS : "all");
+	channels->control = arena_copy(&f.folder->arena, buf_slice(&groups));
+	buf_free(&groups);
 	table_free(&f.variables);
 	table_free(&f.by_site);
 	return result == -1 ? -1 : 0;

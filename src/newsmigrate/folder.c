@@ -39,20 +39,49 @@ normalize(struct buf *b, struct line *at, struct error *err)
 	return 0;
 }
 
+struct sought {
+	const char *name;
+	const struct sought *earlier;
+};
+
+const char *
+folder_name(const struct folder *f, const char *path)
+{
+	struct slice home = f->moved_from;
+
+	while (slice_ends(home, "/"))
+		home.len--;
+	if (home.len > 0 &&
+	    slice_equal(slice_head(slice_of(path), home.len), home) &&
+	    path[home.len] == '/')
+		return path + home.len + strspn(path + home.len, "/");
+	return path;
+}
+
+bool
+folder_has_read(const struct folder *f, const char *name)
+{
+	const struct sought *s = f->sought;
+
+	while (s != NULL && strcmp(s->name, name) != 0)
+		s = s->earlier;
+	return s != NULL;
+}
+
 int
 folder_read(struct folder *f, const char *name, struct line *all,
     struct error *err)
 {
 	struct buf text = { 0 };
 	struct line at = { arena_copy(&f->arena, slice_of(name)).p, 1, { 0 } };
-	const struct slice home = f->moved_from;
-	int result;
+	int result = f->load(f->context, folder_name(f, name), &text, err);
 
-	if (home.len > 0 &&
-	    slice_equal(slice_head(slice_of(name), home.len), home) &&
-	    name[home.len] == '/')
-		name += home.len + 1;
-	result = f->load(f->context, name, &text, err);
+	if (result != FILE_ABSENT) {
+		struct sought *s = arena_alloc(&f->arena, sizeof *s);
+
+		*s = (struct sought){ folder_name(f, at.file), f->sought };
+		f->sought = s;
+	}
 	*all = at;
 	f->files += result == 0;
 	f->bytes += text.len;

@@ -29,6 +29,7 @@ struct folder {
 	 */
 	struct slice moved_from;
 	size_t files, bytes; /* read so far */
+	const struct sought *sought;
 	struct arena arena;
 };
 
@@ -44,6 +45,11 @@ struct line {
  */
 int folder_read(struct folder *f, const char *name, struct line *all,
     struct error *err);
+
+/* A path of INN's, relative to the folder if it was below it. */
+const char *folder_name(const struct folder *f, const char *path);
+/* Has folder_read() found this file, whether or not it could read it? */
+bool folder_has_read(const struct folder *f, const char *name);
 
 /* Take the next line of *rest that is neither blank nor a comment, trimmed. */
 bool line_next(struct line *rest, struct line *line);

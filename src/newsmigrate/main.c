@@ -6,20 +6,21 @@
 #include <unistd.h>
 
 #include "convert.h"
+#include "install.h"
 #include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/config/keyfile.h"
+#include "news/groups/groupedit.h"
 #include "news/history/innhistory.h"
 
 static const char help[] =
     "usage: newsmigrate [-n] [-H history] dir\n"
     "\n"
     "Write the site's settings from those of INN in dir, and report what cannot be\n"
-    "carried over.  A file that exists is kept, and NAME.migrated is put beside it.\n"
+    "carried over.  news.conf is added to; any other file that exists is kept, and\n"
+    "NAME.migrated is put beside it.\n"
     "  -n          only show what would be written\n"
     "  -H history  also refuse from now on the IDs in this history file of INN's\n";
-
-#define BESIDE ".migrated"
 
 /* For struct folder.  context is INN's directory. */
 static int
@@ -61,72 +62,6 @@ list_nocem_keys(struct buf *listing, const struct site *site,
 	free(path);
 }
 
-static void
-print_lines(struct slice text)
-{
-	while (text.len > 0) {
-		const struct slice line = slice_cut(&text, '\n');
-
-		(void)printf("%.*s\n", SLICE_ARGS(line));
-	}
-}
-
-/* Durably, and never over a file that is there: link(2) sees to that. */
-static int
-create(const struct dir *ctl, const char *name, const struct output *o,
-    bool replace, struct error *err)
-{
-	static const char draft[] = "newsmigrate.new";
-	struct file f;
-	int result;
-
-	if (dir_remove(ctl, draft, err) == -1 ||
-	    file_open_mode(&f, ctl, draft, O_WRONLY | O_CREAT | O_EXCL,
-		o->secret ? 0600 : 0666, err) == -1)
-		return -1;
-	if ((result = file_write(&f, buf_slice(&o->text), err)) == 0)
-		result = file_sync(&f, err);
-	if (file_close(&f, result, err) == -1)
-		return -1;
-	if (replace)
-		result = dir_rename(ctl, draft, name, err);
-	else if (linkat(ctl->fd, draft, ctl->fd, name, 0) == -1)
-		result = dir_error(err, "create", ctl, name);
-	else
-		result = dir_remove(ctl, draft, err);
-	return result == -1 ? -1 : dir_sync(ctl, err);
-}
-
-static int
-install(const struct site *site, const struct output *o, bool pretend,
-    struct error *err)
-{
-	struct buf old = { 0 }, name = { 0 };
-	int result = file_load(&site->ctl, o->name, &old, err);
-	const bool taken = result == 0;
-
-	buf_printf(&name, "%s%s", o->name, taken ? BESIDE : "");
-	if (taken && slice_equal(buf_slice(&old), buf_slice(&o->text))) {
-		program_print("%s is up to date", o->name);
-	} else if (result != -1 && pretend) {
-		program_print("==> %s <==", buf_string(&name));
-		print_lines(o->secret ? slice_of("(passwords are not shown)") :
-					buf_slice(&o->text));
-	} else if (result != -1 &&
-	    (result = create(&site->ctl, buf_string(&name), o, taken, err)) ==
-		0) {
-		program_print("wrote %s", buf_string(&name));
-	}
-	if (result != -1 && taken &&
-	    !slice_equal(buf_slice(&old), buf_slice(&o->text)))
-		program_warn(
-		    "%s exists and is left as it is; what you want of %s must be copied into it",
-		    o->name, buf_string(&name));
-	buf_free(&old);
-	buf_free(&name);
-	return result == -1 ? -1 : 0;
-}
-
 /* Without one, the first signed message would hold up all that follow it. */
 static int
 provide_keyring(const struct site *site, struct error *err)
@@ -141,39 +76,87 @@ provide_keyring(const struct site *site, struct error *err)
 	return result;
 }
 
+/* active.times is with INN's history, unless it was copied to the settings. */
 static int
-migrate(const struct site *site, struct dir *dir, bool pretend,
-    struct error *err)
+carry_times(const struct site *site, const struct inn *inn, const char *history,
+    bool pretend, struct error *err)
+{
+	const struct value *db = block_find(inn->conf, "pathdb");
+	const char *slash = history != NULL ? strrchr(history, '/') : NULL;
+	struct buf path = { 0 }, text = { 0 };
+	int result = FILE_ABSENT;
+
+	for (int place = 0; place < 3 && result == FILE_ABSENT; place++) {
+		path.len = 0;
+		if (place == 0 && history != NULL)
+			buf_printf(&path, "%.*s",
+			    slash != NULL ? (int)(slash - history) + 1 : 0,
+			    history);
+		else if (place == 1)
+			buf_printf(&path, "%s/", inn->path);
+		else if (place == 2 && db != NULL)
+			buf_printf(&path, "%s/", db->line.text.p);
+		else
+			continue;
+		buf_add_string(&path, TIMES_FILE);
+		result = file_load(NULL, buf_string(&path), &text, err);
+	}
+	if (result == 0)
+		result = install_times(site, buf_string(&path),
+		    buf_slice(&text), pretend, err);
+	else if (result == FILE_ABSENT && inn->has_conf)
+		program_warn(TIMES_FILE
+		    " was not found, so NEWGROUPS will not list INN's groups; copy it into %s and run this again",
+		    inn->path);
+	buf_free(&path);
+	buf_free(&text);
+	return result == -1 ? -1 : 0;
+}
+
+static void
+print_notes(struct slice notes)
+{
+	while (notes.len > 0) {
+		const struct slice note = slice_cut(&notes, '\n');
+
+		program_warn("%.*s", SLICE_ARGS(note));
+	}
+}
+
+static int
+migrate(const struct site *site, struct dir *dir, const char *history,
+    bool pretend, struct error *err)
 {
 	struct folder folder = { .load = load, .context = dir };
-	struct inn inn = { .folder = &folder, .whoami = slice_of(site->name) };
-	struct output out[OUT_COUNT];
+	char *path = realpath(dir->path, NULL);
+	struct inn inn = {
+		.folder = &folder, .path = path, .whoami = slice_of(site->name)
+	};
+	struct output out[OUT_COUNT] = { 0 };
 	struct buf keys = { 0 };
-	int result;
+	int result = path != NULL ? dir_list(dir, ".", &inn.names, err) :
+				    error_sys(err, "resolve %s", dir->path);
 
 	list_nocem_keys(&keys, site, dir);
 	inn.nocem_keys = buf_slice(&keys);
-	if ((result = convert_all(&inn, out, err)) == 0 && folder.files == 0)
+	if (result == 0 && (result = convert_all(&inn, out, err)) == 0 &&
+	    folder.files == 0)
 		result = error_set(err, ERROR_DATA,
 		    "%s has none of INN's settings; name the directory of inn.conf and newsfeeds",
 		    dir->path);
 	if (result == 0 && !pretend &&
 	    out[OUT_CONTROLPERM].text.len + out[OUT_NOCEM].text.len > 0)
 		result = provide_keyring(site, err);
-	for (size_t i = 0; i < OUT_COUNT; i++) {
-		struct slice notes = buf_slice(&out[i].notes);
-
-		while (result == 0 && notes.len > 0) {
-			const struct slice note = slice_cut(&notes, '\n');
-
-			program_warn("%.*s", SLICE_ARGS(note));
-		}
-		if (result == 0 && out[i].text.len > 0)
-			result = install(site, &out[i], pretend, err);
+	for (size_t i = 0; i < OUT_COUNT && result == 0; i++)
+		print_notes(buf_slice(&out[i].notes));
+	if (result == 0 && (result = install_all(site, out, pretend, err)) == 0)
+		result = carry_times(site, &inn, history, pretend, err);
+	for (size_t i = 0; i < OUT_COUNT; i++)
 		output_free(&out[i]);
-	}
+	names_free(&inn.names);
 	buf_free(&keys);
 	arena_free(&folder.arena);
+	free(path);
 	return result;
 }
 
@@ -206,7 +189,7 @@ run(const struct site *site, const char *path, const char *history,
 		program_warn("%s", err.text);
 		return EX_NOINPUT;
 	}
-	if (migrate(site, &dir, pretend, &err) == -1 ||
+	if (migrate(site, &dir, history, pretend, &err) == -1 ||
 	    (history != NULL && remember(site, history, pretend, &err) == -1))
 		status = program_report(NULL, &err);
 	dir_close(&dir);

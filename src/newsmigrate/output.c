@@ -41,6 +41,15 @@ output_note(struct output *o, const struct line *about, const char *format, ...)
 	buf_free(&note);
 }
 
+void
+output_note_key(struct output *o, const struct value *v, const char *advice)
+{
+	const struct line place = { v->line.file, v->line.number, { 0 } };
+
+	output_note(o, &place, "%.*s is not carried over: %s",
+	    SLICE_ARGS(v->key), advice);
+}
+
 /* Why the line would not be read back as it stands, or NULL. */
 static const char *
 objection(const struct output *o, struct slice line, struct error *err)

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "folder.h"
+#include "blocks.h"
 
 /* Variables and ME's patterns can make a file far larger than its source. */
 #define OUTPUT_MAX (64 * MIB)
@@ -19,8 +19,9 @@ struct output {
 	const char *name;
 	output_check *check; /* NULL for a file that cannot have comments */
 	bool secret;
-	struct buf text;  /* empty if there is nothing to write */
-	struct buf notes; /* lines for the admin: "file:line: what to do" */
+	const char *needs; /* a file without which it could grant too much */
+	struct buf text;   /* empty if there is nothing to write */
+	struct buf notes;  /* lines for the admin: "file:line: what to do" */
 };
 
 /*
@@ -32,6 +33,9 @@ bool output_line(struct output *o, const struct line *from, const char *format,
 /* Tell the admin of a line, and leave both it and the remark as comments. */
 void output_note(struct output *o, const struct line *about, const char *format,
     ...) PRINTF_LIKE(3, 4);
+/* Say that a key is not carried over.  Its value may be a secret. */
+void output_note_key(struct output *o, const struct value *v,
+    const char *advice);
 /* A comment alone. */
 void output_comment(struct output *o, struct slice text);
 void output_free(struct output *o);

@@ -3,29 +3,67 @@
 
 #include "news/format/pattern.h"
 #include "news/format/wildmat.h"
-#include "news/nntp/access.h"
 #include "output.h"
 
-const struct rights no_rights = { { "-", 1 }, { "-", 1 }, { "-", 1 }, false };
-const struct rights all_rights = { { "all", 3 }, { "all", 3 }, { "all", 3 },
+const struct rights no_rights = { { "-", 1 }, { "-", 1 }, { "-", 1 }, false,
 	false };
+const struct rights all_rights = { { "all", 3 }, { "all", 3 }, { "all", 3 },
+	true, false };
 
-/* The later of `key' and "newsgroups" counts, if the letter is not missing. */
-static struct slice
-groups_of(struct folder *f, const struct block *access, const char *key,
-    char letter)
+struct slice
+readers_list(struct folder *f, struct slice text)
+{
+	struct buf list = { 0 };
+	struct slice word, item;
+
+	while ((word = slice_word(&text)).len > 0)
+		while (slice_item(&word, ',', &item))
+			if (wildmat_valid(item))
+				buf_printf(&list, "%.*s,", SLICE_ARGS(item));
+	text = arena_copy(&f->arena, buf_slice(&list));
+	buf_free(&list);
+	return text;
+}
+
+/* The later of `key' and "newsgroups", unless the letter is missing. */
+static const struct value *
+find_groups(const struct block *access, const char *key, char letter)
 {
 	const struct value *v = access->last;
-	struct slice kept = no_rights.read;
-	struct buf ours = { 0 };
-	struct error ignored; /* patterns that we cannot read grant nothing */
 
 	while (v != NULL && !slice_is_nocase(v->key, key) &&
 	    !slice_is_nocase(v->key, "newsgroups"))
 		v = v->earlier;
-	if (v == NULL || !slice_has(block_text(access, "access", "RP"), letter))
+	return slice_has(block_text(access, "access", "RP"), letter) ? v : NULL;
+}
+
+/* Our one group control has what INN parted among these. */
+static bool
+covers_control(struct slice patterns)
+{
+	struct slice rest = slice_of("control.cancel control.checkgroups "
+				     "control.newgroup control.rmgroup"),
+		     group;
+
+	while ((group = slice_word(&rest)).len > 0)
+		if (!pattern_match(patterns, group))
+			return false;
+	return true;
+}
+
+static struct slice
+convert_groups(struct folder *f, const struct value *v)
+{
+	struct slice kept = no_rights.read;
+	struct buf ours = { 0 };
+	struct error ignored; /* patterns that we cannot read grant nothing */
+
+	if (v == NULL)
 		return kept;
-	add_patterns(&ours, v->line.text);
+	add_patterns(&ours, readers_list(f, v->line.text));
+	if (pattern_match(buf_slice(&ours), slice_of("control")) &&
+	    !covers_control(buf_slice(&ours)))
+		buf_add_string(&ours, ",!control");
 	if (!slice_is(buf_slice(&ours), NO_GROUPS) &&
 	    pattern_check(buf_slice(&ours), &ignored) == 0)
 		kept = arena_copy(&f->arena, buf_slice(&ours));
@@ -33,43 +71,132 @@ groups_of(struct folder *f, const struct block *access, const char *key,
 	return kept;
 }
 
-static const struct block *
-find_access(const struct block *top, const struct block *auth,
-    struct slice identity)
+static struct rights
+read_rights(struct folder *f, const struct block *access, bool newnews)
 {
-	const struct slice key = block_text(auth, "key", "");
+	const struct slice letters =
+	    block_text(access, "access", newnews ? "N" : "");
+	const struct value *read = find_groups(access, "read", 'R');
+	const struct value *post = find_groups(access, "post", 'P');
+	struct rights r = no_rights;
 
-	for (const struct block *b = top->earlier; b != NULL; b = b->earlier)
-		if (slice_is_nocase(b->type, "access") &&
-		    slice_equal(block_text(b, "key", ""), key) &&
-		    wildmat_match(block_text(b, "users", "*"), identity))
-			return b;
-	return NULL;
+	r.rejected = block_find(access, "reject_with") != NULL;
+	if (r.rejected || block_other_key(access, READERS_KEYS) != NULL)
+		return r;
+	r.read = convert_groups(f, read);
+	r.post = convert_groups(f, post);
+	if (slice_has(letters, 'A'))
+		r.approve = r.post;
+	r.newnews = slice_has(letters, 'N') && !slice_is(r.read, "-");
+	return r;
+}
+
+const struct grant *
+grants_read(struct folder *f, const struct block *top, bool newnews)
+{
+	const struct grant *last = NULL;
+
+	for (const struct block *b = top->next; b != NULL; b = b->next) {
+		struct grant *g;
+
+		if (!slice_is_nocase(b->type, "access"))
+			continue;
+		g = arena_alloc(&f->arena, sizeof *g);
+		*g = (struct grant){ block_text(b, "key", ""),
+			readers_list(f, block_text(b, "users", "*")),
+			read_rights(f, b, newnews), last };
+		last = g;
+	}
+	return last;
+}
+
+bool
+is_programmed(const struct block *auth)
+{
+	for (const struct value *v = auth->last; v != NULL; v = v->earlier)
+		if (is_among(v->key,
+			"res perl_access python_access python_dynamic") ||
+		    !is_among(v->key, READERS_KEYS))
+			return true;
+	return auth->next != NULL && auth->next->parent == auth;
 }
 
 struct rights
-rights_of(struct folder *f, const struct block *top, const struct block *auth,
-    struct slice name)
+rights_of(const struct grant *g, const struct block *auth, struct slice name)
 {
-	const struct slice domain = block_text(auth, "default-domain", "");
-	struct rights r = no_rights;
+	const struct value *domain = block_find(auth, "default-domain");
+	const struct slice key = block_text(auth, "key", "");
 	struct buf identity = { 0 };
-	const struct block *access;
 
 	buf_add(&identity, name);
-	if (domain.len > 0 && !slice_has(name, '@'))
-		buf_printf(&identity, "@%.*s", SLICE_ARGS(domain));
-	access = find_access(top, auth, buf_slice(&identity));
+	if (domain != NULL && !slice_has(name, '@'))
+		buf_printf(&identity, "@%.*s", SLICE_ARGS(domain->line.text));
+	while (g != NULL &&
+	    !(slice_equal(g->key, key) &&
+		wildmat_match(g->users, buf_slice(&identity))))
+		g = g->earlier;
 	buf_free(&identity);
-	r.rejected =
-	    access != NULL && block_find(access, "reject_with") != NULL;
-	if (access == NULL || r.rejected)
-		return r;
-	r.read = groups_of(f, access, "read", 'R');
-	r.post = groups_of(f, access, "post", 'P');
-	if (slice_has(block_text(access, "access", ""), 'A'))
-		r.approve = r.post;
-	return r;
+	return g != NULL && !is_programmed(auth) ? g->rights : no_rights;
+}
+
+/* How many of the logins that no block lists by name. */
+enum share {
+	FITS_NONE,
+	FITS_SOME,
+	FITS_ALL
+};
+
+static enum share
+pattern_share(struct slice pattern, const struct value *domain)
+{
+	const bool qualified = slice_has(pattern, '@');
+	const struct slice name = slice_cut(&pattern, '@');
+
+	if (slice_starts(name, "<") ||
+	    (qualified &&
+		(domain == NULL ||
+		    !wildmat_simple(pattern, domain->line.text))))
+		return FITS_NONE;
+	if (slice_is(name, "*"))
+		return FITS_ALL;
+	return slice_made_of(name, "._-+") ? FITS_NONE : FITS_SOME;
+}
+
+static enum share
+list_share(struct slice users, const struct value *domain)
+{
+	enum share share = FITS_NONE;
+	struct slice pattern;
+
+	while (slice_item(&users, ',', &pattern)) {
+		const enum share aim =
+		    slice_take(&pattern, "!") ? FITS_NONE : FITS_ALL;
+		const enum share fits = pattern_share(pattern, domain);
+
+		if (fits != FITS_NONE && share != aim)
+			share = fits == FITS_ALL ? aim : FITS_SOME;
+	}
+	return share;
+}
+
+struct rights
+rights_of_others(const struct grant *g, const struct block *auth)
+{
+	const struct value *domain = block_find(auth, "default-domain");
+	const struct slice key = block_text(auth, "key", "");
+	struct rights least = is_programmed(auth) ? no_rights : all_rights;
+
+	for (; g != NULL; g = g->earlier) {
+		const enum share share = slice_equal(g->key, key) ?
+		    list_share(g->users, domain) :
+		    FITS_NONE;
+
+		if (share != FITS_NONE)
+			least = rights_within(least, g->rights);
+		if (share == FITS_ALL)
+			return least;
+	}
+	return no_rights;
 }
 
 static struct slice
@@ -83,78 +210,16 @@ within(struct slice a, struct slice b)
 struct rights
 rights_within(struct rights a, struct rights b)
 {
-	return (struct rights){ within(a.read, b.read), within(a.post, b.post),
-		within(a.approve, b.approve), a.rejected };
+	const struct slice read = within(a.read, b.read);
+
+	return (struct rights){ read, within(a.post, b.post),
+		within(a.approve, b.approve),
+		a.newnews && b.newnews && !slice_is(read, "-"), a.rejected };
 }
 
 bool
 rights_equal(struct rights a, struct rights b)
 {
 	return slice_equal(a.read, b.read) && slice_equal(a.post, b.post) &&
-	    slice_equal(a.approve, b.approve);
-}
-
-/* Add one host to b, which is empty.  False if we have no way to write it. */
-static bool
-convert_host(struct buf *b, struct slice host)
-{
-	const size_t dots = slice_count(host, '.');
-	struct error ignored;
-
-	if (slice_is(host, "*")) {
-		buf_add_string(b, "any");
-		return true;
-	}
-	/* "192.0.2.*" is a block; "*.example.org" needs reverse DNS. */
-	if (slice_ends(host, ".*") && dots <= 3) {
-		buf_add(b, slice_head(host, host.len - 1));
-		buf_printf(b, "0%.*s/%zu", (int)(3 - dots) * 2, ".0.0",
-		    dots * 8);
-	} else {
-		buf_add(b, host);
-	}
-	/* These would mean more to us than they did to INN. */
-	return !slice_is_nocase(host, "any") && !slice_is(host, "stdin") &&
-	    !slice_is_nocase(slice_head(host, 5), "user:") &&
-	    who_check(buf_slice(b), &ignored) == 0;
-}
-
-bool
-add_hosts(struct buf *b, struct slice hosts)
-{
-	const size_t start = b->len;
-	struct buf ours = { 0 };
-	struct slice host;
-	bool exact = true, admits = false, bars = false;
-	bool local = false, by_stdin = false;
-
-	while (slice_item(&hosts, ',', &host)) {
-		const bool barred = host.p[0] == '!';
-
-		ours.len = 0;
-		if (convert_host(&ours, slice_from(host, barred))) {
-			buf_printf(b, "%s%s%s", b->len > start ? "," : "",
-			    barred ? "!" : "", buf_string(&ours));
-			/*
-			 * For INN a later entry lifts a bar; for us none does.
-			 */
-			exact &= barred || !bars;
-			admits |= !barred;
-			bars |= barred;
-			local |= slice_is(host, "localhost") ||
-			    slice_is(host, "127.0.0.1");
-		} else if (barred) {
-			exact = admits = false;
-			break;
-		} else if (slice_is(host, "stdin")) {
-			by_stdin = true;
-		} else {
-			exact = false;
-		}
-	}
-	if (!admits)
-		b->len = start;
-	buf_free(&ours);
-	/* A client on stdin counts as one on loopback here. */
-	return exact && (local || !by_stdin);
+	    slice_equal(a.approve, b.approve) && a.newnews == b.newnews;
 }

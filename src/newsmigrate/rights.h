@@ -8,25 +8,57 @@
 
 #include "blocks.h"
 
-/* Each is a field of nntp.access: patterns, or "-". */
+/* The keys of each kind of block, as is_among() takes them. */
+#define AUTH_KEYS                                                           \
+	"hosts localaddress default default-domain auth res key "           \
+	"require_encryption require_ssl perl_auth python_auth perl_access " \
+	"python_access python_dynamic "
+#define RIGHTS_KEYS "users newsgroups read post access key reject_with "
+#define HARMLESS_KEYS                                                        \
+	"addcanlockuser addinjectiondate addinjectionpostingaccount "        \
+	"addinjectionpostinghost addnntppostingdate addnntppostinghost "     \
+	"groupexactcount localtime newsmaster nnrpdcheckart nnrpdoverstats " \
+	"perlfilter pythonfilter spoolfirst "
+#define LACKING_KEYS                                                           \
+	"backoff_auth backoff_db backoff_k backoff_postfast backoff_postslow " \
+	"backoff_trigger checkincludedtext clienttimeout complaints domain "   \
+	"fromhost localmaxartsize max_rate moderatormailer nnrpdauthsender "   \
+	"nnrpdposthost nnrpdpostport organization pathhost readertrack "       \
+	"strippath strippostcc virtualhost "
+/* A group passes the keys of both kinds to all its blocks. */
+#define READERS_KEYS AUTH_KEYS RIGHTS_KEYS HARMLESS_KEYS LACKING_KEYS
+
 struct rights {
-	struct slice read, post, approve;
+	struct slice read, post, approve; /* patterns, or "-" */
+	bool newnews;
 	bool rejected; /* INN hangs up, so that no login is possible */
 };
 
 extern const struct rights no_rights, all_rights;
 
-/* What an auth block gives to a name.  top is the whole of readers.conf. */
-struct rights rights_of(struct folder *f, const struct block *top,
-    const struct block *auth, struct slice name);
+/* The access blocks of readers.conf, the last first. */
+struct grant {
+	struct slice key, users;
+	struct rights rights;
+	const struct grant *earlier;
+};
+
+/* newnews is the default that inn.conf sets. */
+const struct grant *grants_read(struct folder *f, const struct block *top,
+    bool newnews);
+/* A list of readers.conf, in which blanks part the items too, with commas. */
+struct slice readers_list(struct folder *f, struct slice text);
+
+/* Is it more than we can tell who this block's clients are, or their rights? */
+bool is_programmed(const struct block *auth);
+/* What an auth block gives to a name. */
+struct rights rights_of(const struct grant *grants, const struct block *auth,
+    struct slice name);
+/* The least that it gives to any login that no block lists by name. */
+struct rights rights_of_others(const struct grant *grants,
+    const struct block *auth);
 /* Rights that are surely within both. */
 struct rights rights_within(struct rights a, struct rights b);
 bool rights_equal(struct rights a, struct rights b);
-
-/*
- * Add a list of INN's hosts to b as a list of clients that admits no others; or
- * nothing, if none is left.  Returns whether it admits them all.
- */
-bool add_hosts(struct buf *b, struct slice hosts);
 
 #endif

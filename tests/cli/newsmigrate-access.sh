@@ -28,16 +28,81 @@ test_readers_and_logins() {
 	END
 	migrate
 	written nntp.access <<-'END'
-		user:ann all all -
-		user:bob all - -
-		192.0.2.0/24,2001:db8::/32 all ~open.* - ~open.*
+		user:bob all - - no-newnews
+		user:all all all -
+		192.0.2.0/24,2001:db8::/32 all ~open.* - ~open.* no-newnews
 		any ~*,!closed.* - -
 	END
 	noted readers.conf:2 'need TLS' nntp.access
 	present "$(find "$NEWSCTL/nntp.passwd" -perm 600)"
 	setting 'nntp-clear-logins any'
-	say 'GROUP open.a' 'GROUP closed.a' "$(login bob)" 'GROUP closed.a' POST
-	codes '211 480 381 281 211 440'
+	say 'GROUP open.a' 'GROUP closed.a' 'NEWNEWS * 20200101 000000' "$(login bob)" \
+	    'GROUP closed.a' POST 'NEWNEWS * 20200101 000000' CAPABILITIES
+	codes '211 480 230 381 281 211 440 502 101'
+	lacks '^NEWNEWS' said
+	logins later
+	say "$(login later)" 'GROUP closed.a'
+	codes '381 281 211'
+}
+
+# converts TEXT LINE...: that readers.conf gives these lines of nntp.access.
+converts() {
+	rm -rf here
+	new_site here
+	printf '%b\n' "$1" | inn readers.conf
+	shift
+	migrate
+	printf '%s\n' "$@" | written nntp.access
+}
+OPEN='access all { newsgroups: "*" }\n'
+ANYONE='auth all { default: guest }\n'
+SHUT='127.0.0.1,::1 - - -'
+
+test_lists_as_nnrpd_reads_them() {
+	converts "$ANYONE${OPEN}"'access b { users: "kiosk guest"\n read: "a.* b.*\n !b.c" }' \
+	    'any ~a.*,b.*,!b.c - -'
+	converts "$ANYONE"'access b { read: "*,!control.*" }' 'any ~*,!control.*,!control - -'
+	converts "$OPEN"'auth a { hosts: "10.*.*.* !10.1.2.3/16, 10.1.2.0/255.255.255.0"\n default: a }' \
+	    '10.0.0.0/8,!10.1.0.0/16 all all -' '10.1.2.0/24 all all -' "$SHUT"
+	converts "$OPEN"'auth a { hosts: "::/0 0:0::1"\n default: a }' "$SHUT"
+	noted readers.conf:2 'some hosts are left out' nntp.access
+}
+
+test_a_group_passes_on_only_what_stands_above() {
+	converts "$ANYONE${OPEN}"'group g { read: a.*\n access b { }\n users: other }' 'any ~a.* - -'
+}
+
+test_a_misspelt_key_opens_nothing() {
+	converts "$OPEN"'auth a { host: 10.0.0.1\n default: a }' 'any - - -'
+	noted readers.conf:2 'host is not carried over: it is unknown' nntp.access
+	converts "$ANYONE"'access a { user: boss\n newsgroups: * }' 'any - - -'
+}
+
+test_allownewnews() {
+	echo 'allownewnews: false' | inn inn.conf
+	converts "$ANYONE$OPEN" 'any all all - no-newnews'
+	converts "$ANYONE"'access a { read: *\n access: RN }' 'any all - -'
+}
+
+test_a_later_login_gets_what_inn_would_give() {
+	: | inn users
+	members='auth m { auth: "ckpasswd -f users"\n default-domain: here }\n'
+	converts "${members}"'access a { users: "*@here !eve@here"\n newsgroups: * }' \
+	    'user:eve@here,user:eve - - -' 'user:all all all -' "$SHUT"
+	converts "$members${OPEN}"'access b { users: trial*\n read: a.* }' 'user:all ~a.* - -' "$SHUT"
+	converts "${members}"'auth bad { hosts: 10.0.0.1\n default: <bad> }\n'"$OPEN"'access b { users: <bad>*\n reject_with: no }' \
+	    'user:all,!10.0.0.1 all all -' 'user:all - - -' '10.0.0.1 - - -' "$SHUT"
+}
+
+test_passwords_wait_for_their_rights() {
+	new_site here
+	access 'user:all all all -'
+	echo ann:hash | inn users
+	printf 'auth m { auth: "ckpasswd -f users" }\naccess a { read: a.* }\n' | inn readers.conf
+	migrate
+	absent "$NEWSCTL/nntp.passwd"
+	present "$(find "$NEWSCTL/nntp.passwd.migrated" -perm 600)"
+	has 'nntp.passwd could allow more' notes
 }
 
 # An earlier block lets everyone do everything; the later one is given.
@@ -74,7 +139,7 @@ test_logins_that_cannot_be_bounded_are_left_out() {
 		access all { newsgroups: "*" }
 	END
 	migrate
-	: | written nntp.access
+	echo "$SHUT" | written nntp.access
 	absent "$NEWSCTL/nntp.passwd"
 	noted readers.conf:2 'tied to hosts' nntp.access
 	noted readers.conf:3 'newspasswd' nntp.access
@@ -93,12 +158,16 @@ test_peers() {
 		peer yew { hostname: 192.0.2.10
 		    skip: true }
 		peer any { }
+		peer elm2 { hostname: 192.0.2.8 }
+		peer box { hostname: 192.0.2.11
+		    pasword: hush }
 	END
 	migrate
-	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' | written nntp.access
+	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' "$SHUT" | written nntp.access
 	noted incoming.conf:4 password nntp.access
 	noted incoming.conf:6 patterns nntp.access
 	noted incoming.conf:10 'left out' nntp.access
+	noted incoming.conf:12 'unknown key' nntp.access
 	lacks hush notes "$NEWSCTL/nntp.access"
 }
 

@@ -34,10 +34,10 @@ test_feeds_and_their_senders() {
 	mv err notes
 	written sys <<-'END'
 		ME/spam.example:all/~*,!local
-		oak/oak.example.org:~*,!junk,!control*,@*.binaries.*,@alt.sex*/all:f,<50000,G5:
-		elm:~comp.*/world,na:f,L1,m:
-		ash:~*,!junk,!*.binaries.*,!alt.sex*/all:f:
-		yew:all/all:f:
+		oak/oak.example.org:~*,!junk,!control*,@*.binaries.*,@alt.sex*/~*,!local:fX,<50000,G5:
+		elm:~comp.*/~!*,na,world:fX,L1,m:
+		ash:~*,!junk,!*.binaries.*,!alt.sex*/~*,!local:fX:
+		yew:all/~*,!local:fX:
 	END
 	written batchparms <<-'END'
 		oak 500000 - batcher nocomp vianntp nntp://oak.example.org:433
@@ -49,7 +49,6 @@ test_feeds_and_their_senders() {
 		ash.example.org me "hush" clear
 	END
 	present "$(find "$NEWSCTL/nntp.logins" -perm 600)"
-	noted newsfeeds:9 'a cross-post counts as moderated' sys
 	noted newsfeeds:11 'give it a line in batchparms' sys
 	noted newsfeeds:12 'picky is not fed.* U3' sys
 	noted newsfeeds:13 'left out' sys
@@ -72,6 +71,36 @@ test_the_distributions_that_me_took() {
 		has ' 3 filed' out
 		has "<leaked@test> ME takes no distribution" "$NEWSCTL/log"
 	done
+}
+
+# gets FEED ID...: those articles are queued for it, and no others.
+gets() {
+	feed=$1
+	shift
+	same "$(cut -f 1 "$NEWSCTL/history" | grep '^<' | newshist -t |
+		awk -F '\t' -v feed="$feed" '
+		index(" " $5 " ", " " feed " ") { print substr($1, 2, length($1) - 7) }' | xargs)" "$*"
+}
+
+test_feeds_are_chosen_as_inn_chose() {
+	new_site here a.b c.d
+	newsgroup add c.mod m
+	newsgroup add a.shut x
+	printf '%s\n' 'ME:!*/!fir::' 'na:a.*/na:Tf:' 'mod:a.*:Tf,Nm:' 'any:*:Tf,<900:' | inn newsfeeds
+	migrate
+	{
+		article plain a.b | framed
+		article world a.b 'Distribution: world' | framed
+		article absent a.absent,a.shut,c.d | framed
+		article crossed a.b,c.mod 'Approved: m@test' | framed
+		ARTICLE_PATH='up!.POSTED!any!na' article seen a.b | framed
+		ARTICLE_BODY=$(yes | head -n 300) article long c.d | framed
+		ARTICLE_PATH=poster article ours a.b 'Distribution: fir' | framed
+	} | exits 0 rnews -v
+	has ' 7 filed' out
+	gets na plain crossed
+	gets mod
+	gets any plain world absent crossed
 }
 
 test_a_feed_that_is_unclear_gets_nothing() {
@@ -105,6 +134,19 @@ test_expiry() {
 	END
 	noted storage.conf:1 'kept for ever' explist
 	noted expire.ctl:4 'no X' explist
+}
+
+test_never_keeps_its_meaning() {
+	new_site here a.b c.d
+	printf '%s\n' 'a.*:A:1:never:never' 'c.*:A:never:1:1' | inn expire.ctl
+	migrate
+	for group in a.b c.d; do
+		article "$group" $group | framed
+		article "dated.$group" $group "Expires: $TODAY" | framed
+	done | rnews
+	expire -n $(($(date +%s) + 9 * 86400))
+	for id in a.b c.d dated.c.d; do exits 0 newshist -a $id@test; done
+	! newshist -a dated.a.b@test >out 2>&1 || fail 'Expires did not act'
 }
 
 test_an_unreadable_rule_deletes_nothing() {
@@ -182,6 +224,87 @@ test_what_inn_never_ran_is_not_obeyed() {
 	groups_are
 }
 
+test_only_what_controlchan_was_fed_is_obeyed() {
+	new_site here a.old
+	printf '%s\n' 'ME:!*::' 'c!:control.newgroup:Tc:controlchan' | inn newsfeeds
+	echo 'all:*:*:doit' | inn control.ctl
+	migrate
+	message 1 'newgroup a.new' | deliver
+	message 2 'rmgroup a.old' | deliver
+	groups_are a.new:y a.old:y
+}
+
+test_what_readers_were_told() {
+	new_site here fir.talk
+	printf 'Rules:\r\n\r\n  # one' | inn motd.nnrpd
+	printf '# A remark\nfir.talk\n' | inn subscriptions
+	echo 'fir	Here only.' | inn distributions
+	echo '10:fir.*:fir' | inn distrib.pats
+	mkdir db
+	echo 'fir.talk 1000000000 ann@example.org' >db/active.times
+	echo "pathdb: $T/db" | inn inn.conf
+	printf '%s\n' 'ME:!*::' 'oak:*/!fir:Tf:' | inn newsfeeds
+	newsgroup add ours
+	migrate
+	printf 'Rules:\n\n  # one\n' | cmp - "$NEWSCTL/motd"
+	echo fir.talk | written subscriptions
+	echo 'fir Here only.' | written distributions
+	same "$(grep fir.talk "$NEWSCTL/active.times")" "$(cat db/active.times)"
+	has '^ours ' "$NEWSCTL/active.times"
+	echo Text. | inews -n fir.talk -t s -f a@example.org
+	gets oak
+
+	echo 'fir.talk 1100000000 bob' >active.times
+	: >history
+	migrate -H history
+	has '^fir.talk 1100000000 bob$' "$NEWSCTL/active.times"
+	echo 'ten:fir.*:fir' | inn distrib.pats
+	exits 65 newsmigrate inn
+	has 'distrib.pats:1: write weight' err
+}
+
+pem() {
+	printf -- '-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n' "$@"
+}
+
+# tls_is CERTIFICATE KEY: what news.conf is given.
+tls_is() {
+	exits 0 newsmigrate -n inn
+	same "$(sed -n 's/^tls-[a-z]*.//p' out | xargs)" "$*"
+}
+
+test_the_tls_chain() {
+	new_site here
+	etc=$(mkdir inn && cd inn && pwd -P)
+	pem leaf | inn cert.pem
+	pem issuer | inn ca.pem
+	tls_is "$etc/cert.pem" "$etc/key.pem"
+	printf '%s\n' 'tlscafile: /etc/news/ca.pem' "tlskeyfile: $T/key" | inn inn.conf
+	pem leaf issuer | inn fullchain.pem
+	tls_is "$etc/fullchain.pem" "$T/key"
+	pem older issuer | inn fullchain.pem
+	tls_is tls-chain.pem "$T/key"
+	exits 0 newsmigrate inn
+	pem leaf issuer | cmp - "$NEWSCTL/tls-chain.pem"
+	present "$(find "$NEWSCTL/tls-chain.pem" -perm 600)"
+}
+
+test_news_conf_is_added_to() {
+	use_site here
+	newsinit -s packs fir >/dev/null
+	printf 'Cancels = all' >>"$NEWSCTL/news.conf"
+	printf '%s\n' 'docancels: none' 'maxartsize: 5000' 'localmaxartsize: 0' | inn inn.conf
+	exits 0 newsmigrate -n inn
+	lacks 5000 "$NEWSCTL/news.conf"
+	migrate
+	has 'Cancels = all., which stays' notes
+	printf '%s\n' 'store packs' 'Cancels = all' '' 'control-days 10' 'max-article 5000' >wanted
+	written news.conf <wanted
+	exits 0 newsmigrate inn
+	has '^news.conf is up to date$' out
+	absent "$NEWSCTL/news.conf.migrated"
+}
+
 test_inn_conf_and_moderators() {
 	new_site here
 	inn inn.conf <<-'END'
@@ -192,18 +315,31 @@ test_inn_conf_and_moderators() {
 		mta: "/usr/sbin/sendmail -oi %s"
 		moderatormailer: mods.example.org
 		pathalias: other
+		complaints: abuse@example.org
+		newfangled: hush
+		hiscachesize: 1
+		localmaxartsize: 900
 	END
 	echo 'fr.*:%s@fr.example' | inn moderators
 	printf '# A remark\ncancels { canlockadmin: [ hush ] }\n' | inn inn-secrets.conf
+	echo hush | inn strange.conf
+	echo 'cachesize 1' | inn ovdb.conf
 	migrate
-	printf '%s\n' 'max-article 50000' 'cancels none' 'sendmail /usr/sbin/sendmail -oi' |
-		written news.conf
+	printf '%s\n' 'control-days 10' 'complaints abuse@example.org' 'max-article 50000' \
+	    'max-post 900' 'cancels none' 'sendmail /usr/sbin/sendmail -oi' | written news.conf
 	echo 'The # Firs' | written organization
 	echo example.org | written mailname
 	printf '%s\n' '~fr.* %s@fr.example' 'all %s@mods.example.org' | written mailpaths
 	noted inn.conf:7 pathalias news.conf
+	noted inn.conf:9 'newfangled.*unknown' news.conf
+	noted strange.conf:1 'not carried over' news.conf
+	lacks 'hiscachesize|moderators|ovdb' notes
 	noted inn-secrets.conf:2 'not carried over' news.conf
 	lacks hush notes "$NEWSCTL/news.conf"
+	newsgroup add a.b
+	echo Short. | exits 0 inews -n a.b -t s -f a@example.org
+	yes | head -n 500 | exits 65 inews -n a.b -t s -f a@example.org
+	has 'max-post is 900' err
 }
 
 test_the_admins_files_stay() {
@@ -229,7 +365,7 @@ test_files_as_people_save_them() {
 	for end in '\n' '\r\n' '\r' '  \n' '\0302\0240\n'; do
 		printf '%b' "\0357\0273\0277ME:!*::$end${end}oak:a.*,\\\\$end  !a.b:Tf:" | inn newsfeeds
 		exits 0 newsmigrate inn
-		printf '%s\n' ME:all 'oak:~a.*,!a.b/all,local:f:' | written sys
+		printf '%s\n' ME:all 'oak:~a.*,!a.b/~*,local:fX:' | written sys
 		rm "$NEWSCTL/sys"
 	done
 }

@@ -23,6 +23,7 @@ struct feed {
 	size_t max_groups;		 /* SIZE_MAX without a G flag */
 	uint64_t size_above, size_below; /* an article must lie between */
 	bool moderated, unmoderated;	 /* which of the two it takes */
+	bool as_inn;			 /* the flag X */
 	enum queue_form form;
 	const char *queue;   /* its name, for queue.h */
 	const char *command; /* run for each article; NULL for most feeds */

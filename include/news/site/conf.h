@@ -34,6 +34,7 @@ struct conf {
 	const char *complaints; /* a mail address, or "" */
 	int64_t keep_post_log;	/* post-log-days, in seconds */
 	uint64_t max_article, max_header, max_batch, max_bad; /* bytes */
+	uint64_t max_post;
 	/* bad-days, spare-days, control-days and idle-days, in seconds. */
 	int64_t keep_bad, spare, control_age, max_gap;
 	unsigned min_free; /* percent; below it the spool is nearly full */

@@ -96,6 +96,7 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 			f->form = forms[i];
 	f->moderated = slice_has(flags, 'm') || !slice_has(flags, 'u');
 	f->unmoderated = slice_has(flags, 'u') || !slice_has(flags, 'm');
+	f->as_inn = slice_has(flags, 'X');
 	f->max_hops = f->max_groups = SIZE_MAX;
 	f->size_below = UINT64_MAX;
 
@@ -115,9 +116,9 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 				return settings_refuse(err,
 				    "flag %c needs a size, as in %c128K or %c1M",
 				    flag, flag, flag);
-		} else if (!slice_has(slice_of("FfnImuBU, \t"), flag)) {
+		} else if (!slice_has(slice_of("FfnImuXBU, \t"), flag)) {
 			return settings_refuse(err,
-			    "unknown flag `%c'; the flags are F, f, n, I, L, m, u, G, < and >",
+			    "unknown flag `%c'; the flags are F, f, n, I, L, m, u, G, X, < and >",
 			    flag);
 		}
 	}

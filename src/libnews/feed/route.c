@@ -29,6 +29,10 @@ struct router {
 
 	const uint64_t *left_out;	     /* NULL for none */
 	uint64_t *wanted, *allowed, *queued; /* the first is a pair */
+	/* Feeds with the flag X: all, and those that take each kind of group.
+	 */
+	uint64_t *as_inn, *inn_moderated, *inn_unmoderated, *inn_wanted;
+	bool has_inn_feeds;
 	const struct feed **chosen;
 	struct buf lower;
 };
@@ -83,6 +87,27 @@ learn_names(struct router *r, size_t feed)
 	} while (slice_item(&rest, ',', &name));
 }
 
+static void
+learn_inn_feeds(struct router *r)
+{
+	r->as_inn = empty_set(r->words, &r->fixed);
+	r->inn_moderated = empty_set(r->words, &r->fixed);
+	r->inn_unmoderated = empty_set(r->words, &r->fixed);
+	r->inn_wanted = empty_set(r->words, &r->fixed);
+	for (size_t i = 0; i < r->sys->count; i++) {
+		const struct feed *f = &r->sys->feeds[i];
+
+		if (!f->as_inn)
+			continue;
+		r->has_inn_feeds = true;
+		set_bit(r->as_inn, i);
+		if (f->moderated)
+			set_bit(r->inn_moderated, i);
+		if (f->unmoderated)
+			set_bit(r->inn_unmoderated, i);
+	}
+}
+
 struct router *
 router_new(const struct sys *sys)
 {
@@ -105,6 +130,7 @@ router_new(const struct sys *sys)
 		learn_names(r, i);
 	}
 	table_free(&queues);
+	learn_inn_feeds(r);
 	return r;
 }
 
@@ -301,12 +327,75 @@ want_carried(struct router *r, const struct active *active, struct slice list)
 	}
 }
 
+/* INN passes such a message on even for a group that it lacks. */
+static bool
+is_approved_group_message(const struct article *a)
+{
+	struct slice command = a->value[HEADER_CONTROL];
+	const struct slice verb = slice_word(&command);
+
+	return a->value[HEADER_APPROVED].len > 0 &&
+	    (slice_is_nocase(verb, "newgroup") ||
+		slice_is_nocase(verb, "rmgroup") ||
+		slice_is_nocase(verb, "checkgroups"));
+}
+
+/* A feed with the flag X wants an article only for a group that we carry. */
+static void
+want_as_inn(struct router *r, const struct article *a,
+    const struct active *active)
+{
+	struct slice rest = a->value[HEADER_NEWSGROUPS], name;
+
+	memset(r->inn_wanted, 0, r->words * sizeof *r->inn_wanted);
+	while (group_list_next(&rest, &name)) {
+		const struct group *g = active_find(active, name);
+		const uint64_t *set = group_set(r, name);
+		const uint64_t *kind = g != NULL && g->flag == GROUP_MODERATED ?
+		    r->inn_moderated :
+		    r->inn_unmoderated;
+
+		if (g != NULL ? g->flag == GROUP_EXCLUDED :
+				!is_approved_group_message(a))
+			continue;
+		for (size_t w = 0; w < r->words; w++)
+			r->inn_wanted[w] |= set[w] & kind[w];
+	}
+	for (size_t w = 0; w < r->words; w++)
+		r->wanted[w] &= r->inn_wanted[w] | ~r->as_inn[w];
+}
+
+/* To INN every entry of Path is a site.  Returns how many precede the tail. */
+static size_t
+rule_out_as_inn(struct router *r, struct slice path)
+{
+	struct slice site;
+	size_t entries = 0;
+
+	for (; slice_item(&path, '!', &site); entries++) {
+		const uint64_t *set =
+		    table_get(&r->by_site, lower_case(r, site));
+
+		for (size_t w = 0; set != NULL && w < r->words; w++)
+			r->allowed[w] &= ~(set[w] & r->as_inn[w]);
+	}
+	return entries > 0 ? entries - 1 : 0;
+}
+
+/* INN counts a CR for each line, which matters only near the limit. */
+static bool
+is_small_for_inn(const struct feed *f, const struct article *a, uint64_t size)
+{
+	return size < f->size_below / 2 ||
+	    size + slice_count(a->text, '\n') < f->size_below;
+}
+
 size_t
 router_route(struct router *r, const struct article *a, uint64_t size,
     const struct active *active, bool moderated,
     const struct feed *const **feeds)
 {
-	size_t count = 0, groups, hops;
+	size_t count = 0, groups, hops, inn_hops = 0;
 
 	*feeds = r->chosen;
 	if (r->sys->count == 0)
@@ -316,21 +405,31 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	if (goes_by_carried_groups(a))
 		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
 	if (unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
-		distribution_set) == 0)
-		(void)unite(r, r->allowed, r->words, slice_of("world"),
-		    distribution_set);
+		distribution_set) == 0) {
+		const uint64_t *world = distribution_set(r, slice_of("world"));
+
+		for (size_t w = 0; w < r->words; w++)
+			r->allowed[w] = world[w] | r->as_inn[w];
+	}
 	disallow(r, r->wanted + r->words);
 	disallow(r, r->left_out);
 	hops = rule_out_path(r, a->value[HEADER_PATH]);
+	if (r->has_inn_feeds) {
+		want_as_inn(r, a, active);
+		inn_hops = rule_out_as_inn(r, a->value[HEADER_PATH]);
+	}
 
 	memset(r->queued, 0, r->words * sizeof *r->queued);
 	for (size_t i = 0; i < r->sys->count; i++) {
 		const struct feed *f = &r->sys->feeds[i];
 
 		if (has_bit(r->wanted, i) && has_bit(r->allowed, i) &&
-		    hops <= f->max_hops && groups <= f->max_groups &&
-		    size > f->size_above && size < f->size_below &&
-		    (moderated ? f->moderated : f->unmoderated) &&
+		    (f->as_inn ? inn_hops : hops) <= f->max_hops &&
+		    groups <= f->max_groups && size > f->size_above &&
+		    size < f->size_below &&
+		    (f->as_inn ||
+			(moderated ? f->moderated : f->unmoderated)) &&
+		    (!f->as_inn || is_small_for_inn(f, a, size)) &&
 		    !has_bit(r->queued, r->first_with_queue[i])) {
 			set_bit(r->queued, r->first_with_queue[i]);
 			r->chosen[count++] = f;

@@ -209,6 +209,10 @@ inject_as(struct prepared_post *p, const struct preparing *w,
 		return refuse_post(err,
 		    "article too large `max-article is %zu bytes'",
 		    (size_t)conf->max_article);
+	if (w->text.len > conf->max_post)
+		return refuse_post(err,
+		    "article too large `max-post is %zu bytes'",
+		    (size_t)conf->max_post);
 	if (article_parse(&p->article, buf_slice(&p->text),
 		(size_t)conf->max_header, err) == -1)
 		return POST_REFUSED;
