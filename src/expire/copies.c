@@ -6,15 +6,17 @@
  */
 #include "copies.h"
 
+#include <stdlib.h>
 #include <sysexits.h>
 
+#include "inputs.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
-#include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/config/batchparms.h"
+#include "news/feed/commands.h"
+#include "news/feed/queue.h"
 #include "news/format/article.h"
-#include "news/incoming/bad.h"
 #include "rules.h"
 
 #define ID_FIELD "Message-ID"
@@ -26,22 +28,38 @@ struct walk {
 	uint64_t *files; /* read so far */
 };
 
-static int
-remove_if_listed(const struct walk *w, const char *entry, struct error *err)
+void
+copies_announce(const struct copy_search *s, const char *path, struct slice id)
 {
-	const struct copy_search *s = w->search;
+	if (s->dry_run || s->verbose)
+		program_print("%s %s %.*s", s->dry_run ? "remove" : "removed",
+		    path, SLICE_ARGS(id));
+}
+
+int
+copies_report(const struct copy_search *s, struct error *err)
+{
+	error_wrap(err, "a copy may remain");
+	err->kind = ERROR_SYSTEM;
+	return program_report(s->dry_run ? NULL : s->site, err);
+}
+
+/* Returns 1 if the file was a copy, 0 or -1. */
+static int
+remove_if_listed(const struct copy_search *s, const struct dir *d,
+    const char *name, struct error *err)
+{
 	struct buf text = { 0 };
-	int result = file_load(&w->dir, entry, &text, err);
+	int result = file_load(d, name, &text, err) == -1 ? -1 : 0;
 	const struct slice id = header_find(buf_slice(&text), ID_FIELD);
 
-	progress_show("searching archives", ++*w->files, 0);
-	if (result == 0 && id_list_has(s->ids, id)) {
-		if (!s->dry_run)
-			result = dir_remove(&w->dir, entry, err);
-		if (result == 0 && (s->dry_run || s->verbose))
-			program_print("%s %s/%s %.*s",
-			    s->dry_run ? "remove" : "removed", w->dir.path,
-			    entry, SLICE_ARGS(id));
+	if (result == 0 && id_list_has(s->ids, id))
+		result = s->dry_run || dir_remove(d, name, err) != -1 ? 1 : -1;
+	if (result == 1) {
+		char *path = dir_path(d, name);
+
+		copies_announce(s, path, id);
+		free(path);
 	}
 	buf_free(&text);
 	return result;
@@ -72,7 +90,9 @@ search_directory(const struct walk *w, struct names *pending, struct error *err)
 		    dir_stat(&w->dir, names.v[i], &st, err) == -1) {
 			result = -1;
 		} else if (S_ISREG(st.st_mode) && is_copy_name(name)) {
-			result = remove_if_listed(w, names.v[i], err);
+			progress_show("searching archives", ++*w->files, 0);
+			result = remove_if_listed(w->search, &w->dir,
+			    names.v[i], err);
 		} else if (S_ISDIR(st.st_mode) && !slice_has(name, '.') &&
 		    !slice_is(name, "lost+found")) {
 			names_add(pending, dir_path(&w->dir, names.v[i]));
@@ -82,29 +102,27 @@ search_directory(const struct walk *w, struct names *pending, struct error *err)
 	return result == -1 ? -1 : 0;
 }
 
-static int
-search_archive(const struct copy_search *s, const char *path, struct error *err)
+static void
+search_archive(const struct copy_search *s, const char *path, int *status)
 {
 	struct names pending = { 0 };
 	uint64_t files = 0;
-	int result = 0;
+	struct error err;
 
 	names_add(&pending, mem_string(slice_of(path)));
-	for (size_t i = 0; i < pending.count && result == 0; i++) {
+	for (size_t i = 0; i < pending.count && !stop_requested(); i++) {
 		struct walk w = { .search = s, .files = &files };
 
 		/*
 		 * Even with nothing removed: a killed run may have done that.
 		 */
-		if (dir_open(&w.dir, NULL, pending.v[i], err) == -1 ||
-		    search_directory(&w, &pending, err) == -1 ||
-		    (!s->dry_run && dir_sync(&w.dir, err) == -1))
-			result =
-			    error_wrap(err, "a copy may remain in %s", path);
+		if (dir_open(&w.dir, NULL, pending.v[i], &err) == -1 ||
+		    search_directory(&w, &pending, &err) == -1 ||
+		    (!s->dry_run && dir_sync(&w.dir, &err) == -1))
+			*status = copies_report(s, &err);
 		dir_close(&w.dir);
 	}
 	names_free(&pending);
-	return result;
 }
 
 static int
@@ -119,70 +137,54 @@ search_archives(const struct copy_search *s)
 	const bool sound =
 	    rules_read(&rules, s->site, NULL, s->archive, &err) != -1;
 
-	if (!sound)
-		program_warn("no archive was searched for copies: %s",
-		    err.text);
+	if (!sound) {
+		error_wrap(&err, "the archives in explist were not searched");
+		status = copies_report(s, &err);
+	}
+	if (s->archive != NULL) {
+		(void)table_add(&done, slice_of(s->archive), &done);
+		search_archive(s, s->archive, &status);
+	}
 	for (size_t i = 0; sound && i < rules.list.count; i++) {
 		const struct rule *rule = &rules.list.rules[i];
 		const char *path = rules_archive(&rules, rule);
 
-		if (rule->archiving != ARCHIVE_NONE && path == NULL)
-			program_warn(
-			    "%s:%u: this archive was not searched for copies; give it with -a",
+		if (rule->archiving != ARCHIVE_NONE && path == NULL) {
+			error_set(&err, ERROR_SYSTEM,
+			    "%s:%u: this archive was not searched; give it with -a",
 			    rules.path, rule->line);
+			status = copies_report(s, &err);
+		}
 		if (path != NULL &&
-		    table_add(&done, slice_of(path), &done) == NULL &&
-		    search_archive(s, path, &err) == -1)
-			status =
-			    program_report(s->dry_run ? NULL : s->site, &err);
+		    table_add(&done, slice_of(path), &done) == NULL)
+			search_archive(s, path, &status);
 	}
 	table_free(&done);
 	rules_free(&rules);
 	return status;
 }
 
-/* One file of in.coming/bad, being read. */
-struct bad_reading {
-	const struct copy_search *search;
-	const char *name;
-	bool folded; /* the line before had the field's name alone */
-};
-
-/* Its framing may be what is wrong with it, so any line may be in a header. */
+/* A killed run may have left the file that it gave to a feed's command. */
 static int
-check_bad_line(void *context, struct slice line, struct error *err)
-{
-	struct bad_reading *r = context;
-	const bool has_id =
-	    r->folded || slice_is_nocase(slice_cut(&line, ':'), ID_FIELD);
-	const struct slice id = slice_trim(line);
-
-	if (has_id && id_list_has(r->search->ids, id))
-		program_warn("a copy of %.*s remains in %s/%s", SLICE_ARGS(id),
-		    r->search->site->arts.path, r->name);
-	r->folded = has_id && id.len == 0 && !r->folded;
-	return stop_check(err);
-}
-
-static int
-search_bad(const struct copy_search *s, struct error *err)
+search_feeds(const struct copy_search *s, struct error *err)
 {
 	const struct dir *arts = &s->site->arts;
-	struct names names = { 0 };
+	struct names feeds = { 0 };
 	struct buf name = { 0 };
-	int result = dir_list(arts, BAD_DIR, &names, err);
+	int result = dir_list(arts, QUEUE_DIR, &feeds, err);
 
-	for (size_t i = 0; i < names.count && result != -1; i++) {
-		struct bad_reading r = { .search = s };
-
+	for (size_t i = 0; i < feeds.count && result != -1; i++) {
 		name.len = 0;
-		buf_printf(&name, "%s/%s", BAD_DIR, names.v[i]);
-		r.name = buf_string(&name);
-		if (is_digit(names.v[i][0]))
-			result = file_each_line(arts, r.name, check_bad_line,
-			    &r, err);
+		buf_printf(&name, QUEUE_DIR "/%s/togo" COMMAND_COPY,
+		    feeds.v[i]);
+		result = remove_if_listed(s, arts, buf_string(&name), err);
+		if (result == -1 && err->cause == ENOTDIR)
+			result = 0;
+		if (result == 1 && !s->dry_run)
+			result =
+			    site_sync(s->site, arts, name.p, CHANGE_NAME, err);
 	}
-	names_free(&names);
+	names_free(&feeds);
 	buf_free(&name);
 	return result == -1 ? -1 : 0;
 }
@@ -212,11 +214,11 @@ name_batches(const struct site *site)
 int
 copies_pursue(const struct copy_search *s)
 {
-	int status = search_archives(s);
+	int status = search_archives(s), inputs = inputs_pursue(s);
 	struct error err;
 
-	if (search_bad(s, &err) == -1)
-		status = program_report(s->dry_run ? NULL : s->site, &err);
+	if (search_feeds(s, &err) == -1 || stop_check(&err) == -1)
+		status = copies_report(s, &err);
 	name_batches(s->site);
-	return status;
+	return status != EX_OK ? status : inputs;
 }

@@ -4,8 +4,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "copies.h"
 #include "expiry.h"
+#include "lift.h"
 #include "news/cli/program.h"
 #include "news/removal/cancel.h"
 #include "takedown.h"
@@ -14,6 +14,7 @@ static const char help[] =
     "usage: expire [-t] [-c] [-v] [-C] [-a dir] [-n time] [explist]\n"
     "       expire [-v] [-a dir] -x message-id\n"
     "       expire [-t] [-v] [-a dir] -x - < message-ids\n"
+    "       expire [-v] -u message-id | -\n"
     "\n"
     "Remove and archive old articles, by default by NEWSCTL/explist.\n"
     "  -t       only list what would go\n"
@@ -22,13 +23,15 @@ static const char help[] =
     "  -C       compact history, however little of it is dead\n"
     "  -a dir   the archive for rules that say @\n"
     "  -n time  pretend that it is this time, in seconds since 1970\n"
-    "  -x id    take down this one article instead; with -, those named on stdin\n";
+    "  -x id    take down this one article instead; with -, those named on stdin\n"
+    "  -u id    undo a takedown, so that the article can be filed or restored\n";
 
 struct options {
 	struct expiry_options expiry;
 	bool check_only;
 	const char *archive;
 	const char *take_down;
+	bool undo;	    /* that takedown */
 	struct id_list ids; /* that it names */
 	const char *rules;  /* NULL for the site's own */
 };
@@ -41,7 +44,8 @@ read_options(int argc, char **argv)
 	uint64_t now;
 	int c;
 
-	while ((c = getopt(argc, argv, "a:cCn:tvx:")) != -1)
+	while ((c = getopt(argc, argv, "a:cCn:tu:vx:")) != -1) {
+		o.undo |= c == 'u';
 		if (c == 'a')
 			o.archive = optarg;
 		else if (c == 'c')
@@ -55,14 +59,16 @@ read_options(int argc, char **argv)
 			o.expiry.dry_run = true;
 		else if (c == 'v')
 			o.expiry.verbose = true;
-		else if (c == 'x' && take_downs++ == 0)
+		else if ((c == 'x' || c == 'u') && take_downs++ == 0)
 			o.take_down = optarg;
 		else
 			program_usage();
+	}
 	if (argc - optind > (o.take_down == NULL) ||
 	    (o.take_down != NULL &&
 		(o.check_only ||
-		    (o.expiry.dry_run && strcmp(o.take_down, "-") != 0))))
+		    (o.expiry.dry_run &&
+			(o.undo || strcmp(o.take_down, "-") != 0)))))
 		program_usage();
 	o.rules = optind < argc ? argv[optind] : NULL;
 	return o;
@@ -85,34 +91,26 @@ read_rules(struct rules *rules, const struct site *site,
 }
 
 static int
-take_down_all(const struct expire_lock *lock, const struct options *o,
-    int *status, struct error *err)
-{
-	const int result =
-	    take_down(lock, &o->ids, o->expiry.dry_run, o->expiry.verbose, err);
-
-	if (result == -1)
-		return -1;
-	*status = copies_pursue(&(struct copy_search){ lock->site, &o->ids,
-	    o->archive, o->expiry.dry_run, o->expiry.verbose });
-	if (*status == EX_OK)
-		*status = result;
-	return 0;
-}
-
-static int
 change_site(const struct site *site, struct rules *rules,
     const struct options *o, int *status, struct error *err)
 {
 	struct expire_lock *lock = expire_lock_take(site, true, err);
-	int result;
+	int result = 0;
 
 	if (lock == NULL)
 		return -1;
 	if (o->take_down == NULL)
 		result = expiry_run(lock, rules, o->expiry, status, err);
+	else if (o->undo)
+		result = *status =
+		    lift_takedowns(lock, &o->ids, o->expiry.verbose, err);
 	else
-		result = take_down_all(lock, o, status, err);
+		*status = take_down(lock,
+		    (struct copy_search){ .site = site,
+			.ids = &o->ids,
+			.archive = o->archive,
+			.dry_run = o->expiry.dry_run,
+			.verbose = o->expiry.verbose });
 	/* Cancels that came while we held the lock have been left to us. */
 	if (result != -1 && !o->expiry.dry_run)
 		return cancel_settle(lock, err);

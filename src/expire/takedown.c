@@ -1,7 +1,14 @@
-/* takedown.c - taking articles down on the admin's word. */
+/*
+ * takedown.c - taking articles down on the admin's word.
+ *
+ * The IDs are recorded first, so that no copy can arrive behind us.  Then go
+ * the links that history names, those that it has lost, whatever else the store
+ * holds, and last the copies outside it, where the store sets damage aside.
+ */
 #include "takedown.h"
 
 #include <stdlib.h>
+#include <sysexits.h>
 
 #include "news/base/stream.h"
 #include "news/cli/program.h"
@@ -11,6 +18,7 @@
 #include "news/history/takedowns.h"
 #include "news/removal/removal.h"
 #include "news/site/log.h"
+#include "strays.h"
 
 /* So many are looked up in one turn, which keeps rnews waiting. */
 #define IDS_PER_TURN 10000
@@ -21,7 +29,7 @@ struct takedown {
 	bool dry_run;
 	struct index *index;
 	struct removal due;
-	size_t live; /* of the IDs; the others may linger where they expired */
+	bool in_doubt; /* as in a struct erasure */
 	struct log log;
 	/* Lines to print once no turn can be held up by their reader. */
 	struct buf report, unknown;
@@ -95,7 +103,8 @@ look_up(struct takedown *t, const struct turn *turn, struct slice id,
 		return 0;
 	}
 	removal_add_article(&t->due, &hit);
-	t->live += t->due.count > before;
+	t->in_doubt |=
+	    t->due.count == before && !slice_is(hit.entry.note, NOTE_REFUSED);
 	if (t->due.count > before)
 		log_add(&t->log, slice_of(turn->site->name), LOG_CONTROL, id,
 		    slice_of("taken down by the admin"));
@@ -125,35 +134,124 @@ print_lines(struct slice lines, void (*print)(const char *format, ...))
 		print("%.*s", SLICE_ARGS(line));
 }
 
-int
-take_down(const struct expire_lock *lock, const struct id_list *ids,
-    bool dry_run, bool verbose, struct error *err)
+/* Before they go, see that each is where history says, and is not damaged. */
+static void
+check_links(struct takedown *t)
+{
+	struct error ignored; /* the removal reports what matters */
+	struct store *store =
+	    store_open(t->lock->site, STORE_IN_ORDER, &ignored);
+	struct buf text = { 0 };
+
+	t->in_doubt |= store == NULL;
+	for (size_t i = 0; i < t->due.group_count; i++) {
+		const struct due_group *g = t->due.groups[i];
+
+		for (size_t k = 0; k < g->count && !t->in_doubt; k++)
+			t->in_doubt =
+			    store_read(store,
+				(struct link){ g->name, g->links[k].number }, 1,
+				&text, &ignored) != 0;
+	}
+	buf_free(&text);
+	store_close(store);
+}
+
+static int
+remove_listed(struct takedown *t, struct error *err)
+{
+	for (size_t next = 0; next < t->ids->count;)
+		if (look_up_some(t, &next, err) == -1)
+			return -1;
+	print_lines(buf_slice(&t->unknown), program_warn);
+	if (t->dry_run)
+		return 0;
+	check_links(t);
+	return removal_run(&t->due, t->lock, LINK_CANCELLED, err);
+}
+
+static int
+remove_strays(struct takedown *t, struct error *err)
+{
+	const struct site *site = t->lock->site;
+	struct store *store = store_open(site, STORE_ANY_ORDER, err);
+	struct removal strays = { 0 };
+	int result =
+	    store != NULL ? strays_find(store, site, t->ids, &strays, err) : -1;
+
+	store_close(store);
+	if (strays.count > 0 &&
+	    removal_run(&strays, t->lock, LINK_CANCELLED, err) == -1)
+		result = -1;
+	removal_free(&strays);
+	return result;
+}
+
+static int
+erase(struct takedown *t, struct error *err)
+{
+	return removal_tidy(t->lock,
+	    (struct tidy_rule){ .cold_before = INT64_MIN,
+		.erase = &(struct erasure){ t->ids, t->in_doubt } },
+	    err);
+}
+
+/* Returns the exit code. */
+static int
+clear_store(struct takedown *t, const struct copy_search *search)
+{
+	static int (*const steps[])(struct takedown *,
+	    struct error *) = { remove_listed, remove_strays, erase };
+	struct error err;
+	int status = EX_OK;
+
+	for (size_t i = 0; i < (t->dry_run ? 1 : COUNT_OF(steps)); i++)
+		if (steps[i](t, &err) == -1)
+			status = copies_report(search, &err);
+	return status;
+}
+
+static int
+take_down_once(const struct expire_lock *lock, struct copy_search search)
 {
 	struct takedown t = { .lock = lock,
-		.ids = ids,
-		.dry_run = dry_run,
+		.ids = search.ids,
+		.dry_run = search.dry_run,
 		.index = index_new(lock->site) };
-	int result = 0;
+	int status = clear_store(&t, &search), copies;
+	struct error err;
 
-	for (size_t next = 0; next < ids->count && result == 0;)
-		result = look_up_some(&t, &next, err);
-	print_lines(buf_slice(&t.unknown), program_warn);
-	if (result == 0 && !dry_run &&
-	    (removal_run(&t.due, lock, LINK_CANCELLED, err) == -1 ||
-		removal_tidy(lock,
-		    (struct tidy_rule){ INT64_MIN, t.live < ids->count },
-		    err) == -1 ||
-		takedowns_record(lock, ids, err) == -1 ||
-		log_flush(&t.log, lock->site, err) == -1))
-		result = -1;
-	if (result == 0 && (verbose || dry_run))
+	if (log_flush(&t.log, lock->site, &err) == -1)
+		status = program_report(lock->site, &err);
+	if (status == EX_OK && (search.verbose || search.dry_run))
 		print_lines(buf_slice(&t.report), program_print);
-	if (result == 0 && t.unknown.len > 0)
-		result = UNKNOWN_ID;
+	search.in_doubt = t.in_doubt;
+	copies = copies_pursue(&search);
+	if (status == EX_OK)
+		status = copies;
+	if (status == EX_OK && t.unknown.len > 0)
+		status = UNKNOWN_ID;
 	index_free(t.index);
 	removal_free(&t.due);
 	log_free(&t.log);
 	buf_free(&t.report);
 	buf_free(&t.unknown);
-	return result;
+	return status;
+}
+
+int
+take_down(const struct expire_lock *lock, struct copy_search search)
+{
+	struct error err;
+
+	if (search.dry_run || takedowns_record(lock, search.ids, &err) == 0)
+		return take_down_once(lock, search);
+	/*
+	 * Removing needs no room, and may make some.  It must then be done
+	 * again, for what came before the IDs were recorded.
+	 */
+	(void)take_down_once(lock, search);
+	if (takedowns_record(lock, search.ids, &err) == -1)
+		return program_report(lock->site, &err);
+	return take_down_once(lock, search);
 }

@@ -118,13 +118,42 @@ test_archive_copies_are_removed() {
 	article x a.one,b,c | rnews
 	echo mine >flat/2
 	expire -C -a default
-	exits 0 expire -x x@test
+	exits 75 expire -x x@test
 	has 'explist:3: .*-a' err
 	echo x@test | exits 0 expire -t -a default -x -
 	has 'remove .*default/c/1' out
 	exits 0 expire -v -a default -x x@test
 	has 'removed .*default/c/1' out
 	same "$(find tree flat default -type f | sort | paste -sd ' ' -)" 'flat/1 flat/2'
+}
+
+test_archives_that_cannot_be_known_are_a_failure() {
+	new_site fir a
+	article x a | rnews
+	rules 'all x nonsense'
+	exits 75 expire -x x@test
+	has 'may remain.*explist' err
+	same "$(spool)" ''
+}
+
+test_a_takedown_can_be_undone() {
+	new_site fir a
+	articles 3 a | rnews
+	newsexport >backup
+	printf 'a%d@test\n' 1 2 9 | exits 1 expire -x -
+	echo '<other@test> by order' >>"$NEWSCTL/takedowns"
+	printf 'a%d@test\n' 1 2 3 9 | exits 1 expire -u -
+	has 'a3@test> was not taken down' err
+	has '^<other@test> by order$' "$NEWSCTL/takedowns"
+	for id in a2 a9 other; do article $id a | rnews; done
+	expire -C
+	rnews -i -r -k backup
+	same "$(spool)" 'a/1 a/3 a/4 a/5'
+	has 'text of a1' "$NEWSARTS/a/1"
+	exits 0 newscheck
+	exits 0 expire -x a1@test
+	rnews -i -r -k backup
+	same "$(spool)" 'a/3 a/4 a/5'
 }
 
 test_an_archive_that_is_away_is_reported() {
@@ -136,19 +165,15 @@ test_an_archive_that_is_away_is_reported() {
 	same "$(spool)" ''
 }
 
-test_other_copies_are_named() {
+test_batches_that_wait_are_named() {
 	new_site fir a
 	mkdir sent idle
 	printf '%s\n' oak:all/all:f: elm:b/all:f: >"$NEWSCTL/sys"
 	printf '%s\n' "oak 1M - batcher gzip viadir $T/sent" \
 	    "elm 1M - batcher gzip viadir $T/idle" >"$NEWSCTL/batchparms"
-	ARTICLE_DATE=garbled article x a | rnews
-	ARTICLE_DATE=garbled article y a | rnews
 	article x a | rnews
 	batcher
 	exits 0 expire -x x@test
-	same "$(grep -c in.coming/bad err)" 1
-	has "$(grep -l 'text of x' "$NEWSARTS"/in.coming/bad/*)" err
 	has "$T/sent" err
 	lacks "$T/idle" err
 }

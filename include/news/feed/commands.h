@@ -8,6 +8,9 @@
 #include "news/config/sys.h"
 #include "news/site/site.h"
 
+/* After a queue's name: the copy that its command is given, from packs. */
+#define COMMAND_COPY ".article"
+
 /*
  * Run feed's command for each article in its queue, outside a turn.  A line
  * stays until the command has exited 0 for it (queue_fail).  Does nothing if

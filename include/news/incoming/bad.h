@@ -3,7 +3,7 @@
  *
  * Each part is kept in a form that rnews can be given again, and NAME.why
  * beside it has the reasons.  When the directory is full, adding fails with the
- * cause EDQUOT.
+ * cause EDQUOT.  A part is locked for as long as it is being written.
  */
 #ifndef NEWS_BAD_H
 #define NEWS_BAD_H
@@ -55,6 +55,8 @@ int bad_finish(struct bad_part *p, int result, struct error *err);
 
 /* Does text start as a .why file does?  rnews passes those over. */
 bool bad_is_reasons(struct slice text);
+/* Do these reasons say that it came out of the store?  Returns 1, 0 or -1. */
+int bad_is_from_store(const struct dir *d, const char *why, struct error *err);
 /* Remove the files last written before a time, counting them. */
 int bad_clear(const struct site *site, int64_t before, uint64_t *removed,
     struct error *err);

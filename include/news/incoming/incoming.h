@@ -51,6 +51,12 @@ bool incoming_each(const struct site *site, const struct dir *incoming,
     void *context,
     int (*report)(const struct site *site, const struct error *err));
 
+/*
+ * How much of the start of a file is our own heading, and not the input.  Sets
+ * *id to the ID that it gives a post, or to nothing.
+ */
+size_t incoming_heading(struct slice start, struct slice *id);
+
 struct waiting_input {
 	struct file file; /* locked against other takers; drop it when done */
 	uint64_t start;	  /* of the input itself */

@@ -10,6 +10,9 @@
 #include "news/base/table.h"
 #include "news/format/names.h"
 
+/* An offset at which no link can be. */
+#define DUE_NOT_IN_HISTORY 0
+
 struct due_link {
 	uint64_t offset; /* of the link in history */
 	uint32_t number;

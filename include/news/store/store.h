@@ -17,6 +17,7 @@
 #include "news/base/error.h"
 #include "news/base/file.h"
 #include "news/format/histline.h"
+#include "news/format/idlist.h"
 #include "news/format/names.h"
 #include "news/site/appends.h"
 #include "news/site/lock.h"
@@ -246,9 +247,18 @@ void store_unlist(struct store_removal *r, const struct turn *turn, size_t i,
     struct barrier *barrier);
 void store_removal_free(struct store_removal *r);
 
+/* Articles of which nothing may be left, dead or damaged records included. */
+struct erasure {
+	const struct id_list *ids;
+	/* One was not found whole, so any damage may hide it, and is an error.
+	 */
+	bool in_doubt;
+};
+
 struct tidy_rule {
 	int64_t cold_before; /* compress what came before this time */
 	bool thorough;	     /* erase all that has expired, however small */
+	const struct erasure *erase; /* or NULL; all packs are read for it */
 };
 
 /*

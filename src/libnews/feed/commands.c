@@ -87,7 +87,7 @@ run_lines(struct queue *q, const struct feed *feed, bool *hung,
 	struct slice line;
 	int result = store != NULL ? 1 : -1;
 
-	buf_printf(&spare, "%s.article", q->name);
+	buf_printf(&spare, "%s" COMMAND_COPY, q->name);
 	while (result == 1 &&
 	    (result = stream_line(&q->lines, &line, err)) == 1) {
 		struct article_file f;

@@ -81,8 +81,8 @@ take_part(struct slice *rest, bool *counted)
 }
 
 /*
- * Where the count is right, an ID in the body is a quotation or an article that
- * was run together with this one.  Either way, the header says whose it is.
+ * An ID in the body is a quotation, or an article that was run together with
+ * this one.  Only a count that is right rules out the second.
  */
 static bool
 examine_part(const struct id_list *ids, bool counted, struct id_copy *copy)
@@ -104,7 +104,7 @@ examine_part(const struct id_list *ids, bool counted, struct id_copy *copy)
 			other = true;
 		}
 	}
-	copy->mixed = other && !(own && counted);
+	copy->mixed = !own || (other && !counted);
 	return copy->id.len > 0;
 }
 

@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "news/base/os.h"
 #include "news/base/parallel.h"
 #include "news/format/batch.h"
 #include "news/format/names.h"
 #include "news/incoming/incoming.h"
 
 #define WHY_FORMAT "tidings-why 1\n"
+/* The reason for a part of a pack starts with its name. */
+#define FROM_STORE "packs.d/"
 
 struct bad {
 	const struct site *site;
@@ -107,6 +110,8 @@ create_files(struct bad_part *p, struct error *err)
 	if (file_open(&p->data, &p->bad->dir, p->name, flags, err) == -1 ||
 	    file_open(&p->why, &p->bad->dir, why, flags, err) == -1)
 		return -1;
+	if (os_lock(p->data.fd, true) == -1)
+		return error_sys(err, "lock %s", p->data.path);
 	return file_write(&p->why, slice_of(WHY_FORMAT), err);
 }
 
@@ -214,6 +219,25 @@ bool
 bad_is_reasons(struct slice text)
 {
 	return slice_starts(text, WHY_FORMAT);
+}
+
+int
+bad_is_from_store(const struct dir *d, const char *why, struct error *err)
+{
+	char start[sizeof WHY_FORMAT + sizeof FROM_STORE];
+	struct slice text = { start, 0 };
+	struct file f;
+	ssize_t got = file_open_optional(&f, d, why,
+	    O_RDONLY | O_NOFOLLOW | O_NONBLOCK, err);
+
+	if (got != 0)
+		return got == -1 ? -1 : 0;
+	got = file_read_at(&f, start, sizeof start, 0, err);
+	file_drop(&f);
+	if (got == -1)
+		return -1;
+	text.len = (size_t)got;
+	return slice_starts(text, WHY_FORMAT FROM_STORE);
 }
 
 struct clearing {

@@ -171,6 +171,20 @@ incoming_each(const struct site *site, const struct dir *incoming,
 	return ok;
 }
 
+size_t
+incoming_heading(struct slice start, struct slice *id)
+{
+	struct slice line = slice_line(&start);
+	const size_t len = line.len;
+
+	*id = slice_of("");
+	if (!slice_take(&line, POST_FORMAT))
+		return slice_starts(line, HEADER_FORMAT) ? len : 0;
+	(void)slice_word(&line);
+	*id = slice_word(&line);
+	return len;
+}
+
 /* rest is the start of the file. */
 static void
 read_header(struct waiting_input *input, struct slice rest)

@@ -142,7 +142,8 @@ mark_history(const struct removal *r, const struct expire_lock *lock,
 		const struct due_group *g = r->groups[k];
 
 		for (size_t i = 0; i < g->count && g->unlisted; i++)
-			if (!g->links[i].spared)
+			if (!g->links[i].spared &&
+			    g->links[i].offset != DUE_NOT_IN_HISTORY)
 				offsets[count++] = g->links[i].offset;
 	}
 	result = history_mark(lock, offsets, count, state, err);

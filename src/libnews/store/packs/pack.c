@@ -91,8 +91,8 @@ pack_open(struct file *f, bool *cold, const struct site *site, uint64_t id,
 	    O_RDONLY, err);
 }
 
-static void
-find_records(struct pack *p)
+void
+pack_find_records(struct pack *p)
 {
 	struct slice rest = buf_slice(&p->text);
 	struct record r;
@@ -130,7 +130,7 @@ pack_load(struct pack *p, const struct site *site, uint64_t id,
 				   file_read_all(&f, &p->text, err);
 	file_drop(&f);
 	if (result == 0)
-		find_records(p);
+		pack_find_records(p);
 	return result;
 }
 

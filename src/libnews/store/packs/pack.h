@@ -52,6 +52,8 @@ int pack_open(struct file *f, bool *cold, const struct site *site, uint64_t id,
     struct error *err);
 int pack_load(struct pack *p, const struct site *site, uint64_t id,
     struct error *err);
+/* Fill in the records from the text; there must be none as yet. */
+void pack_find_records(struct pack *p);
 /* NULL if it has no sound record with that key. */
 const struct record *pack_record(const struct pack *p, uint32_t key);
 /* The damage before record i, or with p->count after the last; mostly none. */
@@ -78,6 +80,12 @@ enum rewrite_options {
  */
 int pack_rewrite(const struct pack *p, const struct site *site,
     unsigned options, struct error *err);
+
+struct erasure;
+
+/* Durably erase from one pack, as for store_tidy().  The same rule holds. */
+int pack_erase(const struct site *site, uint64_t id, const struct erasure *e,
+    struct error *err);
 
 /* Durably copy some of a pack to in.coming/bad. */
 int pack_set_aside(const struct pack *p, const struct site *site,

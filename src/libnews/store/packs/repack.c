@@ -49,9 +49,12 @@ tidy_pack(void *context, size_t i, struct error *err)
 	const struct tidying *t = context;
 	struct pack p = { 0 };
 	bool cold = true, asked = false;
-	int result = may_need_work(t, t->packs.v[i], err);
+	int result;
 
-	if (result != 1)
+	if (t->rule.erase != NULL &&
+	    pack_erase(t->site, t->packs.v[i], t->rule.erase, err) == -1)
+		return -1;
+	if ((result = may_need_work(t, t->packs.v[i], err)) != 1)
 		return result;
 	result = pack_load(&p, t->site, t->packs.v[i], err);
 	if (result == 0)
@@ -97,6 +100,7 @@ packs_seal(struct store *s, struct tidy_rule rule, struct error *err)
 	if (read_true_last(s->site, &last, &outdated, err) == -1 ||
 	    (result = may_need_work(&t, last.id, err)) == -1)
 		return -1;
+	result |= rule.erase != NULL;
 	packs_of(s)->sealed = last.id - (last.length > 0 && result == 0);
 	if (!outdated && (last.length == 0 || result == 0))
 		return 0;
