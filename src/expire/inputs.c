@@ -77,16 +77,17 @@ search_packed(const struct input *in, struct envelope outer, struct error *err)
 
 	if (outer.packing == PACKING_7BIT)
 		return remains(in, "is in the 7-bit code", err);
-	if (unpacker_start(&helper,
-		(struct unpacker){
-		    outer.packing, conf->path, conf->timeout, true },
-		&in->file, in->start + outer.label_len, err) == -1 ||
-	    stream_fill(&s, BATCH_LINE_MAX, err) == -1)
-		result = -1;
-	else if (batch_envelope(stream_view(&s), &inner) &&
+	result = unpacker_start(&helper,
+	    (struct unpacker){ outer.packing, conf->path, conf->timeout, true },
+	    &in->file, in->start + outer.label_len, err);
+	if (result == 0)
+		result = stream_fill(&s, BATCH_LINE_MAX, err);
+	if (result == 0 && batch_envelope(stream_view(&s), &inner) &&
 	    inner.packing != PACKING_NONE)
 		result = remains(in, "is packed twice", err);
-	else if ((result = search_lines(in, &s, conf->max_batch, err)) == 0 &&
+	if (result == 0)
+		result = search_lines(in, &s, conf->max_batch, err);
+	if (result == 0 &&
 	    unpacker_wait(&helper, outer.packing, err) == UNPACKED_TROUBLE)
 		result = -1;
 	child_kill(&helper);

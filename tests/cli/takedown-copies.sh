@@ -127,6 +127,15 @@ test_damage_that_hides_the_id_is_a_failure() { # on packs
 	has "may remain: $(holders SECRET) " err
 }
 
+test_damage_that_runs_into_the_next_record_is_a_failure() { # on packs
+	filled_site
+	spoil 'SECRET text' 12
+	spoil 'ID: <z@test>'
+	spoil 'SECRET text' 8
+	exits 75 expire -x x@test
+	has 'text of z' "$pack"
+}
+
 test_another_articles_damage_is_kept() { # on packs
 	filled_site
 	spoil 'text of a7' 2
@@ -181,8 +190,8 @@ test_a_copy_that_cannot_be_erased_is_named() {
 	filled_site
 	mkdir -p "$NEWSARTS/in.coming/bad"
 	cd "$NEWSARTS/in.coming"
-	{ echo '#! gunbatch' && secret | framed | gzip; } >1
-	articles 2 a | gzip >2
+	{ echo '#! gunbatch' && secret | framed | gzip; } >./1
+	articles 2 a | gzip >./2
 	{ secret && article y a; } >bad/3
 	{ secret | framed && articles 2 a; } >"$T/elsewhere"
 	ln "$T/elsewhere" 4

@@ -80,6 +80,19 @@ take_part(struct slice *rest, bool *counted)
 	return slice_head(all, all.len - rest->len);
 }
 
+/* What lies beyond its count may be the rest of another article. */
+static bool
+overruns(struct slice part)
+{
+	struct count count;
+
+	if (!batch_count(part, &count))
+		return false;
+	part = slice_trim_end(slice_from(part, count.line_len));
+	return count.bytes < part.len &&
+	    batch_span_without_crs(part, (size_t)count.bytes) < part.len;
+}
+
 /*
  * An ID in the body is a quotation, or an article that was run together with
  * this one.  Only a count that is right rules out the second.
@@ -104,7 +117,7 @@ examine_part(const struct id_list *ids, bool counted, struct id_copy *copy)
 			other = true;
 		}
 	}
-	copy->mixed = !own || (other && !counted);
+	copy->mixed = !own || (!counted && (other || overruns(copy->text)));
 	return copy->id.len > 0;
 }
 
