@@ -43,6 +43,8 @@ add_input_fields(struct buf *b, const struct ingredients *in)
 	struct field f;
 
 	while (header_next(&rest, &f)) {
+		if (slice_trim(f.whole).len == 0)
+			continue;
 		if (f.name.len == 0) {
 			buf_add(b, f.whole);
 			end_line(b);

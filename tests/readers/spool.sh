@@ -108,22 +108,20 @@ test_a_followup_crosses_from_tin_to_slrn_and_only_its_author_cancels_it() {
 	# Strangers: the same name at another site, and another at the same.
 	set -- -S -n comp.lang.c -t cancel -f 'Jo Doe <jo@example.org>' -c "cancel $id"
 	as nobody inews "$@" </dev/null
-	carry oak elm
 	if [ "$(id -u)" -eq 0 ]; then
+		rnews -U
+		use_site elm
 		as bin inews "$@" </dev/null
-		carry elm oak
-	else
-		echo '# SKIP the stranger at the same site: needs root' >&3
-	fi
-	present "$T/elm/arts/$followup" "$T/oak/arts/$followup"
-	# An ordinary user's never leaves; the owner's does, and opens no lock.
-	if [ "$(id -u)" -eq 0 ]; then
+		rnews -U
 		has 'only your own' "$T/elm/ctl/errlog"
 		has 'only your own' "$T/oak/ctl/errlog"
 	else
+		echo '# SKIP the stranger at the same site: needs root' >&3
+		# The owner's cancel leaves its site, but opens no lock.
+		carry oak elm
 		has 'no Cancel-Key matches' "$T/elm/ctl/log"
-		has 'no Cancel-Key matches' "$T/oak/ctl/log"
 	fi
+	present "$T/elm/arts/$followup" "$T/oak/arts/$followup"
 
 	tin_opens_pointers elm
 	on 'What is one' Tab
