@@ -87,9 +87,11 @@ static int
 export_one(struct worker *w, enum answer answer, const struct histline *h,
     struct error *err)
 {
+	const bool must_read =
+	    answer == ANSWER_UNKNOWN || w->output->form != FORM_IDS;
 	int result = 0;
 
-	if (answer == ANSWER_UNKNOWN || w->output->form != FORM_IDS)
+	if (must_read)
 		result =
 		    view_read_any(w->view, h->links, SIZE_MAX, &w->text, err);
 	if (result == FILE_ABSENT)
@@ -100,6 +102,7 @@ export_one(struct worker *w, enum answer answer, const struct histline *h,
 	    !chooser_wants(w->chooser, buf_slice(&w->text)))
 		return 0;
 	w->totals.written++;
+	w->totals.cut_off += must_read && w->text.len < h->size;
 	return output_add(w->output, &w->bound, h, buf_slice(&w->text), err);
 }
 
@@ -129,6 +132,7 @@ collect(struct exporter *x, struct worker *w, struct error *err)
 		return -1;
 	x->totals->written += w->totals.written;
 	x->totals->absent += w->totals.absent;
+	x->totals->cut_off += w->totals.cut_off;
 	w->totals = (struct totals){ 0 };
 	return file_drain(&file_stdout, &w->bound, 0, err);
 }

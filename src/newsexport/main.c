@@ -172,6 +172,11 @@ report(const struct site *site, const struct totals *t, bool verbose)
 		    t->absent, plural(t->absent));
 		tell_of_damage(site, &what);
 	}
+	if (t->cut_off > 0) {
+		buf_printf(&what, "%" PRIu64 " article%s written cut off",
+		    t->cut_off, plural(t->cut_off));
+		tell_of_damage(site, &what);
+	}
 	if (t->garbled > 0) {
 		buf_printf(&what,
 		    "%" PRIu64 " garbled line%s of history passed over",
@@ -185,8 +190,9 @@ report(const struct site *site, const struct totals *t, bool verbose)
 		tell_of_damage(site, &what);
 	}
 	buf_free(&what);
-	return t->absent + t->garbled + t->unlisted.len > 0 ? EX_DATAERR :
-							      EX_OK;
+	return t->absent + t->cut_off + t->garbled + t->unlisted.len > 0 ?
+	    EX_DATAERR :
+	    EX_OK;
 }
 
 static int

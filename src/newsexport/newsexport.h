@@ -89,6 +89,7 @@ void listed_free(struct listed *l);
 struct totals {
 	uint64_t written;
 	uint64_t absent;     /* in history, but not in the store */
+	uint64_t cut_off;    /* written, but shorter than history says */
 	uint64_t garbled;    /* lines of history */
 	struct buf unlisted; /* the ID of one that history lacks; or empty */
 };

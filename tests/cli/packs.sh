@@ -3,26 +3,9 @@
 . tests/lib/packs.sh
 . tests/lib/nntpd.sh
 
-# flip FILE OFFSET: change one byte.
-flip() {
-	old=$(od -An -tu1 -j "$2" -N 1 "$1")
-	# shellcheck disable=SC2059 # the format is the byte
-	printf "\\$(printf %03o $((old ^ 4)))" |
-		dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
-}
-
-offset_of() {
-	grep -abo -m 1 "$1" "$2" | sed 's/:.*//; q'
-}
-
 # Each ID with each of its links, in no matter what order.
 history_words() {
 	awk '{ for (i = 3; i <= NF; i++) print $1, $i }' "$NEWSCTL/history" | sort
-}
-
-first_pack() {
-	set -- "$P"/*.batch*
-	echo "$1"
 }
 
 test_newsinit_chooses_the_store() {
@@ -299,6 +282,68 @@ test_a_full_disk_is_freed_though_every_pack_holds_something_live() {
 	exits 0 expire
 	bulky 100 b y | rnews
 	same "$(held_count)" 200
+	is_sound
+}
+
+test_the_reserve_does_not_shrink() {
+	need gzip
+	packs_site fir a
+	article x a | rnews
+	[ "$(gzip <"$P/reserve" | wc -c)" -ge 1048576 ]
+	dd if=/dev/zero of="$P/reserve" bs=1024 count=1024
+	expire
+	[ "$(gzip <"$P/reserve" | wc -c)" -ge 1048576 ]
+}
+
+# The bytes that nntpd reads to serve the commands in $T/asked.
+bytes_read() {
+	sh -c 'nntpd <asked >said; sed -n "s/^rchar: //p" /proc/$$/io'
+}
+
+test_a_rewritten_or_cold_pack_costs_no_more_to_read() {
+	[ -r /proc/self/io ] || skip 'no /proc/self/io'
+	packs_site fir a b
+	bulky 400 'a b a b b' x | rnews
+	{ echo 'GROUP a'; seq -f 'ARTICLE %g' 160; } | sed "s/\$/$CR/" >asked
+	fresh=$(bytes_read)
+	grep '^Line' said >wanted
+	rules 'b x 0 -' 'all x 99 -'
+	for days in 0 31; do
+		expire -n "$(day $days)"
+		now=$(bytes_read)
+		[ "$now" -le $((fresh * 3 / 2)) ] || fail "read $now bytes, not $fresh"
+		grep '^Line' said | cmp - wanted
+	done
+}
+
+test_any_record_of_a_rewritten_pack_is_found() {
+	packs_site fir a b
+	for size in 1 9000 40 30000 2; do
+		ARTICLE_BODY=$(seq $size) article "large$size" a,b | framed
+		articles 150 b "gone$size"
+		articles 20 a "small$size"
+	done | rnews
+	{ echo 'GROUP a'; seq 105 | awk '{ print "BODY", $1 * 47 % 106 }'; } >asked
+	say <asked
+	mv said wanted
+	rules 'b x 0 -' 'all x 99 -'
+	for days in 0 31; do
+		expire -n "$(day $days)"
+		say <asked
+		cmp said wanted
+	done
+	absent "$NEWSCTL/errlog"
+}
+
+test_dead_lines_do_not_pile_up_in_overview() {
+	packs_site fir a
+	articles 200 a | rnews
+	mkhistory
+	for n in $(seq 10); do
+		seq -f '<a%g@test>' "$n" 20 200 | expire -x -
+	done
+	same "$(held_count)" 100
+	[ "$(lines "$P/overview.1/a.over")" -le 125 ]
 	is_sound
 }
 

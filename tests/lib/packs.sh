@@ -43,3 +43,20 @@ is_sound() {
 	exits 0 newscheck
 	lacks 'damage' out
 }
+
+# flip FILE OFFSET: change one byte.
+flip() {
+	old=$(od -An -tu1 -j "$2" -N 1 "$1")
+	# shellcheck disable=SC2059 # the format is the byte
+	printf "\\$(printf %03o $((old ^ 4)))" |
+		dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
+}
+
+offset_of() {
+	grep -abo -m 1 "$1" "$2" | sed 's/:.*//; q'
+}
+
+first_pack() {
+	set -- "$P"/*.batch*
+	echo "$1"
+}

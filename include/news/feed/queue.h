@@ -78,6 +78,7 @@ int queue_advance(struct queue *q, uint64_t offset, struct error *err);
  *
  * The link may only be down, so a first failure ends the run and moves nothing.
  * The next run goes on past failures, unless they are many in a row or slow.
+ * Any run goes on past an article that is damaged.
  */
 int queue_fail(struct queue *q, uint64_t offset, struct error *err);
 /*

@@ -11,6 +11,7 @@
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/site/lock.h"
+#include "news/store/store.h"
 
 #define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */
@@ -233,6 +234,11 @@ queue_fail(struct queue *q, uint64_t offset, struct error *err)
 	if (!q->failed)
 		q->failure = *err;
 	q->failed = true;
+	/* That says nothing of the link. */
+	if (err->cause == STORE_DAMAGED) {
+		q->failed_end = offset;
+		return 1;
+	}
 	q->given_up = ++q->failures >= q->most_failures ||
 	    err->cause == ETIMEDOUT ||
 	    os_millis() - q->succeeded_at > MOST_FAILING_TIME;

@@ -187,6 +187,19 @@ has_trailer(struct slice block, struct slice text)
 	return same;
 }
 
+/* Add a block's text if its check holds, whatever its header is. */
+static bool
+unpack_checked(struct buf *b, struct slice block)
+{
+	const size_t start = b->len;
+
+	if (bgzf_unpack(b, block, SIZE_MAX) &&
+	    has_trailer(block, slice_from(buf_slice(b), start)))
+		return true;
+	b->len = start;
+	return false;
+}
+
 /* Take the next member from *rest.  True if gzip would accept it. */
 static bool
 unpack_member(struct buf *b, struct buf *unread, struct slice *rest)
@@ -196,16 +209,16 @@ unpack_member(struct buf *b, struct buf *unread, struct slice *rest)
 	size_t used;
 
 	*rest = slice_from(packed, member.len);
-	/* This reads a block even if its header is damaged. */
-	if (bgzf_unpack(b, member, SIZE_MAX) &&
-	    has_trailer(member, slice_from(buf_slice(b), start)))
-		return starts_block(member);
-	b->len = start;
+	if (starts_block(member) && unpack_checked(b, member))
+		return true;
 	if ((used = inflate_some(b, packed, GZIP_MEMBER, SIZE_MAX)) > 0) {
 		*rest = slice_from(packed, used);
 		return true;
 	}
 	b->len = start;
+	if (unpack_checked(b, member))
+		return false;
+	/* Each record has its own check, so even this much may serve. */
 	(void)inflate_some(b, member, GZIP_MEMBER, SIZE_MAX);
 	if (b->len == start)
 		(void)bgzf_unpack(b, member, SIZE_MAX);

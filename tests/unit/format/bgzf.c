@@ -51,8 +51,8 @@ a_changed_block_is_read_or_kept_and_spares_the_next(void **state)
 	bgzf_add(&packed, kept);
 	bgzf_add_end(&packed);
 	for (size_t i = 0; i < first; i++) {
-		/* gzip heeds neither these of the header nor the length. */
-		const bool harmless = (i >= 4 && i < 10) || i == 16 || i == 17;
+		/* gzip heeds only the header's magic and its own length. */
+		const bool harmless = i >= 4 && i < 18 && i != 10 && i != 11;
 
 		packed.p[i] = (char)~packed.p[i];
 		text.len = unread.len = 0;

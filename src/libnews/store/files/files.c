@@ -10,45 +10,7 @@
 #include "overview.h"
 #include "spool.h"
 
-static int
-examine(struct store *s, struct link link, size_t most, struct buf *text,
-    struct stored *stored, struct error *err)
-{
-	struct link_name n;
-
-	return spool_load(s->site, slice_of(link_name(&n, link)), most, text,
-	    stored, err);
-}
-
-static int
-stat_link(struct store *s, struct link link, struct stored *stored,
-    struct error *err)
-{
-	struct stat st = { 0 };
-	const int result = spool_stat(s->site, link, &st, err);
-
-	*stored = (struct stored){ (uint64_t)st.st_size, st.st_mtime };
-	return result == -1 && err->cause == ENAMETOOLONG ? FILE_ABSENT :
-							    result;
-}
-
-/*
- * The size on a queue's line is nearly always right, and then one read both
- * fetches the article and proves it.
- */
-static int
-read_queued(struct store *s, struct slice line, struct buf *text,
-    struct error *err)
-{
-	const struct slice name = slice_word(&line);
-	struct stored unused;
-	uint64_t size;
-
-	if (slice_number(slice_word(&line), MIB, &size) &&
-	    spool_load_exactly(s->site, name, (size_t)size, text))
-		return 0;
-	return spool_load(s->site, name, SIZE_MAX, text, &unused, err);
-}
+#define TABS_BEFORE_SIZE 6
 
 struct listing {
 	overview_visit *visit;
@@ -80,6 +42,95 @@ overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
 		    &(struct listing){ visit, context }, err);
 	file_drop(&f);
 	return result == -1 && err->cause != ENAMETOOLONG ? -1 : 0;
+}
+
+static int
+note_size(void *context, uint32_t number, struct slice fields,
+    struct error *err)
+{
+	(void)number;
+	(void)err;
+	for (int i = 0; i < TABS_BEFORE_SIZE; i++)
+		(void)slice_cut(&fields, '\t');
+	(void)slice_number(slice_cut(&fields, '\t'), UINT64_MAX, context);
+	return STORE_STOP;
+}
+
+/* For a file that seems too short: it is damage if overview agrees. */
+static int
+check_size(struct store *s, struct link link, uint64_t size, struct error *err)
+{
+	struct link_name n;
+	uint64_t listed = 0;
+
+	if (overview(s, link.group, link.number, link.number, note_size,
+		&listed, err) == -1)
+		return -1;
+	if (size >= listed)
+		return 0;
+	/* Of an empty file there is nothing to keep. */
+	if (size == 0) {
+		if (store_first_damage(s))
+			store_log_damage(s->site, "%s/%s is empty",
+			    s->site->arts.path, link_name(&n, link));
+		return 0;
+	}
+	error_set(err, ERROR_SYSTEM, "%s/%s is cut off", s->site->arts.path,
+	    link_name(&n, link));
+	err->cause = STORE_DAMAGED;
+	return -1;
+}
+
+static int
+examine(struct store *s, struct link link, size_t most, struct buf *text,
+    struct stored *stored, struct error *err)
+{
+	struct link_name n;
+	const int result = spool_load(s->site, slice_of(link_name(&n, link)),
+	    most, text, stored, err);
+
+	return result == 0 && stored->size == 0 && s->trusting ?
+	    check_size(s, link, 0, err) :
+	    result;
+}
+
+static int
+stat_link(struct store *s, struct link link, struct stored *stored,
+    struct error *err)
+{
+	struct stat st = { 0 };
+	const int result = spool_stat(s->site, link, &st, err);
+
+	*stored = (struct stored){ (uint64_t)st.st_size, st.st_mtime };
+	return result == -1 && err->cause == ENAMETOOLONG ? FILE_ABSENT :
+							    result;
+}
+
+/*
+ * The size on a queue's line is nearly always right, and then one read both
+ * fetches the article and proves it.
+ */
+static int
+read_queued(struct store *s, struct slice line, struct buf *text,
+    struct error *err)
+{
+	const struct slice name = slice_word(&line);
+	struct stored stored;
+	struct link_name n;
+	struct link link;
+	uint64_t size;
+	int result;
+
+	if (!slice_number(slice_word(&line), UINT64_MAX, &size))
+		size = 1;
+	else if (size <= MIB &&
+	    spool_load_exactly(s->site, name, (size_t)size, text))
+		return 0;
+	result = spool_load(s->site, name, SIZE_MAX, text, &stored, err);
+	if (result == 0 && stored.size < size &&
+	    link_name_parse(s->site->arts.path, name, &n, &link))
+		result = check_size(s, link, stored.size, err);
+	return result;
 }
 
 static int

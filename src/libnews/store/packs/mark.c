@@ -113,7 +113,7 @@ write_marks(const struct site *site, struct pack *p, const bool *changed,
 	/*
 	 * A killed run may have left a cold copy, which these would not reach.
 	 */
-	int result = dir_remove(&site->arts, pack_name(&n, p->id, true), err);
+	int result = pack_remove_cold(p, site, err);
 
 	if (result == -1 ||
 	    file_open(&f, &site->arts, pack_name(&n, p->id, false), O_WRONLY,

@@ -87,6 +87,9 @@ struct erasure;
 int pack_erase(const struct site *site, uint64_t id, const struct erasure *e,
     struct error *err);
 
+/* Remove any cold copy of a warm pack; to in.coming/bad, if p is damaged. */
+int pack_remove_cold(const struct pack *p, const struct site *site,
+    struct error *err);
 /* Durably copy some of a pack to in.coming/bad. */
 int pack_set_aside(const struct pack *p, const struct site *site,
     struct slice part, const char *why, struct error *err);

@@ -84,15 +84,37 @@ pack_set_aside(const struct pack *p, const struct site *site, struct slice part,
 }
 
 int
+pack_remove_cold(const struct pack *p, const struct site *site,
+    struct error *err)
+{
+	struct buf packed = { 0 };
+	struct pack_name n;
+	int result = pack_is_damaged(p) ?
+	    file_load(&site->arts, pack_name(&n, p->id, true), &packed, err) :
+	    FILE_ABSENT;
+
+	if (result == 0)
+		result = pack_set_aside(p, site, buf_slice(&packed),
+		    "is damaged, and had this compressed copy", err);
+	buf_free(&packed);
+	if (result != -1)
+		result =
+		    dir_remove(&site->arts, pack_name(&n, p->id, true), err);
+	return result == -1 ? -1 : 0;
+}
+
+int
 pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
     struct error *err)
 {
 	struct copy c = { .cold = p->cold || (options & REWRITE_COLD) };
-	struct pack_name kept, other;
+	struct pack_name kept, warm;
 	int result;
 
 	(void)pack_name(&kept, p->id, c.cold);
-	(void)pack_name(&other, p->id, !c.cold);
+	(void)pack_name(&warm, p->id, false);
+	if (!p->cold && pack_remove_cold(p, site, err) == -1)
+		return -1;
 	if (p->unread.len > 0 &&
 	    pack_set_aside(p, site, buf_slice(&p->unread),
 		"had gzip members that could not be read", err) == -1)
@@ -103,8 +125,8 @@ pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
 		    err);
 	else
 		result = dir_remove(&site->arts, kept.text, err);
-	if (result != -1)
-		result = dir_remove(&site->arts, other.text, err);
+	if (result != -1 && c.cold)
+		result = dir_remove(&site->arts, warm.text, err);
 	buf_free(&c.out);
 	buf_free(&c.block);
 	return result == -1 ? -1 : 0;
