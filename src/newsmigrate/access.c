@@ -20,11 +20,15 @@ write_rights(struct clients *c, const struct line *from, struct slice who,
 {
 	const bool approves = !slice_is(r.approve, "-");
 
-	(void)output_line(c->access, from, "%.*s\t%.*s\t%.*s\t%.*s%s%.*s%s",
-	    SLICE_ARGS(who), SLICE_ARGS(r.read), SLICE_ARGS(r.post),
-	    SLICE_ARGS(peer), approves ? "\t" : "",
-	    SLICE_ARGS(approves ? r.approve : slice_of("")),
-	    r.newnews || slice_is(r.read, "-") ? "" : "\t" NO_NEWNEWS);
+	/* With no line at all, these clients would get a later one's rights. */
+	if (!output_line(c->access, from, "%.*s\t%.*s\t%.*s\t%.*s%s%.*s%s",
+		SLICE_ARGS(who), SLICE_ARGS(r.read), SLICE_ARGS(r.post),
+		SLICE_ARGS(peer), approves ? "\t" : "",
+		SLICE_ARGS(approves ? r.approve : slice_of("")),
+		r.newnews || slice_is(r.read, "-") ? "" : "\t" NO_NEWNEWS) &&
+	    slice_is(peer, "-") &&
+	    !output_line(c->access, from, "%.*s\t-\t-\t-", SLICE_ARGS(who)))
+		(void)output_line(c->access, from, "any\t-\t-\t-");
 }
 
 static void
@@ -121,7 +125,7 @@ note_keys(struct clients *c, const struct block *b)
 
 /* In readers.conf the last match decides; in nntp.access, the first. */
 static int
-read_readers(struct clients *c, bool newnews, struct error *err)
+read_readers(struct clients *c, const struct inn *inn, struct error *err)
 {
 	struct rights ceiling = all_rights;
 	const struct block *b;
@@ -138,7 +142,7 @@ read_readers(struct clients *c, bool newnews, struct error *err)
 			    b->type.p);
 		note_keys(c, b);
 	}
-	c->grants = grants_read(c->folder, c->top, newnews);
+	c->grants = grants_read(inn, c->top);
 	for (b = c->top->earlier; b != NULL; b = b->earlier)
 		if (is_auth(b))
 			read_default(c, b, &ceiling);
@@ -185,9 +189,7 @@ convert_access(const struct inn *inn, struct output *access,
 	if (result == -1 || (result == FILE_ABSENT && peers == FILE_ABSENT))
 		return result == -1 ? -1 : 0;
 	output_comment(access, slice_of("who, read, post, peer, approve"));
-	if ((result = read_readers(&c,
-		 block_truth(inn->conf, "allownewnews", true, false), err)) ==
-		0 &&
+	if ((result = read_readers(&c, inn, err)) == 0 &&
 	    (result = convert_logins(&c, err)) == 0) {
 		convert_peers(&c, incoming);
 		write_readers(&c);

@@ -42,10 +42,11 @@ enum output_file {
 /* What is known before any file is converted. */
 struct inn {
 	struct folder *folder;
-	const char *path;	  /* of the folder, from the root */
-	struct names names;	  /* of the files in it */
-	struct slice whoami;	  /* of our own site */
-	struct slice nocem_keys;  /* as keyfile_list() gives them */
+	const char *path;	 /* of the folder, from the root */
+	struct names names;	 /* of the files in it */
+	struct slice whoami;	 /* of our own site */
+	struct slice nocem_keys; /* as keyfile_list() gives them */
+	struct slice junked; /* our groups with the flag j, blanks between */
 	const struct block *conf; /* inn.conf */
 	bool has_conf, has_tls;
 };

@@ -4,6 +4,7 @@
 #include "convert.h"
 #include "news/base/file.h"
 #include "news/base/table.h"
+#include "news/format/pattern.h"
 
 #define MOST_FEEDS 10000
 #define MOST_DISTRIBUTIONS 100
@@ -195,24 +196,30 @@ passes(const struct entry *me, const struct entry *e, struct slice name)
 	    takes_distribution(e->distributions, name);
 }
 
-/* Add, each after a comma, the names that are not treated as all others are. */
+/* Add to a list of ours each of the names that it would treat wrongly. */
 static void
-add_exceptions(struct buf *b, const struct entry *me, const struct entry *e,
+add_exceptions(struct buf *list, const struct entry *me, const struct entry *e,
     struct slice names)
 {
-	const bool others = passes(me, e, slice_of(""));
+	struct buf lower = { 0 };
 	struct slice name;
 
 	while (slice_item(&names, ',', &name)) {
+		bool passed;
+
 		(void)slice_take(&name, "!");
-		/* To INN, "all" and "*" are words like any other. */
-		if (passes(me, e, name) == others ||
-		    slice_is_nocase(name, "all") || slice_has(name, '*'))
-			continue;
-		buf_add_string(b, others ? ",!" : ",");
+		passed = passes(me, e, name);
+		lower.len = 0;
 		for (size_t i = 0; i < name.len; i++)
-			buf_add_char(b, to_lower(name.p[i]));
+			buf_add_char(&lower, to_lower(name.p[i]));
+		/* To INN, "all" and "*" are words like any other. */
+		if (passed !=
+			pattern_match(buf_slice(list), buf_slice(&lower)) &&
+		    !slice_is_nocase(name, "all") && !slice_has(name, '*'))
+			buf_printf(list, ",%s%s", passed ? "" : "!",
+			    buf_string(&lower));
 	}
+	buf_free(&lower);
 }
 
 /* As wildmats, for otherwise de would cover de.north too. */
@@ -220,13 +227,15 @@ static void
 add_distributions(struct buf *b, const struct entry *me, const struct entry *e)
 {
 	const bool others = passes(me, e, slice_of(""));
+	struct buf list = { 0 };
 
-	buf_add_string(b, others ? "/~*" : "/~!*");
+	buf_add_string(&list, others ? "~*" : "~!*");
 	if (others && e != me && passes(me, e, slice_of("local")))
-		buf_add_string(b, ",local");
-	add_exceptions(b, me, e, me->distributions);
-	if (e != me)
-		add_exceptions(b, me, e, e->distributions);
+		buf_add_string(&list, ",local");
+	add_exceptions(&list, me, e, me->distributions);
+	add_exceptions(&list, me, e, e->distributions);
+	buf_printf(b, "/%s", buf_string(&list));
+	buf_free(&list);
 }
 
 /* Add our form of a flag, if it needs one.  False if we have none. */

@@ -113,6 +113,27 @@ carry_times(const struct site *site, const struct inn *inn, const char *history,
 	return result == -1 ? -1 : 0;
 }
 
+static int
+add_if_junked(void *context, const struct group *g, struct error *err)
+{
+	(void)err;
+	if (g->flag == GROUP_JUNKED)
+		buf_printf(context, "%.*s ", SLICE_ARGS(g->name));
+	return 0;
+}
+
+static int
+list_junked(struct buf *names, const struct site *site, struct error *err)
+{
+	struct active *active = active_load(&site->ctl, err);
+	const int result = active != NULL ?
+	    active_each(active, add_if_junked, names, err) :
+	    -1;
+
+	active_free(active);
+	return result;
+}
+
 static void
 print_notes(struct slice notes)
 {
@@ -133,12 +154,15 @@ migrate(const struct site *site, struct dir *dir, const char *history,
 		.folder = &folder, .path = path, .whoami = slice_of(site->name)
 	};
 	struct output out[OUT_COUNT] = { 0 };
-	struct buf keys = { 0 };
+	struct buf keys = { 0 }, junked = { 0 };
 	int result = path != NULL ? dir_list(dir, ".", &inn.names, err) :
 				    error_sys(err, "resolve %s", dir->path);
 
 	list_nocem_keys(&keys, site, dir);
 	inn.nocem_keys = buf_slice(&keys);
+	if (result == 0)
+		result = list_junked(&junked, site, err);
+	inn.junked = buf_slice(&junked);
 	if (result == 0 && (result = convert_all(&inn, out, err)) == 0 &&
 	    folder.files == 0)
 		result = error_set(err, ERROR_DATA,
@@ -155,6 +179,7 @@ migrate(const struct site *site, struct dir *dir, const char *history,
 		output_free(&out[i]);
 	names_free(&inn.names);
 	buf_free(&keys);
+	buf_free(&junked);
 	arena_free(&folder.arena);
 	free(path);
 	return result;

@@ -57,6 +57,9 @@ convert_peer(struct clients *c, const struct block *peer, struct table *taken)
 
 	if (objection != NULL)
 		output_note(c->access, &peer->line, "left out: %s", objection);
+	else if (block_truth(peer, "xbatch", false, true))
+		output_note_key(c->access, block_find(peer, "xbatch"),
+		    "the peer must use IHAVE or streaming");
 	while (slice_item(&hosts, ',', &host)) {
 		who.len = 0;
 		if (table_add(taken, host, c) != NULL || objection != NULL)

@@ -25,16 +25,23 @@ readers_list(struct folder *f, struct slice text)
 	return text;
 }
 
-/* The later of `key' and "newsgroups", unless the letter is missing. */
+/* The later of `key' and "newsgroups", unless some access lacks the letter. */
 static const struct value *
 find_groups(const struct block *access, const char *key, char letter)
 {
 	const struct value *v = access->last;
 
-	while (v != NULL && !slice_is_nocase(v->key, key) &&
-	    !slice_is_nocase(v->key, "newsgroups"))
-		v = v->earlier;
-	return slice_has(block_text(access, "access", "RP"), letter) ? v : NULL;
+	if (!slice_has(block_text(access, "access", "RP"), letter))
+		return NULL;
+	for (; v != NULL; v = v->earlier) {
+		if (slice_is_nocase(v->key, key) ||
+		    slice_is_nocase(v->key, "newsgroups"))
+			break;
+		if (slice_is_nocase(v->key, "access") &&
+		    !slice_has(v->line.text, letter))
+			return NULL;
+	}
+	return v;
 }
 
 /* Our one group control has what INN parted among these. */
@@ -51,16 +58,25 @@ covers_control(struct slice patterns)
 	return true;
 }
 
+/* `except' names groups to leave out, with blanks between. */
 static struct slice
-convert_groups(struct folder *f, const struct value *v)
+convert_groups(struct folder *f, const struct value *v, struct slice except)
 {
 	struct slice kept = no_rights.read;
-	struct buf ours = { 0 };
+	struct buf theirs = { 0 }, ours = { 0 };
+	struct slice group;
+	size_t own;
 	struct error ignored; /* patterns that we cannot read grant nothing */
 
 	if (v == NULL)
 		return kept;
-	add_patterns(&ours, readers_list(f, v->line.text));
+	buf_add(&theirs, readers_list(f, v->line.text));
+	own = theirs.len;
+	while (slice_item(&except, ' ', &group))
+		if (wildmat_match(slice_head(buf_slice(&theirs), own), group))
+			buf_printf(&theirs, "!%.*s,", SLICE_ARGS(group));
+	add_patterns(&ours, buf_slice(&theirs));
+	buf_free(&theirs);
 	if (pattern_match(buf_slice(&ours), slice_of("control")) &&
 	    !covers_control(buf_slice(&ours)))
 		buf_add_string(&ours, ",!control");
@@ -72,8 +88,10 @@ convert_groups(struct folder *f, const struct value *v)
 }
 
 static struct rights
-read_rights(struct folder *f, const struct block *access, bool newnews)
+read_rights(const struct inn *inn, const struct block *access)
 {
+	const bool newnews =
+	    block_truth(inn->conf, "allownewnews", true, false);
 	const struct slice letters =
 	    block_text(access, "access", newnews ? "N" : "");
 	const struct value *read = find_groups(access, "read", 'R');
@@ -83,8 +101,10 @@ read_rights(struct folder *f, const struct block *access, bool newnews)
 	r.rejected = block_find(access, "reject_with") != NULL;
 	if (r.rejected || block_other_key(access, READERS_KEYS) != NULL)
 		return r;
-	r.read = convert_groups(f, read);
-	r.post = convert_groups(f, post);
+	r.read = convert_groups(inn->folder, read, slice_of(""));
+	/* We take posts for a group with the flag j; INN only with the L. */
+	r.post = convert_groups(inn->folder, post,
+	    slice_has(letters, 'L') ? slice_of("") : inn->junked);
 	if (slice_has(letters, 'A'))
 		r.approve = r.post;
 	r.newnews = slice_has(letters, 'N') && !slice_is(r.read, "-");
@@ -92,8 +112,9 @@ read_rights(struct folder *f, const struct block *access, bool newnews)
 }
 
 const struct grant *
-grants_read(struct folder *f, const struct block *top, bool newnews)
+grants_read(const struct inn *inn, const struct block *top)
 {
+	struct folder *f = inn->folder;
 	const struct grant *last = NULL;
 
 	for (const struct block *b = top->next; b != NULL; b = b->next) {
@@ -104,7 +125,7 @@ grants_read(struct folder *f, const struct block *top, bool newnews)
 		g = arena_alloc(&f->arena, sizeof *g);
 		*g = (struct grant){ block_text(b, "key", ""),
 			readers_list(f, block_text(b, "users", "*")),
-			read_rights(f, b, newnews), last };
+			read_rights(inn, b), last };
 		last = g;
 	}
 	return last;

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "blocks.h"
+#include "convert.h"
 
 /* The keys of each kind of block, as is_among() takes them. */
 #define AUTH_KEYS                                                           \
@@ -43,9 +43,7 @@ struct grant {
 	const struct grant *earlier;
 };
 
-/* newnews is the default that inn.conf sets. */
-const struct grant *grants_read(struct folder *f, const struct block *top,
-    bool newnews);
+const struct grant *grants_read(const struct inn *inn, const struct block *top);
 /* A list of readers.conf, in which blanks part the items too, with commas. */
 struct slice readers_list(struct folder *f, struct slice text);
 

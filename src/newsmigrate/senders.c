@@ -9,6 +9,20 @@
 
 #define BATCH_SIZE "500000"
 
+/* The keys of innfeed.conf that are converted, or that only tune it. */
+#define INNFEED_KEYS                                                            \
+	"ip-name port-number username password article-timeout "                \
+	"backlog-ckpt-period backlog-directory backlog-factor "                 \
+	"backlog-feed-first backlog-newfile-period backlog-rotate-period "      \
+	"close-period connection-stats debug-level debug-shrinking dns-expire " \
+	"dns-retry dynamic-backlog-filter dynamic-backlog-high "                \
+	"dynamic-backlog-low dynamic-method fast-exit gen-html "                \
+	"host-queue-highwater initial-connections initial-reconnect-time "      \
+	"initial-sleep input-file log-file log-time-format max-connections "    \
+	"max-queue-size max-reconnect-time min-queue-connection news-spool "    \
+	"no-check-filter no-check-high no-check-low pid-file response-timeout " \
+	"stats-period stats-reset status-file stdio-fdmax streaming use-mmap"
+
 struct senders {
 	struct folder *folder;
 	struct output *batchparms, *logins;
@@ -167,6 +181,11 @@ read_innfeed(struct senders *s, struct error *err)
 	for (struct block *peer = b->next; peer != NULL; peer = peer->next)
 		if (slice_is_nocase(peer->type, "peer"))
 			(void)table_add(&s->innfeed, peer->line.text, peer);
+	for (; b != NULL; b = b->next)
+		for (const struct value *v = b->last; v != NULL; v = v->earlier)
+			if (!is_among(v->key, INNFEED_KEYS))
+				output_note_key(s->batchparms, v,
+				    "batchparms(5) and nntpsend(8) have what can be set");
 	return 0;
 }
 

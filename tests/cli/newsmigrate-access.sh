@@ -70,6 +70,22 @@ test_lists_as_nnrpd_reads_them() {
 
 test_a_group_passes_on_only_what_stands_above() {
 	converts "$ANYONE${OPEN}"'group g { read: a.*\n access b { }\n users: other }' 'any ~a.* - -'
+	converts "$ANYONE"'group g { newsgroups: *\n access: R\n access b { access: RPN } }' 'any all - -'
+}
+
+test_no_posts_to_a_junked_group() {
+	new_site here
+	newsgroup add a.junked j
+	printf '%b' "$ANYONE$OPEN" | inn readers.conf
+	migrate
+	say "$(post a.junked)"
+	codes '340 441'
+}
+
+test_a_line_that_is_too_long_opens_nothing() {
+	long=$(awk 'BEGIN { for (i = 0; i < 4000; i++) printf "group.%d,", i }')
+	converts "$ANYONE${OPEN}auth b { hosts: 10.0.0.1\\n default: b }\\naccess b { users: b\\n newsgroups: $long }" \
+	    '10.0.0.1 - - -' 'any all all -'
 }
 
 test_a_misspelt_key_opens_nothing() {

@@ -26,6 +26,7 @@ test_feeds_and_their_senders() {
 		    peer oak { ip-name: oak.example.org
 		        password: "open sesame" }
 		}
+		bindaddress: 192.0.2.1
 	END
 	echo 'ash:ash.example.org::-P 1119' | inn nntpsend.ctl
 	echo 'elm bzip2 100000' | inn send-uucp.cf
@@ -49,6 +50,7 @@ test_feeds_and_their_senders() {
 		ash.example.org me "hush" clear
 	END
 	present "$(find "$NEWSCTL/nntp.logins" -perm 600)"
+	noted innfeed.conf:7 'bindaddress is not carried over' batchparms
 	noted newsfeeds:11 'give it a line in batchparms' sys
 	noted newsfeeds:12 'picky is not fed.* U3' sys
 	noted newsfeeds:13 'left out' sys

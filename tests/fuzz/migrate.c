@@ -5,7 +5,7 @@
 static const char *const names[] = { "inn.conf", "newsfeeds", "innfeed.conf",
 	"nntpsend.ctl", "send-uucp.cf", "passwd.nntp", "expire.ctl",
 	"control.ctl", "nocem.ctl", "moderators", "incoming.conf",
-	"readers.conf", "users" };
+	"readers.conf", "users", "distrib.pats", "motd.nnrpd", "cert.pem" };
 
 /* What leads the converters to the chosen file. */
 static const char *const others[][2] = {
@@ -39,7 +39,10 @@ static void
 fuzz(struct slice input)
 {
 	struct folder folder = { .load = load, .context = &input };
-	struct inn inn = { .folder = &folder, .whoami = slice_of("fir") };
+	struct inn inn = { .folder = &folder,
+		.path = "/inn",
+		.whoami = slice_of("fir"),
+		.junked = slice_of("a.j") };
 	struct output out[OUT_COUNT];
 	struct error err;
 	int result;
@@ -65,4 +68,4 @@ FUZZ_TARGET("amta: \"m %s\"\nartcutoff: 3\ndocancels: auth\nx: [ a b ]\n",
     "hall:*:*:mail\ncheckgroups:a@*|b@c:a.*:verify-k\n/maxdocheckgroups/:*:*:3\n",
     "ia@b:spam\n", "ja.*:%s@b\n", "kpeer a { hostname: \"192.0.2.1, b\" }\n",
     "lauth a { hosts: \"192.0.*, !::1\" default: d auth: \"ckpasswd -f users\" } access b { users: d newsgroups: a.* access: RPA }",
-    "mann:$6$a$b\n")
+    "mann:$6$a$b\n", "n10:a.*:local\n")

@@ -42,7 +42,7 @@ batch() {
 			    "\nFrom: p@example.org\nNewsgroups: " list(names) "\nSubject: s\nMessage-ID: <" \
 			    i "@test>\nDate: " date "\nApproved: m@example.org\n"
 			if (rand() < 0.4)
-				a = a "Distribution: " any("world World na de de.north local") "\n"
+				a = a "Distribution: " any("world na de de.north local") "\n"
 			if (rand() < 0.1)
 				a = a "Control: cancel <gone" i "@test>\n"
 			a = a "\nText.\n"

@@ -6,7 +6,7 @@
 . tests/lib/inn.sh
 . tests/lib/nntpd.sh
 
-NAMES='open.a open.b staff.pay local.talk'
+NAMES='open.a open.b staff.pay local.talk open.junked'
 CLIENTS='127.0.0.1 127.0.0.9 127.1.2.3'
 # cat gets a password only after the move.
 USERS='- ann bob cat'
@@ -51,7 +51,7 @@ readers_conf() {
 			maybe(0.9, "read", groups())
 			maybe(0.6, "post", groups())
 		}
-		maybe(0.4, "access", any("R RP RPA RPN RPAN P RN"))
+		maybe(inherits && !wild ? 0 : 0.4, "access", any("R RP RPA RPN RPAN P RN"))
 		if (wild && !inherits)
 			maybe(0.1, "reject_with", "Go away")
 		print "}"
@@ -113,7 +113,7 @@ test_the_same_questions() {
 	need_root
 	inn_fetch || skip 'INN cannot be fetched'
 	FIR=$T/fir
-	for group in $NAMES; do echo "$group 0 1 y"; done >active
+	for group in $NAMES; do echo "$group 0 1 y"; done | sed '/junked/s/y$/j/' >active
 	echo 'open.mod 0 1 m' >>active
 	inn_configure "$FIR" fir active
 	inn_set "$FIR" spoolfirst true
@@ -137,7 +137,7 @@ test_the_same_questions() {
 		rm -f "$NEWSCTL/nntp.access" "$NEWSCTL/nntp.passwd"
 		exits 0 newsmigrate "$FIR/etc"
 		grep '^cat:' hashes >>"$FIR/etc/users"
-		if grep -q '/users' "$FIR/etc/readers.conf"; then
+		if grep -q '/users' "$FIR/etc/readers.conf" && grep -q ^user:all "$NEWSCTL/nntp.access"; then
 			grep '^cat:' hashes >>"$NEWSCTL/nntp.passwd"
 		fi
 		allowed "$theirs" >by-inn

@@ -369,17 +369,16 @@ want_as_inn(struct router *r, const struct article *a,
 static size_t
 rule_out_as_inn(struct router *r, struct slice path)
 {
-	struct slice site;
-	size_t entries = 0;
+	struct slice rest = path, site;
 
-	for (; slice_item(&path, '!', &site); entries++) {
+	while (slice_item(&rest, '!', &site)) {
 		const uint64_t *set =
 		    table_get(&r->by_site, lower_case(r, site));
 
 		for (size_t w = 0; set != NULL && w < r->words; w++)
 			r->allowed[w] &= ~(set[w] & r->as_inn[w]);
 	}
-	return entries > 0 ? entries - 1 : 0;
+	return slice_count(path, '!');
 }
 
 /* INN counts a CR for each line, which matters only near the limit. */
