@@ -134,6 +134,19 @@ test_a_lost_log_drops_nothing() { # on packs
 	is_reported
 }
 
+test_a_lost_overview_ends_no_link_that_shares_its_mark() { # on packs
+	# shellcheck disable=SC2046
+	packs_site fir $(seq -f g%g 140)
+	article x "$(seq -f g%g -s , 140)" | rnews
+	: >"$P/overview.1/log"
+	rules 'g135 x 9 -' 'all x 0 -'
+	exits 0 expire
+	same "$(held)" x
+	exits 0 newscheck -r
+	say 'GROUP g135' 'STAT 1' 'GROUP g136' 'STAT 1'
+	codes '211 223 211 423'
+}
+
 test_an_outdated_note_of_the_last_pack_hides_none() { # on packs
 	packs_site fir a
 	article first a | rnews

@@ -19,23 +19,23 @@ goes(const struct marking *m, struct link link)
 }
 
 /*
- * A mark that links share dies with the last of them, and only overview knows
- * of those that went before.  Returns 1 if one of them stays, 0 or -1.
+ * A mark that links share dies with the last of them.  Returns 1 if one of them
+ * stays, 0 or -1.
  */
 static int
 any_stays(const struct marking *m, const struct record *r, struct record_link l,
     struct error *err)
 {
-	struct store *s = store_open(m->site, STORE_ANY_ORDER, err);
-	struct place place;
-	int result = s != NULL ? FILE_ABSENT : -1;
+	struct overlog log = { 0 };
+	int result = overlog_update(&log, m->site, err) == -1 ? -1 : 0;
 
 	do
-		if (result == FILE_ABSENT && !goes(m, l.link))
-			result = packs_place(s, l.link, &place, err);
-	while (result == FILE_ABSENT && record_next_link(r, &l));
-	store_close(s);
-	return result == -1 ? -1 : result == 0;
+		if (result == 0 && !goes(m, l.link))
+			result =
+			    shared_link_is_live(m->site, &log, r, l.link, err);
+	while (result == 0 && record_next_link(r, &l));
+	overlog_free(&log);
+	return result;
 }
 
 /* Overview may have led us to the wrong pack. */

@@ -5,6 +5,9 @@
 
 #include "news/base/progress.h"
 #include "news/base/stop.h"
+#include "news/format/article.h"
+#include "news/history/history.h"
+#include "news/history/index.h"
 
 static struct surveyed *
 group_of(struct survey *v, struct slice name)
@@ -29,7 +32,38 @@ add_group(void *context, struct slice name, struct error *err)
 	return 0;
 }
 
-/* Of the links that share a mark, only overview knows which have gone. */
+static int
+history_lists(const struct site *site, struct slice id, struct link link,
+    struct error *err)
+{
+	struct index *index = index_new(site);
+	struct index_hit hit;
+	struct histlink l;
+	uint64_t length;
+	bool listed = false;
+	int result = history_length(site, &length, err);
+
+	if (result == 0 && msgid_valid(id))
+		result = index_look(index, length, id, &hit, err);
+	while (result == 1 && !listed && histline_next(&hit.entry.links, &l))
+		listed = l.state == LINK_LIVE && histlink_is(&l, link);
+	index_free(index);
+	return result == -1 ? -1 : listed;
+}
+
+int
+shared_link_is_live(const struct site *site, const struct overlog *log,
+    const struct record *r, struct link link, struct error *err)
+{
+	const int listed = overview_lists(log, site, link, err);
+
+	/* History does not tell which store has the link. */
+	if (listed != 0 || site->converting)
+		return listed;
+	return history_lists(site, header_find(r->text, "Message-ID"), link,
+	    err);
+}
+
 static int
 add_links(struct survey *v, const struct site *site, const struct overlog *log,
     const struct record *r, struct error *err)
@@ -39,7 +73,7 @@ add_links(struct survey *v, const struct site *site, const struct overlog *log,
 		int wanted = v->seeking || *l.mark == MARK_LIVE;
 
 		if (*l.mark == MARK_LIVE && l.shared && !v->log_lost)
-			wanted = overview_lists(log, site, l.link, err);
+			wanted = shared_link_is_live(site, log, r, l.link, err);
 		if (wanted == -1)
 			return -1;
 		if (!wanted)

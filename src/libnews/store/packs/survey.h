@@ -51,4 +51,11 @@ int survey_seek(struct survey *v, const struct site *site,
     struct place *place, struct error *err);
 void survey_free(struct survey *v);
 
+/*
+ * Of the links that share a mark, only overview and history know which have
+ * gone, and either may have lost a line.  Returns 1, 0 or -1.  Any thread.
+ */
+int shared_link_is_live(const struct site *site, const struct overlog *log,
+    const struct record *r, struct link link, struct error *err);
+
 #endif
