@@ -123,6 +123,11 @@ read_entry(struct feeds *f, const struct line *line)
 	e->distributions = field[1];
 	e->flags = field[2];
 	e->parameter = field[3];
+	/* A note quotes the line for all to read, and a command may have a
+	 * secret. */
+	if (slice_has(e->parameter, ' '))
+		e->line.text =
+		    slice_head(text, (size_t)(e->parameter.p - text.p));
 	while (slice_item(&field[2], ',', &flag))
 		if (flag.p[0] == 'T' && flag.len > 1)
 			e->type = flag.p[1];

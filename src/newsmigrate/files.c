@@ -46,7 +46,7 @@ copy_lines(struct folder *f, const char *name, struct output *o,
 
 /* Before INN 2.6, it had another name. */
 static void
-copy_motd(struct folder *f, struct output *o)
+copy_motd(struct folder *f, struct output *o, struct output *conf)
 {
 	struct error err;
 	struct line all;
@@ -55,7 +55,8 @@ copy_motd(struct folder *f, struct output *o)
 	if (result == FILE_ABSENT)
 		result = folder_read(f, "motd.news", &all, &err);
 	if (result == -1)
-		output_note(o, &all, "not carried over to motd: %s", err.text);
+		output_note(conf, &all, "not carried over to motd: %s",
+		    err.text);
 	buf_add(&o->text, all.text);
 	if (all.text.len > 0 && !slice_ends(all.text, "\n"))
 		buf_add_char(&o->text, '\n');
@@ -68,7 +69,7 @@ copy_files(const struct inn *inn, struct output out[OUT_COUNT],
 	static const enum output_file same[] = { OUT_SUBSCRIPTIONS,
 		OUT_DISTRIBUTIONS, OUT_DISTRIB_PATS };
 
-	copy_motd(inn->folder, &out[OUT_MOTD]);
+	copy_motd(inn->folder, &out[OUT_MOTD], &out[OUT_CONF]);
 	for (size_t i = 0; i < COUNT_OF(same); i++)
 		if (copy_lines(inn->folder, out[same[i]].name, &out[same[i]],
 			err) == -1)

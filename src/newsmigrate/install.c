@@ -75,6 +75,20 @@ find_line(struct slice text, struct slice like)
 	return found;
 }
 
+/* The site's own line that stands in the way of one of ours, if any. */
+static struct slice
+find_rival(struct slice own, struct slice ours, struct slice line)
+{
+	const struct slice setting = slice_of("tls-certificate");
+	const struct slice certificate = find_line(own, setting);
+
+	/* A key is no use with another certificate. */
+	if (slice_starts(line, "tls-key") && certificate.len > 0 &&
+	    !slice_equal(certificate, find_line(ours, setting)))
+		return certificate;
+	return find_line(own, line);
+}
+
 /* Add to the site's news.conf what it does not set.  The admin's lines win. */
 static int
 merge(const struct site *site, const struct output *o, struct buf *text,
@@ -86,7 +100,8 @@ merge(const struct site *site, const struct output *o, struct buf *text,
 
 	while (rest.len > 0) {
 		const struct slice line = settings_take_line(&rest);
-		const struct slice old = find_line(buf_slice(text), line);
+		const struct slice old =
+		    find_rival(buf_slice(text), buf_slice(&o->text), line);
 
 		if (old.len == 0)
 			buf_printf(&added, "%.*s\n", SLICE_ARGS(line));

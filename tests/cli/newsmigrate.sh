@@ -17,7 +17,7 @@ test_feeds_and_their_senders() {
 		ash:!$BIN:Tf,Wnm:
 		yew:*:Tf:
 		picky:*:Tf,U3:
-		gate!:*:Tp:/usr/bin/gate %s
+		gate!:*:Tp:/usr/bin/gate -p hush %s
 	END
 	inn innfeed.conf <<-'END'
 		port-number: 433
@@ -55,7 +55,7 @@ test_feeds_and_their_senders() {
 	noted newsfeeds:12 'picky is not fed.* U3' sys
 	noted newsfeeds:13 'left out' sys
 	exits 0 newsmigrate -n inn
-	lacks 'sesame|hush' notes out err
+	lacks 'sesame|hush' notes out err "$NEWSCTL/sys"
 }
 
 test_the_distributions_that_me_took() {
@@ -289,6 +289,9 @@ test_the_tls_chain() {
 	exits 0 newsmigrate inn
 	pem leaf issuer | cmp - "$NEWSCTL/tls-chain.pem"
 	present "$(find "$NEWSCTL/tls-chain.pem" -perm 600)"
+	echo 'tls-certificate both.pem' >"$NEWSCTL/news.conf"
+	exits 0 newsmigrate inn
+	lacks '^tls-key' "$NEWSCTL/news.conf"
 }
 
 test_news_conf_is_added_to() {
