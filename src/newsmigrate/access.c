@@ -131,12 +131,12 @@ read_readers(struct clients *c, const struct inn *inn, struct error *err)
 	const struct block *b;
 	size_t count = 0;
 
-	for (b = c->top; b != NULL; b = b->next) {
-		if (count++ > MOST_BLOCKS)
+	note_keys(c, c->top);
+	for (b = c->top->next; b != NULL; b = b->next) {
+		if (++count > MOST_BLOCKS)
 			return line_refuse(err, &b->line, "more than %d blocks",
 			    MOST_BLOCKS);
-		if (b->parent != NULL &&
-		    !is_among(b->type, "group auth access res"))
+		if (!is_among(b->type, "group auth access res"))
 			return line_refuse(err, &b->line,
 			    "a block here is a group, auth or access, not `%.40s'",
 			    b->type.p);

@@ -12,29 +12,27 @@
 
 /* Tuning, storage, paths and logs, which change nothing for a client or peer.
  */
-static const char *const harmless[] = {
-	"addinjectiondate addinjectionpostingaccount addinjectionpostinghost "
-	"addnntppostingdate addnntppostinghost articlemmap backoffauth backoffk "
-	"backoffpostfast backoffpostslow backofftrigger badiocount blockbackoff "
-	"chaninacttime chanretrytime cnfscheckfudgesize datamovethreshold "
-	"docnfsstat doinnwatch extraoverviewhidden hiscachesize hismethod "
-	"htmlstatus icdsynccount immediatecancel incominglogfrequency "
-	"initialtimeout",
-	"innwatchbatchspace innwatchhiload innwatchlibspace innwatchloload "
-	"innwatchpauseload innwatchsleeptime innwatchspoolnodes "
-	"innwatchspoolspace keepmmappedthreshold keyartlimit keylimit "
-	"keymaxwords logartsize logcancelcomm logcycles logipaddr logsitename "
-	"logstatus logtrash mailcmd maxcmdreadsize maxconnections maxforks "
-	"maxlisten msgidcachesize nfsreader nfsreaderdelay nfswriter",
-	"nicekids nicenewnews nicennrpd nnrpdcheckart nnrpdloadlimit "
-	"nnrpdoverstats nnrpdpostport nntplinklog overcachesize ovmethod "
-	"patharchive patharticles pathbin pathcontrol pathhttp pathincoming "
-	"pathlog pathnews pathoutgoing pathoverview pathrun pathspool pathtmp "
-	"pauseretrytime peertimeout readerswhenstopped remembertrash "
-	"rlimitnofile runasgroup runasuser spoolfirst stathist status",
-	"storeonxref timer tlscapath tlscompression tlspreferserverciphers "
-	"tradindexedmmap useoverchan wipcheck wipexpire wireformat",
-};
+static const char harmless[] =
+    "addinjectiondate addinjectionpostingaccount addinjectionpostinghost "
+    "addnntppostingdate addnntppostinghost articlemmap backoffauth backoffk "
+    "backoffpostfast backoffpostslow backofftrigger badiocount blockbackoff "
+    "chaninacttime chanretrytime cnfscheckfudgesize datamovethreshold "
+    "docnfsstat doinnwatch extraoverviewhidden hiscachesize hismethod "
+    "htmlstatus icdsynccount immediatecancel incominglogfrequency "
+    "initialtimeout innwatchbatchspace innwatchhiload innwatchlibspace "
+    "innwatchloload innwatchpauseload innwatchsleeptime innwatchspoolnodes "
+    "innwatchspoolspace keepmmappedthreshold keyartlimit keylimit "
+    "keymaxwords logartsize logcancelcomm logcycles logipaddr logsitename "
+    "logstatus logtrash mailcmd maxcmdreadsize maxconnections maxforks "
+    "maxlisten msgidcachesize nfsreader nfsreaderdelay nfswriter nicekids "
+    "nicenewnews nicennrpd nnrpdcheckart nnrpdloadlimit nnrpdoverstats "
+    "nnrpdpostport nntplinklog overcachesize ovmethod patharchive "
+    "patharticles pathbin pathcontrol pathhttp pathincoming pathlog "
+    "pathnews pathoutgoing pathoverview pathrun pathspool pathtmp "
+    "pauseretrytime peertimeout readerswhenstopped remembertrash "
+    "rlimitnofile runasgroup runasuser spoolfirst stathist status "
+    "storeonxref timer tlscapath tlscompression tlspreferserverciphers "
+    "tradindexedmmap useoverchan wipcheck wipexpire wireformat ";
 
 /* Settings that need only another name.  INN's default may differ from ours. */
 static const struct {
@@ -98,16 +96,13 @@ static const struct {
 static void
 note_key(const struct value *v, struct output *o)
 {
-	for (size_t i = 0; i < COUNT_OF(harmless); i++)
-		if (is_among(v->key, harmless[i]))
-			return;
 	for (size_t i = 0; i < COUNT_OF(lacking); i++)
 		if (slice_is_nocase(v->key, lacking[i].key)) {
 			if (!slice_is_nocase(v->line.text, lacking[i].usual))
 				output_note_key(o, v, lacking[i].advice);
 			return;
 		}
-	if (!is_among(v->key, CONVERTED_KEYS))
+	if (!is_among(v->key, CONVERTED_KEYS) && !is_among(v->key, harmless))
 		output_note_key(o, v,
 		    "it is unknown; news.conf(5) has what can be set");
 }

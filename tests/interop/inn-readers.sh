@@ -48,10 +48,10 @@ readers_conf() {
 		if (!inherits && rand() < 0.5) {
 			maybe(1, "newsgroups", groups())
 		} else if (!inherits) {
-			maybe(0.9, "read", groups())
+			maybe(wild ? 0.8 : 1, "read", groups())
 			maybe(0.6, "post", groups())
 		}
-		maybe(inherits && !wild ? 0 : 0.4, "access", any("R RP RPA RPN RPAN P RN"))
+		maybe(inherits && !wild ? 0 : 0.4, "access", any("R RP RPA RPN RPAN RN" (wild ? " P" : "")))
 		if (wild && !inherits)
 			maybe(0.1, "reject_with", "Go away")
 		print "}"
@@ -62,7 +62,7 @@ readers_conf() {
 		split(",|, | |,\n  ", separator, "|")
 		for (i = any("1 2 3 4"); i > 0; i--)
 			auth()
-		# Where no block fits, nnrpd may allow what any block does.
+		# Where no block fits, or it has no read, nnrpd allows more than it says.
 		if (!wild)
 			print "access a {\n read: none.*\n}\naccess b {\n key: k\n read: none.*\n}"
 		for (i = any("1 2 3 4"); i > 0; i--)
@@ -147,7 +147,7 @@ test_the_same_questions() {
 		comm -13 by-inn by-us | sed 's/^/more: /' >wrong
 		if [ $((seed % 2)) = 0 ] && ! grep readers.conf err | grep -qv 'need TLS'; then
 			# Of several blocks, a new login gets what the least gives.
-			[ "$(grep -c ckpasswd "$FIR/etc/readers.conf")" -gt 1 ] && least=cat || least=nobody
+			[ "$(grep -c ckpasswd "$FIR/etc/readers.conf")" -gt 1 ] && least='cat' || least='nobody'
 			comm -23 by-inn by-us | sed "/ $least /d; s/^/less: /" >>wrong
 		fi
 		[ ! -s wrong ] || ${ON_WRONG:-fail} "seed $seed: $(head -n 8 wrong
