@@ -45,14 +45,17 @@ bundle_is(struct slice start)
 
 /* Blames the input for the program's failure, unless the disk is to blame. */
 static int
-run(const char *const argv[], struct error *err)
+run(const char *const argv[], uint64_t bytes, struct error *err)
 {
 	static const char *const env[] = { "LC_ALL=C",
 		"TAR_OPTIONS=", "UNZIP=", NULL };
 	static const int local[] = { ENOSPC, EDQUOT, EFBIG };
-	const struct command command = {
-		.argv = argv, .path = NEWS_HELPER_PATH, .env = env
-	};
+	const struct command command = { .argv = argv,
+		.path = NEWS_HELPER_PATH,
+		.env = env,
+		/* A second more for each 100 KB: a file may be made for each
+		   KB. */
+		.timeout = HELPER_TIMEOUT + (unsigned)(bytes / (100 * KIB)) };
 	struct child child;
 
 	if (child_start(&child, &command, err) == -1)
@@ -105,9 +108,11 @@ save(struct stream *s, const char *path, struct error *err)
 struct sweep {
 	const char *directory;
 	bool remove;
+	uint64_t *bytes;
 };
 
-static int sweep_tree(const char *path, bool remove, struct error *err);
+static int sweep_tree(const char *path, bool remove, uint64_t *bytes,
+    struct error *err);
 
 static int
 sweep_entry(void *context, const char *entry, struct error *err)
@@ -117,20 +122,26 @@ sweep_entry(void *context, const char *entry, struct error *err)
 	int result;
 
 	buf_printf(&path, "%s/%s", sweep->directory, entry);
-	result = sweep_tree(buf_string(&path), sweep->remove, err);
+	result =
+	    sweep_tree(buf_string(&path), sweep->remove, sweep->bytes, err);
 	buf_free(&path);
 	return result;
 }
 
-/* Take away the modes that would keep us out, and perhaps remove it all. */
+/*
+ * Take away the modes that would keep us out, add the files' sizes to *bytes,
+ * and perhaps remove it all.
+ */
 static int
-sweep_tree(const char *path, bool remove, struct error *err)
+sweep_tree(const char *path, bool remove, uint64_t *bytes, struct error *err)
 {
-	struct sweep sweep = { path, remove };
+	struct sweep sweep = { path, remove, bytes };
 	struct stat st;
 
 	if (lstat(path, &st) == -1)
 		return error_sys(err, "examine %s", path);
+	if (S_ISREG(st.st_mode))
+		*bytes += (uint64_t)st.st_size;
 	if ((S_ISDIR(st.st_mode) ||
 		(S_ISREG(st.st_mode) && !(st.st_mode & S_IRUSR))) &&
 	    chmod(path, S_IRWXU) == -1)
@@ -153,6 +164,7 @@ bundle_unpack(struct bundle *b, struct stream *s, const char *scratch,
 {
 	const bool zip = is_zip(stream_view(s));
 	struct buf copy = { 0 };
+	uint64_t bytes = 0;
 	int result;
 
 	*b = (struct bundle){ 0 };
@@ -166,12 +178,16 @@ bundle_unpack(struct bundle *b, struct stream *s, const char *scratch,
 				       copy.p, "-d", b->members, NULL } :
 				   (const char *[]){ "tar", "-x", "-o", "-f",
 				       copy.p, "-C", b->members, NULL },
-		    err);
+		    s->offset, err);
 	if (result == 0)
 		result = dir_remove(NULL, copy.p, err);
 	buf_free(&copy);
+	if (result == 0 && sweep_tree(b->members, false, &bytes, err) == -1)
+		return -1;
 	if (result == 0)
-		return sweep_tree(b->members, false, err);
+		return bytes <= most_unpacked(s->offset) ?
+		    0 :
+		    error_set(err, ERROR_DATA, UNPACKS_TOO_MUCH);
 	return zip ?
 	    error_wrap(err, "a zip file, of which `unzip -p' may save more") :
 	    error_wrap(err, "a tar file, of which `tar -x' may save more");
@@ -181,8 +197,9 @@ int
 bundle_remove(struct bundle *b, int result, struct error *err)
 {
 	struct error own;
+	uint64_t bytes = 0;
 
-	if (b->top != NULL && sweep_tree(b->top, true, &own) == -1 &&
+	if (b->top != NULL && sweep_tree(b->top, true, &bytes, &own) == -1 &&
 	    result != -1) {
 		*err = own;
 		result = -1;

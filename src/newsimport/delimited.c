@@ -1,4 +1,5 @@
 /* delimited.c - MMDF and Babyl, in which control characters end an article. */
+#include "news/format/copy.h"
 #include "splitter.h"
 
 #define BABYL_END_OF_HEADER "*** EOOH ***"
@@ -24,8 +25,15 @@ read_to_mark(struct splitter *sp, bool (*is_mark)(struct slice line),
 	struct slice line;
 	int result;
 
-	while ((result = splitter_line(sp, &line, err)) == 1 && !is_mark(line))
+	while ((result = splitter_line(sp, &line, err)) == 1 &&
+	    !is_mark(line)) {
 		splitter_add(sp, line);
+		/* Another file was joined to one that was cut in mid-line. */
+		if (slice_ends(slice_trim_end(line), MMDF_MARK)) {
+			splitter_cut_short(sp);
+			break;
+		}
+	}
 	return result;
 }
 
@@ -36,7 +44,7 @@ finish(struct splitter *sp, int more, struct error *err)
 	if (slice_trim(buf_slice(&sp->found.text)).len == 0)
 		return 0;
 	if (!more)
-		sp->job->guess(sp->job->context, NOTE_UNCLOSED, sp->found.line);
+		splitter_cut_short(sp);
 	return splitter_visit(sp, err);
 }
 
@@ -44,10 +52,12 @@ finish(struct splitter *sp, int more, struct error *err)
 int
 split_mmdf(struct splitter *sp, struct error *err)
 {
+	bool paired = false;
 	int more;
 
 	do {
 		struct opening opening;
+		struct slice after;
 		bool opened;
 
 		if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
@@ -59,6 +69,14 @@ split_mmdf(struct splitter *sp, struct error *err)
 		/* Who writes an mbox's first line writes its last one too. */
 		if (opened && opening.kind >= OPENER_POSTMARK)
 			splitter_trim(sp);
+		if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
+			return -1;
+		/* A mark that stands alone may be the first of another file. */
+		after = slice_trim(slice_head(stream_view(sp->stream), KIB));
+		if (after.len > 0 && !slice_starts(after, MMDF_MARK) &&
+		    (paired || copy_lacks_text(buf_slice(&sp->found.text))))
+			splitter_cut_short(sp);
+		paired |= slice_starts(after, MMDF_MARK);
 		if (finish(sp, more, err) == -1)
 			return -1;
 	} while (more);

@@ -40,7 +40,8 @@ note_line(void *context, enum note note, uint64_t line)
 	const struct input *in = context;
 
 	in->im->tally.notes[note]++;
-	if (in->im->verbose)
+	/* Damage is named in any case. */
+	if (in->im->verbose || note == NOTE_CUT_SHORT)
 		program_warn("%s: line %" PRIu64 ": %s", in->name, line,
 		    note_text(note));
 }
@@ -48,7 +49,7 @@ note_line(void *context, enum note note, uint64_t line)
 static void
 note_article(struct input *in, enum note note, const struct found *found)
 {
-	if (note_is_guess(note)) {
+	if (note_is_guess(note) || note == NOTE_CUT_SHORT) {
 		note_line(in, note, found->line);
 	} else if (found->alone || !in->im->verbose) {
 		note_file(in, note);
@@ -64,20 +65,35 @@ note_article(struct input *in, enum note note, const struct found *found)
 	}
 }
 
-static int
-reject(struct import *im, const struct found *found, struct error *err)
+void
+import_note_id(struct import *im, enum note note, struct slice id)
+{
+	im->tally.notes[note]++;
+	if (im->verbose)
+		program_warn("%.*s: %s", SLICE_ARGS(id), note_text(note));
+}
+
+int
+import_reject(struct import *im, struct slice text, int64_t date,
+    struct error *err)
 {
 	struct buf message = { 0 };
 	int result;
 
-	if (!file_is_open(&im->rejects) ||
-	    (found->notes & NOTE_BIT(NOTE_TOO_LARGE)))
-		return 0;
-	mbox_add(&message, buf_slice(&found->text),
-	    found->postmarked ? found->postmark : 0);
+	mbox_add(&message, text, date);
 	result = file_write(&im->rejects, buf_slice(&message), err);
 	buf_free(&message);
 	return result;
+}
+
+static int
+reject(struct import *im, const struct found *found, struct error *err)
+{
+	if (!file_is_open(&im->rejects) ||
+	    (found->notes & NOTE_BIT(NOTE_TOO_LARGE)))
+		return 0;
+	return import_reject(im, buf_slice(&found->text),
+	    found->postmarked ? found->postmark : 0, err);
 }
 
 static int
@@ -86,6 +102,7 @@ import_article(void *context, struct found *found, struct error *err)
 	struct input *in = context;
 	struct import *im = in->im;
 	struct article a;
+	struct dated dated;
 	const bool usable = repair_article(found, &im->rules, &a);
 
 	progress_show("articles read", ++im->tally.read, 0);
@@ -95,8 +112,10 @@ import_article(void *context, struct found *found, struct error *err)
 	if (!usable)
 		return reject(im, found, err);
 	im->sorted++;
-	return sorter_add(im->sorter,
-	    &(struct dated){ a.date, a.value[HEADER_MESSAGE_ID], a.text }, err);
+	dated = (struct dated){ a.date, a.value[HEADER_MESSAGE_ID], a.text };
+	if (repeats_add(&im->repeats, &dated, err) == -1)
+		return -1;
+	return sorter_add(im->sorter, &dated, err);
 }
 
 /* A file without news is an error if the user named it. */

@@ -4,6 +4,7 @@
 
 #include "news/base/file.h"
 #include "repair.h"
+#include "repeats.h"
 #include "sorter.h"
 #include "tally.h"
 
@@ -16,17 +17,23 @@ struct import {
 	struct file rejects; /* for what is skipped, if it is open */
 	struct sorter *sorter;
 	uint64_t sorted;
+	struct repeats repeats;
 	struct tally tally;
 };
 
 /* A damaged file is reported and counted, and is no failure. */
 int import_path(struct import *im, const char *path, struct error *err);
 
+/* Count something about the article with this Message-ID. */
+void import_note_id(struct import *im, enum note note, struct slice id);
+/* Add an article to the rejects, which are open. */
+int import_reject(struct import *im, struct slice text, int64_t date,
+    struct error *err);
+
 /*
- * Finish the sorter, which holds `count' articles, into a batch on `to'.  Of
- * those with the same date and Message-ID, the first is written.
+ * Finish the sorter into a batch on `to'.  Of the copies of an article with the
+ * same date, the first is written, unless it is only the start of another.
  */
-int output_batch(struct sorter *sorter, uint64_t count, const struct file *to,
-    struct tally *tally, struct error *err);
+int output_batch(struct import *im, const struct file *to, struct error *err);
 
 #endif

@@ -27,6 +27,8 @@ static const char help[] =
 
 /* Keeps sums of sizes within a 32-bit size_t. */
 #define LARGEST_OPTION (1024 * MIB)
+/* For sorting the Message-IDs. */
+#define IDS_MEMORY (4 * MIB)
 
 static int
 import_all(struct import *im, char *const paths[], struct error *err)
@@ -38,13 +40,14 @@ import_all(struct import *im, char *const paths[], struct error *err)
 	if (im->scratch == NULL || im->scratch[0] == '\0')
 		im->scratch = "/var/tmp";
 	im->sorter = sorter_new(im->memory, im->scratch);
+	im->repeats.sorter = sorter_new(IDS_MEMORY, im->scratch);
 	for (; *paths != NULL && result == 0; paths++)
 		result = import_path(im, *paths, err);
+	if (result == 0)
+		result = output_batch(im, &file_stdout, err);
 	if (file_is_open(&im->rejects))
 		result = file_close(&im->rejects, result, err);
-	if (result == 0)
-		result = output_batch(im->sorter, im->sorted, &file_stdout,
-		    &im->tally, err);
+	repeats_free(&im->repeats);
 	sorter_free(im->sorter);
 	return result;
 }
@@ -129,6 +132,7 @@ main(int argc, char *argv[])
 	struct import im = { .memory = 48 * MIB,
 		.rules = { .max_size = 16 * MIB, .now = time(NULL) } };
 	struct error err;
+	uint64_t damaged;
 
 	program_start("newsimport", help, argc, argv);
 	read_options(&im, argc, argv);
@@ -155,6 +159,7 @@ main(int argc, char *argv[])
 		return program_report(NULL, &err);
 	if (!im.quiet)
 		tally_report(&im.tally);
-	return program_finish(im.tally.notes[NOTE_BAD_FILE] > 0 ? EX_DATAERR :
-								  EX_OK);
+	damaged =
+	    im.tally.notes[NOTE_BAD_FILE] + im.tally.notes[NOTE_CUT_SHORT];
+	return program_finish(damaged > 0 ? EX_DATAERR : EX_OK);
 }

@@ -6,6 +6,7 @@
 #include "news/base/stop.h"
 #include "news/base/table.h"
 #include "news/format/batch.h"
+#include "news/format/copy.h"
 #include "news/format/names.h"
 
 #define WRITE_SIZE (256 * KIB)
@@ -14,16 +15,48 @@
  * more than fit here, some copies get through, and rnews refuses them.
  */
 #define IDS_MEMORY (8 * MIB)
+/* So much of one date's text waits, in case a longer copy comes. */
+#define HELD_MEMORY (4 * MIB)
+
+struct version {
+	uint64_t digest;
+	struct buf text;	    /* while it is held */
+	struct version *next_held;  /* in the order of the batch */
+	struct version *next_of_id; /* the latest different article */
+};
 
 struct output {
+	struct import *im;
 	const struct file *file;
 	struct buf pending;
-	struct tally *tally;
-	uint64_t done, count;
+	uint64_t done;
 	int64_t date;
 	struct table seen; /* the IDs of that date, folded */
 	struct arena ids;
+	struct version *held, **held_end;
+	size_t held_bytes;
 };
+
+/* result is the outcome so far: if it is -1, the text is only freed. */
+static int
+write_held(struct output *o, int result, struct error *err)
+{
+	for (; o->held != NULL; o->held = o->held->next_held) {
+		struct buf *text = &o->held->text;
+
+		if (result == 0) {
+			o->im->tally.written++;
+			batch_add_count(&o->pending, text->len);
+			buf_add(&o->pending, buf_slice(text));
+			result =
+			    file_drain(o->file, &o->pending, WRITE_SIZE, err);
+		}
+		buf_free(text);
+	}
+	o->held_end = &o->held;
+	o->held_bytes = 0;
+	return result;
+}
 
 static void
 forget_ids(struct output *o)
@@ -32,47 +65,91 @@ forget_ids(struct output *o)
 	arena_free(&o->ids);
 }
 
+static void
+set_text(struct output *o, struct version *v, struct slice text)
+{
+	v->text.len = 0;
+	buf_add(&v->text, text);
+	o->held_bytes += text.len;
+}
+
+/* Is it a copy of v?  Of a whole one and its start, the whole one is kept. */
 static bool
-is_copy(struct output *o, const struct dated *a)
+absorb(struct output *o, struct version *v, struct slice text, uint64_t digest)
+{
+	const struct slice held = buf_slice(&v->text);
+
+	if (v->digest == digest)
+		return true;
+	if (held.len == 0)
+		return false;
+	if (!copy_is_start_of(held, text))
+		return copy_is_start_of(text, held);
+	v->digest = digest;
+	set_text(o, v, text);
+	return true;
+}
+
+static int
+take_article(struct output *o, const struct dated *a, struct error *err)
 {
 	char folded[MSGID_MAX];
 	const struct slice id = msgid_fold(a->id, folded);
+	const uint64_t digest = copy_digest(a->text);
+	struct version *first = table_get(&o->seen, id), *v;
 
-	if (a->date != o->date || o->ids.used > IDS_MEMORY)
-		forget_ids(o);
-	o->date = a->date;
-	if (table_get(&o->seen, id) != NULL)
-		return true;
-	(void)table_add(&o->seen, arena_copy(&o->ids, id), o);
-	return false;
+	for (v = first; v != NULL; v = v->next_of_id)
+		if (absorb(o, v, a->text, digest)) {
+			o->im->tally.notes[NOTE_COPY]++;
+			return 0;
+		}
+	v = arena_alloc(&o->ids, sizeof *v);
+	*v = (struct version){ .digest = digest };
+	if (first == NULL)
+		(void)table_add(&o->seen, arena_copy(&o->ids, id), v);
+	else
+		first->next_of_id = v;
+	if (first != NULL || repeats_differs(&o->im->repeats, a)) {
+		/* With no file for it here, rnews will set it aside. */
+		const bool rejected = file_is_open(&o->im->rejects);
+
+		import_note_id(o->im,
+		    rejected ? NOTE_REUSED_ID : NOTE_REUSED_ID_KEPT, a->id);
+		if (rejected)
+			return import_reject(o->im, a->text, a->date, err);
+	}
+	set_text(o, v, a->text);
+	*o->held_end = v;
+	o->held_end = &v->next_held;
+	return 0;
 }
 
 static int
 write_article(void *context, const struct dated *a, struct error *err)
 {
 	struct output *o = context;
+	const bool afresh = a->date != o->date || o->ids.used > IDS_MEMORY;
 
-	progress_show("writing", ++o->done, o->count);
-	if (stop_check(err) == -1)
+	progress_show("writing", ++o->done, o->im->sorted);
+	if (stop_check(err) == -1 ||
+	    ((afresh || o->held_bytes > HELD_MEMORY) &&
+		write_held(o, 0, err) == -1))
 		return -1;
-	if (is_copy(o, a)) {
-		o->tally->notes[NOTE_COPY]++;
-		return 0;
-	}
-	o->tally->written++;
-	batch_add_count(&o->pending, a->text.len);
-	buf_add(&o->pending, a->text);
-	return file_drain(o->file, &o->pending, WRITE_SIZE, err);
+	if (afresh)
+		forget_ids(o);
+	o->date = a->date;
+	return take_article(o, a, err);
 }
 
 int
-output_batch(struct sorter *sorter, uint64_t count, const struct file *to,
-    struct tally *tally, struct error *err)
+output_batch(struct import *im, const struct file *to, struct error *err)
 {
-	struct output o = { .file = to, .tally = tally, .count = count };
-	int result = sorter_finish(sorter, write_article, &o, err);
+	struct output o = { .im = im, .file = to, .held_end = &o.held };
+	int result = repeats_find(&im->repeats, err);
 
 	if (result == 0)
+		result = sorter_finish(im->sorter, write_article, &o, err);
+	if ((result = write_held(&o, result, err)) == 0)
 		result = file_drain(to, &o.pending, 0, err);
 	forget_ids(&o);
 	buf_free(&o.pending);

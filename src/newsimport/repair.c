@@ -345,6 +345,8 @@ repair_article(struct found *found, const struct repair_rules *rules,
 {
 	if (found->notes & NOTE_BIT(NOTE_TOO_LARGE))
 		return give_up(found, NOTE_TOO_LARGE);
+	if (found->notes & NOTE_BIT(NOTE_CUT_SHORT))
+		return give_up(found, NOTE_CUT_SHORT);
 	ends_convert(found);
 	convert_anews(found);
 	if (!found->exact || !parses(found, a))

@@ -5,6 +5,7 @@
  * an article.  So each such place is judged by the evidence, and reported where
  * the evidence is not firm.
  */
+#include "news/format/copy.h"
 #include "news/format/mbox.h"
 #include "splitter.h"
 
@@ -260,6 +261,58 @@ at_opening(struct saved *f, struct error *err)
 	return 0;
 }
 
+static bool
+has_word(struct slice text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (slice_made_of(slice_head(slice_from(text, i), 1), ""))
+			return true;
+	return false;
+}
+
+/*
+ * Where a file was cut in mid-line and another joined to it, a whole news
+ * header opens within a line.  If it does in the next, take what stands before
+ * it, and return 1.  Else 0, or -1.
+ */
+static int
+at_joint(struct saved *f, struct error *err)
+{
+	const unsigned whole = HAS_FROM | HAS_SUBJECT | HAS_DATE | HAS_ID;
+	struct stream *s = f->sp->stream;
+	struct slice line;
+	size_t at;
+
+	/* These are never split within a line, whatever a body holds. */
+	if (f->now.opening.exact ||
+	    (f->style == OPENER_HEADER && f->sp->job->single))
+		return 0;
+	if (stream_fill_line(s, 0, OPENING_VIEW, err) == -1)
+		return -1;
+	line = slice_head(stream_view(s), OPENING_VIEW);
+	line = slice_head(line, slice_find(line, '\n'));
+	at = slice_search(line,
+	    f->style >= OPENER_POSTMARK ? "From " : "Path: ");
+	/* Neither a quoted line, nor a field such as Return-Path, is a joint.
+	 */
+	if (at == line.len || line.p[at - (at > 0)] == '-' ||
+	    !has_word(slice_head(line, at)))
+		return 0;
+	if (stream_fill(s, at + OPENING_VIEW, err) == -1)
+		return -1;
+	if (!opening_read(slice_from(stream_view(s), at), true, &f->next) ||
+	    (f->next.header.has & whole) != whole || !is_in_style(f, &f->next))
+		return 0;
+	if (f->now.in_body && !f->now.measured && measure(f, err) == -1)
+		return -1;
+	if (s->offset < f->now.end_by_bytes || s->offset < f->now.end_by_lines)
+		return 0;
+	splitter_add(f->sp, slice_head(stream_view(s), at));
+	splitter_skip(f->sp, at);
+	splitter_cut_short(f->sp);
+	return 1;
+}
+
 static void
 notice_line(struct saved *f, struct slice line)
 {
@@ -296,6 +349,7 @@ read_message(struct saved *f, struct error *err)
 	f->now = (struct message){ .opening = f->next };
 	splitter_begin(f->sp, &f->now.opening);
 	while ((result = at_opening(f, err)) == 0 &&
+	    (result = at_joint(f, err)) == 0 &&
 	    (result = splitter_line(f->sp, &line, err)) == 1) {
 		/* DOS marked the end of a file so. */
 		if (slice_is(line, "\032") &&
@@ -368,6 +422,23 @@ unquote(struct saved *f, bool more, struct error *err)
 	return 0;
 }
 
+/* An mbox ends each message with an empty line; the other forms need not. */
+static void
+check_end(const struct saved *f, bool more)
+{
+	const struct message *m = &f->now;
+	const struct slice text = buf_slice(&f->sp->found.text);
+
+	if (m->opening.kind < OPENER_POSTMARK) {
+		if (copy_is_cut_short(text))
+			splitter_cut_short(f->sp);
+	} else if (m->mid_line || (!m->after_blank && copy_lacks_text(text))) {
+		splitter_cut_short(f->sp);
+	} else if (!m->after_blank && !more && !end_is_due(f)) {
+		guess(f, NOTE_UNCLOSED, f->sp->found.line);
+	}
+}
+
 int
 split_saved(struct splitter *sp, const struct opening *first, struct error *err)
 {
@@ -380,6 +451,7 @@ split_saved(struct splitter *sp, const struct opening *first, struct error *err)
 	do {
 		if ((more = read_message(&f, err)) == -1)
 			return -1;
+		check_end(&f, more);
 		found->alone = alone && !more;
 		alone = false;
 		/* That was only a title that looked like a field. */

@@ -7,14 +7,21 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "news/base/stop.h"
 #include "news/format/batch.h"
 
 static ssize_t
 read_unpacked(struct stream *stream, char *to, size_t room, struct error *err)
 {
 	struct source *s = stream->source;
-	const ssize_t n = child_read(&s->unpacker, to, room, err);
+	ssize_t n;
 
+	/* Output that never pauses would never bring child_read() to look. */
+	if (stop_check(err) == -1)
+		return -1;
+	n = child_read(&s->unpacker, to, room, err);
+	if (n > 0 && stream->offset > s->most)
+		return error_set(err, ERROR_DATA, UNPACKS_TOO_MUCH);
 	if (n != 0)
 		return n;
 	s->outcome = unpacker_wait(&s->unpacker, s->packing, err);
@@ -34,8 +41,9 @@ start_unpacker(struct source *s, const struct file *f, uint64_t offset,
 	};
 	s->outcome = UNPACKED_TROUBLE;
 	return unpacker_start(&s->unpacker,
-	    (struct unpacker){
-		.packing = s->packing, .path = NEWS_HELPER_PATH },
+	    (struct unpacker){ .packing = s->packing,
+		.path = NEWS_HELPER_PATH,
+		.timeout = HELPER_TIMEOUT },
 	    f, offset, err);
 }
 
@@ -49,7 +57,11 @@ check_and_unpack(struct source *s, const struct file *f, struct error *err)
 	const uint64_t offset = s->stream.offset;
 	uint64_t most = STREAM_NO_END;
 	struct slice piece;
+	struct stat st;
 
+	if (file_stat(f, &st, err) == -1)
+		return -1;
+	s->most = most_unpacked((uint64_t)st.st_size);
 	if (start_unpacker(s, f, offset, err) == -1)
 		return -1;
 	while (stream_piece(&s->stream, &most, &piece, err) == 1)

@@ -10,6 +10,7 @@
 #include "news/base/child.h"
 #include "news/base/error.h"
 #include "news/base/file.h"
+#include "news/base/mem.h"
 #include "news/base/stream.h"
 #include "news/incoming/unpacker.h"
 
@@ -36,6 +37,19 @@ struct walk {
  */
 int walk_tree(const char *top, const struct walk *walk, struct error *err);
 
+/* Seconds for a helper that makes no headway; rnews has the same default. */
+#define HELPER_TIMEOUT 600
+
+/* The most that so many bytes may unpack to.  News packs to about a quarter. */
+static inline uint64_t
+most_unpacked(uint64_t bytes)
+{
+	return 1024 * MIB + 200 * bytes;
+}
+
+#define UNPACKS_TOO_MUCH \
+	"it unpacks to over 1 GB and 200 times its size; if that is right, unpack it first"
+
 /* source.c: a file that may be compressed. */
 
 struct source {
@@ -43,6 +57,7 @@ struct source {
 	enum packing packing;
 	struct child unpacker;
 	enum unpacked outcome;
+	uint64_t most; /* that it may unpack to */
 };
 
 /*

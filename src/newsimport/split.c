@@ -49,6 +49,18 @@ skip_gap(struct splitter *sp, struct error *err)
 	return 0;
 }
 
+/* Visit an article whose count is wrong, and return -1 with this reason. */
+static int
+give_up(struct splitter *sp, const char *what, const char *fault,
+    struct error *err)
+{
+	splitter_cut_short(sp);
+	if (splitter_visit(sp, err) == -1)
+		return -1;
+	return error_set(err, ERROR_DATA, "the %s at byte %" PRIu64 " %s", what,
+	    sp->found.offset, fault);
+}
+
 /* Take the next `bytes' bytes; or all that is left, given UINT64_MAX. */
 static int
 take_article(struct splitter *sp, uint64_t bytes, struct error *err)
@@ -58,9 +70,7 @@ take_article(struct splitter *sp, uint64_t bytes, struct error *err)
 	if (take_bytes(sp, &bytes, err) == -1)
 		return -1;
 	if (counted && bytes > 0)
-		return error_set(err, ERROR_DATA,
-		    "the article at byte %" PRIu64 " is cut short",
-		    sp->found.offset);
+		return give_up(sp, "article", "is cut short", err);
 	return 0;
 }
 
@@ -81,30 +91,9 @@ count_crs(struct splitter *sp, struct count *count, struct error *err)
 	view = slice_head(stream_view(sp->stream), 2 * bytes + BATCH_LINE_MAX);
 	span = batch_span_without_crs(view, bytes);
 	after = slice_from(view, span);
-	if (span != SIZE_MAX && batch_count_begins(slice_trim(after)))
+	if (span != SIZE_MAX && batch_ends_article(after))
 		count->bytes = span;
 	return 0;
-}
-
-/*
- * Half an article would block the whole one.  If no count comes next, trust the
- * last only where it ends a line and the batch is over.  Returns 1, 0 or -1.
- */
-static int
-count_is_doubtful(struct splitter *sp, struct error *err)
-{
-	struct slice rest = stream_view(sp->stream);
-	struct count count;
-
-	if (rest.len == 0 || batch_count_begins(rest))
-		return 0;
-	if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
-		return -1;
-	rest = slice_head(stream_view(sp->stream), OPENING_VIEW);
-	while (rest.len > 0 && !batch_count(rest, &count))
-		(void)slice_line(&rest);
-	return rest.len > 0 || !sp->stream->ended ||
-	    !slice_ends(buf_slice(&sp->found.text), "\n");
 }
 
 static int
@@ -112,7 +101,6 @@ split_batch(struct splitter *sp, struct error *err)
 {
 	struct stream *s = sp->stream;
 	struct count count;
-	int doubt;
 
 	while (batch_count(stream_view(s), &count)) {
 		splitter_begin(sp, NULL);
@@ -126,21 +114,18 @@ split_batch(struct splitter *sp, struct error *err)
 			const struct error damage = *err;
 
 			if (damage.kind == ERROR_DATA &&
+			    batch_ends_article(stream_view(s)) &&
 			    splitter_visit(sp, err) == 0)
 				*err = damage;
 			return -1;
 		}
-		if ((doubt = count_is_doubtful(sp, err)) != 0)
-			return doubt == -1 ?
-			    -1 :
-			    error_set(err, ERROR_DATA,
-				"the count at byte %" PRIu64
-				" seems too small; rnews can recover more",
-				sp->found.offset);
+		if (!batch_ends_article(stream_view(s)))
+			return give_up(sp, "count",
+			    "seems too small; rnews can recover more", err);
 		if (splitter_visit(sp, err) == -1)
 			return -1;
 	}
-	if (stream_view(s).len == 0)
+	if (slice_trim(stream_view(s)).len == 0)
 		return 0;
 	return error_set(err, ERROR_DATA,
 	    "no `#! rnews' line at byte %" PRIu64 "; rnews can recover more",
@@ -159,6 +144,25 @@ is_emlx(struct slice text, struct count *count)
 		return false;
 	outline_read(text, &header);
 	return outline_is_message(&header) && header.len <= count->bytes;
+}
+
+static int
+split_emlx(struct splitter *sp, struct count count, struct error *err)
+{
+	struct slice after;
+
+	splitter_skip(sp, count.line_len);
+	if (take_article(sp, count.bytes, err) == -1 || skip_gap(sp, err) == -1)
+		return -1;
+	after = stream_view(sp->stream);
+	if (after.len > 0 && !slice_starts(after, "<?xml") &&
+	    !slice_starts(after, "<plist"))
+		return give_up(sp, "count", "seems wrong", err);
+	if (splitter_visit(sp, err) == -1)
+		return -1;
+	/* Damage to the compression may show only at the end. */
+	count.bytes = UINT64_MAX;
+	return take_bytes(sp, &count.bytes, err);
 }
 
 static bool
@@ -215,13 +219,7 @@ split_by_form(struct splitter *sp, struct error *err)
 		    splitter_visit(sp, err);
 	if (!is_emlx(start, &count))
 		return SPLIT_NO_NEWS;
-	splitter_skip(sp, count.line_len);
-	if (take_article(sp, count.bytes, err) == -1 ||
-	    splitter_visit(sp, err) == -1)
-		return -1;
-	/* Damage to the compression may show only at the end. */
-	count.bytes = UINT64_MAX;
-	return take_bytes(sp, &count.bytes, err);
+	return split_emlx(sp, count, err);
 }
 
 static int

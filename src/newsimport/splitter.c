@@ -65,6 +65,12 @@ splitter_trim(struct splitter *sp)
 		sp->found.text.len = text.len;
 }
 
+void
+splitter_cut_short(struct splitter *sp)
+{
+	sp->found.notes |= NOTE_BIT(NOTE_CUT_SHORT);
+}
+
 int
 splitter_visit(struct splitter *sp, struct error *err)
 {

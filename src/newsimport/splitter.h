@@ -21,6 +21,8 @@ void splitter_add(struct splitter *sp, struct slice text);
 int splitter_line(struct splitter *sp, struct slice *line, struct error *err);
 /* Drop the empty line that ends the article, if one does. */
 void splitter_trim(struct splitter *sp);
+/* The article is not all there, and is good only for the rejects. */
+void splitter_cut_short(struct splitter *sp);
 int splitter_visit(struct splitter *sp, struct error *err);
 
 static inline bool

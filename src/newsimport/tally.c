@@ -31,12 +31,16 @@ static const char *const texts[NOTE_COUNT] = {
 	    "guessed: this header or From line is quoted in a body",
 	[NOTE_NOT_QUOTED] =
 	    "doubted: From is not quoted here, yet >From was unquoted above",
-	[NOTE_UNCLOSED] = "doubted: the file ends within this article",
+	[NOTE_UNCLOSED] = "doubted: the file may end within this article",
 	[NOTE_ABSURD_DATE] = "guessed: the date is absurd; another was used",
 	[NOTE_AMBIGUOUS_DATE] = "guessed: the month comes before the day",
 	[NOTE_FUTURE_DATE] =
 	    "doubted: dated in the future, which rnews refuses",
+	[NOTE_REUSED_ID_KEPT] =
+	    "doubted: a different article has its Message-ID; rnews -i sets it aside",
 	[NOTE_COPY] = "skipped: a cross-post's other link, or a second copy",
+	[NOTE_REUSED_ID] = "skipped: a different article has its Message-ID",
+	[NOTE_CUT_SHORT] = "skipped: it is cut short, or runs into another",
 	[NOTE_NO_GROUPS] = "skipped: no Newsgroups",
 	[NOTE_NO_DATE] = "skipped: no readable date of any kind",
 	[NOTE_BAD_HEADER] = "skipped: header missing, over 1 MB or with a NUL",

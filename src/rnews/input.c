@@ -18,6 +18,7 @@
 
 struct input {
 	struct intake *intake;
+	struct reuse *reuse; /* NULL unless it is an import */
 	const struct origin *origin;
 	const char *name;
 	struct unpacking unpacking;
@@ -56,9 +57,11 @@ static int
 offer_list(struct input *in, struct arrivals *list, struct error *err)
 {
 	for (size_t i = 0; i < list->count && in->unkept < MOST_UNKEPT; i++) {
-		const struct arrival *a = &list->v[i];
+		struct arrival *a = &list->v[i];
 
 		if (intake_offer(in->intake, list, i, in->origin, err) == -1 ||
+		    (in->reuse != NULL &&
+			reuse_check(in->reuse, list, a, err) == -1) ||
 		    (arrival_is_unfit(a) && keep_unfit(in, a, err) == -1))
 			return -1;
 		if (a->kind == ARRIVAL_DAMAGE) {
@@ -176,6 +179,7 @@ input_file(struct rnews *r, const struct file *f, const struct origin *origin,
 	};
 	int result;
 
+	in.reuse = r->reuse.site != NULL ? &r->reuse : NULL;
 	in.unpacking.site = &r->site;
 	in.unpacking.limit = limited ? r->site.conf.max_batch : UINT64_MAX;
 	bad_parts_init(&in.parts, r->intake.bad, &in.unpacking);

@@ -236,7 +236,10 @@ run_as_owner(struct rnews *r, struct options *o)
 	    -1)
 		return local_trouble(r, &err);
 
+	if (o->relay.import)
+		r->reuse.site = &r->site;
 	status = take_inputs(r, o);
+	reuse_free(&r->reuse);
 	/* Cancels that came while we held the lock have been left to us. */
 	if (r->lock != NULL && cancel_settle(r->lock, &err) == -1)
 		(void)program_report(&r->site, &err);

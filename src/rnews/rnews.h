@@ -24,12 +24,14 @@
 #include "news/base/file.h"
 #include "news/relay/intake.h"
 #include "news/site/site.h"
+#include "reuse.h"
 
 struct rnews {
 	struct site site;
 	struct dir incoming;
 	struct expire_lock *lock; /* while restoring */
 	struct intake intake;	  /* closed while inputs are only queued */
+	struct reuse reuse;	  /* zeroed unless it is an import */
 
 	/* For the summary. */
 	uint64_t verdicts[VERDICT_COUNT];

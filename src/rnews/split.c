@@ -2,6 +2,7 @@
 #include "split.h"
 
 #include "news/format/batch.h"
+#include "news/format/copy.h"
 
 /* How far past an article we look for the next count line. */
 #define LOOK_AHEAD (16 * KIB)
@@ -31,13 +32,10 @@ skip_cut_short(struct splitter *s, struct error *err)
 	    "the input is cut short within an article", err);
 }
 
-/* An article ends where the next count line starts, or the input ends. */
 static bool
 ends_article(struct slice after)
 {
-	after = slice_head(after, LOOK_AHEAD);
-	return slice_trim(after).len == 0 ||
-	    batch_count_begins(slice_from(after, batch_gap(after)));
+	return batch_ends_article(slice_head(after, LOOK_AHEAD));
 }
 
 /*
@@ -262,6 +260,8 @@ take_single(struct splitter *s, struct piece *p, struct error *err)
 		return -1;
 	if (stream_view(text).len > most)
 		return found_oversize(s, 0, STREAM_NO_END, p, err);
+	if (copy_is_cut_short(stream_view(text)))
+		return skip_cut_short(s, err);
 	return found_article(p, stream_view(text));
 }
 

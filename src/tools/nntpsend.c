@@ -7,6 +7,7 @@
 #include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/format/batch.h"
+#include "news/format/copy.h"
 #include "news/format/names.h"
 #include "news/nntp/sender.h"
 
@@ -30,7 +31,8 @@ take_text(struct stream *in, uint64_t size, bool counted, struct buf *text,
 
 	while ((result = stream_piece(in, &size, &piece, err)) == 1)
 		buf_add(text, piece);
-	if (result == 0 && counted && size > 0)
+	if (result == 0 && size > 0 &&
+	    (counted || copy_is_cut_short(buf_slice(text))))
 		return error_set(err, ERROR_DATA,
 		    "the batch ends within an article");
 	return result;
@@ -44,6 +46,20 @@ starts_article(struct slice text)
 	    slice_made_of(slice_cut(&text, ':'), "-_.");
 }
 
+/* Pass blank lines, and have the next line in view. */
+static int
+pass_gap(struct stream *in, struct error *err)
+{
+	size_t gap;
+
+	do {
+		if (stream_fill(in, BATCH_LINE_MAX, err) == -1)
+			return -1;
+		stream_skip(in, gap = batch_gap(stream_view(in)));
+	} while (gap > 0);
+	return 0;
+}
+
 /* Read the next article into text.  Returns 1, 0 at the end, or -1. */
 static int
 read_article(struct stream *in, uint64_t most, struct buf *text,
@@ -53,14 +69,10 @@ read_article(struct stream *in, uint64_t most, struct buf *text,
 	struct count count = { .bytes = most + 1 };
 	struct envelope envelope;
 	bool counted;
-	size_t gap;
 
-	do {
-		if (stream_fill(in, BATCH_LINE_MAX, err) == -1)
-			return -1;
-		stream_skip(in, gap = batch_gap(stream_view(in)));
-	} while (gap > 0);
-	if (stream_view(in).len == 0)
+	if (pass_gap(in, err) == -1)
+		return -1;
+	if (slice_trim(stream_view(in)).len == 0)
 		return 0;
 	if (first && batch_envelope(stream_view(in), &envelope))
 		return error_set(err, ERROR_DATA,
@@ -77,11 +89,9 @@ read_article(struct stream *in, uint64_t most, struct buf *text,
 		return error_set(err, ERROR_DATA,
 		    "an article is larger than max-article, %" PRIu64 " bytes",
 		    most);
-	/* With a wrong count, half of an article would pass for all of it. */
-	if (stream_fill(in, BATCH_LINE_MAX, err) == -1)
+	if (pass_gap(in, err) == -1)
 		return -1;
-	if (batch_count_begins(slice_from(stream_view(in),
-		batch_gap(stream_view(in)))))
+	if (batch_ends_article(stream_view(in)))
 		return 1;
 	return error_set(err, ERROR_DATA,
 	    "the count of the article before byte %" PRIu64 " is wrong",

@@ -147,12 +147,6 @@ test_title_above_the_first_article() {
 	done
 }
 
-test_file_that_ends_within_an_article() {
-	{ printf '\001\001\001\001\n' && article a g; } >mmdf
-	exits 0 newsimport -v mmdf
-	has 'mmdf: line 2: doubted: the file ends within this article' err
-}
-
 test_apple_mail() {
 	article a g >a
 	{ wc -c <a && cat a && echo '<?xml version="1.0"?>'; } >1.emlx

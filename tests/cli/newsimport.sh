@@ -227,9 +227,9 @@ test_damaged_files_give_65_and_the_rest_is_written() {
 	tar cf - good | dd bs=600 count=1 | gzip >a.tgz
 	echo 'Just some words.' >words
 	exits 65 newsimport cut.batch lost.batch a.zip a.tgz words good
-	same "$(ids)" 'cut1 lost1 good'
+	same "$(ids)" 'cut1 good'
 	has 'cut.batch: the article at byte [0-9]+ is cut short' err
-	has 'lost.batch: no .#! rnews. line at byte' err
+	has 'lost.batch: the count at byte 0 seems too small' err
 	has 'a.zip: a zip file.*unzip -p' err
 	has 'a.tgz: a tar file' err
 	has 'words: not an mbox' err

@@ -14,7 +14,7 @@ check_count(struct slice text)
 	REQUIRE(count.line_len == slice_find(text, '\n') + 1);
 	REQUIRE(count.line_len <= BATCH_LINE_MAX && count.bytes <= COUNT_HUGE);
 	for (size_t len = 0; len < count.line_len; len++)
-		REQUIRE(batch_count_begins(slice_head(text, len)) &&
+		REQUIRE(batch_ends_article(slice_head(text, len)) &&
 		    !batch_count(slice_head(text, len), &again));
 	batch_add_count(&line, count.bytes);
 	REQUIRE(batch_count(buf_slice(&line), &again) &&

@@ -151,6 +151,8 @@ bool slice_ends(struct slice s, const char *suffix);
 bool slice_equal_nocase(struct slice a, struct slice b);
 bool slice_is_nocase(struct slice s, const char *string);
 int slice_compare(struct slice a, struct slice b);
+/* Where string, which is not empty, first occurs; or s.len. */
+size_t slice_search(struct slice s, const char *string);
 /* How many times c occurs. */
 size_t slice_count(struct slice s, char c);
 /* Is s one or more letters, digits and these other characters? */

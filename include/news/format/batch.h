@@ -25,8 +25,12 @@ struct count {
 
 /* Does text start with a whole count line?  Words after N are ignored. */
 bool batch_count(struct slice text, struct count *count);
-/* Does text start as a count line does, for as far as it goes? */
-bool batch_count_begins(struct slice text);
+/*
+ * Does an article end where `after' starts?  Only if, past any blank lines,
+ * there is nothing, or a count line for as far as it goes.  Otherwise its count
+ * is wrong, and it would pass for whole with too little text or too much.
+ */
+bool batch_ends_article(struct slice after);
 void batch_add_count(struct buf *b, uint64_t bytes);
 
 /* How many bytes of blank lines start text. */

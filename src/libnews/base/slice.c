@@ -36,6 +36,16 @@ slice_compare(struct slice a, struct slice b)
 }
 
 size_t
+slice_search(struct slice s, const char *string)
+{
+	size_t at = slice_find(s, string[0]);
+
+	while (at < s.len && !slice_starts(slice_from(s, at), string))
+		at += 1 + slice_find(slice_from(s, at + 1), string[0]);
+	return at;
+}
+
+size_t
 slice_count(struct slice s, char c)
 {
 	enum {

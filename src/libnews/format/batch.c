@@ -60,14 +60,22 @@ agrees(struct slice text, const char *word)
 	return slice_equal(slice_head(text, w.len), slice_head(w, text.len));
 }
 
-bool
-batch_count_begins(struct slice text)
+/* Does text start as a count line does, for as far as it goes? */
+static bool
+count_begins(struct slice text)
 {
 	size_t i = 2;
 
 	while (i < text.len && is_blank(text.p[i]) && text.p[i] != '\n')
 		i++;
 	return agrees(text, "#!") && agrees(slice_from(text, i), "rnews");
+}
+
+bool
+batch_ends_article(struct slice after)
+{
+	return slice_trim(after).len == 0 ||
+	    count_begins(slice_from(after, batch_gap(after)));
 }
 
 void

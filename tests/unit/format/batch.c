@@ -29,7 +29,7 @@ reads_count(void **state)
 	assert_int_equal(count.line_len, r->want.line_len);
 	assert_int_equal(count.crlf, r->want.crlf);
 	for (size_t len = 0; len < r->want.line_len; len++) {
-		assert_true(batch_count_begins(slice_head(text, len)));
+		assert_true(batch_ends_article(slice_head(text, len)));
 		assert_false(batch_count(slice_head(text, len), &count));
 	}
 }
@@ -57,7 +57,7 @@ is_no_count(void **state)
 	struct count count;
 
 	assert_false(batch_count(slice_of(r->text), &count));
-	assert_int_equal(batch_count_begins(slice_of(r->text)), r->begins);
+	assert_int_equal(batch_ends_article(slice_of(r->text)), r->begins);
 }
 
 static void
