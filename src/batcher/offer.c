@@ -156,6 +156,7 @@ offer_queue(struct target *t, struct tally *sent, struct error *err)
 	    .remote = &remote,
 	    .name = t->name,
 	    .post = p->builder == BUILDER_POST,
+	    .posted_here = posted_here,
 	    .settle = settle,
 	    .context = &o,
 	    .report = program_report });

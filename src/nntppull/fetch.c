@@ -1,5 +1,6 @@
 /* fetch.c - getting the articles that are wanted, and filing them. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "news/base/os.h"
@@ -18,14 +19,23 @@ move_mark(struct pull *p, struct job *job)
 
 	for (; !job->held && job->marked < job->count; job->marked++) {
 		const struct entry *e = &job->entries[job->marked];
+		const bool failed = e->state == ENTRY_FAILED;
 
-		job->held = e->state == ENTRY_FAILED;
-		if (e->state != ENTRY_HERE && e->state != ENTRY_PASSED)
+		if (e->state == ENTRY_WANTED || e->state == ENTRY_ASKED)
 			break;
-		last = e;
+		if (e->failures > 0)
+			marks_settle(&p->marks, job->mark, e->number, failed);
+		else if (failed &&
+		    !marks_owe(&p->marks, job->mark,
+			(struct owed){ e->number, 1 }))
+			job->held = true;
+		else
+			last = e;
 	}
+	/* One that has failed would be no good for checking the mark. */
 	if (last != NULL)
-		marks_move(&p->marks, job->mark, last->number, last->id);
+		marks_move(&p->marks, job->mark, last->number,
+		    last->state == ENTRY_FAILED ? slice_of("") : last->id);
 }
 
 int
@@ -48,15 +58,33 @@ fetch_file(struct pull *p, struct error *err)
 	return marks_save(&p->marks, false, err);
 }
 
+/* Servers of archives and mailing lists often keep no Path. */
+static void
+supply_path(struct pull *p)
+{
+	struct buf text = { 0 };
+
+	if (header_find(buf_slice(&p->text), "Path").p != NULL)
+		return;
+	buf_printf(&text, "Path: %s!not-for-mail\n", p->options->peer);
+	buf_add(&text, buf_slice(&p->text));
+	buf_free(&p->text);
+	p->text = text;
+}
+
 /* Add the article in p->text, or its start, to those that are to be filed. */
 static int
 take(struct pull *p, const struct request *r, bool whole, struct error *err)
 {
-	const struct slice text = slice_head(buf_slice(&p->text),
-	    whole ? SIZE_MAX : ARRIVAL_START_BYTES);
+	struct slice text;
 
-	if (r->entry->number <= r->job->mark->dated &&
-	    mark_excludes(r->job->mark, r->entry->number,
+	if (p->options->import)
+		supply_path(p);
+	text = slice_head(buf_slice(&p->text),
+	    whole ? SIZE_MAX : ARRIVAL_START_BYTES);
+	if (r->entry->failures == 0 &&
+	    r->entry->number <= r->job->mark->dated &&
+	    survey_excludes(r->job, r->entry->number,
 		header_find(text, "Date"))) {
 		p->run.count[PEER_REFUSED]++;
 		r->entry->state = ENTRY_PASSED;
@@ -75,6 +103,28 @@ take(struct pull *p, const struct request *r, bool whole, struct error *err)
 	return 0;
 }
 
+/*
+ * A server that breaks off an article and goes on to its next reply leaves the
+ * status line of that within the text.
+ */
+static bool
+runs_into_next(const struct pull *p)
+{
+	const struct slice text = buf_slice(&p->text);
+	char status[sizeof "220  <" + 20];
+
+	for (size_t i = p->heard + 1; i < p->asked && i <= p->heard + 2; i++) {
+		const struct entry *next = p->requests[i % MOST_REQUESTS].entry;
+
+		if (next == NULL)
+			continue; /* a GROUP */
+		(void)snprintf(status, sizeof status, "220 %" PRIu64 " <",
+		    next->number);
+		return slice_search(text, status) < text.len;
+	}
+	return false;
+}
+
 static int
 hear_article(struct pull *p, const struct request *r, struct error *err)
 {
@@ -86,18 +136,21 @@ hear_article(struct pull *p, const struct request *r, struct error *err)
 	    (result = client_block(&p->client, p->site->conf.max_article,
 		 &p->text, err)) == WIRE_ERROR)
 		return -1;
+	if (runs_into_next(p))
+		return client_unexpected(&p->client, "two of ARTICLE", err);
 	p->progress = true;
 	progress_show("articles",
 	    p->run.count[PEER_TAKEN] + p->run.count[PEER_REFUSED] +
 		p->arrivals.count,
 	    p->run.count[PEER_OFFERED]);
 	if (r->job->stage == JOB_DONE) {
-		r->entry->state = ENTRY_FAILED;
+		r->entry->state = ENTRY_WANTED;
 		return 0;
 	}
 	if (code == 220)
 		return take(p, r, result == WIRE_OK, err);
-	if (code != 423 && code != 430)
+	/* Some providers say 451 of an article that was taken down. */
+	if (code != 423 && code != 430 && code != 451)
 		return request_refused(p, r);
 	r->entry->state = ENTRY_PASSED;
 	p->run.count[PEER_OFFERED]--;

@@ -76,7 +76,7 @@ read_list(struct client *c, struct catalogue *all, struct slice patterns,
 	struct slice line;
 	int result;
 
-	while ((result = client_line(c, &line, err)) == 1) {
+	while ((result = client_line(c, UINT64_MAX, &line, err)) == 1) {
 		const struct slice name = slice_word(&line);
 
 		if (all->arena.used > MOST_LIST_BYTES)

@@ -34,8 +34,8 @@ struct listing {
 	size_t room;
 };
 
-static void
-add_entry(struct pull *p, struct job *job, struct entry e)
+void
+list_add(struct pull *p, struct job *job, struct entry e)
 {
 	e.id = arena_copy(&p->ids, e.id);
 	job->entries = mem_grow(job->entries, job->count, &job->room, sizeof e);
@@ -48,7 +48,6 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
     struct slice date, struct error *err)
 {
 	struct job *job = l->job;
-	struct index_hit hit;
 	int seen = 0;
 
 	if (job->stage == JOB_DONE || number < job->first || number > job->last)
@@ -60,7 +59,7 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
 		return 0;
 	}
 	l->cut |= p->ids.used > ROUND_BYTES || job->count >= ROUND_LINES;
-	if (l->cut)
+	if (l->cut || number == l->highest)
 		return 0;
 	if (!msgid_valid(id))
 		id.len = 0;
@@ -70,15 +69,20 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
 		l->highest_id.len = 0;
 		buf_add(&l->highest_id, id);
 	}
-	if (mark_excludes(job->mark, number, date))
+	/* What follows the article that had been marked is new. */
+	if (id.len > 0 && msgid_equal(id, job->former_id) &&
+	    number < job->mark->dated)
+		job->mark->dated = number;
+	if (survey_excludes(job, number, date))
 		return 0;
-	if (id.len > 0 && (seen = view_find(p->view, id, &hit, err)) == -1)
+	if (id.len > 0 &&
+	    (seen = view_refuses(p->view, id, p->options->import, err)) == -1)
 		return -1;
 	p->run.count[PEER_OFFERED]++;
 	if (seen)
 		p->run.count[PEER_REFUSED]++;
 	else
-		add_entry(p, job, (struct entry){ number, id, ENTRY_WANTED });
+		list_add(p, job, (struct entry){ .number = number, .id = id });
 	return 0;
 }
 
@@ -124,9 +128,10 @@ end_listing(struct pull *p, struct listing *l, bool whole)
 	if (l->lines > 0 &&
 	    (job->count == 0 ||
 		job->entries[job->count - 1].number < l->highest))
-		add_entry(p, job,
-		    (struct entry){
-			l->highest, buf_slice(&l->highest_id), ENTRY_PASSED });
+		list_add(p, job,
+		    (struct entry){ .number = l->highest,
+			.id = buf_slice(&l->highest_id),
+			.state = ENTRY_PASSED });
 	if (whole)
 		job->first = job->last + 1;
 	else if (l->lines > 0)
@@ -180,12 +185,15 @@ static int
 hear_list(struct pull *p, const struct request *r, struct error *err)
 {
 	const unsigned code = p->client.reply.code;
+	/* Some servers stray a little outside the range. */
+	const uint64_t most = r->job->last - r->job->first + SPAN;
 	struct listing l = { .job = r->job };
 	struct slice line;
 	int result = 0;
 
 	if (code == 224 || code == 225 || code == 221) {
-		while ((result = client_line(&p->client, &line, err)) == 1)
+		while ((result = client_line(&p->client, most, &line, err)) ==
+		    1)
 			if (note_line(p, &l, line, methods[r->method].overview,
 				err) == -1)
 				return end(p, &l, -1);

@@ -152,7 +152,7 @@ pull_and_tell(struct pull *p, struct error *err)
 	    turn_finish_pending(p->site, err) == -1 ||
 	    intake_open(&p->intake, p->site,
 		(struct relay_options){
-		    .source = o->peer, .import = o->import },
+		    .source = o->peer, .import = o->import, .pulled = true },
 		program_report, err) == -1 ||
 	    (p->view = view_open(p->site, STORE_ANY_ORDER, err)) == NULL ||
 	    (o->create &&

@@ -1,4 +1,8 @@
-/* marks.c - after the version, each line is "group number id dated since". */
+/*
+ * marks.c - after the version, each line is "group number id dated since last",
+ * then "number/failures" for each article that is owed.  Version 1 ends at
+ * `since'.
+ */
 #include "marks.h"
 
 #include <inttypes.h>
@@ -6,7 +10,6 @@
 
 #include "news/base/draft.h"
 #include "news/base/os.h"
-#include "news/format/date.h"
 #include "news/format/settings.h"
 #include "news/nntp/syntax.h"
 #include "news/site/lock.h"
@@ -14,7 +17,7 @@
 
 #define MARKS_DIR "nntp.marks"
 #define MARKS_FORMAT "tidings-marks"
-#define MARKS_VERSION "1"
+#define MARKS_VERSION "2"
 #define SAVE_INTERVAL 1000 /* milliseconds */
 
 struct mark *
@@ -42,7 +45,61 @@ marks_move(struct marks *m, struct mark *mark, uint64_t number, struct slice id)
 	free(mark->id);
 	mark->id = nntp_msgid(id) ? mem_string(id) : NULL;
 	mark->number = number;
+	while (mark->owed_count > 0 &&
+	    mark->owed[mark->owed_count - 1].number > number)
+		mark->owed_count--;
 	m->changed = true;
+}
+
+bool
+marks_owe(struct marks *m, struct mark *mark, struct owed owed)
+{
+	if (mark->owed_count == MOST_OWED)
+		return false;
+	mark->owed = mem_grow(mark->owed, mark->owed_count, &mark->owed_room,
+	    sizeof owed);
+	mark->owed[mark->owed_count++] = owed;
+	m->changed = true;
+	return true;
+}
+
+void
+marks_settle(struct marks *m, struct mark *mark, uint64_t number, bool failed)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < mark->owed_count; i++) {
+		struct owed owed = mark->owed[i];
+
+		owed.failures += owed.number == number;
+		if (failed || owed.number != number)
+			mark->owed[kept++] = owed;
+	}
+	mark->owed_count = kept;
+	m->changed = true;
+}
+
+/* Read what follows the ID.  False if it is damaged. */
+static bool
+read_numbers(struct marks *m, struct mark *mark, struct slice line)
+{
+	struct slice word;
+	struct owed owed;
+	uint64_t since;
+
+	if (!slice_number(slice_word(&line), INT64_MAX, &mark->dated) ||
+	    !slice_number(slice_word(&line), INT64_MAX, &since) ||
+	    ((word = slice_word(&line)).len > 0 &&
+		!slice_number(word, INT64_MAX, &mark->last)))
+		return false;
+	mark->since = (int64_t)since;
+	while ((word = slice_word(&line)).len > 0)
+		if (!slice_number(slice_cut(&word, '/'), mark->number,
+			&owed.number) ||
+		    !slice_number(word, INT64_MAX, &owed.failures) ||
+		    !marks_owe(m, mark, owed))
+			return false;
+	return true;
 }
 
 static int
@@ -51,25 +108,23 @@ read_line(void *context, struct slice line, unsigned place, struct error *err)
 	struct marks *m = context;
 	const struct slice group = slice_word(&line), count = slice_word(&line);
 	const struct slice id = slice_word(&line);
-	uint64_t number, dated, since;
-	struct mark *mark;
+	uint64_t number;
 
 	(void)place;
 	if (slice_is(group, MARKS_FORMAT) && id.len == 0)
-		return slice_is(count, MARKS_VERSION) ?
+		return slice_is(count, MARKS_VERSION) || slice_is(count, "1") ?
 		    0 :
 		    settings_refuse(err, "these marks are of a later version");
-	if (!slice_number(count, INT64_MAX, &number) ||
-	    !slice_number(slice_word(&line), INT64_MAX, &dated) ||
-	    !slice_number(slice_word(&line), INT64_MAX, &since) ||
-	    marks_find(m, group) != NULL)
-		return settings_refuse(err,
-		    "a damaged or repeated mark; delete the line, and the group is gone through again");
-	mark = marks_add(m, group);
-	marks_move(m, mark, number, id);
-	mark->dated = dated;
-	mark->since = (int64_t)since;
-	return 0;
+	if (slice_number(count, INT64_MAX, &number) &&
+	    marks_find(m, group) == NULL) {
+		struct mark *mark = marks_add(m, group);
+
+		marks_move(m, mark, number, id);
+		if (read_numbers(m, mark, line))
+			return 0;
+	}
+	return settings_refuse(err,
+	    "a damaged or repeated mark; delete the line, and the group is gone through again");
 }
 
 int
@@ -111,10 +166,15 @@ marks_save(struct marks *m, bool now, struct error *err)
 	for (size_t i = 0; i < m->count; i++) {
 		const struct mark *mark = m->v[i];
 
-		buf_printf(&text, "%s %" PRIu64 " %s %" PRIu64 " %" PRId64 "\n",
+		buf_printf(&text,
+		    "%s %" PRIu64 " %s %" PRIu64 " %" PRId64 " %" PRIu64,
 		    mark->group.p, mark->number,
-		    mark->id != NULL ? mark->id : "-", mark->dated,
-		    mark->since);
+		    mark->id != NULL ? mark->id : "-", mark->dated, mark->since,
+		    mark->last);
+		for (size_t k = 0; k < mark->owed_count; k++)
+			buf_printf(&text, " %" PRIu64 "/%" PRIu64,
+			    mark->owed[k].number, mark->owed[k].failures);
+		buf_add_char(&text, '\n');
 	}
 	result = file_replace(&m->dir, m->server, buf_slice(&text), err);
 	m->changed = result == -1;
@@ -126,21 +186,14 @@ marks_save(struct marks *m, bool now, struct error *err)
 void
 marks_close(struct marks *m)
 {
-	for (size_t i = 0; i < m->count; i++)
+	for (size_t i = 0; i < m->count; i++) {
 		free(m->v[i]->id);
+		free(m->v[i]->owed);
+	}
 	free(m->v);
 	table_free(&m->by_group);
 	arena_free(&m->arena);
 	lock_release(&m->lock);
 	dir_close(&m->dir);
 	*m = (struct marks){ 0 };
-}
-
-bool
-mark_excludes(const struct mark *mark, uint64_t number, struct slice date)
-{
-	int64_t when;
-
-	return number <= mark->dated && date_parse(date, &when) &&
-	    when < mark->since;
 }

@@ -16,9 +16,17 @@
 #include "news/base/table.h"
 #include "news/site/site.h"
 
+/* A server that fails on more of a group's articles is out of order. */
+#define MOST_OWED 100
+
+/* An article behind the mark that the server has so far failed to give. */
+struct owed {
+	uint64_t number, failures;
+};
+
 struct mark {
 	struct slice group;
-	uint64_t number; /* all up to this one are dealt with */
+	uint64_t number; /* all up to this one are dealt with, or owed */
 	char *id;	 /* that article's, to tell a renumbering; or NULL */
 	/*
 	 * Articles up to `dated' are wanted only if written after `since',
@@ -26,6 +34,10 @@ struct mark {
 	 */
 	uint64_t dated;
 	int64_t since;
+	uint64_t last; /* that limit, if it was a count */
+
+	struct owed *owed; /* in order */
+	size_t owed_count, owed_room;
 };
 
 struct marks {
@@ -52,8 +64,11 @@ struct mark *marks_add(struct marks *m, struct slice group);
 void marks_move(struct marks *m, struct mark *mark, uint64_t number,
     struct slice id);
 
-/* Is an article with this Date too old?  Not if it cannot be read. */
-bool mark_excludes(const struct mark *mark, uint64_t number, struct slice date);
+/* Note an article, above any noted so far.  False if there are too many. */
+bool marks_owe(struct marks *m, struct mark *mark, struct owed owed);
+/* Count a failure of an article that is owed, or else strike it out. */
+void marks_settle(struct marks *m, struct mark *mark, uint64_t number,
+    bool failed);
 
 /* Write them if they have changed; unless `now', at most once a second. */
 int marks_save(struct marks *m, bool now, struct error *err);

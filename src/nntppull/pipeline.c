@@ -4,6 +4,10 @@
 #include "news/cli/program.h"
 #include "pull.h"
 
+/* An article that has failed so many runs is still asked for, but fails none.
+ */
+#define MOST_REPORTS 3
+
 static int
 hear_next(struct pull *p, struct error *err)
 {
@@ -77,6 +81,8 @@ request_fail(struct pull *p, const struct request *r, const char *why)
 		r->job->stage = JOB_DONE;
 		error_set(&what, ERROR_SYSTEM, "%s: %s", r->job->group.p, why);
 	}
+	if (r->entry != NULL && r->entry->failures >= MOST_REPORTS)
+		return;
 	if (p->failures++ == 0)
 		p->first_failure = what;
 }

@@ -8,6 +8,7 @@
 
 /* So many calls in a row may get nowhere. */
 #define MOST_FRUITLESS 4
+#define MOST_TIMEOUTS 2 /* in a run */
 
 /* Forget the round's lists.  Returns whether any job has more to do. */
 static bool
@@ -58,6 +59,14 @@ forget_requests(struct pull *p)
 				p->jobs[i].entries[k].state = ENTRY_WANTED;
 }
 
+static void
+fail_oldest(struct pull *p, const struct error *why)
+{
+	if (p->heard < p->asked)
+		request_fail(p, &p->requests[p->heard % MOST_REQUESTS],
+		    why->text);
+}
+
 /*
  * After a call that got nowhere, send one command at a time.  If that fails
  * too we know which command the server cannot bear, and leave it out.
@@ -68,8 +77,7 @@ change_approach(struct pull *p, const struct error *why)
 	if (p->window > 1) {
 		p->window = 1;
 	} else if (p->heard < p->asked) {
-		request_fail(p, &p->requests[p->heard % MOST_REQUESTS],
-		    why->text);
+		fail_oldest(p, why);
 		p->window = MOST_REQUESTS;
 	}
 }
@@ -78,7 +86,7 @@ change_approach(struct pull *p, const struct error *why)
 static int
 do_calls(struct pull *p, struct error *err)
 {
-	unsigned fruitless = 0;
+	unsigned fruitless = 0, timeouts = 0;
 
 	p->window = MOST_REQUESTS;
 	for (;;) {
@@ -91,16 +99,23 @@ do_calls(struct pull *p, struct error *err)
 			return 0;
 		if (!p->client.lost)
 			return -1;
+		fruitless = p->progress ? 0 : fruitless + 1;
+		/* A time-out is too dear to repeat, so its request is blamed.
+		 */
+		if (err->cause == ETIMEDOUT) {
+			timeouts++;
+			fail_oldest(p, err);
+		} else if (err->cause != EINTR && fruitless > 0 &&
+		    fruitless < MOST_FRUITLESS) {
+			change_approach(p, err);
+		}
 		if (fetch_file(p, &second) == -1) {
 			*err = second;
 			return -1;
 		}
-		fruitless = p->progress ? 0 : fruitless + 1;
-		if (err->cause == EINTR || err->cause == ETIMEDOUT ||
-		    fruitless == MOST_FRUITLESS)
+		if (err->cause == EINTR || fruitless == MOST_FRUITLESS ||
+		    timeouts == MOST_TIMEOUTS)
 			return -1;
-		if (fruitless > 0)
-			change_approach(p, err);
 		forget_requests(p);
 		client_hang_up(&p->client);
 	}

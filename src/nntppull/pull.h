@@ -43,6 +43,8 @@ struct entry {
 	uint64_t number;
 	struct slice id; /* empty if the server gave none */
 	enum entry_state state;
+	uint64_t
+	    failures; /* in earlier runs; if any, the mark has it as owed */
 };
 
 enum job_stage {
@@ -57,7 +59,10 @@ struct job {
 	struct slice group;
 	enum job_stage stage;
 	struct mark *mark;
-	bool held; /* an article failed, so the mark stays behind it */
+	bool held; /* too many articles failed, so the mark stays behind */
+	/* After a renumbering, for this run: */
+	struct slice former_id; /* the article that had been marked */
+	uint64_t spared;	/* so many at the end are free of the limit */
 
 	uint64_t low, high;   /* as the server says */
 	uint64_t first, last; /* the range to be listed next, or being listed */
@@ -133,9 +138,12 @@ int request_refused(struct pull *p, const struct request *r);
 int survey(struct pull *p, struct error *err);
 /* Give a group its first mark, after this article. */
 void survey_start(struct pull *p, struct job *job, uint64_t number);
+/* Does the group's first limit leave out an article with this Date? */
+bool survey_excludes(const struct job *job, uint64_t number, struct slice date);
 
 /* list.c */
 
+void list_add(struct pull *p, struct job *job, struct entry e);
 int list_new(struct pull *p, struct error *err);
 
 /* fetch.c */

@@ -12,61 +12,136 @@
 /* An article may be dated so long before it reaches the server. */
 #define MOST_DELAY (7 * DAY)
 
-static void
-go_on_from_mark(struct job *job)
+bool
+survey_excludes(const struct job *job, uint64_t number, struct slice date)
 {
-	job->first =
-	    job->mark->number < job->low ? job->low : job->mark->number + 1;
+	int64_t when;
+
+	return number <= job->mark->dated &&
+	    job->high - number >= job->spared && date_parse(date, &when) &&
+	    when < job->mark->since;
+}
+
+static bool
+is_empty(const struct job *job)
+{
+	return job->high < job->low;
+}
+
+/* What is owed has a round of its own, before anything is listed. */
+static void
+go_on_from_mark(struct pull *p, struct job *job)
+{
+	const struct mark *mark = job->mark;
+
+	job->first = mark->number < job->low ? job->low : mark->number + 1;
 	job->stage = job->first <= job->high ? JOB_LIST : JOB_DONE;
 	job->span = 0;
+	for (size_t i = 0; i < mark->owed_count; i++) {
+		list_add(p, job,
+		    (struct entry){ .number = mark->owed[i].number,
+			.id = slice_of(""),
+			.failures = mark->owed[i].failures });
+		p->run.count[PEER_OFFERED]++;
+		job->stage = JOB_FETCH;
+	}
 }
 
 void
 survey_start(struct pull *p, struct job *job, uint64_t number)
 {
-	job->mark = marks_add(&p->marks, job->group);
-	job->mark->number = number;
-	if (p->options->since != 0) {
-		job->mark->since = p->options->since;
-		job->mark->dated = job->high;
-	} else if (number > 0) {
-		/* A renumbering must not bring in all that we passed over. */
-		job->mark->since = time(NULL) - MOST_DELAY;
+	const struct options *o = p->options;
+	struct mark *mark = job->mark = marks_add(&p->marks, job->group);
+
+	mark->number = number;
+	mark->since = o->since;
+	mark->dated = job->high;
+	if (o->last != NO_LIMIT) {
+		mark->last = o->last;
+		mark->dated = number;
+		/* Whatever is written from now on is wanted. */
+		mark->since = time(NULL) + (number > 0 ? 1 : -MOST_DELAY);
 	}
-	go_on_from_mark(job);
+	/* A group that seems empty may get its old articles back. */
+	if (is_empty(job))
+		mark->dated = INT64_MAX;
+	/* The last is listed and left out, so that the mark gets its ID. */
+	if (number == job->high && number > 0)
+		mark->number--;
+	go_on_from_mark(p, job);
 }
 
-/* Go through the group again from there; history tells what we have. */
+/*
+ * The numbers may have changed, so the limit must cover them all.  Its reach
+ * does not shrink, for a server that lags may catch up again.
+ */
 static void
-go_back(struct pull *p, struct job *job, uint64_t number)
+renew_limit(struct pull *p, struct job *job)
 {
-	if (p->options->verbose && number == 0 && job->low <= job->high)
+	struct mark *mark = job->mark;
+
+	if (mark->id != NULL)
+		job->former_id = arena_copy(&p->names, slice_of(mark->id));
+	if (job->high < mark->dated || job->high >= mark->number)
+		job->spared = mark->last;
+	if (mark->dated < job->high)
+		mark->dated = job->high;
+}
+
+/* Go through the group again; history tells what we have. */
+static void
+start_over(struct pull *p, struct job *job)
+{
+	if (p->options->verbose)
 		program_print("%s: its numbers have changed", job->group.p);
-	marks_move(&p->marks, job->mark, number, slice_of(""));
-	job->mark->dated = job->mark->since != 0 ? job->high : 0;
+	renew_limit(p, job);
+	marks_move(&p->marks, job->mark, 0, slice_of(""));
+}
+
+/* The marked article was most likely cancelled. */
+static void
+look_back(struct pull *p, struct job *job)
+{
+	const uint64_t number = job->mark->number;
+
+	if (job->mark->last == 0)
+		renew_limit(p, job);
+	marks_move(&p->marks, job->mark,
+	    number > LOOK_BACK ? number - LOOK_BACK : 0, slice_of(""));
+}
+
+/* code and id are the reply to STAT for the marked number, if that was sent. */
+static void
+check_mark(struct pull *p, struct job *job, unsigned code, struct slice id)
+{
+	const struct mark *mark = job->mark;
+
+	p->progress = true;
+	/* An empty group says nothing of its numbers: it may be under repair.
+	 */
+	if (is_empty(job)) {
+		job->stage = JOB_DONE;
+		return;
+	}
+	if (mark->number > job->high ||
+	    (code == 223 && !msgid_equal(id, slice_of(mark->id))))
+		start_over(p, job);
+	else if (mark->number > 0 && mark->number < job->low)
+		renew_limit(p, job);
+	else if (code == 423)
+		look_back(p, job);
+	go_on_from_mark(p, job);
 }
 
 static int
 hear_stat(struct pull *p, const struct request *r, struct error *err)
 {
-	const struct reply *reply = &p->client.reply;
-	struct job *job = r->job;
-	const uint64_t number = job->mark->number;
-	struct slice words = reply->text;
+	struct slice words = p->client.reply.text;
 
 	(void)err;
-	if (job->stage == JOB_DONE)
-		return 0;
 	(void)slice_word(&words);
-	if (number > job->high ||
-	    (reply->code == 223 &&
-		!msgid_equal(slice_word(&words), slice_of(job->mark->id))))
-		go_back(p, job, 0);
-	else if (reply->code == 423 && number >= job->low)
-		/* It was most likely cancelled. */
-		go_back(p, job, number > LOOK_BACK ? number - LOOK_BACK : 0);
-	go_on_from_mark(job);
-	p->progress = true;
+	if (r->job->stage != JOB_DONE)
+		check_mark(p, r->job, p->client.reply.code, slice_word(&words));
 	return 0;
 }
 
@@ -94,11 +169,8 @@ hear_bounds(struct pull *p, const struct request *r, struct error *err)
 		return 0;
 	p->progress = true;
 	if (job->mark != NULL) {
-		if (job->mark->number > job->high)
-			go_back(p, job, 0);
-		go_on_from_mark(job);
-	} else if (job->high < job->low ||
-	    job->high - job->low < p->options->last) {
+		check_mark(p, job, 0, slice_of(""));
+	} else if (is_empty(job) || job->high - job->low < p->options->last) {
 		survey_start(p, job, 0);
 	} else if (p->options->last == 0) {
 		survey_start(p, job, job->high);

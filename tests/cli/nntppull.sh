@@ -150,6 +150,114 @@ test_a_first_run_can_be_limited() {
 	same "$(filed)" 'a2 a4 late5 b4 b5 c5'
 }
 
+# Each way for the numbers to move, and then one new article.
+test_a_limit_outlasts_any_change_of_numbers() {
+	puller
+	for limit in '-n 2' '-d 2'; do
+		rm -r elm mock/groups/misc.test
+		new_site elm misc.test
+		old=$(date -u '+%d %b %Y 00:00 GMT')
+		[ "$limit" = '-n 2' ] || old='1 Jan 2020 00:00 GMT'
+		ARTICLE_DATE=$old fill misc.test old 11 12 13 14
+		fill misc.test a 15 16
+		# shellcheck disable=SC2086 # two words
+		pulls $limit
+		for bounds in '0 0 0' '0 17 16' '5 11 15'; do
+			script "* GROUP * => 211 $bounds misc.test"
+			pulls
+			script
+			pulls
+			same "$(filed)" 'a15 a16' "$limit, after $bounds"
+		done
+		for shift in 100 -108 1; do
+			mv mock/groups/misc.test before
+			mkdir mock/groups/misc.test
+			for file in before/*; do
+				mv "$file" "mock/groups/misc.test/$((${file#*/} + shift))"
+			done
+			rmdir before
+			pulls
+			same "$(filed)" 'a15 a16' "$limit, moved by $shift"
+		done
+		rm mock/groups/misc.test/9
+		fill misc.test b 10 11 12
+		pulls
+		same "$(filed)" 'a15 a16 b10 b11 b12' "$limit"
+	done
+}
+
+test_a_limit_holds_for_a_group_that_first_seems_empty() {
+	puller
+	pulls -d 2
+	ARTICLE_DATE='1 Jan 2020 00:00 GMT' fill misc.test old 1
+	fill misc.test a 2
+	pulls
+	same "$(filed)" a2
+}
+
+test_marks_of_the_first_version_are_read() {
+	puller
+	fill misc.test a 1 2
+	mkdir "$NEWSCTL/nntp.marks"
+	printf 'tidings-marks 1\nmisc.test 1 <a1@test> 0 0\n' >"$NEWSCTL/nntp.marks/127.0.0.1:$PORT"
+	pulls
+	same "$(filed)" a2
+}
+
+test_an_article_that_never_comes_is_got_past() {
+	puller
+	fill misc.test a 1 2 3 4
+	script '* ARTICLE 1 => 451 removed' '* ARTICLE [24] => 502 not that one' '* STAT 4 => 423 none'
+	for status in 75 75 75 0; do
+		exits $status nntppull "$URL"
+	done
+	same "$(filed) $(heard OVER) $(heard 'ARTICLE 1')" 'a3 1 1'
+	script
+	pulls
+	script
+	pulls
+	same "$(filed) $(heard ^ARTICLE)" 'a3 a2 a4 0'
+}
+
+test_a_list_without_end_is_given_up() {
+	puller
+	fill misc.test a 1
+	fill misc.other b 7
+	echo 'timeout 1' | set_conf
+	for end in ... '~~~'; do
+		script "* OVER 1-1 => 224 list|x$end"
+		exits 75 nntppull "$URL"
+		has 'misc.test: .*(too long|timed out)' err
+		same "$(filed)" b7
+	done
+}
+
+test_a_signal_ends_a_reply_that_never_pauses() {
+	puller
+	script '* LIST => 215 list|x...'
+	nntppull -l "$URL" 2>err &
+	await grep -q LIST mock/commands
+	kill $!
+	wait $! || :
+	has 'stopped by a signal' err
+}
+
+test_an_article_that_runs_into_the_next_is_not_filed() {
+	puller
+	fill misc.test a 1 2
+	script "5 ARTICLE 1 => 220 1 <a1@test>|$(tr '\n' '|' <mock/groups/misc.test/1)cut"
+	pulls -g misc.test
+	same "$(heard 'ARTICLE 1') $(filed)" '2 a1 a2'
+	lacks cut "$(as_spool)/misc/test/1"
+}
+
+test_an_import_supplies_a_path() {
+	puller
+	article a1 misc.test | grep -v ^Path >mock/groups/misc.test/1
+	pulls -i -h oak
+	has '^Path: elm!oak!not-for-mail$' "$(as_spool)/misc/test/1"
+}
+
 test_an_import_takes_old_news_and_feeds_nobody() {
 	puller
 	echo '/expired/ x 10 -' >"$NEWSCTL/explist"
@@ -228,6 +336,16 @@ test_unfit_and_oversize_articles_are_passed() {
 	has '3 offered, 1 taken, 2 refused' out
 	has '<large@test> .*too large' "$NEWSCTL/log"
 	has 'About bad' "$NEWSARTS"/in.coming/bad/*
+}
+
+test_stale_articles_are_passed_and_not_kept() {
+	puller
+	echo '/expired/ x 10 -' >"$NEWSCTL/explist"
+	ARTICLE_DATE='1 Jan 2020 00:00 GMT' fill misc.test old 1 2
+	fill misc.test a 3
+	pulls
+	same "$(filed) $(find "$NEWSARTS" -path '*/bad/*' | wc -l | tr -d ' ')" 'a3 0'
+	has '<old1@test> .*too old' "$NEWSCTL/log"
 }
 
 test_marks_stay_while_filing_fails() {

@@ -130,14 +130,14 @@ test_an_article_with_no_id_is_set_aside() {
 test_posts() {
 	sender
 	articles 5 misc.test >./batch
-	script '* . <a1@* => 441 435 Duplicate' '* . <a2@* => 441 No 435 here' \
+	script '* . <a1@* => 441 435 Duplicate' '* . <a2@* => 441 No such 435 here' \
 	    '* . <a3@* => 441 Seen it' '* STAT <a3@* => 223 0 %'
 	exits 0 nntpsend -pv "$URL" <./batch
 	has '5 offered, 4 taken, 1 refused' out
 	same "$(received)" 'a4 a5'
 	lacks '^Path' mock/received
-	has '<a2@test> is set aside.*441 No 435 here' "$NEWSCTL/errlog"
-	has '<a2@test> .*441 No 435 here' "$NEWSARTS"/in.coming/bad/*.why
+	has '<a2@test> is set aside.*441 No such 435 here' "$NEWSCTL/errlog"
+	has '<a2@test> .*441 No such 435 here' "$NEWSARTS"/in.coming/bad/*.why
 	same "$(cat "$NEWSARTS"/in.coming/bad/* | grep -c '^#! rnews')" 1
 
 	for rule in '* POST => 440 not you' '* . * => 441 436 later'; do
@@ -145,6 +145,52 @@ test_posts() {
 		article one misc.test | exits 75 nntpsend -p "$URL"
 	done
 	lacks 'one@test' "$NEWSARTS"/in.coming/bad/*
+}
+
+test_a_post_that_may_go_later_is_not_set_aside() {
+	sender
+	article one misc.test >one
+	for words in '' 'Local trouble; try again later' '400 Expiring process 7' \
+	    'too many posts this hour' 'Daily posting limit reached' \
+	    "437 Server throttled and can't write text to local spool file" \
+	    'Mailer exited with status 75 -- Article might not have been mailed' \
+	    "Can't send headers to server, Broken pipe; retry"; do
+		script "* . * => 441 $words"
+		exits 75 nntpsend -p "$URL" <one
+	done
+	for rule in '0 call => 400 too many' '0 call => 502 not you' '* POST => 480 who?'; do
+		script "$rule"
+		exits 75 nntpsend -p "$URL" <one
+	done
+	same "$(find "$NEWSARTS" -path '*/bad/*' | wc -l | tr -d ' ')" 0
+}
+
+test_a_reply_without_end_is_given_up() {
+	sender
+	echo 'timeout 1' | set_conf
+	script '* CAPABILITIES => 101 list|X~~~'
+	exits 75 nntpsend "$URL" <./batch
+	has 'timed out' err
+	script '* CAPABILITIES => 101 list|X...'
+	exits 0 nntpsend "$URL" <./batch
+	same "$(received)" 'a1 a2 a3'
+}
+
+test_an_article_that_is_cut_short_is_not_sent() {
+	sender
+	printf '%s' "$(article one misc.test 'Lines: 9')" | exits 65 nntpsend "$URL"
+	{ article one misc.test | framed && yes '' | head -n 100000 && echo more; } >gap
+	exits 65 nntpsend "$URL" <gap
+	same "$(received)" ''
+}
+
+test_nothing_is_compressed_under_tls() {
+	certificate mock IP:127.0.0.1
+	sender tls
+	trust mock/cert
+	script '* CAPABILITIES => 101 list|COMPRESS DEFLATE|.'
+	exits 0 nntpsend "$URL" <./batch
+	same "$(received) $(heard ^COMPRESS)" 'a1 a2 a3 0'
 }
 
 test_tls_needs_a_trusted_certificate_with_the_right_name() {

@@ -108,6 +108,40 @@ test_a_leaf_posts_its_own_articles() {
 	is_drained
 }
 
+test_a_post_stays_queued_until_it_is_taken() {
+	feeder 0 post
+	for id in slow good; do post $id; done
+	script '* . <slow@* => 441 Not now'
+	exits 75 batcher
+	has 'Not now' err
+	post next
+	exits 75 batcher
+	same "$(received)" 'good next'
+	# Nor does it hold up others if it is refused, and cannot be set aside.
+	echo 'max-bad 1' | set_conf
+	mkdir -p "$NEWSARTS/in.coming/bad"
+	echo full >"$NEWSARTS/in.coming/bad/old"
+	script '* . <slow@* => 441 437 no'
+	post last
+	exits 75 batcher
+	script
+	exits 0 batcher
+	same "$(received)" 'good next last slow'
+	is_drained
+}
+
+test_a_post_that_a_peer_rejects_is_kept() {
+	feeder 1
+	for id in no later known; do post $id; done
+	script '* . <no@* => 439 %' '* . <a1@* => 439 %' \
+	    '* . <later@* => 439 % try again' '* . <known@* => 439 % duplicate'
+	exits 75 batcher
+	same "$(cat "$NEWSARTS"/in.coming/bad/* | grep '^Message-ID')" 'Message-ID: <no@test>'
+	script
+	exits 0 batcher
+	same "$(received)" later
+}
+
 test_a_bad_url_is_named_and_stops_that_site_alone() {
 	feeder 1
 	echo 'ash:all/all:f:' >>"$NEWSCTL/sys"

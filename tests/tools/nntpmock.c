@@ -14,13 +14,15 @@
  * The first line whose wildmat fits "NUMBER COMMAND" decides, where NUMBER
  * counts the call's commands.  The call itself is "0 call", and an article that
  * has come is ". <id>".  An action is `close', `hang', or a reply, in which %
- * stands for the command's argument and | ends a line.
+ * stands for the command's argument and | ends a line.  After a reply that
+ * ends in `...', its last line is sent without end; with `~~~', ten a second.
  */
 #include <sys/socket.h>
 
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +64,18 @@ append(const char *name, struct slice data)
 }
 
 static void
+repeat(struct slice line, bool slowly)
+{
+	do {
+		for (int i = 0; i < (slowly ? 1 : 1000); i++)
+			wire_printf(&wire, "%.*s", SLICE_ARGS(line));
+		if (slowly)
+			(void)poll(NULL, 0, 100);
+	} while (wire_flush(&wire, &err) == 0);
+	over = true;
+}
+
+static void
 act(struct slice action, struct slice argument)
 {
 	struct slice line;
@@ -81,6 +95,11 @@ act(struct slice action, struct slice argument)
 		else
 			buf_add_char(&wire.output, action.p[i]);
 	buf_add_string(&wire.output, "\r\n");
+	if (slice_ends(action, "...") || slice_ends(action, "~~~")) {
+		while (action.len > 0)
+			line = slice_cut(&action, '|');
+		repeat(line, slice_ends(line, "~~~"));
+	}
 }
 
 /* Do what the script says for this event.  False if it says nothing. */

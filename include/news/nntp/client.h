@@ -33,6 +33,7 @@ struct client {
 	/* These belong to client.c. */
 	int socket;
 	struct buf status;
+	uint64_t list_lines, list_bytes; /* of the latest reply, so far */
 	bool no_capabilities;
 };
 
@@ -54,8 +55,12 @@ const char *client_advice(const struct client *c);
 /* Fail, because the latest reply is no answer that this command may have. */
 int client_unexpected(struct client *c, const char *command, struct error *err);
 
-/* Take the next line of a block.  Returns 1, 0 at its end, or -1. */
-int client_line(struct client *c, struct slice *line, struct error *err);
+/*
+ * Take the next line of a block that may have `most' lines, and 256 MB.
+ * Returns 1, 0 at its end, or -1.
+ */
+int client_line(struct client *c, uint64_t most, struct slice *line,
+    struct error *err);
 /* As wire_block(), but never WIRE_ENDED. */
 enum wire_result client_block(struct client *c, uint64_t most, struct buf *text,
     struct error *err);

@@ -23,6 +23,8 @@ struct sender_options {
 	const struct remote *remote;
 	const char *name; /* of the peer, for its totals */
 	bool post;
+	/* If set, it tells which of the articles that are fed are our posts. */
+	bool (*posted_here)(struct slice article);
 
 	/*
 	 * Called, if set, with an offer's note and place once it is answered.

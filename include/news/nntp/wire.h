@@ -5,7 +5,7 @@
  * To send, add to w->output.  It goes out whenever we would wait for input, so
  * a pipeline is answered in one write, and a client that reads as it writes
  * cannot deadlock.  A line must come whole within the timeout.  A block, and
- * what we send, must move a kilobyte in that time.
+ * what we send, must end or move 256 KB in that time.
  *
  * Errors are final.  Their cause is ETIMEDOUT for a missed deadline and EINTR
  * for a stop signal; ERROR_DATA means that the other side is at fault.
@@ -36,7 +36,7 @@ struct wire {
 	int in, out, in_flags, out_flags;
 	struct buf input, sending;
 	size_t input_used, sending_used;
-	uint64_t deadline, moved_by_then;
+	uint64_t unpacked, deadline, moved_by_then;
 };
 
 enum wire_result {
@@ -78,6 +78,9 @@ int wire_wait(struct wire *w, unsigned millis, struct error *err);
  */
 enum wire_result wire_line(struct wire *w, size_t most, struct slice *line,
     struct error *err);
+/* The same for a block's lines after wire_line(); they share one deadline. */
+enum wire_result wire_block_line(struct wire *w, size_t most,
+    struct slice *line, struct error *err);
 /*
  * Add a block of at most `most' bytes to text, as block_read() does.  If it is
  * too long, text has its start.  256 MB past `most' it is an error.

@@ -19,6 +19,8 @@
 struct relay_options {
 	const char *source; /* if not NULL, nothing is queued for this site */
 	bool import; /* no cutoff, moderation check, feeds or control actions */
+	bool
+	    pulled; /* the server keeps its copy, so too old is only unwanted */
 	bool create_groups;
 	bool keep_numbers; /* from Xref */
 	/*

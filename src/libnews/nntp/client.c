@@ -17,6 +17,9 @@
 #define MOST_CONNECTING 30
 /* Lines of overview have no limit in NNTP, and real ones pass 2 KB. */
 #define MOST_LINE (4 * MIB)
+/* Ten times the list of groups of the largest provider. */
+#define MOST_LIST (256 * MIB)
+#define MOST_CAPABILITIES 1000 /* lines */
 
 static unsigned
 patience(const struct client *c, unsigned most)
@@ -46,12 +49,11 @@ checked(struct client *c, enum wire_result result, struct error *err)
 	return result;
 }
 
+/* The same for the result of reading a line. */
 static int
-take_line(struct client *c, struct slice *line, struct error *err)
+checked_line(struct client *c, enum wire_result result, struct error *err)
 {
-	const enum wire_result result =
-	    checked(c, wire_line(&c->wire, MOST_LINE, line, err), err);
-
+	result = checked(c, result, err);
 	if (result != WIRE_TOO_LONG)
 		return result;
 	error_set(err, ERROR_SYSTEM, "a line of over %zu bytes", MOST_LINE);
@@ -63,8 +65,10 @@ client_reply(struct client *c, struct error *err)
 {
 	struct slice line;
 
-	if (take_line(c, &line, err) == -1)
+	if (checked_line(c, wire_line(&c->wire, MOST_LINE, &line, err), err) ==
+	    -1)
 		return -1;
+	c->list_lines = c->list_bytes = 0;
 	c->status.len = 0;
 	buf_add(&c->status, slice_head(line, NNTP_LINE_MAX));
 	if (reply_parse(buf_slice(&c->status), &c->reply) &&
@@ -103,9 +107,20 @@ client_unexpected(struct client *c, const char *command, struct error *err)
 }
 
 int
-client_line(struct client *c, struct slice *line, struct error *err)
+client_line(struct client *c, uint64_t most, struct slice *line,
+    struct error *err)
 {
-	return take_line(c, line, err) == -1 ? -1 : block_line(line);
+	if (checked_line(c, wire_block_line(&c->wire, MOST_LINE, line, err),
+		err) == -1)
+		return -1;
+	if (!block_line(line))
+		return 0;
+	c->list_bytes += line->len + strlen("\r\n");
+	if (++c->list_lines <= most && c->list_bytes <= MOST_LIST)
+		return 1;
+	error_set(err, ERROR_SYSTEM, "the list after `%s' is too long",
+	    buf_string(&c->status));
+	return lose(c, err);
 }
 
 enum wire_result
@@ -283,7 +298,7 @@ offers_deflate(struct client *c, struct error *err)
 
 	if (result != 101)
 		return result == -1 ? -1 : 0;
-	while ((result = client_line(c, &line, err)) == 1)
+	while ((result = client_line(c, MOST_CAPABILITIES, &line, err)) == 1)
 		if (slice_is_nocase(slice_word(&line), "COMPRESS"))
 			while ((word = slice_word(&line)).len > 0)
 				offered |= slice_is_nocase(word, "DEFLATE");
@@ -296,7 +311,9 @@ begin_session(struct client *c, const struct login *login,
 {
 	int result = introduce(c, login, context, err);
 
-	if (result == -1 || c->remote->no_deflate || c->no_capabilities)
+	/* Under TLS, compressed lengths give secrets away: RFC 8054, part 7. */
+	if (result == -1 || c->wire.tls != NULL || c->remote->no_deflate ||
+	    c->no_capabilities)
 		return result;
 	if ((result = offers_deflate(c, err)) == 1 &&
 	    (result = client_ask(c, err, "COMPRESS DEFLATE")) == 206)

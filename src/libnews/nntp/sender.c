@@ -13,6 +13,7 @@
 #include "news/incoming/bad.h"
 #include "news/nntp/block.h"
 #include "news/nntp/client.h"
+#include "refusal.h"
 
 /* A server that syncs before it answers can take one window for each sync. */
 #define WINDOW 1024
@@ -29,6 +30,7 @@ struct offer {
 	uint64_t place;
 	char id[MSGID_MAX + 1];
 	size_t size;
+	bool ours; /* it was posted here, and has no other copy */
 	enum stage stage;
 	enum peer_count answer;
 };
@@ -73,6 +75,13 @@ dial(struct sender *s, struct error *err)
 	return code == -1 ? -1 : 0;
 }
 
+static void
+note_deferral(struct sender *s, const struct error *why)
+{
+	(void)snprintf(s->deferral, sizeof s->deferral, "%.*s",
+	    (int)sizeof s->deferral - 1, why->text);
+}
+
 static int
 answer(struct sender *s, struct offer *o, enum peer_count count)
 {
@@ -86,6 +95,15 @@ answer(struct sender *s, struct offer *o, enum peer_count count)
 	else if (!s->client.lost)
 		(void)snprintf(s->deferral, sizeof s->deferral, "%u %.*s",
 		    r->code, SLICE_ARGS(r->text));
+	return 0;
+}
+
+/* Defer it for another reason than the latest reply. */
+static int
+defer(struct sender *s, struct offer *o, const struct error *why)
+{
+	(void)answer(s, o, PEER_DEFERRED);
+	note_deferral(s, why);
 	return 0;
 }
 
@@ -117,12 +135,30 @@ set_aside(struct sender *s, struct offer *o, struct error *why,
 
 	result = bad_finish(&part, result, err);
 	bad_free(part.bad);
+	/* With no room there it stays with the caller, and the rest go on. */
 	if (result == -1)
-		return -1;
+		return defer(s, o, err);
 	error_wrap(why, "%s is set aside in " BAD_DIR,
 	    o->id[0] != '\0' ? o->id : "an article");
 	(void)s->options.report(s->options.site, why);
 	return answer(s, o, PEER_REFUSED);
+}
+
+/* The server will not have an article that it was fed, and says these words. */
+static int
+judge_rejection(struct sender *s, struct offer *o, struct slice words,
+    struct error *err)
+{
+	const enum refusal refusal = refusal_read(words);
+	struct error why;
+
+	if (!o->ours || refusal == REFUSAL_DUPLICATE)
+		return answer(s, o, PEER_REFUSED);
+	if (refusal == REFUSAL_LATER)
+		return answer(s, o, PEER_DEFERRED);
+	error_set(&why, ERROR_DATA, "%s refused the post: %u %.*s",
+	    s->client.remote->name, s->client.reply.code, SLICE_ARGS(words));
+	return set_aside(s, o, &why, err);
 }
 
 /* Act on the next reply to CHECK or TAKETHIS. */
@@ -144,15 +180,20 @@ hear_streamed(struct sender *s, struct error *err)
 	if (checking && code == 238) {
 		wire_printf(&c->wire, "TAKETHIS %s", o->id);
 		add_article(s, o);
-		buf_free(&o->text);
+		if (!o->ours)
+			buf_free(&o->text);
 		o->stage = STAGE_TAKETHIS;
 		s->commands[s->asked++ % WINDOW] = o;
 		return 0;
 	}
 	if (!checking && code == 239)
 		return answer(s, o, PEER_TAKEN);
-	if (code == (checking ? 438 : 439) || code == 501)
+	if (checking && code == 438)
 		return answer(s, o, PEER_REFUSED);
+	if ((!checking && code == 439) || code == 501)
+		return judge_rejection(s, o,
+		    slice_starts(id, "<") ? slice_trim(words) : c->reply.text,
+		    err);
 	if (code == 431 || code == 436 || code == 403)
 		return answer(s, o, PEER_DEFERRED);
 	return client_unexpected(c, command, err);
@@ -168,36 +209,37 @@ send_by_ihave(struct sender *s, struct offer *o, struct error *err)
 		if ((code = client_reply(&s->client, err)) == 235)
 			return answer(s, o, PEER_TAKEN);
 	}
-	if (code == 435 || code == 437 || code == 501)
+	if (code == 435)
 		return answer(s, o, PEER_REFUSED);
+	if (code == 437 || code == 501)
+		return judge_rejection(s, o, s->client.reply.text, err);
 	if (code == 436 || code == 403)
 		return answer(s, o, PEER_DEFERRED);
 	return code == -1 ? -1 : client_unexpected(&s->client, "IHAVE", err);
 }
 
-/*
- * 441 is the one code for "no", "later" and "I have it".  Many servers put the
- * code that IHAVE would have had behind it; the rest must be asked.
- */
+/* 441 is the one code for "no", "later" and "I have it".  In doubt, later. */
 static int
 judge_failed_post(struct sender *s, struct offer *o, struct error *err)
 {
 	struct client *c = &s->client;
-	struct reply inner = { 0 };
+	const enum refusal refusal = refusal_read(c->reply.text);
 	struct error why;
 	int code;
 
-	(void)reply_parse(c->reply.text, &inner);
-	if (inner.code == 435)
+	if (refusal == REFUSAL_DUPLICATE)
 		return answer(s, o, PEER_TAKEN);
-	if (inner.code == 436 || inner.code == 400 || inner.code == 403)
+	if (refusal == REFUSAL_LATER)
 		return answer(s, o, PEER_DEFERRED);
 	error_set(&why, ERROR_DATA, "%s refused the post: 441 %.*s",
 	    c->remote->name, SLICE_ARGS(c->reply.text));
 	if ((code = client_ask(c, err, "STAT %s", o->id)) == -1)
 		return -1;
-	return code == 223 ? answer(s, o, PEER_TAKEN) :
-			     set_aside(s, o, &why, err);
+	if (code == 223)
+		return answer(s, o, PEER_TAKEN);
+	if (refusal == REFUSAL_FINAL)
+		return set_aside(s, o, &why, err);
+	return defer(s, o, &why);
 }
 
 static int
@@ -298,6 +340,8 @@ sender_offer(struct sender *s, struct buf *text, struct slice note,
 		return -1;
 	*o = (struct offer){ .text = *text, .place = place, .size = text->len };
 	*text = (struct buf){ 0 };
+	o->ours = s->options.posted_here != NULL &&
+	    s->options.posted_here(buf_slice(&o->text));
 	buf_add(&o->note, note);
 	s->made++;
 	s->bytes += o->size;
@@ -317,8 +361,7 @@ sender_start_over(struct sender *s, const struct error *err)
 {
 	if (!s->client.lost || err->cause == EINTR)
 		return false;
-	(void)snprintf(s->deferral, sizeof s->deferral, "%.*s",
-	    (int)sizeof s->deferral - 1, err->text);
+	note_deferral(s, err);
 	client_hang_up(&s->client);
 	for (; s->settled < s->made; s->settled++)
 		offer_free(&s->offers[s->settled % WINDOW]);

@@ -21,7 +21,8 @@
 #define READ_SIZE (64 * KIB)
 /* A buffer that has grown past this is given back when it empties. */
 #define KEPT_ROOM (256 * KIB)
-#define LEAST_PROGRESS KIB
+/* In five minutes, a line of 9,600 baud carries a little more. */
+#define LEAST_PROGRESS (256 * KIB)
 #define LINE_OVERRUN MIB
 #define BLOCK_OVERRUN (256 * MIB)
 
@@ -99,13 +100,13 @@ static void
 set_deadline(struct wire *w)
 {
 	w->deadline = os_millis() + w->timeout * UINT64_C(1000);
-	w->moved_by_then = w->received + w->sent;
+	w->moved_by_then = w->unpacked + w->sent;
 }
 
 static void
 reward_progress(struct wire *w)
 {
-	if (w->received + w->sent - w->moved_by_then >= LEAST_PROGRESS)
+	if (w->unpacked + w->sent - w->moved_by_then >= LEAST_PROGRESS)
 		set_deadline(w);
 }
 
@@ -242,6 +243,7 @@ receive_some(struct wire *w, int *wait, struct error *err)
 	if (n <= 0)
 		return (int)n;
 	w->input.len += (size_t)n;
+	w->unpacked += (size_t)n;
 	return 1;
 }
 
@@ -255,8 +257,12 @@ exchange(struct wire *w, uint64_t until, struct error *err)
 	struct error unsendable;
 	int wait = 0;
 	const int sent = send_some(w, &wait, &unsendable);
-	const int received = w->ended ? 0 : receive_some(w, &wait, err);
+	int received;
 
+	/* Input that never pauses would never bring us to await(). */
+	if (stop_check(err) == -1)
+		return -1;
+	received = w->ended ? 0 : receive_some(w, &wait, err);
 	/*
 	 * The last words of one who hung up matter more than our failed write.
 	 */
@@ -299,12 +305,12 @@ wire_wait(struct wire *w, unsigned millis, struct error *err)
 	    result;
 }
 
-enum wire_result
-wire_line(struct wire *w, size_t most, struct slice *line, struct error *err)
+static enum wire_result
+take_line(struct wire *w, size_t most, bool in_block, struct slice *line,
+    struct error *err)
 {
 	size_t len = 0, dropped = 0;
 
-	w->deadline = 0;
 	while ((len += slice_find(slice_from(unread(w), len), '\n')) ==
 	    unread(w).len) {
 		if (w->ended)
@@ -319,7 +325,7 @@ wire_line(struct wire *w, size_t most, struct slice *line, struct error *err)
 		/* A client may have much to send before a reply is due. */
 		if (w->deadline == 0)
 			set_deadline(w);
-		else if (wire_unsent(w) > 0)
+		else if (in_block || wire_unsent(w) > 0)
 			reward_progress(w);
 		if (exchange(w, w->deadline, err) == -1)
 			return WIRE_ERROR;
@@ -329,6 +335,24 @@ wire_line(struct wire *w, size_t most, struct slice *line, struct error *err)
 	if (len > 0 && line->p[len - 1] == '\r')
 		line->len--;
 	return dropped > 0 || line->len > most ? WIRE_TOO_LONG : WIRE_OK;
+}
+
+enum wire_result
+wire_line(struct wire *w, size_t most, struct slice *line, struct error *err)
+{
+	enum wire_result result;
+
+	w->deadline = 0;
+	result = take_line(w, most, false, line, err);
+	w->deadline = 0;
+	return result;
+}
+
+enum wire_result
+wire_block_line(struct wire *w, size_t most, struct slice *line,
+    struct error *err)
+{
+	return take_line(w, most, true, line, err);
 }
 
 enum wire_result

@@ -339,11 +339,15 @@ judge(const struct criteria *c, const struct article *a,
 	if (seen && j->former.line.len == 0)
 		return refuse_duplicate(j, err);
 	if ((fault = date_fault(c, a, origin->taken)) != NULL) {
-		j->verdict = refuse(VERDICT_UNFIT, fault, a,
-		    a->value[HEADER_INJECTION_DATE].len > 0 ?
-			HEADER_INJECTION_DATE :
-			HEADER_DATE,
-		    err);
+		const bool stale =
+		    c->options.pulled && a->date <= origin->taken;
+
+		j->verdict =
+		    refuse(stale ? VERDICT_UNWANTED : VERDICT_UNFIT, fault, a,
+			a->value[HEADER_INJECTION_DATE].len > 0 ?
+			    HEADER_INJECTION_DATE :
+			    HEADER_DATE,
+			err);
 		return 0;
 	}
 	return place(c, j, a, err);
