@@ -3,10 +3,23 @@
 #define NEWSIMPORT_IMPORT_H
 
 #include "news/base/file.h"
+#include "news/base/mem.h"
+#include "news/base/table.h"
 #include "repair.h"
-#include "repeats.h"
 #include "sorter.h"
 #include "tally.h"
+
+/*
+ * The Message-IDs that come with more than one date.  The batch is written by
+ * date, so only these need be remembered all through.  A sort of their own
+ * finds them in bounded memory.  Zeroed but for the sorter, it is ready.
+ */
+struct repeats {
+	struct sorter *sorter;
+	struct table by_hash;
+	struct arena arena;
+	int64_t last_hash, last_date; /* while sorting */
+};
 
 struct import {
 	size_t memory;
@@ -29,6 +42,10 @@ void import_note_id(struct import *im, enum note note, struct slice id);
 /* Add an article to the rejects, which are open. */
 int import_reject(struct import *im, struct slice text, int64_t date,
     struct error *err);
+
+/* Tell output.c of each article that goes to the sorter. */
+int repeats_add(struct repeats *r, const struct dated *a, struct error *err);
+void repeats_free(struct repeats *r);
 
 /*
  * Finish the sorter into a batch on `to'.  Of the copies of an article with the

@@ -119,13 +119,14 @@ split_batch(struct splitter *sp, struct error *err)
 				*err = damage;
 			return -1;
 		}
-		if (!batch_ends_article(stream_view(s)))
+		if (!batch_ends_article(slice_head(stream_view(s),
+			2 * BATCH_LINE_MAX)))
 			return give_up(sp, "count",
 			    "seems too small; rnews can recover more", err);
 		if (splitter_visit(sp, err) == -1)
 			return -1;
 	}
-	if (slice_trim(stream_view(s)).len == 0)
+	if (stream_view(s).len == 0)
 		return 0;
 	return error_set(err, ERROR_DATA,
 	    "no `#! rnews' line at byte %" PRIu64 "; rnews can recover more",

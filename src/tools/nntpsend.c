@@ -72,7 +72,7 @@ read_article(struct stream *in, uint64_t most, struct buf *text,
 
 	if (pass_gap(in, err) == -1)
 		return -1;
-	if (slice_trim(stream_view(in)).len == 0)
+	if (stream_view(in).len == 0)
 		return 0;
 	if (first && batch_envelope(stream_view(in), &envelope))
 		return error_set(err, ERROR_DATA,
