@@ -32,13 +32,16 @@ struct expiry {
 	struct scan scan;
 	struct feeds feeds;
 	struct rule_tally *tallies; /* for each rule */
+	bool making_room;	    /* in silence, since a whole run follows */
 	int status;
 };
 
 static void
 report(struct expiry *e, const struct error *err)
 {
-	e->status = program_report(e->options.dry_run ? NULL : e->site, err);
+	if (!e->making_room)
+		e->status =
+		    program_report(e->options.dry_run ? NULL : e->site, err);
 }
 
 static void
@@ -114,7 +117,8 @@ do_round(struct expiry *e, struct round *round)
 	spare_queued(&e->feeds, round);
 	if (!e->options.dry_run)
 		archive_round(e, due);
-	spare_tell_losses(&e->feeds, round);
+	if (!e->making_room)
+		spare_tell_losses(&e->feeds, round);
 	if (e->options.dry_run)
 		list_due(e, due);
 	else if (removal_run(due, e->lock, LINK_EXPIRED, &err) == -1)
@@ -255,6 +259,8 @@ expire(struct expiry *e, struct error *err)
 	if (!e->options.dry_run && clear_bad(e, &trouble) == -1)
 		report(e, &trouble);
 	result = remove_due(e, err);
+	if (e->making_room)
+		return result == -1 ? -1 : removal_tidy(e->lock, rule, err);
 	if (e->options.verbose)
 		sum_up(e);
 	report_feeds(e);
@@ -286,14 +292,12 @@ forget_before(int64_t cutoff, int64_t now, int64_t doubt)
 	    (doubt > 0 && doubt + DAY > cutoff ? doubt + DAY : cutoff) - DAY;
 }
 
-int
-expiry_run(const struct expire_lock *lock, struct rules *rules,
-    struct expiry_options options, int *status, struct error *err)
+static int
+run(struct expiry e, int *status, struct error *err)
 {
-	const struct site *site = lock->site;
-	struct expiry e = {
-		.site = site, .lock = lock, .rules = rules, .options = options
-	};
+	const struct site *site = e.site;
+	const struct expiry_options options = e.options;
+	struct rules *rules = e.rules;
 	int64_t doubt;
 	int result;
 
@@ -320,4 +324,29 @@ expiry_run(const struct expire_lock *lock, struct rules *rules,
 	feeds_free(&e.feeds);
 	store_close(e.store);
 	return result;
+}
+
+/*
+ * After a power cut, acknowledged articles may be in the journal alone.  If the
+ * disk has filled meanwhile, the old articles go first, and nothing else is
+ * touched.  The whole run then finds them gone, as it would after a kill.
+ */
+int
+expiry_run(const struct expire_lock *lock, struct rules *rules,
+    struct expiry_options options, int *status, struct error *err)
+{
+	struct expiry e = { .site = lock->site,
+		.lock = lock,
+		.rules = rules,
+		.options = options };
+
+	if (!options.dry_run && turn_finish_pending(e.site, err) == -1) {
+		if (!error_lacks_room(err))
+			return -1;
+		e.making_room = true;
+		(void)run(e, status,
+		    err); /* the whole run meets any trouble again */
+		e.making_room = false;
+	}
+	return run(e, status, err);
 }

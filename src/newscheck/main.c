@@ -96,19 +96,33 @@ look(struct check *c, struct error *err)
 {
 	const struct dir *ctl = &c->site.ctl;
 	struct file expire_lock = { 0 }, site_lock = { 0 };
-	int pending = -1, result = -1;
+	struct error ignored; /* the warning is enough */
+	enum journal_state state = JOURNAL_NONE;
+	struct turn *turn = NULL;
+	bool pending;
+	int result;
 
 	if (lock_gently(&expire_lock, ctl, LOCK_EXPIRE, err) == -1)
 		return -1;
 	check_unlocked(c);
-	if (lock_gently(&site_lock, ctl, LOCK_SITE, err) == 0)
-		pending = journal_pending(&c->site, err);
-	if (pending == 1)
+	if ((result = lock_gently(&site_lock, ctl, LOCK_SITE, err)) == 0)
+		result = journal_state(&c->site, &state, err);
+	/* A server's small commits are no damage, and a checkpoint changes no
+	 * verdict. */
+	if (result == 0 && state == JOURNAL_REDO) {
+		lock_release(&site_lock);
+		if ((turn = turn_begin(&c->site, &ignored)) == NULL)
+			result = lock_gently(&site_lock, ctl, LOCK_SITE, err);
+	}
+	pending =
+	    state == JOURNAL_UNDO || (state == JOURNAL_REDO && turn == NULL);
+	if (pending)
 		found_warning(c,
-		    "%s/journal: a commit did not finish, so the articles were not checked; the next program that writes will undo it, as will newscheck -r",
+		    "%s/journal: a commit did not finish, so the articles were not checked; the next program that writes will finish or undo it, as will newscheck -r",
 		    ctl->path);
-	if (pending != -1)
-		result = check_all(c, pending == 0, err);
+	if (result == 0)
+		result = check_all(c, !pending, err);
+	turn_end(turn);
 	lock_release(&site_lock);
 	lock_release(&expire_lock);
 	return result;

@@ -141,8 +141,5 @@ do_post(struct session *s, const struct request *r, struct error *err)
 		quota_give_back(s->site, &posts);
 	(void)answer(s, result, &p, err);
 	prepared_post_free(&p);
-	/* A reader may idle for hours, and should hold no filter meanwhile. */
-	result = send_all(s, err);
-	transit_close(&s->transit);
-	return result;
+	return 0;
 }

@@ -139,6 +139,8 @@ shrink_if_idle(struct session *s, struct error *err)
 	    is_silent(s, IDLE_SECONDS * 1000, err) :
 	    0;
 
+	if (idle == 1)
+		transit_rest(s);
 	if (idle == 1 &&
 	    (empty = view_open(s->site, STORE_ANY_ORDER, &ignored)) != NULL) {
 		view_close(s->view);

@@ -56,7 +56,6 @@ struct transit {
 	struct arrivals arrivals;
 	struct buf held; /* for each reply, a letter, an ID and a newline */
 	uint64_t held_since;
-	size_t last_count;    /* of the articles in the last commit */
 	uint64_t filed_since; /* of the first commit not followed up, or 0 */
 };
 
@@ -227,6 +226,8 @@ int transit_pause(struct session *s, struct error *err);
 int transit_commit(struct session *s, struct error *err);
 /* The same, and then act on cancels and run command feeds. */
 int transit_finish(struct session *s, struct error *err);
+/* The client has fallen silent. */
+void transit_rest(struct session *s);
 void transit_close(struct transit *t);
 
 #endif

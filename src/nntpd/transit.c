@@ -1,9 +1,9 @@
 /*
  * transit.c - articles from peers.
  *
- * A reply is a promise, so it is held until the commit.  A sender stops when
- * its window is full, so we commit as soon as input falls silent, and never
- * wait for a number of articles.
+ * A reply is a promise, so it is held until the commit.  That comes as soon as
+ * we would have to wait for input.  More gathers during its sync, so commits
+ * grow with the load.
  */
 #include <time.h>
 
@@ -13,10 +13,9 @@
 #include "news/incoming/incoming.h"
 #include "session.h"
 
-#define SILENCE_MILLIS 1
-/* A sender that never falls silent is answered this often. */
-#define HOLD_MILLIS 500
+/* A sender that never falls silent is answered after so much, or so long. */
 #define MOST_HELD MIB
+#define HOLD_MILLIS 500
 /* Cancels and command feeds wait for a lull, but at most FOLLOW_UP_MILLIS. */
 #define LULL_MILLIS 20
 #define FOLLOW_UP_MILLIS 2000
@@ -52,8 +51,9 @@ transit_prepare(struct session *s, struct error *err)
 	if (incoming_paused(s->site, err) != 0)
 		return -1;
 	if (t->intake.site != NULL ||
-	    intake_open(&t->intake, s->site, (struct relay_options){ 0 },
-		program_report, err) == 0)
+	    intake_open(&t->intake, s->site,
+		(struct relay_options){ .stays = true }, program_report,
+		err) == 0)
 		return 0;
 	intake_close(&t->intake);
 	return -1;
@@ -66,6 +66,16 @@ transit_close(struct transit *t)
 	intake_close(&t->intake);
 	arrivals_free(&t->arrivals);
 	buf_free(&t->held);
+}
+
+void
+transit_rest(struct session *s)
+{
+	/* A reader may idle for hours, and should hold no filter meanwhile. */
+	if (right_of(s, RIGHT_PEER).len == 0)
+		transit_close(&s->transit);
+	else
+		intake_rest(&s->transit.intake);
 }
 
 /* Add s->text to the arrivals. */
@@ -171,8 +181,6 @@ transit_commit(struct session *s, struct error *err)
 			    t->arrivals.v[next - 1].reason);
 	}
 	t->held.len = 0;
-	if (next > 0)
-		t->last_count = next;
 	arrivals_clear(&t->arrivals);
 	return next > 0 ? send_all(s, err) : 0;
 }
@@ -187,16 +195,6 @@ transit_finish(struct session *s, struct error *err)
 	return 0;
 }
 
-/*
- * A sender that stopped at so many articles before has most likely done so
- * again.
- */
-static bool
-window_is_full(const struct transit *t)
-{
-	return t->arrivals.count == t->last_count;
-}
-
 int
 transit_pause(struct session *s, struct error *err)
 {
@@ -204,10 +202,10 @@ transit_pause(struct session *s, struct error *err)
 	int due;
 
 	if (t->held.len > 0) {
-		due = t->held.len > MOST_HELD ||
+		due = t->held.len + t->arrivals.text.len > MOST_HELD ||
 			os_millis() - t->held_since > HOLD_MILLIS ?
 		    1 :
-		    is_silent(s, window_is_full(t) ? 0 : SILENCE_MILLIS, err);
+		    is_silent(s, 0, err);
 		if (due == -1 || (due && transit_commit(s, err) == -1))
 			return -1;
 	}

@@ -91,6 +91,51 @@ talk() {
 		fail "after: $(head -n 20 "$T/said" "$T/nntpd.err")"
 }
 
+# Begin a session that stays open.  Its replies go to $T/heard.
+call() {
+	rm -f "$T/to-server"
+	mkfifo "$T/to-server"
+	: >"$T/heard"
+	nntpd <"$T/to-server" >"$T/heard" 2>"$T/call.err" &
+	CALL=$!
+	exec 8>"$T/to-server"
+}
+
+# ihave ID GROUPS [HEADER...]: offer it, in that session.
+ihave() {
+	{ echo "IHAVE <$1@test>" && article "$@" | dotted; } | sed "s/\$/$CR/" >&8
+}
+
+has_taken() {
+	[ "$(grep -c '^235 ' "$T/heard")" -ge "$1" ]
+}
+
+# The same, and wait until it is acknowledged.
+taken() {
+	taken_count=$(awk '/^235 / { n++ } END { print n + 1 }' "$T/heard")
+	ihave "$@"
+	await has_taken $taken_count
+}
+
+hang_up() {
+	exec 8>&-
+	wait "$CALL"
+}
+
+cut_off() {
+	kill -s KILL "$CALL"
+	hang_up 2>/dev/null || :
+}
+
+# As after a power cut: only the journal has changed since the copy in $T/before.
+lose_cache() {
+	cut_off
+	cp -p "$NEWSCTL/journal" "$T/before/ctl"
+	rm -r "$NEWSCTL" "$NEWSARTS"
+	cp -a "$T/before/ctl" "$NEWSCTL"
+	cp -a "$T/before/arts" "$NEWSARTS"
+}
+
 # A new key and certificate for this machine, which talk then trusts alone.
 certify() {
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 \

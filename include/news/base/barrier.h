@@ -10,6 +10,7 @@
 #define NEWS_BARRIER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "news/base/error.h"
 #include "news/base/file.h"
@@ -17,8 +18,18 @@
 enum change {
 	CHANGE_NAME,	 /* made, renamed or removed; contents do not matter */
 	CHANGE_NEW_FILE, /* made and written, so on its directory's disk */
-	CHANGE_FILE	 /* written, perhaps made; may be a link to anywhere */
+	CHANGE_FILE,	 /* written, perhaps made; may be a link to anywhere */
+	/* These two spare the syncs of directories that have not changed. */
+	CHANGE_TEXT, /* written; its name is durable already */
+	CHANGE_ENTRY /* as CHANGE_NEW_FILE, beside a file that is noted too */
 };
+
+/* Whatever first put text in a file has made its name durable. */
+static inline enum change
+change_of_append(uint64_t length_before)
+{
+	return length_before > 0 ? CHANGE_TEXT : CHANGE_FILE;
+}
 
 struct barrier;
 

@@ -21,6 +21,13 @@ buf_slice(const struct buf *b)
 	return (struct slice){ b->p, b->len };
 }
 
+/* Copy s to room that has been made for it, and return the end of the copy. */
+static inline char *
+slice_put(char *to, struct slice s)
+{
+	return s.len > 0 ? (char *)memcpy(to, s.p, s.len) + s.len : to;
+}
+
 /* Make room for n more bytes and return where they go; len is unchanged. */
 char *buf_reserve(struct buf *b, size_t n);
 /* The text with a NUL after it, good until the next change. */

@@ -9,7 +9,9 @@
 #ifndef NEWS_ERROR_H
 #define NEWS_ERROR_H
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(string, first) \
@@ -54,6 +56,13 @@ error_failure(const struct error *err)
 {
 	(void)err;
 	return -1;
+}
+
+/* Was it a full disk, or a quota? */
+static inline bool
+error_lacks_room(const struct error *err)
+{
+	return err->cause == ENOSPC || err->cause == EDQUOT;
 }
 
 /* End the process with "try again": only for want of memory or the like. */

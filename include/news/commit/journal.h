@@ -1,9 +1,14 @@
 /*
- * journal.h - what to undo if a commit does not finish.
+ * journal.h - what a crash must not leave half done.
  *
- * A commit notes what it is about to do, syncs the notes, does it, and once
- * that is durable retires the journal.  The file is overwritten in place, so
- * undoing and retiring need no free space.
+ * A large commit notes what it is about to do, syncs the notes, does it, and
+ * once that is durable retires the journal.  Until then it can be undone.
+ *
+ * A small commit (committer.h) is one synced record that has its data too.  It
+ * is then applied with no sync, and can be redone until a checkpoint has made
+ * the files durable and retired the journal.
+ *
+ * The file is overwritten in place, so undoing and retiring need no free space.
  */
 #ifndef NEWS_JOURNAL_H
 #define NEWS_JOURNAL_H
@@ -18,10 +23,29 @@
 #include "news/site/lock.h"
 #include "news/site/site.h"
 
-/* Zeroed, it has no notes and has written nothing. */
+#define JOURNAL_FILE "journal"
+
+enum journal_state {
+	JOURNAL_NONE = 0,	/* no header has been written */
+	JOURNAL_UNDO = 'L',	/* the records are to be undone */
+	JOURNAL_REDO = 'C',	/* they are committed, and to be redone */
+	JOURNAL_RETIRING = 'R', /* neither, but the disk may not know yet */
+	JOURNAL_IDLE = 'I',	/* the disk knows */
+	JOURNAL_RENAMING = 'N'	/* idle, but see journal_set_renaming() */
+};
+
+struct journal_header {
+	enum journal_state state;
+	uint64_t serial; /* tells these records from any others */
+	uint64_t start;	 /* of the first record that is not wholly applied */
+	bool doubted; /* a checkpoint has begun, and its sync may have failed */
+};
+
+/* A commit that can be undone.  Zeroed, it has no notes and has written
+ * nothing. */
 struct journal {
 	struct file file;
-	uint64_t serial;  /* tells this commit from any other */
+	struct journal_header header;
 	uint64_t length;  /* written so far */
 	struct buf notes; /* a store may add lines of its own */
 };
@@ -41,17 +65,25 @@ int journal_sync(struct journal *j, const struct turn *turn, struct error *err);
 int journal_retire(struct journal *j, struct error *err);
 void journal_free(struct journal *j);
 
-/* Undo the commit that was left behind, if one was; its numbers stay spent. */
+/*
+ * Undo a commit that was left behind, whose numbers stay spent; or redo every
+ * small commit, and checkpoint.
+ */
 int journal_recover(const struct turn *turn, struct error *err);
-/* Is there such a commit?  Changes nothing.  Returns 1, 0 or -1. */
-int journal_pending(const struct site *site, struct error *err);
+/* Changes nothing. */
+int journal_state(const struct site *site, enum journal_state *state,
+    struct error *err);
+/* Durably cut off the articles that small commits have left in the file. */
+int journal_erase(const struct turn *turn, struct error *err);
 
 /*
  * Set this before renaming or emptying a file that commits append to, and clear
- * it once that is durable.  Were we killed between, the next commit would note
- * the new file's length; a power cut could then bring the old file back, to be
- * cut to that length.  So whoever finds it set syncs first.  That also serves a
- * removal which a later run would find done, and so not know to sync.
+ * it once that is durable.  Whoever finds it set syncs everything, or else:
+ * 1. We rename a queue, and are killed before the sync.
+ * 2. The next commit notes that the new queue's length is 0.
+ * 3. The power fails, and the old queue comes back under that name.
+ * 4. Undoing the commit cuts it to 0.
+ * It also serves a removal, which a later run would find done and so not sync.
  */
 int journal_set_renaming(const struct turn *turn, bool renaming,
     struct error *err);
@@ -63,6 +95,10 @@ enum note_kind {
 	JOURNAL_LENGTH,
 	JOURNAL_HISTORY,
 	JOURNAL_REPLACED,
+	JOURNAL_ARTICLE,
+	JOURNAL_ALSO,
+	JOURNAL_PUT,
+	JOURNAL_SET,
 	JOURNAL_OTHER /* the store's */
 };
 
@@ -70,7 +106,8 @@ struct note {
 	enum note_kind kind;
 	struct slice name; /* of the group or file; or all of another note */
 	uint32_t first, last;
-	uint64_t length; /* or offset */
+	uint64_t offset;
+	struct slice data; /* in a redo record, what is to be written there */
 };
 
 typedef int note_visit(void *context, const struct note *note,
@@ -79,10 +116,9 @@ typedef int note_visit(void *context, const struct note *note,
 /* Zeroed, it has seen nothing.  Drop the file when done. */
 struct journal_watch {
 	struct file file;
-	uint64_t serial; /* of the last commit begun */
-	bool live;	 /* that commit is not finished, and may be undone */
+	struct journal_header header;
 	uint64_t offset; /* of the first record that has not been visited */
-	bool unsynced;	 /* it is finished, but the disk may not know yet */
+	bool unsynced; /* a commit is finished, but the disk may not know yet */
 };
 
 /* See how the journal stands now.  Returns 1 if that has changed, 0 or -1. */
@@ -90,8 +126,14 @@ int journal_look(struct journal_watch *w, const struct site *site,
     struct error *err);
 /* Make sure that no power cut can undo a commit that was seen as finished. */
 int journal_confirm(struct journal_watch *w, struct error *err);
-/* Visit the notes that a live commit has made since the last call. */
+/* Visit the notes, new since the last call, of commits that may yet be undone.
+ */
 int journal_new_notes(struct journal_watch *w, note_visit *visit, void *context,
     struct error *err);
+/*
+ * Do the files have all that small commits have promised?  After a power cut
+ * they may not, until journal_recover().  Returns 1, 0 or -1.
+ */
+int journal_is_applied(const struct site *site, struct error *err);
 
 #endif

@@ -15,16 +15,23 @@
 
 /*
  * Wait for LOCK; then, if the site is where it was and no disk is away, undo
- * any commit that a crash left.
+ * any commit that a crash left, and checkpoint the small ones.
  */
 struct turn *turn_begin(const struct site *site, struct error *err);
+/*
+ * The same, but where there is no room to redo small commits, the turn is
+ * `behind'.  It may then remove articles that came before those, and so make
+ * room; but it must not change any file that commits append to.
+ */
+struct turn *turn_begin_freeing(const struct expire_lock *lock,
+    struct error *err);
 /* Changes to active that were not saved are forgotten.  turn may be NULL. */
 void turn_end(struct turn *turn);
 
 /* The active file, read on first use.  It and its groups end with the turn. */
 struct active *turn_active(struct turn *turn, struct error *err);
 
-/* Take a turn only if that is needed to undo a commit. */
+/* Take a turn only if the journal has commits to undo or redo. */
 int turn_finish_pending(const struct site *site, struct error *err);
 /* Take a turn only to see how much of history is settled (history.h). */
 int turn_settled_history(const struct expire_lock *lock, uint64_t *length,

@@ -104,6 +104,9 @@ void record_format(struct buf *b, const struct record *r);
 void record_set_check(char *line, size_t line_len, struct slice head,
     struct slice body);
 
+/* Carry a CRC-32 on over more text.  It starts at 0. */
+uint32_t record_crc(uint32_t check, struct slice text);
+
 /* As PACK_DIGITS hex digits, with no NUL. */
 void pack_id_format(char to[PACK_DIGITS], uint64_t pack);
 bool pack_id_parse(struct slice text, uint64_t *pack);

@@ -97,12 +97,18 @@ void active_set_flag(struct active *a, struct group *g, struct slice flag);
 /* A high mark never falls: a lower value is ignored. */
 void active_raise_high(struct active *a, struct group *g, uint32_t high);
 void active_set_low(struct active *a, struct group *g, uint32_t low);
+/* Move both marks for numbers that articles now have.  g may be NULL. */
+void active_use(struct active *a, struct group *g, uint32_t first,
+    uint32_t last);
+/* Another has written the file, but only with marks that we have too. */
+int active_accept_file(struct active *a, struct error *err);
 
 /*
  * Durably replace the file now, if the changes so far would not fit in place.
  */
 int active_make_room(struct active *a, struct error *err);
-/* Write the changes.  They are durable after the barrier. */
+/* Write the changes.  They are durable after the barrier, if that is not NULL.
+ */
 int active_save(struct active *a, struct barrier *barrier, struct error *err);
 
 /*

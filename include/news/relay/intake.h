@@ -64,6 +64,8 @@ int intake_file(struct intake *in, struct arrivals *list,
 
 /* Act on cancels and run command feeds, which a commit only queues. */
 void intake_follow_up(struct intake *in);
+/* As relay_rest().  Closing does it too. */
+void intake_rest(struct intake *in);
 
 /*
  * The first step of intake_file(), for a caller whose commits span several

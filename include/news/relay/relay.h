@@ -28,6 +28,8 @@ struct relay_options {
 	 * or may: see commands.h and dropdir.h.
 	 */
 	bool unattended;
+	bool stays; /* for commit after commit, as a server does: see
+		       committer.h */
 	/* If not NULL, an import files again what has expired. */
 	const struct expire_lock *restore;
 };
@@ -91,6 +93,9 @@ void relay_abandon(struct relay *r);
  */
 void relay_follow_up(struct relay *r,
     int (*report)(const struct site *site, const struct error *err));
+
+/* Between commits, when no more are expected: as committer_rest(). */
+int relay_rest(struct relay *r, struct error *err);
 
 /* How many links could not have the number that their Xref gave. */
 uint64_t relay_renumbered(const struct relay *r);

@@ -49,6 +49,10 @@ struct disk_survey {
  */
 int disks_note(struct disk_survey *s, const struct site *site, const char *name,
     struct error *err);
+/* Of S_IRGRP and S_IROTH, those who cannot pass a directory of this mode. */
+mode_t shut_out_by(mode_t mode);
+/* The same for all the directories that were noted on the way to a name. */
+mode_t disks_shut_out(const struct disk_survey *s, struct slice name);
 void disk_survey_free(struct disk_survey *s);
 
 #endif

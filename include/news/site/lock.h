@@ -34,7 +34,14 @@ int lock_provide(const struct dir *d, const char *name, struct error *err);
 struct turn {
 	const struct site *site;
 	struct file lock;
-	struct active *active; /* NULL until turn_active() has read it */
+	struct active *active;	     /* NULL until turn_active() has read it */
+	struct committer *committer; /* whose turn it is, or NULL */
+
+	/* Only from turn_begin_freeing(): commits wait for room to be redone.
+	 */
+	bool behind;
+	uint64_t history_length; /* before the first of them */
+	char *first_put; /* the first pack that they write to, or NULL */
 };
 
 /* Holding LOCKexpire. */

@@ -162,10 +162,19 @@ int store_retire_group(struct store *s, const struct turn *turn,
 
 struct addition;
 
-/* out_of_order says that numbers below a group's highest may be asked for. */
+struct addition_options {
+	bool
+	    out_of_order; /* numbers below a group's highest may be asked for */
+	bool warm; /* since this store's last, only small commits have come */
+	bool follows; /* and none of those has been applied */
+};
+
 struct addition *store_begin(struct store *s, const struct turn *turn,
-    bool out_of_order, struct appends *appends, struct barrier *barrier,
-    struct error *err);
+    struct addition_options options, struct appends *appends,
+    struct barrier *barrier);
+/* Before all else: a commit that is not yet applied writes a file up to `end'.
+ */
+void addition_follow(struct addition *a, struct slice name, uint64_t end);
 /* Waits for any writing that has begun. */
 void addition_free(struct addition *a);
 
@@ -201,6 +210,27 @@ int addition_prepare(struct addition *a, bool last, struct buf *notes,
     struct error *err);
 /* Write the articles so far: in the background, unless this is the last. */
 int addition_write(struct addition *a, bool last, struct error *err);
+
+/* A small commit has its writes described, and then makes them itself. */
+struct store_write {
+	enum {
+		WRITE_ARTICLE, /* a new file */
+		WRITE_ALSO,    /* another name for that, with no bytes */
+		WRITE_PART,    /* bytes that are new to a file */
+		WRITE_OVER     /* bytes that the next commit will write over */
+	} kind;
+	const char *name; /* relative to NEWSARTS */
+	uint64_t offset;
+	size_t size;
+};
+
+/* Returns room for the bytes, which is good until the next call. */
+typedef char *write_room(void *context, struct store_write w);
+/* Can it be described?  Ask before the last addition_prepare(). */
+bool addition_is_small(const struct addition *a);
+/* In place of addition_write(). */
+void addition_describe(struct addition *a, write_room *room, void *context);
+
 /* After the commit point, do what could not have been undone. */
 int addition_committed(struct addition *a, struct error *err);
 

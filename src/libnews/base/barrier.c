@@ -81,8 +81,7 @@ will_syncfs(const struct barrier *b)
 	return b->syncfs && b->count > FEW;
 }
 
-/* Returns false if it was there already. */
-static bool
+static void
 add_target(struct barrier *b, const struct dir *d, struct slice name)
 {
 	struct slice key;
@@ -91,13 +90,12 @@ add_target(struct barrier *b, const struct dir *d, struct slice name)
 	buf_add(&b->key, (struct slice){ (const char *)&d->fd, sizeof d->fd });
 	buf_add(&b->key, name);
 	if (table_get(&b->noted, buf_slice(&b->key)) != NULL)
-		return false;
+		return;
 	key = arena_copy(&b->keys, buf_slice(&b->key));
 	(void)table_add(&b->noted, key, b);
 	b->targets =
 	    mem_grow(b->targets, b->count, &b->room, sizeof *b->targets);
 	b->targets[b->count++] = (struct target){ d, key.p + sizeof d->fd };
-	return true;
 }
 
 void
@@ -106,21 +104,27 @@ barrier_note(struct barrier *b, const struct dir *d, const char *name,
 {
 	struct slice path = slice_of(name);
 
-	if (change == CHANGE_FILE ||
-	    (change == CHANGE_NEW_FILE && !will_syncfs(b)))
-		(void)add_target(b, d, path);
+	if (change == CHANGE_ENTRY && will_syncfs(b))
+		return;
+	if (change != CHANGE_NAME &&
+	    (change != CHANGE_NEW_FILE || !will_syncfs(b)))
+		add_target(b, d, path);
+	if (change == CHANGE_TEXT)
+		return;
 	/*
-	 * Every directory on the way, since one may be new; if not by our
-	 * doing, then by that of a run that was killed before its own barrier.
+	 * Any directory on the way may be new: made by us, or by a run that was
+	 * killed before its own barrier.
 	 */
 	while (--path.len > 0) {
 		if (name[path.len] != '/')
 			continue;
-		/* We have not opened what lies above an absolute name. */
-		if (!add_target(b, d, path) || name[0] == '/')
+		add_target(b, d, path);
+		/* Only the admin makes the directories above an absolute name's
+		 * own. */
+		if (change == CHANGE_ENTRY || name[0] == '/')
 			return;
 	}
-	(void)add_target(b, d, slice_of("."));
+	add_target(b, d, slice_of("."));
 }
 
 static int

@@ -23,6 +23,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <pwd.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,8 +33,8 @@
 
 #if defined(__linux__) && !NEWS_PORTABLE
 
-bool
-os_has_syncfs(void)
+static bool
+ask_for_syncfs(void)
 {
 	struct utsname system;
 	unsigned long major, minor;
@@ -45,6 +46,16 @@ os_has_syncfs(void)
 	minor = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
 	/* Before Linux 5.8 it returned 0 whatever became of the data. */
 	return major > 5 || (major == 5 && minor >= 8);
+}
+
+bool
+os_has_syncfs(void)
+{
+	static atomic_int known = -1;
+
+	if (known == -1)
+		known = ask_for_syncfs();
+	return known == 1;
 }
 
 int

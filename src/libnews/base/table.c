@@ -1,8 +1,10 @@
 /* table.c - SipHash, and a hash table with linear probing. */
 #include "news/base/table.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
+#include "news/base/error.h"
 #include "news/base/mem.h"
 #include "news/base/os.h"
 
@@ -87,6 +89,16 @@ find_slot(const struct table *t, struct slice key, uint32_t hash)
 	}
 }
 
+/* One key serves all the tables of a process, so that a new one costs no call.
+ */
+static struct hash_key process_key;
+
+static void
+draw_key(void)
+{
+	os_random(&process_key, sizeof process_key);
+}
+
 void
 table_reserve(struct table *t, size_t count)
 {
@@ -95,7 +107,11 @@ table_reserve(struct table *t, size_t count)
 	if (t->slots != NULL && count <= t->room / 5 * 4)
 		return;
 	if (t->slots == NULL) {
-		os_random(&t->key, sizeof t->key);
+		static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+		if (pthread_once(&once, draw_key) != 0)
+			error_fatal("cannot draw a key for hashing");
+		t->key = process_key;
 		t->room = 16;
 	}
 	while (count > t->room / 5 * 4)

@@ -3,14 +3,19 @@
 
 #include <stdlib.h>
 
+#include "journalfile.h"
+#include "kept.h"
 #include "news/base/table.h"
-#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/history/history.h"
 #include "news/site/disks.h"
+#include "redo.h"
 
 /* What a table spends on a key, roughly. */
 #define SLOT_WEIGHT 32
+/* Beyond this, writing the articles twice costs more than the syncs it saves.
+ */
+#define SMALL_BYTES (4 * MIB)
 
 /*
  * Numbers that a group has used, one after another, and that are not yet noted.
@@ -21,9 +26,10 @@ struct run {
 };
 
 struct commit {
-	const struct turn *turn;
+	struct turn *turn;
+	struct committer *committer; /* NULL once it cannot be a small commit */
 	struct active *active;
-	struct store *store;
+	struct store *store; /* NULL if the committer's is used */
 	struct addition *addition;
 	struct journal journal;
 	struct barrier *barrier;
@@ -35,7 +41,8 @@ struct commit {
 	struct link *links; /* of the article in hand */
 	size_t link_room;
 	struct appends appends;
-	struct disk_survey disks;
+	size_t article_bytes;
+	struct disk_survey own_disks, *disks;
 	size_t surveyed; /* of the appends */
 	struct buf history;
 	const struct expire_lock *lock; /* if any line is replaced */
@@ -44,17 +51,71 @@ struct commit {
 	struct arena arena;
 };
 
+static void
+remember_id(struct commit *c, struct slice id)
+{
+	char folded[MSGID_MAX];
+
+	(void)table_add(&c->ids, arena_copy(&c->arena, msgid_fold(id, folded)),
+	    c);
+}
+
+/* Judge as if another process's record had been applied: it will be, first. */
+static int
+follow(void *context, const struct note *note, struct error *err)
+{
+	struct commit *c = context;
+	const uint64_t end = note->offset + note->data.len;
+	struct histline line;
+	struct target *t;
+
+	if (note->kind == JOURNAL_LINKS)
+		active_use(c->active, active_find(c->active, note->name),
+		    note->first, note->last);
+	if (note->kind == JOURNAL_ARTICLE || note->kind == JOURNAL_ALSO ||
+	    note->kind == JOURNAL_PUT)
+		addition_follow(c->addition, note->name, end);
+	if (note->kind != JOURNAL_LENGTH && note->kind != JOURNAL_HISTORY)
+		return 0;
+	for (struct slice rest = note->data;
+	     note->kind == JOURNAL_HISTORY && rest.len > 0;)
+		if (histline_parse(slice_line(&rest), &line))
+			remember_id(c, line.id);
+	if ((t = target_for(&c->committer->targets, note, err)) == NULL)
+		return -1;
+	t->promised = end;
+	return 0;
+}
+
+static int
+begin(struct commit *c, bool out_of_order, struct error *err)
+{
+	struct committer *k = c->committer;
+	const struct addition_options options = { .out_of_order = out_of_order,
+		.warm = k != NULL && k->warm,
+		.follows = k != NULL && k->follows };
+
+	c->disks = k != NULL ? &k->disks : &c->own_disks;
+	if ((c->active = turn_active(c->turn, err)) == NULL ||
+	    (k == NULL &&
+		(c->store = store_open(c->turn->site, STORE_ANY_ORDER, err)) ==
+		    NULL))
+		return -1;
+	c->addition = store_begin(k != NULL ? k->store : c->store, c->turn,
+	    options, &c->appends, c->barrier);
+	return k != NULL ? notes_each(buf_slice(&k->pending), follow, c, err) :
+			   0;
+}
+
 struct commit *
 commit_begin(struct turn *turn, bool out_of_order, struct error *err)
 {
 	struct commit *c = mem_alloc(1, sizeof *c);
 
 	c->turn = turn;
+	c->committer = turn->committer;
 	c->barrier = site_barrier(turn->site);
-	if ((c->active = turn_active(turn, err)) != NULL &&
-	    (c->store = store_open(turn->site, STORE_ANY_ORDER, err)) != NULL &&
-	    (c->addition = store_begin(c->store, turn, out_of_order,
-		 &c->appends, c->barrier, err)) != NULL)
+	if (begin(c, out_of_order, err) == 0)
 		return c;
 	commit_free(c);
 	return NULL;
@@ -69,12 +130,12 @@ commit_free(struct commit *c)
 		return;
 	addition_free(c->addition);
 	journal_free(&c->journal);
-	if (!c->finished)
+	if (!c->finished && c->journal.length > 0)
 		(void)journal_recover(c->turn, &ignored);
 	barrier_free(c->barrier);
 	store_close(c->store);
 	appends_free(&c->appends);
-	disk_survey_free(&c->disks);
+	disk_survey_free(&c->own_disks);
 	free(c->runs);
 	free(c->links);
 	free(c->replaced);
@@ -145,10 +206,7 @@ use_number(struct commit *c, struct placing p)
 		r->first = p.number;
 	}
 	r->last = p.number;
-
-	if (p.number < p.group->low || p.group->low > p.group->high)
-		active_set_low(c->active, p.group, p.number);
-	active_raise_high(c->active, p.group, p.number);
+	active_use(c->active, p.group, p.number, p.number);
 }
 
 void
@@ -164,6 +222,7 @@ commit_article(struct commit *c, const struct placing *places, size_t count,
 	}
 	article.links = c->links;
 	article.count = count;
+	c->article_bytes += article.head.len + article.body.len;
 	addition_add(c->addition, &article);
 }
 
@@ -176,10 +235,7 @@ commit_enqueue(struct commit *c, const char *queue, struct slice line)
 void
 commit_remember(struct commit *c, const struct histline *line)
 {
-	char folded[MSGID_MAX];
-
-	(void)table_add(&c->ids,
-	    arena_copy(&c->arena, msgid_fold(line->id, folded)), c);
+	remember_id(c, line->id);
 	histline_format(&c->history, line);
 }
 
@@ -214,14 +270,15 @@ static int
 note_disks(struct commit *c, struct error *err)
 {
 	while (c->surveyed < c->appends.count)
-		if (disks_note(&c->disks, c->turn->site,
+		if (disks_note(c->disks, c->turn->site,
 			c->appends.v[c->surveyed++]->name, err) == -1)
 			return -1;
-	return disks_note(&c->disks, c->turn->site, "in.coming/", err);
+	return disks_note(c->disks, c->turn->site, "in.coming/", err);
 }
 
+/* Make the notes complete, and ready for what they name to be written. */
 static int
-sync_journal(struct commit *c, struct error *err)
+note_numbers(struct commit *c, struct error *err)
 {
 	while (c->run_count > 0) {
 		struct run *r = c->runs[--c->run_count];
@@ -230,17 +287,36 @@ sync_journal(struct commit *c, struct error *err)
 		r->first = 0;
 	}
 	/* Undoing writes the high marks, and must find room for them. */
-	if (active_make_room(c->active, err) == -1 || note_disks(c, err) == -1)
+	return active_make_room(c->active, err) == -1 ? -1 : note_disks(c, err);
+}
+
+static int
+sync_journal(struct commit *c, struct error *err)
+{
+	if (note_numbers(c, err) == -1)
 		return -1;
 	return journal_sync(&c->journal, c->turn, err);
+}
+
+/* It is to be a commit that can be undone, which needs the journal to itself.
+ */
+static int
+become_large(struct commit *c, struct error *err)
+{
+	struct committer *k = c->committer;
+
+	c->committer = NULL;
+	return k != NULL ? committer_make_way(k, c->turn, err) : 0;
 }
 
 int
 commit_write(struct commit *c, struct error *err)
 {
-	int result =
-	    addition_prepare(c->addition, false, &c->journal.notes, err);
+	int result = become_large(c, err);
 
+	if (result == 0)
+		result = addition_prepare(c->addition, false, &c->journal.notes,
+		    err);
 	if (result == 1)
 		result = sync_journal(c, err);
 	return result == -1 ? -1 : addition_write(c->addition, false, err);
@@ -261,40 +337,119 @@ note_lengths(struct commit *c, struct error *err)
 		if (dir_size(&site->arts, name, &length, err) == -1)
 			return -1;
 		journal_note_length(&c->journal, name, length);
-		barrier_note(c->barrier, &site->arts, name, CHANGE_FILE);
+		barrier_note(c->barrier, &site->arts, name,
+		    change_of_append(length));
 	}
 	return 0;
 }
 
 /* Articles come first, so that no reader is shown one that is not there. */
 static int
-apply(struct commit *c, struct error *err)
+finish_large(struct commit *c, struct error *err)
 {
-	if (addition_write(c->addition, true, err) == -1 ||
+	if (note_lengths(c, err) == -1 || sync_journal(c, err) == -1 ||
+	    addition_write(c->addition, true, err) == -1 ||
 	    appends_write(&c->appends, &c->turn->site->arts, err) == -1 ||
 	    history_append(c->turn, buf_slice(&c->history), c->barrier, err) ==
 		-1 ||
 	    (c->lock != NULL &&
 		history_mark(c->lock, c->replaced, c->replaced_count,
 		    LINK_EXPIRED, err) == -1) ||
-	    active_save(c->active, c->barrier, err) == -1)
+	    active_save(c->active, c->barrier, err) == -1 ||
+	    barrier_wait(c->barrier, err) == -1)
 		return -1;
-	return barrier_wait(c->barrier, err);
+	return journal_retire(&c->journal, err);
+}
+
+struct description {
+	struct committer *committer;
+	mode_t shut_out; /* by the directories of the articles */
+};
+
+static char *
+note_write(void *context, struct store_write w)
+{
+	static const enum note_kind kinds[] = {
+		[WRITE_ARTICLE] = JOURNAL_ARTICLE,
+		[WRITE_ALSO] = JOURNAL_ALSO,
+		[WRITE_PART] = JOURNAL_PUT,
+		[WRITE_OVER] = JOURNAL_SET,
+	};
+	struct description *d = context;
+	const struct note note = { .kind = kinds[w.kind],
+		.name = slice_of(w.name),
+		.offset = w.offset };
+
+	d->shut_out |= disks_shut_out(&d->committer->disks, note.name);
+	return note_add(&d->committer->record, note, w.size);
+}
+
+/* Returns 0, -1, or 1 if the journal would show an article to too many. */
+static int
+make_record(struct commit *c, struct error *err)
+{
+	struct committer *k = c->committer;
+	struct description d = { k, 0 };
+
+	if (note_numbers(c, err) == -1)
+		return -1;
+	buf_add(&k->record, buf_slice(&c->journal.notes));
+	addition_describe(c->addition, note_write, &d);
+	if ((d.shut_out & k->readers) != 0)
+		return 1;
+	for (size_t i = 0; i < c->appends.count; i++) {
+		const struct append *a = c->appends.v[i];
+
+		if (redo_note_lines(&k->record, &k->targets,
+			(struct note){
+			    .kind = JOURNAL_LENGTH, .name = slice_of(a->name) },
+			buf_slice(&a->lines), err) == -1)
+			return -1;
+	}
+	return redo_note_lines(&k->record, &k->targets,
+	    (struct note){ .kind = JOURNAL_HISTORY }, buf_slice(&c->history),
+	    err);
+}
+
+static bool
+is_small(const struct commit *c)
+{
+	return c->committer != NULL && committer_can_redo(c->committer) &&
+	    c->lock == NULL && c->article_bytes <= SMALL_BYTES &&
+	    addition_is_small(c->addition);
+}
+
+static int
+finish(struct commit *c, struct error *err)
+{
+	int result;
+
+	if ((!is_small(c) && become_large(c, err) == -1) ||
+	    addition_prepare(c->addition, true, &c->journal.notes, err) == -1)
+		return -1;
+	if (c->committer != NULL && (result = make_record(c, err)) != 1)
+		return result == -1 ?
+		    -1 :
+		    committer_commit(c->committer, c->turn, err);
+	return become_large(c, err) == -1 ? -1 : finish_large(c, err);
 }
 
 int
 commit_finish(struct commit *c, struct error *err)
 {
+	struct committer *k = c->committer;
 	struct error ignored; /* the next commit tries again, and reports it */
 
+	if (k != NULL)
+		committer_begin_record(k);
 	if (c->history.len > 0 || c->runs_by_group.count > 0) {
-		if (addition_prepare(c->addition, true, &c->journal.notes,
-			err) == -1 ||
-		    note_lengths(c, err) == -1 || sync_journal(c, err) == -1 ||
-		    apply(c, err) == -1 ||
-		    journal_retire(&c->journal, err) == -1)
+		if (finish(c, err) == -1)
 			return -1;
 		(void)addition_committed(c->addition, &ignored);
+	} else if (k != NULL && k->pending.len > 0) {
+		/* We may have refused a duplicate of what is pending. */
+		if (committer_commit(k, c->turn, err) == -1)
+			return -1;
 	}
 	c->finished = true;
 	return 0;

@@ -3,19 +3,71 @@
 
 #include <stdlib.h>
 
-#include "news/commit/journal.h"
+#include "journalfile.h"
+#include "kept.h"
 #include "news/history/history.h"
 #include "news/site/disks.h"
 
 struct turn *
-turn_begin(const struct site *site, struct error *err)
+turn_lock(const struct site *site, struct error *err)
 {
 	struct turn *turn = mem_alloc(1, sizeof *turn);
 
 	turn->site = site;
 	if (lock_take(&turn->lock, &site->ctl, LOCK_SITE, true, err) == 0 &&
-	    site_check_unmoved(site, err) == 0 &&
-	    disks_update(turn, err) == 0 && journal_recover(turn, err) == 0)
+	    site_check_unmoved(site, err) == 0 && disks_update(turn, err) == 0)
+		return turn;
+	turn_end(turn);
+	return NULL;
+}
+
+struct turn *
+turn_begin(const struct site *site, struct error *err)
+{
+	struct turn *turn = turn_lock(site, err);
+
+	if (turn == NULL || journal_recover(turn, err) == 0)
+		return turn;
+	turn_end(turn);
+	return NULL;
+}
+
+static int
+note_bounds(void *context, const struct note *note, struct error *err)
+{
+	struct turn *turn = context;
+
+	(void)err;
+	if (note->kind == JOURNAL_HISTORY && !turn->behind) {
+		turn->behind = true;
+		turn->history_length = note->offset;
+	}
+	if (note->kind == JOURNAL_PUT && turn->first_put == NULL)
+		turn->first_put = mem_string(note->name);
+	return 0;
+}
+
+/* Learn what the records will write to.  Fails if they are not for redoing. */
+static int
+fall_behind(struct turn *turn, struct error *err)
+{
+	struct journal_watch w = { 0 };
+	int result = journal_look(&w, turn->site, err);
+
+	w.offset = FIRST_REDO_RECORD;
+	if (result != -1 && w.header.state == JOURNAL_REDO)
+		result = journal_new_notes(&w, note_bounds, turn, err);
+	file_drop(&w.file);
+	return result != -1 && turn->behind ? 0 : -1;
+}
+
+struct turn *
+turn_begin_freeing(const struct expire_lock *lock, struct error *err)
+{
+	struct turn *turn = turn_lock(lock->site, err);
+
+	if (turn == NULL || journal_recover(turn, err) == 0 ||
+	    (error_lacks_room(err) && fall_behind(turn, err) == 0))
 		return turn;
 	turn_end(turn);
 	return NULL;
@@ -28,6 +80,7 @@ turn_end(struct turn *turn)
 		return;
 	lock_release(&turn->lock);
 	active_free(turn->active);
+	free(turn->first_put);
 	free(turn);
 }
 
@@ -42,11 +95,13 @@ turn_active(struct turn *turn, struct error *err)
 int
 turn_finish_pending(const struct site *site, struct error *err)
 {
-	const int pending = journal_pending(site, err);
+	enum journal_state state;
 	struct turn *turn;
 
-	if (pending != 1)
-		return pending;
+	if (journal_state(site, &state, err) == -1)
+		return -1;
+	if (state != JOURNAL_UNDO && state != JOURNAL_REDO)
+		return 0;
 	if ((turn = turn_begin(site, err)) == NULL)
 		return -1;
 	turn_end(turn);
@@ -57,10 +112,12 @@ int
 turn_settled_history(const struct expire_lock *lock, uint64_t *length,
     struct error *err)
 {
-	struct turn *turn = turn_begin(lock->site, err);
+	struct turn *turn = turn_begin_freeing(lock, err);
 	const int result =
 	    turn != NULL ? history_length(lock->site, length, err) : -1;
 
+	if (result == 0 && turn->behind && *length > turn->history_length)
+		*length = turn->history_length;
 	turn_end(turn);
 	return result;
 }

@@ -54,14 +54,18 @@ undo_note(void *context, const struct note *note, struct error *err)
 	if (note->kind == JOURNAL_LINKS)
 		return undo_links(u, note, err);
 	if (note->kind == JOURNAL_LENGTH)
-		return shorten(u, &site->arts, note->name, note->length, err);
+		return shorten(u, &site->arts, note->name, note->offset, err);
 	if (note->kind == JOURNAL_HISTORY)
 		return shorten(u, &site->ctl, slice_of(HISTORY_FILE),
-		    note->length, err);
+		    note->offset, err);
 	if (note->kind == JOURNAL_REPLACED)
-		return history_unmark_line(u->turn, note->length, u->barrier,
+		return history_unmark_line(u->turn, note->offset, u->barrier,
 		    err);
-	return store_undo(u->store, u->turn, note->name, u->barrier, err);
+	if (note->kind == JOURNAL_OTHER)
+		return store_undo(u->store, u->turn, note->name, u->barrier,
+		    err);
+	/* What a redo record writes is named by its other notes too. */
+	return 0;
 }
 
 int

@@ -1,5 +1,5 @@
 /*
- * undo.h - carrying out the journal's notes.  For journal.c alone.
+ * undo.h - carrying out the journal's notes.  For commit/ alone.
  *
  * No step needs free space, and each can be done twice, so undoing survives a
  * full disk and a crash of its own.

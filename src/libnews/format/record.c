@@ -101,8 +101,8 @@ before_check(struct slice line)
 	return line.len - 1 - CHECK_DIGITS;
 }
 
-static uint32_t
-check_more(uint32_t check, struct slice text)
+uint32_t
+record_crc(uint32_t check, struct slice text)
 {
 	/* Given no text at all, either library would start afresh. */
 	if (text.len == 0)
@@ -117,7 +117,7 @@ check_more(uint32_t check, struct slice text)
 static uint32_t
 check_of(struct slice line, struct slice text)
 {
-	return check_more(check_more(0, slice_head(line, before_check(line))),
+	return record_crc(record_crc(0, slice_head(line, before_check(line))),
 	    text);
 }
 
@@ -219,5 +219,5 @@ record_set_check(char *line, size_t line_len, struct slice head,
 	const struct slice whole = { line, line_len };
 
 	format_hex(line + before_check(whole), CHECK_DIGITS,
-	    check_more(check_of(whole, head), body));
+	    record_crc(check_of(whole, head), body));
 }

@@ -237,6 +237,22 @@ active_set_low(struct active *a, struct group *g, uint32_t low)
 	note_change(a, g);
 }
 
+void
+active_use(struct active *a, struct group *g, uint32_t first, uint32_t last)
+{
+	if (g == NULL)
+		return;
+	if (first < g->low || g->low > g->high)
+		active_set_low(a, g, first);
+	active_raise_high(a, g, last);
+}
+
+int
+active_accept_file(struct active *a, struct error *err)
+{
+	return dir_stat(a->ctl, ACTIVE_FILE, &a->seen, err) == -1 ? -1 : 0;
+}
+
 static void
 add_mark(struct buf *b, uint32_t mark, size_t width)
 {
@@ -348,7 +364,7 @@ saved(struct active *a, struct error *err)
 	while (a->changed_count > 0)
 		a->changed[--a->changed_count]->changed = false;
 	a->outgrown = false;
-	return dir_stat(a->ctl, ACTIVE_FILE, &a->seen, err) == -1 ? -1 : 0;
+	return active_accept_file(a, err);
 }
 
 /*
@@ -435,7 +451,8 @@ active_save(struct active *a, struct barrier *barrier, struct error *err)
 
 	if (active_make_room(a, err) == -1)
 		return -1;
-	barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
+	if (barrier != NULL)
+		barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
 	if (check_current(a, &index, err) == -1)
 		return a->changed_count > 0 ? -1 : 0;
 	if (a->changed_count > 0) {

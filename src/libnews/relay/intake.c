@@ -16,8 +16,18 @@ intake_open(struct intake *in, struct site *site, struct relay_options options,
 }
 
 void
+intake_rest(struct intake *in)
+{
+	struct error err;
+
+	if (in->relay != NULL && relay_rest(in->relay, &err) == -1)
+		(void)in->report(in->site, &err);
+}
+
+void
 intake_close(struct intake *in)
 {
+	intake_rest(in);
 	filter_close(&in->filter);
 	relay_close(in->relay);
 	bad_free(in->bad);

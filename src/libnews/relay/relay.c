@@ -4,6 +4,8 @@
 #include <time.h>
 
 #include "filing.h"
+#include "news/base/os.h"
+#include "news/commit/committer.h"
 #include "news/commit/turn.h"
 #include "news/config/explist.h"
 #include "news/feed/commands.h"
@@ -20,6 +22,8 @@
  * NNCP knows a sender only by an ID of this length, which tells people nothing.
  */
 #define NNCP_ID_LENGTH 52
+/* A server looks this often for work that others have left. */
+#define FOLLOW_UP_MILLIS 2000
 
 struct relay {
 	const struct site *site;
@@ -36,6 +40,12 @@ struct relay {
 	/* The latest date from outside in this turn, if the clock is in doubt.
 	 */
 	int64_t latest, doubt;
+
+	time_t clock_read;
+
+	struct committer *committer; /* NULL unless we stay */
+	bool left_work;		     /* a commit has, for relay_follow_up() */
+	uint64_t followed_up;	     /* when, by os_millis() */
 
 	struct turn *turn; /* NULL between turns */
 	struct criteria criteria;
@@ -56,6 +66,7 @@ relay_open(const struct site *site, struct relay_options options,
 		relay_close(r);
 		return NULL;
 	}
+	r->committer = options.stays ? committer_new(site) : NULL;
 	r->criteria.router = router_new(&r->sys);
 	if (options.source != NULL)
 		router_leave_out(r->criteria.router, slice_of(options.source));
@@ -81,6 +92,8 @@ end_turn(struct relay *r, int result)
 	r->judgement.new_groups = NULL;
 	if (result == -1)
 		r->log.lines.len = 0;
+	if (result == -1 && r->committer != NULL)
+		committer_cool(r->committer);
 	turn_end(r->turn);
 	r->turn = NULL;
 	return result;
@@ -98,6 +111,7 @@ relay_close(struct relay *r)
 	if (r == NULL)
 		return;
 	relay_abandon(r);
+	committer_free(r->committer);
 	router_free(r->criteria.router);
 	sys_free(&r->sys);
 	index_free(r->criteria.index);
@@ -145,12 +159,28 @@ scan_for_live_news(struct relay *r, struct error *err)
 static int
 read_clock(struct relay *r, struct error *err)
 {
+	const time_t now = time(NULL);
+
+	r->latest = 0;
+	if (now == r->clock_read && r->doubt == 0)
+		return 0;
 	if (clock_accept(r->site, err) == -1 ||
 	    clock_doubt(r->site, &r->doubt, err) == -1)
 		return -1;
 	r->criteria.cutoff = r->cutoff == NEVER ? NEVER : r->cutoff + r->doubt;
-	r->latest = 0;
+	r->clock_read = now;
 	return 0;
+}
+
+/* Read what only another kind of turn can have changed. */
+static int
+read_removals(struct relay *r, struct error *err)
+{
+	if (r->committer != NULL && committer_is_warm(r->committer))
+		return 0;
+	if (history_reach(r->site, &r->criteria.reach, err) == -1)
+		return -1;
+	return cancelwait_update(r->waiting, err);
 }
 
 static int
@@ -161,12 +191,13 @@ begin_turn(struct relay *r, struct error *err)
 	if (!r->lists_moved && oldlists_move(r->site, err) == -1)
 		return end_turn(r, -1);
 	r->lists_moved = true;
-	if ((c->turn = r->turn = turn_begin(r->site, err)) == NULL ||
+	c->turn = r->turn = r->committer != NULL ?
+	    committer_turn(r->committer, err) :
+	    turn_begin(r->site, err);
+	if (r->turn == NULL || read_removals(r, err) == -1 ||
 	    read_clock(r, err) == -1 ||
 	    (c->active = turn_active(r->turn, err)) == NULL ||
 	    index_update(c->index, r->turn, err) == -1 ||
-	    history_reach(r->site, &c->reach, err) == -1 ||
-	    cancelwait_update(r->waiting, err) == -1 ||
 	    refusals_update(&r->refusals, r->site, r->turn, err) == -1 ||
 	    (c->options.keep_numbers && scan_for_live_news(r, err) == -1) ||
 	    (c->commit = commit_begin(r->turn, c->options.keep_numbers, err)) ==
@@ -225,6 +256,8 @@ accept_article(struct relay *r, const struct article *a,
 	if (r->doubt > 0 && a->date > r->latest &&
 	    !r->criteria.options.import && path_next(&path, &site))
 		r->latest = a->date;
+	r->left_work |= a->value[HEADER_CONTROL].len > 0 ||
+	    a->value[HEADER_SUPERSEDES].len > 0;
 	r->filer.active = r->criteria.active;
 	file_article(&r->filer, r->criteria.commit, a, &r->judgement, from);
 	if (verdict != VERDICT_JUNKED)
@@ -311,8 +344,10 @@ relay_commit(struct relay *r, struct error *err)
 		return end_turn(r, -1);
 	r->committed = true;
 	clock_bear_out(r->site, r->latest);
+	/* One who stays brings the index up to date in its next turn. */
 	if (log_flush(&r->log, r->site, err) == -1 ||
-	    index_update(r->criteria.index, r->turn, err) == -1)
+	    (r->committer == NULL &&
+		index_update(r->criteria.index, r->turn, err) == -1))
 		return end_turn(r, -1);
 	return end_turn(r, 0);
 }
@@ -330,15 +365,26 @@ relay_follow_up(struct relay *r,
 	struct error err;
 
 	/* A run that had nothing to file has taken no turn yet. */
-	if (turn_finish_pending(r->site, &err) == -1)
+	if (r->committer == NULL && turn_finish_pending(r->site, &err) == -1)
 		(void)report(r->site, &err);
-	if (cancel_try_settle(r->site, &err) == -1)
-		(void)report(r->site, &err);
+	if (r->committer == NULL || r->left_work || r->followed_up == 0 ||
+	    os_millis() - r->followed_up > FOLLOW_UP_MILLIS) {
+		r->left_work = false;
+		r->followed_up = os_millis();
+		if (cancel_try_settle(r->site, &err) == -1)
+			(void)report(r->site, &err);
+	}
 	for (size_t i = 0; i < r->sys.count; i++)
 		if (r->sys.feeds[i].command != NULL &&
 		    commands_run(r->site, &r->sys.feeds[i],
 			r->criteria.options.unattended, &err) == -1)
 			(void)report(r->site, &err);
+}
+
+int
+relay_rest(struct relay *r, struct error *err)
+{
+	return r->committer != NULL ? committer_rest(r->committer, err) : 0;
 }
 
 uint64_t

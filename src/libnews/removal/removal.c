@@ -23,6 +23,7 @@ struct work {
 	struct store *store;
 	struct store_removal *removal;
 	struct barrier *barrier;
+	bool behind; /* the first turn was (turn.h) */
 };
 
 void
@@ -56,9 +57,10 @@ spare_all(struct due_group *g)
 
 /* In a turn, see how far each group has come; commits may go on from there. */
 static int
-begin(struct work *w, enum link_state state, struct error *err)
+begin(struct work *w, const struct expire_lock *lock, enum link_state state,
+    struct error *err)
 {
-	struct turn *turn = turn_begin(w->site, err);
+	struct turn *turn = turn_begin_freeing(lock, err);
 	const struct active *active =
 	    turn != NULL ? turn_active(turn, err) : NULL;
 
@@ -71,6 +73,7 @@ begin(struct work *w, enum link_state state, struct error *err)
 	    (w->store = store_open(w->site, STORE_ANY_ORDER, err)) != NULL)
 		w->removal = store_removal_begin(w->store, turn, w->groups,
 		    w->count, state, err);
+	w->behind = turn != NULL && turn->behind;
 	turn_end(turn);
 	return w->removal != NULL ? 0 : -1;
 }
@@ -115,6 +118,10 @@ finish_some(struct work *w, struct turn *turn, size_t *next, struct error *err)
 static int
 finish_groups(struct work *w, struct error *err)
 {
+	/* Redoing will write into the overviews that we have copied. */
+	if (w->behind)
+		return error_set(err, ERROR_SYSTEM,
+		    "the disk had no room for the commits in the journal");
 	for (size_t next = 0; next < w->count;) {
 		struct turn *turn = turn_begin(w->site, err);
 		const int result =
@@ -169,7 +176,7 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	/* They may be gone already, by marks that only the cache holds. */
 	if (w.count == 0)
 		result = history_sync(lock, err);
-	else if (begin(&w, state, err) == -1 ||
+	else if (begin(&w, lock, state, err) == -1 ||
 	    store_remove(w.removal, lock, err) == -1 ||
 	    finish_groups(&w, err) == -1 ||
 	    mark_history(r, lock, state, err) == -1)
@@ -200,13 +207,15 @@ int
 removal_tidy(const struct expire_lock *lock, struct tidy_rule rule,
     struct error *err)
 {
-	struct turn *turn = turn_begin(lock->site, err);
+	struct turn *turn = turn_begin_freeing(lock, err);
 	struct store *s =
 	    turn != NULL ? store_open(lock->site, STORE_ANY_ORDER, err) : NULL;
 	bool nearly_full = false;
 	int result = s != NULL ? store_nearly_full(s, &nearly_full, err) : -1;
 
-	rule.thorough |= nearly_full;
+	rule.thorough |= nearly_full || (turn != NULL && turn->behind);
+	if (result == 0)
+		result = journal_erase(turn, err);
 	if (result == 0)
 		result = store_seal(s, turn, rule, err);
 	turn_end(turn);

@@ -231,12 +231,18 @@ add_disk(const struct site *site, const char *directory, struct error *err)
 	return result;
 }
 
+/* What is known of a directory. */
+struct seen {
+	dev_t device;
+	mode_t mode;
+};
+
 /*
- * List a directory if it leads off *device, which is its parent's, and make
- * that its own.  May return FILE_ABSENT.
+ * List a directory if it leads off the device in *seen, which is its parent's,
+ * and make that its own.  May return FILE_ABSENT.
  */
 static int
-look_at(const struct site *site, const char *directory, dev_t *device,
+look_at(const struct site *site, const char *directory, struct seen *seen,
     struct error *err)
 {
 	struct stat st;
@@ -245,34 +251,34 @@ look_at(const struct site *site, const char *directory, dev_t *device,
 	/* Whatever is wrong with the name, storing will meet it and say so. */
 	if (fstatat(site->arts.fd, directory, &st, AT_SYMLINK_NOFOLLOW) == -1)
 		return FILE_ABSENT;
-	leads_off = S_ISLNK(st.st_mode) || st.st_dev != *device ||
+	leads_off = S_ISLNK(st.st_mode) || st.st_dev != seen->device ||
 	    strcmp(directory, ".") == 0;
 	if (S_ISLNK(st.st_mode) &&
 	    dir_stat(&site->arts, directory, &st, err) == -1)
 		return -1;
 	if (!S_ISDIR(st.st_mode))
 		return FILE_ABSENT;
-	*device = st.st_dev;
+	*seen = (struct seen){ st.st_dev, st.st_mode };
 	return leads_off ? add_disk(site, directory, err) : 0;
 }
 
 /* The same, once for each directory. */
 static int
 enter(struct disk_survey *s, const struct site *site, struct slice directory,
-    dev_t *device, struct error *err)
+    struct seen *seen, struct error *err)
 {
-	dev_t *known = table_get(&s->seen, directory);
+	struct seen *known = table_get(&s->seen, directory);
 	int result;
 
 	if (known != NULL) {
-		*device = *known;
+		*seen = *known;
 		return 0;
 	}
 	directory = arena_copy(&s->arena, directory);
-	if ((result = look_at(site, directory.p, device, err)) != 0)
+	if ((result = look_at(site, directory.p, seen, err)) != 0)
 		return result;
 	known = arena_alloc(&s->arena, sizeof *known);
-	*known = *device;
+	*known = *seen;
 	(void)table_add(&s->seen, directory, known);
 	return 0;
 }
@@ -281,15 +287,35 @@ int
 disks_note(struct disk_survey *s, const struct site *site, const char *name,
     struct error *err)
 {
-	dev_t device = 0;
-	int result = enter(s, site, slice_of("."), &device, err);
+	struct seen seen = { 0 };
+	int result = enter(s, site, slice_of("."), &seen, err);
 
 	for (const char *slash = strchr(name, '/');
 	     slash != NULL && result == 0; slash = strchr(slash + 1, '/'))
 		result = enter(s, site,
-		    (struct slice){ name, (size_t)(slash - name) }, &device,
-		    err);
+		    (struct slice){ name, (size_t)(slash - name) }, &seen, err);
 	return result == -1 ? -1 : 0;
+}
+
+mode_t
+shut_out_by(mode_t mode)
+{
+	return (mode & S_IXGRP ? 0 : S_IRGRP) | (mode & S_IXOTH ? 0 : S_IROTH);
+}
+
+mode_t
+disks_shut_out(const struct disk_survey *s, struct slice name)
+{
+	mode_t shut_out = 0;
+
+	while (name.len-- > 0) {
+		const struct seen *seen =
+		    name.p[name.len] == '/' ? table_get(&s->seen, name) : NULL;
+
+		if (seen != NULL)
+			shut_out |= shut_out_by(seen->mode);
+	}
+	return shut_out;
 }
 
 void

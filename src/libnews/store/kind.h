@@ -13,15 +13,16 @@ struct store {
 	const struct store_kind *kind;
 	const struct site *site;
 	enum store_use use;
-	bool trusting;	 /* see store_trust_overview() */
-	bool met_damage; /* and has logged it */
+	bool trusting;	       /* see store_trust_overview() */
+	bool met_damage;       /* and has logged it */
+	const char *first_put; /* the turn's, while removal or sealing begins */
 };
 
 struct addition {
 	struct store *store;
 	struct appends *appends;
 	struct barrier *barrier;
-	bool out_of_order;
+	struct addition_options options;
 };
 
 struct store_removal {
@@ -81,7 +82,7 @@ struct store_kind {
 
 struct adding {
 	size_t size;
-	int (*begin)(struct addition *a, struct error *err);
+	void (*begin)(struct addition *a);
 	void (*free)(struct addition *a);
 	int (*prepare_group)(struct addition *a, struct slice group,
 	    struct error *err);
@@ -92,8 +93,11 @@ struct adding {
 	int (*prepare)(struct addition *a, bool last, struct buf *notes,
 	    struct error *err);
 	int (*write)(struct addition *a, bool last, struct error *err);
+	void (*follow)(struct addition *a, struct slice name, uint64_t end);
+	void (*describe)(struct addition *a, write_room *room, void *context);
 
 	/* These are NULL where there would be nothing to do. */
+	bool (*is_large)(const struct addition *a);
 	int (*committed)(struct addition *a, struct error *err);
 	int (*undo_links)(struct store *s, struct slice group, uint32_t first,
 	    uint32_t last, struct barrier *barrier, struct error *err);

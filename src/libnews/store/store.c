@@ -241,17 +241,34 @@ adding(const struct addition *a)
 }
 
 struct addition *
-store_begin(struct store *s, const struct turn *turn, bool out_of_order,
-    struct appends *appends, struct barrier *barrier, struct error *err)
+store_begin(struct store *s, const struct turn *turn,
+    struct addition_options options, struct appends *appends,
+    struct barrier *barrier)
 {
 	struct addition *a = mem_alloc(1, s->kind->adding->size);
 
 	(void)turn;
-	*a = (struct addition){ s, appends, barrier, out_of_order };
-	if (adding(a)->begin(a, err) == 0)
-		return a;
-	addition_free(a);
-	return NULL;
+	*a = (struct addition){ s, appends, barrier, options };
+	adding(a)->begin(a);
+	return a;
+}
+
+void
+addition_follow(struct addition *a, struct slice name, uint64_t end)
+{
+	adding(a)->follow(a, name, end);
+}
+
+bool
+addition_is_small(const struct addition *a)
+{
+	return adding(a)->is_large == NULL || !adding(a)->is_large(a);
+}
+
+void
+addition_describe(struct addition *a, write_room *room, void *context)
+{
+	adding(a)->describe(a, room, context);
 }
 
 void
@@ -343,7 +360,7 @@ store_removal_begin(struct store *s, const struct turn *turn,
 {
 	struct store_removal *r = mem_alloc(1, s->kind->removing->size);
 
-	(void)turn;
+	s->first_put = turn->first_put;
 	/* A search sorts the links, which threads must not be left to do. */
 	for (size_t i = 0; i < count; i++)
 		(void)due_find(groups[i], 0);
@@ -382,7 +399,7 @@ int
 store_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
     struct error *err)
 {
-	(void)turn;
+	s->first_put = turn->first_put;
 	return s->kind->seal == NULL ? 0 : s->kind->seal(s, rule, err);
 }
 

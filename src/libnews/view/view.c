@@ -13,6 +13,7 @@
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/commit/journal.h"
+#include "news/commit/turn.h"
 #include "news/history/refusal.h"
 #include "news/site/disks.h"
 
@@ -34,17 +35,37 @@ struct view {
 	bool active_outdated, marks_too_high;
 
 	struct journal_watch journal;
+	unsigned changes;	 /* that we have seen in it */
 	uint64_t history_length; /* before the live commit; else UINT64_MAX */
 	struct table runs_by_group;
 	struct run *runs;
 	struct arena arena;
 };
 
+/* After a power cut, articles that were acknowledged may be in the journal
+ * alone. */
+static int
+check_applied(const struct site *site, struct error *err)
+{
+	const int applied = journal_is_applied(site, err);
+
+	if (applied != 0)
+		return applied == -1 ? -1 : 0;
+	if (site->ours)
+		return turn_finish_pending(site, err);
+	return error_set(err, ERROR_SYSTEM,
+	    "%s/" JOURNAL_FILE
+	    " has articles that are not filed yet; the site's owner must run rnews -U",
+	    site->ctl.path);
+}
+
 struct view *
 view_open(const struct site *site, enum store_use use, struct error *err)
 {
 	struct store *store =
-	    disks_check(site, err) == 0 ? store_open(site, use, err) : NULL;
+	    disks_check(site, err) == 0 && check_applied(site, err) == 0 ?
+	    store_open(site, use, err) :
+	    NULL;
 	struct view *v;
 
 	if (store == NULL)
@@ -88,8 +109,8 @@ take_note(void *context, const struct note *note, struct error *err)
 	struct run *run, *first;
 
 	(void)err;
-	if (note->kind == JOURNAL_HISTORY)
-		v->history_length = note->length;
+	if (note->kind == JOURNAL_HISTORY && note->offset < v->history_length)
+		v->history_length = note->offset;
 	if (note->kind != JOURNAL_LINKS)
 		return 0;
 	run = arena_alloc(&v->arena, sizeof *run);
@@ -111,6 +132,7 @@ read_journal(struct view *v, struct error *err)
 
 	if (changed == 1) {
 		forget_notes(v);
+		v->changes++;
 		/* Its time cannot tell of commits that come close together. */
 		v->active_outdated = true;
 	}
@@ -229,13 +251,19 @@ int
 view_read(struct view *v, struct link link, size_t most, struct buf *text,
     struct error *err)
 {
+	const unsigned before = v->changes;
 	const int result = store_read(v->store, link, most, text, err);
 
 	if (result != 0)
 		return result;
 	if (read_journal(v, err) == -1)
 		return -1;
-	return is_uncommitted(v, link) ? FILE_ABSENT : 0;
+	if (is_uncommitted(v, link))
+		return FILE_ABSENT;
+	/* A commit that has just ended may have been half way through it. */
+	return v->changes != before ?
+	    store_read(v->store, link, most, text, err) :
+	    0;
 }
 
 /* The links come from a line that we have shown, so they are committed. */

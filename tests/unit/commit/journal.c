@@ -24,26 +24,35 @@ half_commit(struct site *site, struct journal *j)
 	put_file("ctl/history", "old\nne");
 }
 
+static enum journal_state
+state_of(const struct site *site)
+{
+	enum journal_state state;
+	struct error err;
+
+	assert_ok(journal_state(site, &state, &err), &err);
+	return state;
+}
+
 static void
 recover(const struct site *site)
 {
 	struct error err;
 
 	assert_ok(journal_recover(turn, &err), &err);
-	assert_int_equal(journal_pending(site, &err), 0);
+	assert_int_not_equal(state_of(site), JOURNAL_UNDO);
 }
 
 static void
 undoes_once_and_keeps_the_numbers_spent(void **state)
 {
 	struct journal j = { 0 };
-	struct error err;
 	struct site site;
 
 	(void)state;
 	half_commit(&site, &j);
 	journal_free(&j);
-	assert_int_equal(journal_pending(&site, &err), 1);
+	assert_int_equal(state_of(&site), JOURNAL_UNDO);
 	recover(&site);
 	assert_true(exists("arts/a/b/1"));
 	assert_false(exists("arts/a/b/3"));
@@ -109,7 +118,7 @@ a_later_version_is_left_alone(void **state)
 	open_new_site(&site, "");
 	turn = take_turn(&site);
 	recover(&site);
-	put_file("ctl/journal", "tidings-journal 2 L 00000000000000000001\n");
+	put_file("ctl/journal", "tidings-journal 3 L 00000000000000000001\n");
 	assert_fails(journal_recover(turn, &err), &err, ERROR_SETTINGS,
 	    "later Tidings");
 	turn_end(turn);

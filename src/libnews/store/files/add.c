@@ -28,7 +28,7 @@ struct group_work {
 struct files_addition {
 	struct addition base;
 	struct table groups;
-	struct table names_used; /* kept only if out of order */
+	struct table names_used; /* by pending commits, or out of order */
 	struct arena arena;
 	struct writer writers[2], *filling, *writing;
 	size_t writes;	 /* so far */
@@ -41,16 +41,14 @@ own(struct addition *a)
 	return (struct files_addition *)a;
 }
 
-static int
-begin(struct addition *base, struct error *err)
+static void
+begin(struct addition *base)
 {
 	struct files_addition *a = own(base);
 
-	(void)err;
 	a->writers[0].site = a->writers[1].site = base->store->site;
 	a->filling = &a->writers[0];
 	a->writing = &a->writers[1];
-	return 0;
 }
 
 static void
@@ -80,10 +78,19 @@ is_given(const struct files_addition *a, struct link link)
 	const struct group_work *g = table_get(&a->groups, link.group);
 	struct link_name n;
 
-	if (a->base.out_of_order)
-		return table_get(&a->names_used,
-			   slice_of(link_name(&n, link))) != NULL;
-	return g != NULL && link.number >= g->first && link.number <= g->last;
+	if (table_get(&a->names_used, slice_of(link_name(&n, link))) != NULL)
+		return true;
+	return !a->base.options.out_of_order && g != NULL &&
+	    link.number >= g->first && link.number <= g->last;
+}
+
+static void
+use_name(struct addition *base, struct slice name, uint64_t size)
+{
+	struct files_addition *a = own(base);
+
+	(void)size;
+	(void)table_add(&a->names_used, arena_copy(&a->arena, name), a);
 }
 
 /* Group alt.2600 and article 2600 of alt want one name. */
@@ -142,7 +149,7 @@ is_free(struct addition *base, struct link link, uint32_t held,
 	struct group_work *g = table_get(&own(base)->groups, link.group);
 	enum spool_slot slot;
 
-	if (base->out_of_order && is_given(own(base), link))
+	if (base->options.out_of_order && is_given(own(base), link))
 		return 0;
 	/* A group's first is always probed, which shows if it can be at all. */
 	if (g != NULL && look_ahead(site, g, link.group, held, err) == -1)
@@ -188,14 +195,11 @@ add(struct addition *base, const struct new_article *article)
 			writer_add(a->filling, &g->articles, article);
 		g->last = link.number;
 		spool_note(base->store->site, base->barrier, link,
-		    CHANGE_NEW_FILE);
+		    CHANGE_ENTRY);
 		buf_add_number(&g->overview->lines, link.number);
 		append_add(base->appends, g->overview, article->overview);
-		if (base->out_of_order)
-			(void)table_add(&a->names_used,
-			    arena_copy(&a->arena,
-				slice_of(link_name(&n, link))),
-			    a);
+		if (base->options.out_of_order)
+			use_name(base, slice_of(link_name(&n, link)), 0);
 	}
 }
 
@@ -236,6 +240,12 @@ write_articles(struct addition *base, bool last, struct error *err)
 	return writer_start(full, err);
 }
 
+static void
+describe(struct addition *base, write_room *room, void *context)
+{
+	writer_describe(own(base)->filling, room, context);
+}
+
 static int
 undo_links(struct store *s, struct slice group, uint32_t first, uint32_t last,
     struct barrier *barrier, struct error *err)
@@ -259,5 +269,7 @@ const struct adding files_adding = {
 	.weight = weight,
 	.prepare = prepare,
 	.write = write_articles,
+	.follow = use_name,
+	.describe = describe,
 	.undo_links = undo_links,
 };

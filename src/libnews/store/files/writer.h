@@ -36,6 +36,8 @@ void writer_add(struct writer *w, struct chain **chain,
 int writer_start(struct writer *w, struct error *err);
 /* Wait until they are written, or write them now; then empty w. */
 int writer_finish(struct writer *w, struct error *err);
+/* As addition_describe(). */
+void writer_describe(const struct writer *w, write_room *room, void *context);
 /* Write no more than has been begun, wait for that, and empty w. */
 void writer_free(struct writer *w);
 

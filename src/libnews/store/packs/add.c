@@ -13,7 +13,7 @@
 #include "packs.h"
 #include "writer.h"
 
-/* Every reader holds the log in core, and every commit reads it. */
+/* Every reader holds the log in core, and every run that commits reads it. */
 #define LOG_USUAL (384 * KIB)
 /*
  * In a flood, nearly every commit would then append to hundreds of files.  So
@@ -21,6 +21,8 @@
  */
 #define LOG_COMMITS 8
 #define SMALL_COMMIT (512 * KIB)
+/* A move needs a checkpoint, so up to this length it waits for the next. */
+#define LOG_MOST (4 * MIB)
 /*
  * What a group costs in tables, here and in the commit, once it is appended to.
  */
@@ -38,10 +40,13 @@ struct group_work {
 struct packs_addition {
 	struct addition base;
 	const struct site *site;
-	struct overlog log;
+	struct tops *tops;
+	struct overlog log;	  /* read only for a move, or if out of order */
+	struct last_pack pending; /* as commits not yet applied will leave it */
 	struct last_pack before, now;
 	uint32_t tag;
 	bool any, noted; /* it has articles; the journal has our note */
+	bool moving;	 /* the log's lines to their groups' files */
 
 	struct table groups_by_name;
 	struct group_work **groups;
@@ -74,29 +79,72 @@ make_store(struct store *s, struct error *err)
 	return site_sync(s->site, &s->site->arts, LOG_FILE, CHANGE_FILE, err);
 }
 
-static int
-begin(struct addition *base, struct error *err)
+static void
+begin(struct addition *base)
 {
 	struct packs_addition *a = own(base);
+	struct packs *p = packs_of(base->store);
 
-	(void)err;
 	a->site = a->writers[0].site = a->writers[1].site = base->store->site;
 	a->filling = &a->writers[0];
 	a->writing = &a->writers[1];
-	os_random(&a->tag, sizeof a->tag);
-	return 0;
+	a->tops = &p->tops;
+	a->tops->current &= base->options.follows;
+	while (p->tag == 0)
+		os_random(&p->tag, sizeof p->tag);
+	a->tag = p->tag;
+}
+
+static bool
+id_of(struct slice name, uint64_t *id)
+{
+	return slice_take(&name, PACKS_DIR "/") &&
+	    pack_id_parse(slice_head(name, PACK_DIGITS), id);
+}
+
+uint64_t
+packs_first_unfinished(const struct store *s)
+{
+	uint64_t id;
+
+	return s->first_put != NULL && id_of(slice_of(s->first_put), &id) ?
+	    id :
+	    UINT64_MAX;
+}
+
+static void
+follow(struct addition *base, struct slice name, uint64_t end)
+{
+	struct packs_addition *a = own(base);
+
+	if (id_of(name, &a->pending.id))
+		a->pending.length = end;
+	a->tops->current = false;
+}
+
+/* Finish the move that the log tells of, and learn the tops afresh. */
+static int
+settle(struct packs_addition *a, struct error *err)
+{
+	tops_free(a->tops);
+	if (overlog_update(&a->log, a->site, err) == -1)
+		return -1;
+	return overlog_settle(&a->log, a->site, err);
 }
 
 /* Not at the beginning: a run that meets only duplicates needs none of it. */
 static int
 get_ready(struct packs_addition *a, struct error *err)
 {
-	const int result = overlog_update(&a->log, a->site, err);
+	int result = tops_update(a->tops, a->site, err);
 
-	if (result == -1 || overlog_settle(&a->log, a->site, err) == -1 ||
-	    last_pack_read(a->site, &a->before, err) == -1)
+	if (result == 0 && a->tops->moved && (result = settle(a, err)) == 0)
+		result = tops_update(a->tops, a->site, err);
+	if (result == -1 ||
+	    (a->base.options.out_of_order &&
+		overlog_update(&a->log, a->site, err) == -1))
 		return -1;
-	a->now = a->before;
+	a->now = a->before = a->pending.id != 0 ? a->pending : a->tops->last;
 	return result == FILE_ABSENT || a->before.id == 0 ?
 	    make_store(a->base.store, err) :
 	    0;
@@ -155,7 +203,7 @@ static struct group_work *
 work_for(struct packs_addition *a, struct slice group, struct error *err)
 {
 	struct group_work *g = table_get(&a->groups_by_name, group);
-	const struct logged *logged;
+	const uint32_t *top;
 
 	if (g != NULL)
 		return g;
@@ -164,11 +212,13 @@ work_for(struct packs_addition *a, struct slice group, struct error *err)
 	g = arena_alloc(&a->arena, sizeof *g);
 	*g = (struct group_work){ .name = arena_copy(&a->arena, group) };
 	/* The log keeps no line out of order, so it has the highest. */
-	if ((logged = overlog_group(&a->log, group)) != NULL)
-		g->highest = logged->entries[logged->count - 1].number;
-	if ((logged == NULL || a->base.out_of_order) &&
+	if ((top = tops_find(a->tops, group)) != NULL)
+		g->highest = *top;
+	if ((top == NULL || a->base.options.out_of_order) &&
 	    see_file(a, g, err) == -1)
 		return NULL;
+	if (top == NULL)
+		tops_raise(a->tops, group, g->highest);
 	(void)table_add(&a->groups_by_name, g->name, g);
 	a->groups = mem_grow(a->groups, a->group_count, &a->group_room,
 	    sizeof(struct group_work *));
@@ -187,7 +237,7 @@ is_free(struct addition *base, struct link link, uint32_t held,
 	(void)held;
 	if (g == NULL)
 		return -1;
-	if (link.number > g->highest || !base->out_of_order)
+	if (link.number > g->highest || !base->options.out_of_order)
 		return link.number > g->highest;
 	if (table_get(&a->links_used, slice_of(link_name(&n, link))) != NULL)
 		return 0;
@@ -237,7 +287,7 @@ add_line(struct packs_addition *a, struct link link, struct place place,
 		g->highest = link.number;
 	else
 		g->out_of_order = a->any_out_of_order = true;
-	if (a->base.out_of_order)
+	if (a->base.options.out_of_order)
 		(void)table_add(&a->links_used,
 		    arena_copy(&a->arena, slice_of(link_name(&n, link))), a);
 }
@@ -334,12 +384,17 @@ take_logged(const struct packs_addition *a, struct group_work *g)
 
 /* Only a move can merge lines that are out of order. */
 static bool
-must_move(const struct packs_addition *a)
+must_move(const struct addition *base)
 {
-	const size_t length = a->log.text.len + a->line_bytes;
+	const struct packs_addition *a = (const struct packs_addition *)base;
+	const uint64_t length = a->tops->log_length + a->line_bytes;
 
-	return a->any_out_of_order || a->line_bytes > SMALL_COMMIT ||
-	    (length > LOG_USUAL && length / LOG_COMMITS > a->line_bytes);
+	if (a->any_out_of_order || a->line_bytes > SMALL_COMMIT)
+		return true;
+	if (base->options.warm)
+		return a->any && length > LOG_MOST;
+	return a->any && length > LOG_USUAL &&
+	    length / LOG_COMMITS > a->line_bytes;
 }
 
 /*
@@ -348,9 +403,11 @@ must_move(const struct packs_addition *a)
 static int
 append_lines(struct packs_addition *a, struct error *err)
 {
-	const bool move = must_move(a);
+	const bool move = a->moving = must_move(&a->base);
 	struct append *log = appends_for(a->base.appends, LOG_FILE);
 
+	if (move && overlog_update(&a->log, a->site, err) == -1)
+		return -1;
 	for (size_t i = 0; move && i < a->log.count; i++)
 		if (work_for(a, a->log.groups[i]->group, err) == NULL)
 			return -1;
@@ -412,16 +469,36 @@ write_records(struct addition *base, bool last, struct error *err)
 	return pack_writer_start(full, err);
 }
 
+static void
+describe(struct addition *base, write_room *room, void *context)
+{
+	struct packs_addition *a = own(base);
+	struct buf text = { 0 };
+
+	if (!a->any)
+		return;
+	pack_writer_describe(a->filling, room, context);
+	last_pack_format(&text, a->now);
+	(void)slice_put(room(context,
+			    (struct store_write){
+				WRITE_OVER, LAST_FILE, 0, text.len }),
+	    buf_slice(&text));
+	buf_free(&text);
+}
+
 static int
 committed(struct addition *base, struct error *err)
 {
 	struct packs_addition *a = own(base);
 
-	if (!must_move(a))
-		return 0;
-	if (overlog_update(&a->log, a->site, err) == -1)
-		return -1;
-	return overlog_settle(&a->log, a->site, err);
+	if (a->moving)
+		return settle(a, err);
+	if (a->any) {
+		a->tops->last = a->now;
+		a->tops->log_length += a->line_bytes;
+		a->tops->current = true;
+	}
+	return 0;
 }
 
 static int
@@ -463,6 +540,9 @@ const struct adding packs_adding = {
 	.weight = weight,
 	.prepare = prepare,
 	.write = write_records,
+	.follow = follow,
+	.describe = describe,
+	.is_large = must_move,
 	.committed = committed,
 	.undo = undo,
 };

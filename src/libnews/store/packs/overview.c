@@ -315,10 +315,7 @@ merge_group(void *context, size_t i, struct error *err)
 	return draft_finish(&w.draft, result, err);
 }
 
-/*
- * The emptying need not be synced: what a power cut brings back is settled
- * again, and whoever next changes the log or a file syncs the log.
- */
+/* The emptying is synced, since redo records will go by the log's length. */
 int
 overlog_settle(struct overlog *log, const struct site *site, struct error *err)
 {
@@ -333,5 +330,7 @@ overlog_settle(struct overlog *log, const struct site *site, struct error *err)
 		&(struct settling){ log, site }, err) == -1)
 		return -1;
 	overlog_free(log);
-	return dir_shorten(&site->arts, LOG_FILE, 0, err);
+	if (dir_shorten(&site->arts, LOG_FILE, 0, err) == -1)
+		return -1;
+	return site_sync(site, &site->arts, LOG_FILE, CHANGE_TEXT, err);
 }

@@ -114,6 +114,7 @@ struct last_pack {
 /* In a turn. */
 int last_pack_read(const struct site *site, struct last_pack *last,
     struct error *err);
+void last_pack_format(struct buf *text, struct last_pack last);
 int last_pack_write(const struct site *site, struct last_pack last,
     struct barrier *barrier, struct error *err);
 

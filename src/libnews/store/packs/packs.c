@@ -9,6 +9,7 @@ static void
 close_packs(struct store *s)
 {
 	overlog_free(&packs_of(s)->log);
+	tops_free(&packs_of(s)->tops);
 	buf_free(&packs_of(s)->group);
 	pack_free(&packs_of(s)->pack);
 	pack_reader_close(&packs_of(s)->reader);

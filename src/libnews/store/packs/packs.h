@@ -5,6 +5,7 @@
 #include "../kind.h"
 #include "reader.h"
 #include "survey.h"
+#include "tops.h"
 
 /* So many places are fetched at once, for those who read a group in order. */
 #define PLACES_AHEAD 32
@@ -24,6 +25,8 @@ struct packs {
 	struct pack pack;     /* for one who is reading all of it; or empty */
 	size_t cursor;	      /* its record that was last asked for */
 
+	struct tops tops; /* for commits */
+	uint32_t tag; /* of the packs that they begin; 0 until one is drawn */
 	uint64_t sealed; /* commits will append to no pack up to this one */
 
 	struct survey survey; /* under STORE_CHECKING */
@@ -59,6 +62,8 @@ int packs_read_unlisted(struct store *base, struct link link,
 
 /* add.c */
 extern const struct adding packs_adding;
+/* The first pack that commits have still to be redone in; else UINT64_MAX. */
+uint64_t packs_first_unfinished(const struct store *s);
 /* remove.c */
 extern const struct removing packs_removing;
 int packs_discard(struct store *s, const struct link *links, size_t count,

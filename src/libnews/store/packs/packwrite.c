@@ -264,7 +264,14 @@ last_pack_read(const struct site *site, struct last_pack *last,
 	return result;
 }
 
-/* In place, and always of one length, so that it needs no room. */
+/* Always of one length, so that it can be written in place and need no room. */
+void
+last_pack_format(struct buf *text, struct last_pack last)
+{
+	buf_printf(text, LAST_FORMAT "%016" PRIx64 " %010" PRIu64 "\n", last.id,
+	    last.length);
+}
+
 int
 last_pack_write(const struct site *site, struct last_pack last,
     struct barrier *barrier, struct error *err)
@@ -274,8 +281,7 @@ last_pack_write(const struct site *site, struct last_pack last,
 	int result =
 	    file_open(&f, &site->arts, LAST_FILE, O_WRONLY | O_CREAT, err);
 
-	buf_printf(&text, LAST_FORMAT "%016" PRIx64 " %010" PRIu64 "\n",
-	    last.id, last.length);
+	last_pack_format(&text, last);
 	barrier_note(barrier, &site->arts, LAST_FILE, CHANGE_FILE);
 	if (result == 0)
 		result = file_write_at(&f, buf_slice(&text), 0, err);

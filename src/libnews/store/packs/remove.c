@@ -57,6 +57,8 @@ begin(struct store_removal *base, struct error *err)
 		if (packs_update(base->store, err) == -1)
 			return -1;
 	}
+	if (last.id > packs_first_unfinished(base->store))
+		last.id = packs_first_unfinished(base->store);
 	r->marking = (struct marking){ .site = site,
 		.last = last.id,
 		.mark = base->state == LINK_CANCELLED ? MARK_CANCELLED :

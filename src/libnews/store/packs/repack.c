@@ -97,6 +97,10 @@ packs_seal(struct store *s, struct tidy_rule rule, struct error *err)
 	bool outdated;
 	int result;
 
+	if (packs_first_unfinished(s) != UINT64_MAX) {
+		packs_of(s)->sealed = packs_first_unfinished(s) - 1;
+		return 0;
+	}
 	if (read_true_last(s->site, &last, &outdated, err) == -1 ||
 	    (result = may_need_work(&t, last.id, err)) == -1)
 		return -1;

@@ -28,15 +28,22 @@ pack_writer_add(struct pack_writer *w, struct place place, struct slice line,
 	buf_add(&w->heads, head);
 }
 
-static int
-write_record(struct pack_writer *w, const struct file *f,
-    const struct unwritten *u, struct error *err)
+/* Give a record its check, and return all of it but the body. */
+static struct slice
+finish_head(struct pack_writer *w, const struct unwritten *u)
 {
 	char *line = w->heads.p + u->start;
 
 	record_set_check(line, u->line_len,
 	    (struct slice){ line + u->line_len, u->head_len }, u->body);
-	buf_add(&w->out, (struct slice){ line, u->line_len + u->head_len });
+	return (struct slice){ line, u->line_len + u->head_len };
+}
+
+static int
+write_record(struct pack_writer *w, const struct file *f,
+    const struct unwritten *u, struct error *err)
+{
+	buf_add(&w->out, finish_head(w, u));
 	/*
 	 * A second copy of a large body would count against the memory bound.
 	 */
@@ -98,6 +105,28 @@ pack_writer_finish(struct pack_writer *w, struct error *err)
 
 	w->count = w->heads.len = 0;
 	return result;
+}
+
+void
+pack_writer_describe(struct pack_writer *w, write_room *room, void *context)
+{
+	for (size_t next = 0; next < w->count;) {
+		const struct unwritten *u = &w->records[next];
+		struct pack_name n;
+		struct store_write part = { WRITE_PART,
+			pack_name(&n, u->place.pack, false), u->place.key, 0 };
+		char *to;
+
+		for (; next < w->count &&
+		     w->records[next].place.pack == u->place.pack;
+		     next++)
+			part.size += w->records[next].line_len +
+			    w->records[next].head_len +
+			    w->records[next].body.len;
+		for (to = room(context, part); u < w->records + next; u++)
+			to = slice_put(slice_put(to, finish_head(w, u)),
+			    u->body);
+	}
 }
 
 void

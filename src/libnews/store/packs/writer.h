@@ -8,6 +8,7 @@
 #define PACKS_WRITER_H
 
 #include "news/base/parallel.h"
+#include "news/store/store.h"
 #include "pack.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
@@ -28,6 +29,9 @@ void pack_writer_add(struct pack_writer *w, struct place place,
 int pack_writer_start(struct pack_writer *w, struct error *err);
 /* Wait until they are written, or write them now; then empty w. */
 int pack_writer_finish(struct pack_writer *w, struct error *err);
+/* As addition_describe(). */
+void pack_writer_describe(struct pack_writer *w, write_room *room,
+    void *context);
 /* Wait for any writing that has begun. */
 void pack_writer_free(struct pack_writer *w);
 
