@@ -109,10 +109,10 @@ note_keys(struct clients *c, const struct block *b)
 {
 	for (const struct value *v = b->last; v != b->inherited;
 	     v = v->earlier) {
-		if (is_among(v->key, LACKING_KEYS))
+		if (slice_is_one_of(v->key, LACKING_KEYS))
 			output_note_key(c->access, v,
 			    "news.conf(5) has what can be set, for all clients alike");
-		else if (!is_among(v->key, READERS_KEYS "program log"))
+		else if (!slice_is_one_of(v->key, READERS_KEYS "program log"))
 			output_note_key(c->access, v,
 			    "it is unknown, so its block grants nothing; write the rights in nntp.access");
 		else if (slice_is_nocase(v->key, "access") &&
@@ -136,7 +136,7 @@ read_readers(struct clients *c, const struct inn *inn, struct error *err)
 		if (++count > MOST_BLOCKS)
 			return line_refuse(err, &b->line, "more than %d blocks",
 			    MOST_BLOCKS);
-		if (!is_among(b->type, "group auth access res"))
+		if (!slice_is_one_of(b->type, "group auth access res"))
 			return line_refuse(err, &b->line,
 			    "a block here is a group, auth or access, not `%.40s'",
 			    b->type.p);

@@ -223,23 +223,12 @@ block_truth(const struct block *b, const char *key, bool otherwise,
 	return unclear;
 }
 
-bool
-is_among(struct slice word, const char *words)
-{
-	struct slice rest = slice_of(words), known;
-
-	while ((known = slice_word(&rest)).len > 0)
-		if (slice_equal_nocase(known, word))
-			return true;
-	return false;
-}
-
 const struct value *
 block_other_key(const struct block *b, const char *keys)
 {
 	const struct value *v = b->last;
 
-	while (v != NULL && is_among(v->key, keys))
+	while (v != NULL && slice_is_one_of(v->key, keys))
 		v = v->earlier;
 	return v;
 }

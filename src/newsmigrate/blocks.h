@@ -46,7 +46,4 @@ bool block_truth(const struct block *b, const char *key, bool otherwise,
 /* The last of b's values whose key is not among these, or NULL. */
 const struct value *block_other_key(const struct block *b, const char *keys);
 
-/* Is it one of the words, which have blanks between?  Case does not count. */
-bool is_among(struct slice word, const char *words);
-
 #endif

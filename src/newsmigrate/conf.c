@@ -102,7 +102,8 @@ note_key(const struct value *v, struct output *o)
 				output_note_key(o, v, lacking[i].advice);
 			return;
 		}
-	if (!is_among(v->key, CONVERTED_KEYS) && !is_among(v->key, harmless))
+	if (!slice_is_one_of(v->key, CONVERTED_KEYS) &&
+	    !slice_is_one_of(v->key, harmless))
 		output_note_key(o, v,
 		    "it is unknown; news.conf(5) has what can be set");
 }

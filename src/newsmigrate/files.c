@@ -119,7 +119,7 @@ note_other_files(const struct inn *inn, struct output *o)
 		const char *name = inn->names.v[i];
 
 		if (!folder_has_read(inn->folder, name) &&
-		    !is_among(slice_of(name), HARMLESS_FILES) &&
+		    !slice_is_one_of(slice_of(name), HARMLESS_FILES) &&
 		    !(inn->has_tls && strcmp(name, key) == 0))
 			note_file(o, (struct line){ name, 1, { 0 } },
 			    "it is unknown, or nothing that was converted uses it");

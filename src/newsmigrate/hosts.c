@@ -84,7 +84,8 @@ convert_host(struct buf *b, struct slice host)
 		return slice_is_nocase(host, text);
 	}
 	/* These would mean more to us than they did to INN. */
-	return slice_made_of(fixed, ".-_") && !is_among(host, "any stdin") &&
+	return slice_made_of(fixed, ".-_") &&
+	    !slice_is_one_of(host, "any stdin") &&
 	    who_check(buf_slice(b), &ignored) == 0;
 }
 
@@ -103,8 +104,8 @@ convert_hosts(struct buf *b, struct slice hosts)
 		if (convert_host(&ours, host)) {
 			buf_printf(b, ",%s%s", barred ? "!" : "",
 			    buf_string(&ours));
-			local |=
-			    !barred && is_among(host, "* localhost 127.0.0.1");
+			local |= !barred &&
+			    slice_is_one_of(host, "* localhost 127.0.0.1");
 		} else if (!barred && slice_is(host, "stdin")) {
 			by_stdin = true;
 		} else {
@@ -164,7 +165,7 @@ is_host(void *context, struct address a, const char *host)
 
 	if (slice_is_nocase(slice_of(host), "localhost")) {
 		address_format(a, text);
-		return is_among(slice_of(text), "127.0.0.1 ::1");
+		return slice_is_one_of(slice_of(text), "127.0.0.1 ::1");
 	}
 	*(bool *)context = true;
 	return -1;

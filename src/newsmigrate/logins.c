@@ -31,7 +31,7 @@ struct logins {
 static bool
 is_check(const struct value *v)
 {
-	return is_among(v->key, "auth perl_auth python_auth");
+	return slice_is_one_of(v->key, "auth perl_auth python_auth");
 }
 
 static void

@@ -135,9 +135,9 @@ bool
 is_programmed(const struct block *auth)
 {
 	for (const struct value *v = auth->last; v != NULL; v = v->earlier)
-		if (is_among(v->key,
+		if (slice_is_one_of(v->key,
 			"res perl_access python_access python_dynamic") ||
-		    !is_among(v->key, READERS_KEYS))
+		    !slice_is_one_of(v->key, READERS_KEYS))
 			return true;
 	return auth->next != NULL && auth->next->parent == auth;
 }

@@ -8,7 +8,7 @@
 
 #include "convert.h"
 
-/* The keys of each kind of block, as is_among() takes them. */
+/* The keys of each kind of block, as slice_is_one_of() takes them. */
 #define AUTH_KEYS                                                           \
 	"hosts localaddress default default-domain auth res key "           \
 	"require_encryption require_ssl perl_auth python_auth perl_access " \

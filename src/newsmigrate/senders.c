@@ -183,7 +183,7 @@ read_innfeed(struct senders *s, struct error *err)
 			(void)table_add(&s->innfeed, peer->line.text, peer);
 	for (; b != NULL; b = b->next)
 		for (const struct value *v = b->last; v != NULL; v = v->earlier)
-			if (!is_among(v->key, INNFEED_KEYS))
+			if (!slice_is_one_of(v->key, INNFEED_KEYS))
 				output_note_key(s->batchparms, v,
 				    "batchparms(5) and nntpsend(8) have what can be set");
 	return 0;

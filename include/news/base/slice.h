@@ -150,6 +150,8 @@ slice_take(struct slice *rest, const char *prefix)
 bool slice_ends(struct slice s, const char *suffix);
 bool slice_equal_nocase(struct slice a, struct slice b);
 bool slice_is_nocase(struct slice s, const char *string);
+/* Is it one of the words, which have blanks between?  Case does not count. */
+bool slice_is_one_of(struct slice word, const char *words);
 int slice_compare(struct slice a, struct slice b);
 /* Where string, which is not empty, first occurs; or s.len. */
 size_t slice_search(struct slice s, const char *string);

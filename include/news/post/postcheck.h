@@ -37,7 +37,5 @@ bool postcheck_date_valid(struct slice date);
  * Is it the name of a field, such as Bcc, that is for the poster's eyes only?
  */
 bool postcheck_is_private(struct slice name);
-/* Is it among these names of fields, which have blanks between? */
-bool postcheck_is_one_of(struct slice name, const char *names);
 
 #endif

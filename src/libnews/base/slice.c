@@ -26,6 +26,17 @@ slice_is_nocase(struct slice s, const char *string)
 	return slice_equal_nocase(s, slice_of(string));
 }
 
+bool
+slice_is_one_of(struct slice word, const char *words)
+{
+	struct slice rest = slice_of(words), known;
+
+	while ((known = slice_word(&rest)).len > 0)
+		if (slice_equal_nocase(known, word))
+			return true;
+	return false;
+}
+
 int
 slice_compare(struct slice a, struct slice b)
 {

@@ -56,7 +56,7 @@ mend_sees_header(struct slice input)
 	struct field f;
 
 	while (header_next(&input, &f) && f.name.len > 0)
-		if (postcheck_is_one_of(f.name, "Newsgroups Subject From"))
+		if (slice_is_one_of(f.name, "Newsgroups Subject From"))
 			return true;
 	return false;
 }
@@ -306,17 +306,17 @@ add_value(const struct mending *m, struct slice name, struct slice value,
 			buf_add(m->b, value);
 	} else if (slice_is_nocase(name, "In-Reply-To") && !plain) {
 		(void)add_ids(m->b, value);
-	} else if (postcheck_is_one_of(name, "Date Expires")) {
+	} else if (slice_is_one_of(name, "Date Expires")) {
 		add_date(m->b, value);
 	} else if (plain && slice_is_nocase(name, "Subject")) {
 		add_subject(m, value, line);
 	} else if (plain) {
 		add_folded(m->b, value);
 	} else if (slice_is_nocase(slice_head(name, 2), "X-") ||
-	    postcheck_is_one_of(name,
+	    slice_is_one_of(name,
 		"Subject Organization Summary Comments Keywords")) {
 		add_encoded(m, line);
-	} else if (postcheck_is_one_of(name, "From Reply-To Sender To Cc")) {
+	} else if (slice_is_one_of(name, "From Reply-To Sender To Cc")) {
 		add_encoded_mailbox(m, line);
 	} else {
 		buf_add(m->b, value);

@@ -23,17 +23,6 @@ postcheck_date_valid(struct slice date)
 	return is_date(date);
 }
 
-bool
-postcheck_is_one_of(struct slice name, const char *names)
-{
-	struct slice rest = slice_of(names), word;
-
-	while ((word = slice_word(&rest)).len > 0)
-		if (slice_equal_nocase(name, word))
-			return true;
-	return false;
-}
-
 static bool
 is_id_list(struct slice value)
 {
@@ -196,7 +185,7 @@ static int
 check_syntax(const struct field *f, struct error *err)
 {
 	struct slice rest = f->whole;
-	const bool only_ascii = !postcheck_is_one_of(f->name,
+	const bool only_ascii = !slice_is_one_of(f->name,
 	    "Newsgroups Followup-To References In-Reply-To Supersedes Control");
 	const char *fault = NULL;
 
@@ -238,7 +227,7 @@ apply_rule(const struct rule *rule, const struct field *f, bool *seen,
 bool
 postcheck_is_private(struct slice name)
 {
-	return postcheck_is_one_of(name, "Bcc Fcc Resent-Bcc");
+	return slice_is_one_of(name, "Bcc Fcc Resent-Bcc");
 }
 
 /* Leaves *rest at the empty line, or the end. */
