@@ -39,6 +39,18 @@ known_place(const struct packs *s, struct link link, struct place *place)
 	return false;
 }
 
+/* Does it fall between the places that were read ahead? */
+static bool
+is_gap(const struct packs *s, struct link link)
+{
+	struct place unused;
+
+	return s->place_count > 0 && link.number > s->places[0].number &&
+	    link.number < s->places[s->place_count - 1].number &&
+	    slice_equal(buf_slice(&s->group), link.group) &&
+	    !known_place(s, link, &unused);
+}
+
 int
 packs_place(struct store *base, struct link link, struct place *place,
     struct error *err)
@@ -50,6 +62,16 @@ packs_place(struct store *base, struct link link, struct place *place,
 	    link.number;
 	const struct known_place *surveyed = survey_find(&s->survey, link);
 
+	/* Those places are kept for the next link, unless the gap has filled.
+	 */
+	if (is_gap(s, link)) {
+		const int listed = packs_update(base, err) == 0 ?
+		    overview_lists(&s->log, base->site, link, err) :
+		    -1;
+
+		if (listed != 1)
+			return listed == -1 ? -1 : FILE_ABSENT;
+	}
 	s->place_count = s->group.len = 0;
 	buf_add(&s->group, link.group);
 	if (surveyed != NULL)
@@ -71,7 +93,7 @@ read_whole(struct packs *s, struct place place, const struct record **r,
 	const struct site *site = s->base.site;
 	struct pack_name n;
 
-	if (s->pack.count == 0 &&
+	if (pack_record(&s->pack, place.key) == NULL &&
 	    pack_load(&s->pack, site, place.pack, err) == -1)
 		return -1;
 	if ((*r = pack_record(&s->pack, place.key)) != NULL) {

@@ -78,7 +78,7 @@ read_true_last(const struct site *site, struct last_pack *last, bool *outdated,
 	struct pack_ids ids;
 	int result = pack_list(site, &ids, err);
 
-	if (result == 0)
+	if (result != -1)
 		result = last_pack_read(site, last, err);
 	*outdated =
 	    result == 0 && ids.count > 0 && ids.v[ids.count - 1] > last->id;
