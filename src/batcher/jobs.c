@@ -65,7 +65,9 @@ collect(struct jobs *j)
 {
 	for (struct job **link = &j->running, *job; (job = *link) != NULL;) {
 		if (!job->done) {
+			/* It is caught, and only ends a wait. */
 			if (stop_requested())
+				/* NOLINTNEXTLINE(*-kill-thread,cert-pos44-c) */
 				(void)pthread_kill(job->thread, SIGTERM);
 			link = &job->next;
 			continue;

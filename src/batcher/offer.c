@@ -27,7 +27,6 @@ struct offering {
 	struct error why;
 };
 
-/* Deferred lines are on disk in their new place before they leave the old. */
 static int
 save(struct offering *o, struct error *err)
 {
@@ -35,14 +34,13 @@ save(struct offering *o, struct error *err)
 
 	if (o->reached == o->saved)
 		return 0;
-	if (o->deferred.len > 0 &&
-	    queue_defer(q, buf_slice(&o->deferred), err) == -1)
+	if (queue_settle(q, o->reached, buf_slice(&o->deferred), err) == -1)
 		return -1;
 	o->deferred.len = 0;
 	o->saved = o->reached;
 	o->saved_at = os_millis();
 	progress_show(o->target->name, o->reached, q->lines.end);
-	return queue_advance(q, o->reached, err);
+	return 0;
 }
 
 static void

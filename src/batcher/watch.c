@@ -13,15 +13,13 @@ watch_is_due(const struct watch *w, const struct site *site, const char *name)
 	const uint64_t *rest_end = table_get(&w->rests, slice_of(name));
 	struct error ignored; /* the next run will say what is wrong */
 	struct buf queue = { 0 };
-	struct stat st;
 	bool due;
 
 	if (!w->again)
 		return true;
 	queue_name_for(&queue, slice_of(name));
 	due = (rest_end == NULL || os_millis() >= *rest_end) &&
-	    ((dir_stat(&site->arts, buf_string(&queue), &st, &ignored) == 0 &&
-		 st.st_size > 0) ||
+	    (queue_has_news(site, buf_string(&queue), &ignored) == 1 ||
 		has_submissions(site, name));
 	buf_free(&queue);
 	return due;

@@ -275,6 +275,8 @@ expire(struct expiry *e, struct error *err)
 	    postlog_shorten(e->site, e->options.now - keep_posters, &trouble) ==
 		-1)
 		report(e, &trouble);
+	if (queues_prune(e->site, &trouble) == -1)
+		report(e, &trouble);
 	return compact_if_due(e, err);
 }
 

@@ -94,7 +94,8 @@ may_be_local(struct reading *r, struct link link)
 	if (result != 0)
 		return result == -1;
 	path = header_find(buf_slice(&r->text), "Path");
-	return !path_next(&path, &site) || !path_next(&path, &site);
+	(void)path_next(&path, &site);
+	return !path_next(&path, &site);
 }
 
 /* To take one link from an article that stays would free no space. */

@@ -59,7 +59,7 @@ test_an_outage_costs_few_tries_and_keeps_the_order() {
 	rm down
 	exits 0 batcher
 	same "$(sent)" 'a1 a2 a3 b1 b2 b3 c1 c2 c3 d1 d2 d3'
-	absent "$TOGO.failed" "$TOGO.retry.work"
+	same "$(cd "${TOGO%/*}" && echo *)" 'togo togo.lock togo.sent'
 }
 
 test_old_failures_each_get_their_turn() {
@@ -192,6 +192,62 @@ test_a_slow_feed_holds_up_no_other() {
 	exits 75 wait $batcher
 	same "$(sent oak),$(sent yew)" 'a1,a1 b1'
 	await gone "$(cat stalled)"
+}
+
+test_what_an_earlier_release_left_to_retry_is_sent() {
+	feeding_site
+	take 5
+	sed -n 1,2p "$TOGO" >"$TOGO.retry.work"
+	sed -n 3,4p "$TOGO" >"$TOGO.work"
+	sed 1,4d "$TOGO" >live
+	mv live "$TOGO"
+	for part in "$TOGO" "$TOGO.retry"; do
+		printf 'tidings-sent 1 %020d\n' $(($(head -n 1 "$part.work" | wc -c))) >"$part.sent"
+	done
+	: >"$TOGO.failed"
+	echo 'all x 0 -' >"$NEWSCTL/explist"
+	echo 'min-free 0' >>"$NEWSCTL/news.conf"
+	expire
+	same "$(links)" 3
+	exits 0 batcher
+	same "$(sent)" 'a4 a5 a2'
+	same "$(cd "${TOGO%/*}" && echo *)" 'togo togo.lock togo.sent'
+}
+
+test_lines_that_always_fail_cost_few_tries_and_delay_nothing() {
+	choosy_site
+	echo a1 a2 a3 >refused
+	take 3
+	for _ in 1 2 3; do exits 75 batcher; done
+	for lot in b c d e; do
+		take 2 $lot
+		: >tries
+		exits 75 batcher -v
+		has ' 3 left' out
+		same "$(lines tries)" 4 tries
+	done
+	same "$(sent)" 'b1 b2 c1 c2 d1 d2 e1 e2'
+}
+
+test_expire_takes_dead_lines_out_of_a_queue() {
+	choosy_site
+	parms 'oak 1 - batcher nocomp choosy'
+	echo 'gw:all::exit 1' >>"$NEWSCTL/sys"
+	echo 'spare-days 0' >>"$NEWSCTL/news.conf"
+	printf '%s\n' 'misc.test x 0 -' 'all x never -' >"$NEWSCTL/explist"
+	article first misc.other | rnews
+	take 30
+	article kept misc.other | rnews
+	echo a1 >refused
+	exits 75 batcher
+	take 30 b
+	article later misc.other | rnews
+	exits 0 expire
+	same "$(lines "$TOGO" "$TOGO.work")" 3
+	same "$(lines "$NEWSARTS/out.going/gw/torun" "$NEWSARTS/out.going/gw/torun.work")" 3
+	exits 0 batcher -v
+	lacks skipped out
+	same "$(sent)" 'first kept later'
 }
 
 run_cases files packs

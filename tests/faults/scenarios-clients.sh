@@ -50,12 +50,12 @@ send_the_rest() {
 
 scenario_vianntp() {
 	deferring_server
-	succeeds=75 again=75 after=send_the_rest shows='write .*/togo.retry'
+	succeeds=75 again=75 after=send_the_rest shows='write .*/togo '
 }
 
 scenario_vianntp_retry() {
 	deferring_server
 	exits 75 batcher elm
 	: >"$T/mock/script"
-	shows='remove .*/togo.retry.work'
+	shows='remove .*/togo.work'
 }

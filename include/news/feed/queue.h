@@ -7,8 +7,8 @@
  * and only a line that fails is copied.  What C News left in NAME.1 to NAME.7,
  * NAME.next and NAME.more is taken first.
  *
- * Lines that fail are moved to NAME.retry.work, so that they hold up no others.
- * Each run tries those once, before the rest.
+ * Lines that fail go back to the live file, so that they hold up no others.
+ * Each run tries those once.
  */
 #ifndef NEWS_QUEUE_H
 #define NEWS_QUEUE_H
@@ -33,30 +33,45 @@
 
 /* Being the reader. */
 
+/* What NAME.sent records.  Only `done' must be right. */
+struct sent {
+	uint64_t done; /* the work file's lines before this offset are */
+	/* Before these, in the work file and the live one, lines have failed.
+	 */
+	uint64_t tried, tried_live;
+	bool failing; /* a new line has failed, and none has succeeded since */
+};
+
 struct queue {
 	struct stream lines; /* after queue_claim(): read these */
+	bool retrying;	     /* they have failed in an earlier run */
 
 	const struct site *site;
 	char *name;
-	char *part; /* whose .work is being read: NAME.retry, and then NAME */
 	struct dir dir;
-	struct file lock, work, sent;
+	struct file lock, work, sent_file;
+	struct sent sent;
 	uint64_t synced_at;
 	bool unsynced, took_live;
-	bool retrying, claimed; /* part is NAME.retry; and has been claimed */
+	/* Where this run's deferred lines start, in what was the live file. */
+	uint64_t deferred_at;
 
 	/* For queue_fail(). */
 	unsigned most_failures; /* in a row; the reader may lower it */
 	unsigned failures;
-	uint64_t done, failed_end; /* the lines between these have failed */
+	uint64_t failed_end;  /* the lines from sent.done to here have failed */
+	uint64_t passed_over; /* from here on, without a try in this run */
 	uint64_t succeeded_at;
-	bool marked, was_marked; /* NAME.failed is there; it was at the start */
-	bool given_up, failed;
+	bool was_failing; /* at the start */
+	bool succeeded, given_up, failed;
 	struct error failure; /* the first */
 };
 
 /* Is there perhaps something in it?  Takes no lock.  Returns 1, 0 or -1. */
 int queue_has_work(const struct site *site, const char *name,
+    struct error *err);
+/* The same for lines that have come since the last run. */
+int queue_has_news(const struct site *site, const char *name,
     struct error *err);
 /* Without wait, may return LOCK_BUSY.  Close q in any case. */
 int queue_open(struct queue *q, const struct site *site, const char *name,
@@ -83,9 +98,12 @@ int queue_advance(struct queue *q, uint64_t offset, struct error *err);
 int queue_fail(struct queue *q, uint64_t offset, struct error *err);
 /*
  * Durably keep some lines for the next run; then advance past them.  This is
- * for a reader that learns the fate of each line by itself.
+ * for a reader that learns the fate of each line by itself.  Takes a turn.
  */
 int queue_defer(struct queue *q, struct slice lines, struct error *err);
+/* Both in one: deferred has those lines before offset that are to be kept. */
+int queue_settle(struct queue *q, uint64_t offset, struct slice deferred,
+    struct error *err);
 /*
  * Make the progress durable, and let go.  result is as for file_close(); the
  * first failure that queue_fail() was given is returned too.
@@ -95,6 +113,13 @@ int queue_close(struct queue *q, int result, struct error *err);
 /* Add lines to a queue, durably.  Takes a turn. */
 int queue_add(const struct site *site, const char *name, struct slice lines,
     struct error *err);
+
+/*
+ * Take the lines of articles that have gone out of the feeds' queues in
+ * out.going.  One that is being served, or for whose copy there is no room, is
+ * left for a later call.  It writes only if there is such a line; takes turns.
+ */
+int queues_prune(const struct site *site, struct error *err);
 
 /* Looking on, with no lock. */
 

@@ -1,8 +1,7 @@
-/* queue.c - lists of work that waits. */
+/* queue.c - being the reader of a queue. */
 #include "news/feed/queue.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,106 +9,167 @@
 #include "news/base/stop.h"
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
-#include "news/site/lock.h"
 #include "news/store/store.h"
+#include "queuefiles.h"
 
-#define SENT_FORMAT "tidings-sent 1 "
 #define SYNC_INTERVAL 1000 /* milliseconds */
-#define RETRY ".retry"
-/* An empty file, there from a failure of new work until any success. */
-#define FAILED ".failed"
 /* A run gives up after so many failures in a row, or milliseconds of them. */
 #define MOST_FAILURES 10
 #define MOST_FAILING_TIME 10000
-#define MOST_SPENT (64 * KIB) /* of a retry file that is mostly done */
+/* Lines are copied this much at a time. */
+#define LOT MIB
+#define NOWHERE UINT64_MAX
 
-/*
- * The files that hold lines not yet taken up, oldest first.  The last is live.
- */
-static const char *const sources[] = { ".1", ".2", ".3", ".4", ".5", ".6", ".7",
-	".next", ".more", "" };
-
-/* The name of one of a queue's files.  The caller frees it. */
-static char *
-file_name(const char *queue, const char *suffix)
-{
-	struct buf name = { 0 };
-
-	buf_printf(&name, "%s%s", queue, suffix);
-	return buf_string(&name);
-}
-
-/* Has this file of a queue anything in it?  Returns 1, 0 or -1. */
+/* May return FILE_ABSENT. */
 static int
-holds_lines(const struct site *site, const char *queue, const char *suffix,
-    struct error *err)
+remove_file(const struct queue *q, const char *suffix, struct error *err)
 {
-	char *name = file_name(queue, suffix);
-	struct stat st;
-	int result = dir_stat(&site->arts, name, &st, err);
-
-	free(name);
-	return result == -1 ? -1 : S_ISREG(st.st_mode) && st.st_size > 0;
-}
-
-static int
-open_file(struct file *f, const struct site *site, const char *queue,
-    const char *suffix, int flags, struct error *err)
-{
-	char *name = file_name(queue, suffix);
-	int result = flags & O_CREAT ?
-	    file_open(f, &site->arts, name, flags, err) :
-	    file_open_optional(f, &site->arts, name, flags, err);
+	char *name = queue_file_name(q->name, suffix);
+	const int result = dir_remove(&q->site->arts, name, err);
 
 	free(name);
 	return result;
 }
 
 static int
-remove_file(const struct queue *q, const char *suffix, struct error *err)
+write_sent(struct queue *q, struct error *err)
 {
-	char *name = file_name(q->name, suffix);
-	const int result = dir_remove(&q->site->arts, name, err);
-
-	free(name);
-	return result == -1 ? -1 : 0;
-}
-
-int
-queue_has_work(const struct site *site, const char *name, struct error *err)
-{
-	int result = 0;
-
-	for (size_t i = 0; i < COUNT_OF(sources) && result == 0; i++)
-		result = holds_lines(site, name, sources[i], err);
-	if (result == 0)
-		result = holds_lines(site, name, ".work", err);
-	return result != 0 ? result :
-			     holds_lines(site, name, RETRY ".work", err);
+	q->unsynced = true;
+	return sent_write(&q->sent_file, &q->sent, err);
 }
 
 static int
-begin_part(struct queue *q, bool retrying, struct error *err)
+sync_sent(struct queue *q, struct error *err)
 {
-	free(q->part);
-	q->part = file_name(q->name, retrying ? RETRY : "");
-	q->retrying = retrying;
-	q->given_up = false;
-	q->failures = 0;
-	q->succeeded_at = os_millis();
-	return open_file(&q->sent, q->site, q->part, ".sent", O_RDWR | O_CREAT,
-	    err);
+	q->unsynced = false;
+	q->synced_at = os_millis();
+	return file_sync(&q->sent_file, err);
+}
+
+static int
+record_done(struct queue *q, uint64_t offset, struct error *err)
+{
+	q->sent.done = q->failed_end = offset;
+	if (write_sent(q, err) == -1)
+		return -1;
+	return os_millis() - q->synced_at < SYNC_INTERVAL ? 0 :
+							    sync_sent(q, err);
+}
+
+/* Durably add lines to a live file, and say how long it then is. */
+static int
+add_lines(const struct site *site, const char *name, struct slice lines,
+    uint64_t *size, struct error *err)
+{
+	struct barrier *barrier = site_barrier(site);
+	struct turn *turn;
+	int result = 0;
+
+	barrier_note(barrier, &site->arts, name, CHANGE_FILE);
+	if ((turn = turn_begin(site, err)) == NULL ||
+	    file_append(&site->arts, name, lines, "\n", err) == -1 ||
+	    dir_size(&site->arts, name, size, err) == -1 ||
+	    barrier_wait(barrier, err) == -1)
+		result = -1;
+	turn_end(turn);
+	barrier_free(barrier);
+	return result;
+}
+
+int
+queue_add(const struct site *site, const char *name, struct slice lines,
+    struct error *err)
+{
+	uint64_t size;
+
+	return add_lines(site, name, lines, &size, err);
+}
+
+int
+queue_defer(struct queue *q, struct slice lines, struct error *err)
+{
+	uint64_t size;
+
+	if (add_lines(q->site, q->name, lines, &size, err) == -1)
+		return -1;
+	if (q->sent.tried_live == size - lines.len)
+		q->sent.tried_live = size;
+	if (!q->took_live && q->deferred_at == NOWHERE)
+		q->deferred_at = size - lines.len;
+	return 0;
+}
+
+/* Defer all that s has, and free it. */
+static int
+defer_stream(struct queue *q, struct stream *s, struct error *err)
+{
+	struct buf lot = { 0 };
+	struct slice line;
+	int result = 1;
+
+	while (result == 1) {
+		while (lot.len < LOT &&
+		    (result = stream_line(s, &line, err)) == 1)
+			buf_add(&lot, line);
+		if (result != -1 && lot.len > 0 &&
+		    queue_defer(q, buf_slice(&lot), err) == -1)
+			result = -1;
+		lot.len = 0;
+	}
+	buf_free(&lot);
+	stream_free(s);
+	return result;
+}
+
+/* Those that were passed over go first, so that each has its turn. */
+static int
+defer_failed(struct queue *q, struct error *err)
+{
+	const uint64_t done = q->sent.done;
+	const uint64_t split = q->passed_over > done ? q->passed_over : done;
+	struct stream s;
+
+	if (q->failed_end == done)
+		return 0;
+	stream_from_range(&s, &q->work, split, q->failed_end);
+	if (defer_stream(q, &s, err) == -1)
+		return -1;
+	stream_from_range(&s, &q->work, done, split);
+	if (defer_stream(q, &s, err) == -1)
+		return -1;
+	return record_done(q, q->failed_end, err);
+}
+
+/* Take over the three files that earlier releases had for failures. */
+static int
+migrate(struct queue *q, struct error *err)
+{
+	char *retry = queue_file_name(q->name, OLD_RETRY);
+	struct file work = { 0 };
+	struct stream s;
+	int result = queue_work_open(&s, &work, q->site, retry, err);
+
+	if (result == 0 &&
+	    (defer_stream(q, &s, err) == -1 ||
+		remove_file(q, OLD_RETRY WORK, err) == -1 ||
+		dir_sync(&q->dir, err) == -1 ||
+		remove_file(q, OLD_RETRY SENT, err) == -1))
+		result = -1;
+	file_drop(&work);
+	free(retry);
+	if (result == -1 || (result = remove_file(q, ".failed", err)) == -1)
+		return -1;
+	q->sent.failing |= result == 0;
+	return 0;
 }
 
 int
 queue_open(struct queue *q, const struct site *site, const char *name,
     bool wait, struct error *err)
 {
-	char *lock = file_name(name, ".lock"),
-	     *failed = file_name(name, FAILED);
+	char *lock = queue_file_name(name, ".lock");
 	char *parent = mem_string(slice_of(name));
 	int result = dir_make_parents(&site->arts, name, err);
-	struct stat st;
 
 	*q = (struct queue){ .site = site,
 		.name = mem_string(slice_of(name)),
@@ -120,115 +180,76 @@ queue_open(struct queue *q, const struct site *site, const char *name,
 	if (result == 0)
 		result = lock_take(&q->lock, &site->arts, lock, wait, err);
 	if (result == 0 &&
-	    (result = dir_stat(&site->arts, failed, &st, err)) != -1) {
-		q->marked = q->was_marked = result == 0;
-		if ((result = holds_lines(site, name, RETRY ".work", err)) !=
-		    -1)
-			result = begin_part(q, result == 1, err);
-	}
+	    (queue_file_open(&q->sent_file, site, name, SENT, O_RDWR | O_CREAT,
+		 err) == -1 ||
+		sent_read(&q->sent_file, &q->sent, err) == -1 ||
+		migrate(q, err) == -1))
+		result = -1;
+	q->deferred_at = NOWHERE;
+	q->was_failing = q->sent.failing;
+	q->failed_end = q->sent.done;
+	q->succeeded_at = os_millis();
 	free(lock);
-	free(failed);
 	free(parent);
-	return result;
-}
-
-/* Where the work file's unfinished lines start.  In any doubt, at 0. */
-static int
-read_sent(const struct file *sent, uint64_t size, uint64_t *offset,
-    struct error *err)
-{
-	struct buf text = { 0 };
-	int result = file_is_open(sent) ? file_read_all(sent, &text, err) : 0;
-	struct slice number =
-	    slice_trim(slice_from(buf_slice(&text), sizeof SENT_FORMAT - 1));
-
-	if (!slice_starts(buf_slice(&text), SENT_FORMAT) ||
-	    !slice_number(number, size, offset))
-		*offset = 0;
-	buf_free(&text);
-	return result;
-}
-
-static int
-sync_sent(struct queue *q, struct error *err)
-{
-	q->unsynced = false;
-	q->synced_at = os_millis();
-	return file_sync(&q->sent, err);
-}
-
-static int
-write_sent(struct queue *q, uint64_t offset, struct error *err)
-{
-	struct buf text = { 0 };
-	int result;
-
-	buf_printf(&text, "%s%020" PRIu64 "\n", SENT_FORMAT, offset);
-	result = file_write_at(&q->sent, buf_slice(&text), 0, err);
-	buf_free(&text);
-	q->unsynced = true;
-	return result;
-}
-
-static int
-record_done(struct queue *q, uint64_t offset, struct error *err)
-{
-	q->done = offset;
-	if (write_sent(q, offset, err) == -1)
-		return -1;
-	return os_millis() - q->synced_at < SYNC_INTERVAL ? 0 :
-							    sync_sent(q, err);
-}
-
-int
-queue_defer(struct queue *q, struct slice lines, struct error *err)
-{
-	const struct site *site = q->site;
-	char *name = file_name(q->name, RETRY ".work");
-	int result = holds_lines(site, name, "", err);
-
-	/* The offset into an earlier file must not apply to a new one. */
-	if (result == 0 && (result = remove_file(q, RETRY ".sent", err)) == 0)
-		result = dir_sync(&q->dir, err);
-	if (result != -1 &&
-	    (result = file_append(&site->arts, name, lines, "\n", err)) == 0)
-		result = site_sync(site, &site->arts, name, CHANGE_FILE, err);
-	free(name);
-	return result;
-}
-
-/* Move the lines that have failed to the end of those to be tried again. */
-static int
-defer_failed(struct queue *q, struct error *err)
-{
-	struct stream s;
-	int result;
-
-	if (q->failed_end <= q->done)
-		return 0;
-	stream_from_range(&s, &q->work, q->done, q->failed_end);
-	if ((result = stream_fill(&s, (size_t)(s.end - s.offset), err)) == 0 &&
-	    (result = queue_defer(q, stream_view(&s), err)) == 0)
-		result = record_done(q, q->failed_end, err);
-	stream_free(&s);
 	return result;
 }
 
 int
 queue_advance(struct queue *q, uint64_t offset, struct error *err)
 {
-	if (defer_failed(q, err) == -1 || record_done(q, offset, err) == -1 ||
-	    (q->marked && remove_file(q, FAILED, err) == -1))
+	if (defer_failed(q, err) == -1)
 		return -1;
-	q->marked = false;
+	q->sent.failing = false;
+	q->succeeded = true;
 	q->failures = 0;
 	q->succeeded_at = os_millis();
-	return 0;
+	return record_done(q, offset, err);
+}
+
+/* Are these the last lines before an offset?  Returns 1, 0 or -1. */
+static int
+ends_with(const struct queue *q, uint64_t offset, struct slice lines,
+    struct error *err)
+{
+	struct stream s;
+	int result;
+
+	if (lines.len == 0 || lines.len > offset - q->failed_end)
+		return 0;
+	stream_from_range(&s, &q->work, offset - lines.len, offset);
+	if ((result = stream_fill(&s, lines.len, err)) == 0)
+		result = slice_equal(stream_view(&s), lines);
+	stream_free(&s);
+	return result;
+}
+
+int
+queue_settle(struct queue *q, uint64_t offset, struct slice deferred,
+    struct error *err)
+{
+	/* If a call broke off at these lines, they keep their place. */
+	const int stay = q->retrying ? 0 : ends_with(q, offset, deferred, err);
+
+	if (stay == -1)
+		return -1;
+	if (stay == 0) {
+		if (defer_failed(q, err) == -1 ||
+		    (deferred.len > 0 && queue_defer(q, deferred, err) == -1))
+			return -1;
+		return queue_advance(q, offset, err);
+	}
+	if (offset - deferred.len > q->failed_end &&
+	    queue_advance(q, offset - deferred.len, err) == -1)
+		return -1;
+	q->sent.tried = q->failed_end = offset;
+	return write_sent(q, err);
 }
 
 int
 queue_fail(struct queue *q, uint64_t offset, struct error *err)
 {
+	struct error ignored; /* the next failure then counts as the first */
+
 	if (stop_requested())
 		return -1;
 	if (!q->failed)
@@ -242,68 +263,105 @@ queue_fail(struct queue *q, uint64_t offset, struct error *err)
 	q->given_up = ++q->failures >= q->most_failures ||
 	    err->cause == ETIMEDOUT ||
 	    os_millis() - q->succeeded_at > MOST_FAILING_TIME;
-	if (!q->retrying && !q->marked) {
-		/* Without the mark, the next failure counts as the first. */
-		struct error ignored;
-		struct file f;
-
-		q->marked = open_file(&f, q->site, q->name, FAILED,
-				O_WRONLY | O_CREAT, &ignored) == 0;
-		file_drop(&f);
-	}
-	if (q->retrying || q->was_marked)
+	if (q->retrying || q->was_failing)
 		q->failed_end = offset;
 	else
 		q->given_up = true;
+	if (!q->retrying) {
+		q->sent.failing = true;
+		q->sent.tried = q->failed_end;
+		(void)write_sent(q, &ignored);
+	}
 	return !q->given_up;
 }
 
 /*
- * Point s at what is left of a work file.  Returns 1, 0 if nothing is, or -1.
+ * Point q->lines at what comes next in the work file, and remove that if it is
+ * done.  Returns 1, 0 if nothing comes, or -1.
  */
 static int
-resume(struct stream *s, const struct file *work, const struct file *sent,
-    struct error *err)
+resume_work(struct queue *q, bool may_retry, struct error *err)
 {
-	uint64_t size, offset;
-
-	if (file_size(work, &size, err) == -1 ||
-	    read_sent(sent, size, &offset, err) == -1)
-		return -1;
-	stream_from_range(s, work, offset, size);
-	return offset < size;
-}
-
-/* Take up the work file, or remove it if it is done.  Returns as resume(). */
-static int
-resume_work(struct queue *q, struct error *err)
-{
+	struct sent *sent = &q->sent;
+	const bool has_failures = q->failed_end > sent->done;
+	uint64_t end;
 	int result;
 
 	stream_free(&q->lines);
 	file_drop(&q->work);
-	result = open_file(&q->work, q->site, q->part, ".work", O_RDONLY, err);
+	result =
+	    queue_file_open(&q->work, q->site, q->name, WORK, O_RDONLY, err);
 	if (result != 0)
 		return result == -1 ? -1 : 0;
-	result = resume(&q->lines, &q->work, &q->sent, err);
-	q->done = q->failed_end = q->lines.offset;
-	if (result != 0)
-		return result;
-	/* After a kill, the next run will not know to sync the removal. */
-	if (sync_sent(q, err) == -1 ||
-	    dir_remove(NULL, q->work.path, err) == -1)
+	if (file_size(&q->work, &end, err) == -1 ||
+	    check_line_end(&q->work, &sent->done, err) == -1 ||
+	    check_line_end(&q->work, &sent->tried, err) == -1)
 		return -1;
-	return dir_sync(&q->dir, err);
+	if (!has_failures)
+		q->failed_end = sent->done;
+	if (sent->done == end) {
+		file_drop(&q->work);
+		/* After a kill, the next run will not know to sync the removal.
+		 */
+		if (sync_sent(q, err) == -1 || remove_file(q, WORK, err) == -1)
+			return -1;
+		return dir_sync(&q->dir, err);
+	}
+	/* What this run has deferred is for the next. */
+	if (q->took_live && q->failed_end >= q->deferred_at) {
+		sent->tried = end;
+		return write_sent(q, err);
+	}
+	if (q->took_live && q->deferred_at < end)
+		end = q->deferred_at;
+	q->retrying = may_retry && q->failed_end < sent->tried;
+	if (q->retrying && sent->tried < end)
+		end = sent->tried;
+	stream_from_range(&q->lines, &q->work, q->failed_end, end);
+	return q->failed_end < end;
 }
 
-/* Make one of the sources the work file; there is none now. */
+/* Add a file's lines to the work file, and remove it.  *at is where they go. */
+static int
+join_work(struct queue *q, const char *from, uint64_t *at, struct error *err)
+{
+	const struct dir *arts = &q->site->arts;
+	struct file source = { 0 }, work = { 0 };
+	int result = 0;
+
+	/* The first call ends a last line that has no newline. */
+	if (file_append(NULL, q->work.path, slice_of(""), "\n", err) == -1 ||
+	    file_open(&work, NULL, q->work.path, O_WRONLY, err) == -1 ||
+	    file_size(&work, at, err) == -1 ||
+	    file_seek(&work, *at, err) == -1 ||
+	    file_open(&source, arts, from, O_RDONLY, err) == -1) {
+		result = -1;
+	} else if (file_copy(&work, &source, err) == -1 ||
+	    file_sync(&work, err) == -1) {
+		struct error ignored; /* at worst, lines come twice */
+
+		(void)file_truncate(&work, *at, &ignored);
+		result = -1;
+	}
+	file_drop(&source);
+	if (file_close(&work, result, err) == -1)
+		return -1;
+	return dir_remove(arts, from, err);
+}
+
+/*
+ * Make one of the sources the work file; or, if that still has lines which have
+ * failed, put it after them.
+ */
 static int
 take_up(struct queue *q, const char *suffix, struct error *err)
 {
 	const struct site *site = q->site;
-	char *from = file_name(q->name, suffix);
-	char *to = file_name(q->name, ".work");
+	const bool joining = file_is_open(&q->work);
+	char *from = queue_file_name(q->name, suffix);
+	char *to = queue_file_name(q->name, WORK);
 	struct turn *turn = NULL;
+	uint64_t at = 0;
 	int result = 0;
 
 	/*
@@ -311,22 +369,35 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	 * it, or it would be done again; then its offset, or that would skip
 	 * new lines.
 	 */
-	if (dir_sync(&q->dir, err) == -1 || write_sent(q, 0, err) == -1 ||
-	    sync_sent(q, err) == -1 ||
-	    (turn = turn_begin(q->site, err)) == NULL ||
+	if (!joining) {
+		q->sent.done = q->sent.tried = 0;
+		q->failed_end = q->passed_over = 0;
+		if (dir_sync(&q->dir, err) == -1 || write_sent(q, err) == -1 ||
+		    sync_sent(q, err) == -1)
+			result = -1;
+	}
+	if (result == -1 || (turn = turn_begin(site, err)) == NULL ||
 	    journal_set_renaming(turn, true, err) == -1 ||
-	    dir_rename(&site->arts, from, to, err) == -1 ||
+	    (joining ? join_work(q, from, &at, err) :
+		       dir_rename(&site->arts, from, to, err)) == -1 ||
 	    dir_sync(&q->dir, err) == -1 ||
 	    journal_set_renaming(turn, false, err) == -1)
 		result = -1;
-	if (result == 0 && suffix[0] == '\0') {
+	if (result == 0 && strcmp(suffix, LIVE) == 0) {
 		struct error ignored; /* it is only there for people to see */
 		struct file live;
 
-		(void)open_file(&live, site, q->name, "", O_RDONLY | O_CREAT,
-		    &ignored);
+		(void)queue_file_open(&live, site, q->name, LIVE,
+		    O_RDONLY | O_CREAT, &ignored);
 		file_drop(&live);
 		q->took_live = true;
+		if (q->deferred_at != NOWHERE)
+			q->deferred_at += at;
+		if (q->sent.tried_live > 0) {
+			q->sent.tried = at + q->sent.tried_live;
+			q->sent.tried_live = 0;
+			result = write_sent(q, err);
+		}
 	}
 	turn_end(turn);
 	free(from);
@@ -334,84 +405,43 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 	return result;
 }
 
-/*
- * One line that always fails would make the retry file grow for ever.  So what
- * is left of it goes back to the live file in the end, if the disk has room.
- */
-static int
-renew_retries(struct queue *q, struct error *err)
+/* Old failures must not keep new lines from their try. */
+static void
+end_retries(struct queue *q)
 {
-	struct stream *s = &q->lines;
-	const uint64_t left = s->end - s->offset;
-	struct error ignored;
-
-	if (s->offset < MOST_SPENT || s->offset < left ||
-	    stream_fill(s, (size_t)left, &ignored) == -1 ||
-	    queue_add(q->site, q->name, stream_view(s), &ignored) == -1)
-		return 0;
-	return record_done(q, s->end, err) == -1 ? -1 : resume_work(q, err);
-}
-
-/*
- * Old failures keep their order while nothing succeeds, as when the link is
- * down.  Otherwise those that ended this try go last, so that each has its
- * turn.
- */
-static int
-end_retries(struct queue *q, struct error *err)
-{
-	int result;
-
-	if ((q->given_up && !q->marked && q->failed_end < q->lines.end &&
-		defer_failed(q, err) == -1) ||
-	    (result = resume_work(q, err)) == -1 ||
-	    (result == 1 && renew_retries(q, err) == -1) ||
-	    (q->unsynced && sync_sent(q, err) == -1) ||
-	    file_close(&q->sent, 0, err) == -1)
-		return -1;
-	q->failed_end = 0;
-	return begin_part(q, false, err);
+	if (q->given_up) {
+		q->passed_over = q->failed_end;
+		q->failed_end = q->lines.end;
+	}
+	q->retrying = q->given_up = false;
+	q->failures = 0;
+	q->succeeded_at = os_millis();
 }
 
 int
 queue_claim(struct queue *q, struct error *err)
 {
-	int result = 0;
+	/* If the reader breaks off a retry, the rest comes as if it were new.
+	 */
+	const bool may_retry = !q->retrying;
+	int result;
 
-	if (q->retrying && !q->claimed) {
-		q->claimed = true;
-		if ((result = resume_work(q, err)) != 0)
-			return result;
-	}
-	if ((q->retrying ? end_retries(q, err) : defer_failed(q, err)) == -1)
+	if (q->retrying)
+		end_retries(q);
+	/* While nothing succeeds, as when the link is down, nothing moves. */
+	if ((q->succeeded || !q->sent.failing) && defer_failed(q, err) == -1)
 		return -1;
 	if (q->given_up)
 		return 0;
-	result = resume_work(q, err);
-	for (size_t i = 0;
-	     i < COUNT_OF(sources) && result == 0 && !q->took_live; i++) {
-		result = holds_lines(q->site, q->name, sources[i], err);
-		if (result == 1 && (result = take_up(q, sources[i], err)) == 0)
-			result = resume_work(q, err);
+	result = resume_work(q, may_retry, err);
+	for (size_t i = 0; i < QUEUE_SOURCES && result == 0 && !q->took_live;
+	     i++) {
+		const char *source = queue_sources[i];
+
+		result = queue_file_holds(q->site, q->name, source, err);
+		if (result == 1 && (result = take_up(q, source, err)) == 0)
+			result = resume_work(q, true, err);
 	}
-	return result;
-}
-
-int
-queue_add(const struct site *site, const char *name, struct slice lines,
-    struct error *err)
-{
-	struct barrier *barrier = site_barrier(site);
-	struct turn *turn;
-	int result = 0;
-
-	barrier_note(barrier, &site->arts, name, CHANGE_FILE);
-	if ((turn = turn_begin(site, err)) == NULL ||
-	    file_append(&site->arts, name, lines, "\n", err) == -1 ||
-	    barrier_wait(barrier, err) == -1)
-		result = -1;
-	turn_end(turn);
-	barrier_free(barrier);
 	return result;
 }
 
@@ -422,83 +452,16 @@ queue_close(struct queue *q, int result, struct error *err)
 
 	if (q->unsynced && sync_sent(q, result == -1 ? &second : err) == -1)
 		result = -1;
-	result = file_close(&q->sent, result, err);
+	result = file_close(&q->sent_file, result, err);
 	stream_free(&q->lines);
 	file_drop(&q->work);
 	lock_release(&q->lock);
 	dir_close(&q->dir);
 	free(q->name);
-	free(q->part);
-	q->name = q->part = NULL;
+	q->name = NULL;
 	if (result != -1 && q->failed) {
 		*err = q->failure;
 		result = -1;
 	}
-	return result;
-}
-
-struct visitor {
-	int (*visit)(void *context, struct slice line, struct error *err);
-	void *context;
-};
-
-static int
-visit_trimmed(void *context, struct slice line, struct error *err)
-{
-	const struct visitor *v = context;
-
-	line = slice_trim(line);
-	return line.len > 0 ? v->visit(v->context, line, err) : 0;
-}
-
-static int
-visit_work(const struct site *site, const char *name, struct visitor *v,
-    struct error *err)
-{
-	struct file work, sent = { 0 };
-	struct stream s = { 0 };
-	struct slice line;
-	/* In this order, the offset is never that of an earlier work file. */
-	int result = open_file(&work, site, name, ".work", O_RDONLY, err);
-
-	if (result != 0)
-		return result == -1 ? -1 : 0;
-	result = open_file(&sent, site, name, ".sent", O_RDONLY, err);
-	if (result != -1)
-		result = resume(&s, &work, &sent, err);
-	s.end = STREAM_NO_END; /* a line that fails again is added at the end */
-	while (result != -1 && (result = stream_line(&s, &line, err)) == 1)
-		result = visit_trimmed(v, line, err);
-	stream_free(&s);
-	file_drop(&work);
-	file_drop(&sent);
-	return result;
-}
-
-int
-queue_each(const struct site *site, const char *name,
-    int (*visit)(void *context, struct slice line, struct error *err),
-    void *context, struct error *err)
-{
-	struct visitor v = { visit, context };
-	char *retry;
-	int result;
-
-	/* Lines move only towards the work files, so those are read last. */
-	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		char *source = file_name(name, sources[i]);
-
-		result = holds_lines(site, name, sources[i], err);
-		if (result == 1)
-			result = file_each_line(&site->arts, source,
-			    visit_trimmed, &v, err);
-		free(source);
-		if (result == -1)
-			return -1;
-	}
-	retry = file_name(name, RETRY);
-	if ((result = visit_work(site, name, &v, err)) == 0)
-		result = visit_work(site, retry, &v, err);
-	free(retry);
 	return result;
 }
