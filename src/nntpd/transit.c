@@ -84,8 +84,6 @@ add_arrival(struct session *s, bool too_large, struct error *err)
 {
 	struct transit *t = &s->transit;
 
-	if (t->arrivals.count == 0 && transit_prepare(s, err) == -1)
-		return -1;
 	if (!too_large)
 		return intake_add(&t->intake, &t->arrivals, buf_slice(&s->text),
 		    err);
@@ -257,6 +255,8 @@ do_takethis(struct session *s, const struct request *r, struct error *err)
 	    transit_commit(s, err) == -1)
 		return -1;
 	hold(t, HELD_TAKETHIS, r->v[0]);
+	if (t->arrivals.count == 0 && transit_prepare(s, err) == -1)
+		return -1;
 	return add_arrival(s, too_large, err);
 }
 
@@ -277,7 +277,7 @@ do_ihave(struct session *s, const struct request *r, struct error *err)
 
 	if (result == 0)
 		return reply(s, "435 Not wanted");
-	if (result == -1 || incoming_paused(s->site, err) != 0)
+	if (result == -1 || transit_prepare(s, err) == -1)
 		return defer(s, err);
 	s->wire.ack_at_once = true;
 	(void)reply(s, "335 Send the article");

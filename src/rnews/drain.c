@@ -1,6 +1,7 @@
 /* drain.c - filing the input that waits in in.coming. */
 #include <unistd.h>
 
+#include "news/commit/turn.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
 #include "rnews.h"
@@ -31,8 +32,15 @@ drain_one(void *context, const char *name, struct error *err)
 bool
 drain(struct rnews *r)
 {
-	const bool ok = incoming_each(&r->site, &r->incoming, &r->incoming,
-	    drain_one, r, r->intake.report);
+	struct error err;
+	bool ok;
 
+	/* A run that had nothing to file has taken no turn yet. */
+	if (turn_finish_pending(&r->site, &err) == -1) {
+		(void)r->intake.report(&r->site, &err);
+		return false;
+	}
+	ok = incoming_each(&r->site, &r->incoming, &r->incoming, drain_one, r,
+	    r->intake.report);
 	return dropdir_deliver(&r->intake, &r->incoming, r->verdicts) && ok;
 }

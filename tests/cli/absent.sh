@@ -13,15 +13,18 @@ busy_site() {
 	echo hello >body
 }
 
+# A takedown is recorded first, so that it holds even if it cannot be finished.
+NOTES='log$\|togo\|takedowns'
+
 all_wait() {
-	snapshot | grep -v 'errlog\|batchlog\|togo' >before
+	snapshot | grep -v "$NOTES" >before
 	for command in 'rnews new' 'rnews -i new' batcher expire 'expire -x a1@test' \
 	    mkhistory 'newscheck -r' newscheck 'inews -n a.b -t test'; do
 		# shellcheck disable=SC2086
 		exits 75 $command <body
 		has 'mount it' err
 	done
-	snapshot | grep -v 'errlog\|batchlog\|togo' | cmp - before
+	snapshot | grep -v "$NOTES" | cmp - before
 }
 
 # The directory of NEWSARTS that has the articles of a.b.

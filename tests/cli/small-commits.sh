@@ -178,4 +178,33 @@ test_peers_at_once_file_each_article_once() {
 	sound
 }
 
+# calls COUNT: print the syncs, and then all calls, that so many IHAVEs take.
+calls() {
+	articles "$1" a.b "n$1-" | streamed |
+		awk '{ sub(/^TAKETHIS/, "IHAVE"); print } /^IHAVE/ { print "@wait 335" }
+		    /^\.$/ { print "@wait 235" }' |
+		nntptalk "$AT" >said
+	same "$(grep -c '^235 ' said)" "$1"
+	await grep -aq '^tidings-journal 1 I' "$NEWSCTL/journal"
+	echo "$(grep -Ec '^[0-9]+ +[a-z]*sync[a-z]*\(' trace) $(grep -Ec '^[0-9]+ +[a-z_0-9]+\(' trace)"
+}
+
+test_a_warm_ihave_keeps_to_its_budget() {
+	need strace
+	strace -o /dev/null true 2>/dev/null || skip 'cannot trace'
+	peering
+	awk 'BEGIN { for (i = 0; i < 4000; i++) print "idle.group" i, "0000000000 00001 y" }' \
+	    >>"$NEWSCTL/active"
+	# Twenty feeds, of which four get these articles.
+	seq 19 | awk '{ print "feed" $1 ":" ($1 < 4 ? "a" : "other") "/all:f:" }' >>"$NEWSCTL/sys"
+	serve
+	strace -f -o trace -p "$SERVER" 2>attached &
+	at_exit kill $!
+	await grep -q attached attached
+	calls 200 >counts
+	read -r syncs all <counts
+	[ "$syncs" -le 300 ] || fail "$syncs syncs for 200 articles"
+	[ "$all" -le 16000 ] || fail "$all system calls for 200 articles"
+}
+
 run_cases files packs

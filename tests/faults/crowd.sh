@@ -1,4 +1,4 @@
-# Several rnews, two batchers and an expire at once, each killed at random.
+# Several rnews and nntpd, two batchers and an expire at once, each killed at random.
 . tests/faults/site.sh
 
 : "${ROUNDS:=60}"
@@ -22,6 +22,17 @@ neighbour() {
 	done
 }
 
+# A peer offers each article until it is answered for good.  All offer the first.
+peer() {
+	for round in $(seq "$ROUNDS"); do
+		for id in "fed$round" "fed$round-$1"; do
+			echo "TAKETHIS <$id@test>" && cat "$T/sent/$id" && printf '.\nDATE\n'
+		done | sed 's/$/\r/' >"$T/script$1"
+		until gamble "nntpd$1" nntpd <"$T/script$1" >"$T/said$1"; do look; done
+		same "$(grep -c '^[24]39 ' "$T/said$1")" 2 answers
+	done
+}
+
 # cron NAME COMMAND...
 cron() {
 	until [ -e "$T/enough" ]; do
@@ -39,6 +50,7 @@ start() {
 test_crowd() {
 	lay_out
 	old_site brief
+	echo 'any - - up' >"$NEWSCTL/nntp.access"
 	printf '%s\n' 'brief x 1-1-9999 -' 'all x never -' >"$NEWSCTL/explist"
 	for round in $(seq "$ROUNDS"); do
 		{
@@ -49,6 +61,9 @@ test_crowd() {
 			offer "doomed$round" a.b
 			offer "cancel$round" a.b "Control: cancel <doomed$((round % ROUNDS + 1))@test>"
 		} >"$T/batch$round"
+		for id in "fed$round" "fed$round-0" "fed$round-1" "fed$round-2"; do
+			send "$id" a.b >/dev/null
+		done
 		want filed "half$round" a.b oak,elm
 		want gone "brief$round"
 		want gone "doomed$round"
@@ -59,8 +74,10 @@ test_crowd() {
 	senders='' others=''
 	at_exit ": >$T/enough; wait"
 	for n in 0 1 2; do
-		start neighbour $n
-		senders="$senders $!"
+		for sender in neighbour peer; do
+			start $sender $n
+			senders="$senders $!"
+		done
 	done
 	for job in 'batcher1 batcher' 'batcher2 batcher' "expire $nightly"; do
 		# shellcheck disable=SC2086
@@ -71,7 +88,7 @@ test_crowd() {
 	: >"$T/enough"
 	for pid in $others; do wait "$pid"; done
 
-	for program in rnews batcher expire; do
+	for program in rnews nntpd batcher expire; do
 		has 'exit 137' "$T/trace.$program"*
 	done
 	kills=$(cat "$T"/trace.* | grep -c 'exit 137')

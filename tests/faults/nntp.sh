@@ -15,7 +15,7 @@ offer_all() {
 test_a_full_disk_means_later() {
 	can_mount || skip 'needs root and a mount namespace'
 	lay_out
-	mount -t tmpfs -o size=1m tidings "$C"
+	mount -t tmpfs -o size=2m tidings "$C"
 	at_exit umount "$C"
 	old_site
 	access 'any all all up'
@@ -50,7 +50,7 @@ test_a_full_disk_at_replay() {
 	printf '%s\n' 'brief x 1 -' 'all x never -' >"$NEWSCTL/explist"
 	# No pack is wholly due, and the one that is still open has some.
 	for n in 1 2 3 4 5 6; do
-		ARTICLE_BODY=$(seq 60000) offer brief$n brief
+		(ARTICLE_BODY=$(seq 60000) && offer brief$n brief)
 		want gone brief$n
 		send kept$n a.b
 	done | rnews

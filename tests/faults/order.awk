@@ -78,7 +78,8 @@ function journal_state(state) {
 		need(OVERVIEW "|\\.work$", "the next commit")
 	else if (state == "I")
 		need("/journal$", "it is taken on trust")
-	last_state = state
+	if (state != "1") # the version
+		last_state = state
 }
 
 # Would the journal on disk undo a change to this file?
@@ -106,11 +107,12 @@ function between(n, least, most) {
 }
 
 function take_notes(path, text) {
-	if (text ~ /^tidings-journal/)
+	if (text ~ /^tidings-journal/) {
 		notes = safe_notes = ""
+		last_state = substr(text, 19, 1)
+	}
 	journal = path
 	notes = notes text
-	last_state = "L"
 }
 
 function check_write(path, text) {
@@ -118,10 +120,10 @@ function check_write(path, text) {
 		journal_state(text)
 	else if (path ~ /\/history\.stamp$/ && text !~ /dirty/)
 		need(INDEX "|/history$", "the stamp vouches for it")
-	else if (path ~ /\/history$/ && $2 == "pwrite" && text != "<")
+	else if (path ~ /\/history$/ && $2 == "pwrite" && text !~ /^</ && last_state != "C")
 		need(last_state == "L" && notes ~ /replaced_/ ? "/journal$" : SPOOL,
 		    "history is marked")
-	else if (path ~ /\.sent$/ && text ~ /_0+_$/)
+	else if (path ~ /\.sent$/ && text ~ /sent_._0+_/)
 		need("\\.work$", "the offset is reset")
 	else if (path ~ /\.sent$/)
 		need("/stick/|/ctl/(history|active|cancels)$", "the queue moves on")
@@ -174,6 +176,16 @@ $3 ~ INDEX && (withdrawn == "" || withdrawn in data) {
 $2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" &&
     ($2 != "create" || $3 ~ ARTICLE "|" PACK) && !is_noted($3) {
 	complain("the journal's note", $3 " is changed")
+}
+
+# A record that is safe covers what it writes, until the checkpoint.
+$2 ~ /^(create|link|p?write)$/ && $3 ~ COMMITTED && last_state == "C" {
+	need("/journal$", $3 " is changed")
+}
+
+# How far the records are applied is only a hint, and so is the room after them.
+$3 ~ /\/journal$/ && $2 == "pwrite" && last_state == "C" && $4 ~ /^([0-9]+_[0-9]+_[01])?_+$/ {
+	next
 }
 
 ($2 == "remove" && $3 ~ ARTICLE) || ($2 ~ /^(remove|rename|pwrite)$/ && $3 ~ PACK) {

@@ -56,6 +56,31 @@ scenario_takethis() {
 	by_nntp
 }
 
+# No command feed forces a checkpoint, so faults come between it and the replies.
+scenario_records() {
+	old_site e.f
+	requests=''
+	{ send new2 a.b && send new3 e.f,a.b && send new4 a.b; } >/dev/null
+	for id in new2 new3 new4; do request $id "TAKETHIS <$id@test>"; done
+	by_nntp
+	shows='pwrite .*/journal .*history_.*<new4@'
+}
+
+# The power failed before the checkpoint, and only the journal had been synced.
+scenario_redoing() {
+	scenario_records
+	cp -a "$NEWSCTL" "$NEWSARTS" "$T/sent/"
+	nntpd <"$input" >/dev/null
+	look
+	# Retiring has changed only the version and the state.
+	printf '2 C' | dd of="$NEWSCTL/journal" bs=1 seek=16 conv=notrunc status=none
+	cp "$NEWSCTL/journal" "$T/sent/ctl"
+	rm -r "$NEWSCTL" "$NEWSARTS"
+	mv "$T/sent/ctl" "$NEWSCTL"
+	mv "$T/sent/arts" "$NEWSARTS"
+	job='rnews -U' input=/dev/null ready=: heard=: shows='pwrite .*/history'
+}
+
 scenario_ihave() {
 	old_site
 	requests=''

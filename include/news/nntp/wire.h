@@ -25,6 +25,8 @@ struct wire {
 	struct buf output; /* add freely; block.h adds blocks */
 	unsigned timeout;  /* seconds; change freely */
 	bool ack_at_once;  /* set it if replies are held back: see os_ack() */
+	uint64_t
+	    unacked; /* input is acknowledged once `sent' has reached this */
 
 	/* Only to be read. */
 	struct tls *tls;	     /* NULL in clear text */

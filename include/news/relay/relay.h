@@ -87,7 +87,7 @@ bool relay_committed(const struct relay *r);
 void relay_abandon(struct relay *r);
 
 /*
- * Do what is left for later, by this run or a crashed one: undo, act on
+ * Do what is left for later, by this run or a crashed one: act on
  * cancels, and run command feeds.  report is called for each failure; none
  * loses anything.
  */

@@ -22,9 +22,10 @@
 int disks_check(const struct site *site, struct error *err);
 /*
  * The same, and strike from the list any whose link or mount point the admin
- * has removed, before a plain directory can be made in its place.
+ * has removed, before a plain directory can be made in its place.  Unless
+ * `known' is NULL, it keeps the list from call to call, to spare the reading.
  */
-int disks_update(const struct turn *turn, struct error *err);
+int disks_update(const struct turn *turn, struct buf *known, struct error *err);
 /* Has this site ever had a spool?  Needs only site->ctl. */
 bool disks_expected(const struct site *site);
 

@@ -20,6 +20,9 @@ int lock_take(struct file *lock, const struct dir *d, const char *name,
     bool wait, struct error *err);
 /* Does nothing if the lock is not held. */
 void lock_release(struct file *lock);
+/* The same two, for a file that stays open unless taking fails. */
+int lock_again(struct file *lock, bool wait, struct error *err);
+void lock_let_go(const struct file *lock);
 /* Does this process hold any?  Then others may be waiting for it. */
 bool lock_any_held(void);
 /* Make a lock's file now, so that it is there when the disk is full. */

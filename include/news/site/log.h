@@ -29,7 +29,9 @@ enum log_code {
 struct log {
 	struct buf lines;
 	time_t second;
-	char stamp[32]; /* that second, formatted */
+	char stamp[32];	  /* that second, formatted */
+	ino_t inode;	  /* of the file that our last lines went to, whole */
+	struct file file; /* that one, from the second write on */
 };
 
 /* "TIME from code id text"; from and id are made one word each. */

@@ -41,6 +41,7 @@ forget_site(struct committer *k)
 	active_free(k->active);
 	store_close(k->store);
 	disk_survey_free(&k->disks);
+	buf_free(&k->disks_listed);
 	targets_clear(&k->targets);
 	k->active = NULL;
 	k->store = NULL;
@@ -52,6 +53,7 @@ static void
 forget_all(struct committer *k)
 {
 	forget_site(k);
+	file_drop(&k->lock);
 	file_drop(&k->file);
 	buf_free(&k->pending);
 	buf_free(&k->record);
@@ -180,12 +182,10 @@ catch_up(struct committer *k, struct turn *turn, struct error *err)
 struct turn *
 committer_turn(struct committer *k, struct error *err)
 {
-	struct turn *turn = turn_lock(k->site, err);
+	struct turn *turn = turn_lock(k->site, k, err);
 
-	if (turn != NULL && catch_up(k, turn, err) == 0) {
-		turn->committer = k;
+	if (turn != NULL && catch_up(k, turn, err) == 0)
 		return turn;
-	}
 	turn_end(turn);
 	forget_all(k);
 	k->trusting = false;
@@ -212,7 +212,7 @@ committer_rest(struct committer *k, struct error *err)
 
 	/* Later records have a writer of their own to see to them. */
 	if (k->header.state == JOURNAL_REDO && (result = look(k, err)) == 1) {
-		turn = turn_lock(k->site, err);
+		turn = turn_lock(k->site, k, err);
 		if ((result = turn != NULL ? look(k, err) : -1) == 1)
 			result = settle(k, turn, err);
 	}
@@ -358,9 +358,9 @@ sync_unlocked(struct committer *k, struct turn *turn, struct slice notes,
 	const uint64_t start = k->header.start;
 	int same;
 
-	lock_release(&turn->lock);
+	lock_let_go(&turn->lock);
 	*synced = file_sync(&k->file, err);
-	if (lock_take(&turn->lock, &k->site->ctl, LOCK_SITE, true, err) == -1 ||
+	if (lock_again(&turn->lock, true, err) == -1 ||
 	    (same = look(k, err)) == -1)
 		return -1;
 	if (!same) {

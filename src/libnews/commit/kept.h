@@ -20,6 +20,8 @@ struct committer {
 	uint64_t since; /* when we first saw these records, by os_millis() */
 	mode_t readers; /* the journal's S_IRGRP and S_IROTH */
 	bool nearly_full;
+	struct file lock; /* open but not held, between turns */
+	struct buf disks_listed;
 	struct store *store;
 	struct disk_survey disks;
 	struct targets targets;
@@ -48,7 +50,9 @@ int committer_commit(struct committer *k, struct turn *turn, struct error *err);
 int committer_make_way(struct committer *k, struct turn *turn,
     struct error *err);
 
-/* turn.c: the part of turn_begin() that comes before the journal. */
-struct turn *turn_lock(const struct site *site, struct error *err);
+/* turn.c: the part of turn_begin() that comes before the journal.  k may be
+ * NULL. */
+struct turn *turn_lock(const struct site *site, struct committer *k,
+    struct error *err);
 
 #endif

@@ -9,13 +9,20 @@
 #include "news/site/disks.h"
 
 struct turn *
-turn_lock(const struct site *site, struct error *err)
+turn_lock(const struct site *site, struct committer *k, struct error *err)
 {
 	struct turn *turn = mem_alloc(1, sizeof *turn);
 
-	turn->site = site;
-	if (lock_take(&turn->lock, &site->ctl, LOCK_SITE, true, err) == 0 &&
-	    site_check_unmoved(site, err) == 0 && disks_update(turn, err) == 0)
+	*turn = (struct turn){ .site = site, .committer = k };
+	if (k != NULL) {
+		turn->lock = k->lock;
+		k->lock = (struct file){ 0 };
+	}
+	if ((file_is_open(&turn->lock) ? lock_again(&turn->lock, true, err) :
+					 lock_take(&turn->lock, &site->ctl,
+					     LOCK_SITE, true, err)) == 0 &&
+	    site_check_unmoved(site, err) == 0 &&
+	    disks_update(turn, k != NULL ? &k->disks_listed : NULL, err) == 0)
 		return turn;
 	turn_end(turn);
 	return NULL;
@@ -24,7 +31,7 @@ turn_lock(const struct site *site, struct error *err)
 struct turn *
 turn_begin(const struct site *site, struct error *err)
 {
-	struct turn *turn = turn_lock(site, err);
+	struct turn *turn = turn_lock(site, NULL, err);
 
 	if (turn == NULL || journal_recover(turn, err) == 0)
 		return turn;
@@ -64,7 +71,7 @@ fall_behind(struct turn *turn, struct error *err)
 struct turn *
 turn_begin_freeing(const struct expire_lock *lock, struct error *err)
 {
-	struct turn *turn = turn_lock(lock->site, err);
+	struct turn *turn = turn_lock(lock->site, NULL, err);
 
 	if (turn == NULL || journal_recover(turn, err) == 0 ||
 	    (error_lacks_room(err) && fall_behind(turn, err) == 0))
@@ -78,7 +85,12 @@ turn_end(struct turn *turn)
 {
 	if (turn == NULL)
 		return;
-	lock_release(&turn->lock);
+	lock_let_go(&turn->lock);
+	if (turn->committer != NULL &&
+	    turn->committer->header.state == JOURNAL_REDO)
+		turn->committer->lock = turn->lock;
+	else
+		file_drop(&turn->lock);
 	active_free(turn->active);
 	free(turn->first_put);
 	free(turn);

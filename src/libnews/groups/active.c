@@ -23,6 +23,9 @@ struct active {
 	size_t changed_count, changed_room;
 	bool outgrown; /* the changes do not fit in place */
 	bool cannot_index;
+	/* Open from one save to the next, while the file is as we left it. */
+	struct file writable;
+	struct activeindex index;
 };
 
 struct active *
@@ -91,6 +94,8 @@ active_free(struct active *a)
 	if (a == NULL)
 		return;
 	grouptable_free(a->groups);
+	file_drop(&a->writable);
+	activeindex_close(&a->index);
 	free(a->changed);
 	free(a);
 }
@@ -372,7 +377,7 @@ saved(struct active *a, struct error *err)
  * come, open the index too, provided that it is good.
  */
 static int
-check_current(struct active *a, struct activeindex *index, struct error *err)
+check_current(struct active *a, struct error *err)
 {
 	struct stat st;
 
@@ -383,28 +388,30 @@ check_current(struct active *a, struct activeindex *index, struct error *err)
 		    "%s/%s was changed by a program that did not hold LOCK",
 		    a->ctl->path, ACTIVE_FILE);
 	a->seen = st;
-	if (is_large(&st) && !grouptable_take_doubt(a->groups))
-		(void)activeindex_open(index, a->ctl, O_RDWR, &st);
+	if (grouptable_take_doubt(a->groups))
+		activeindex_close(&a->index);
+	else if (is_large(&st) && !file_is_open(&a->index.file))
+		(void)activeindex_open(&a->index, a->ctl, O_RDWR, &st);
 	return 0;
 }
 
 int
 active_make_room(struct active *a, struct error *err)
 {
-	struct activeindex index = { 0 };
 	struct draft d;
 	int result;
 
 	if (!a->outgrown)
 		return 0;
-	if (check_current(a, &index, err) == -1)
+	if (check_current(a, err) == -1)
 		return -1;
 	if ((result = draft_begin(&d, a->ctl, ACTIVE_FILE, err)) == 0) {
 		if ((result = write_all_groups(a, &d.file, err)) == 0)
-			activeindex_withdraw(&index);
+			activeindex_withdraw(&a->index);
 		result = draft_finish(&d, result, err);
 	}
-	activeindex_close(&index);
+	activeindex_close(&a->index);
+	file_drop(&a->writable);
 	if (result == -1 || saved(a, err) == -1)
 		return -1;
 	renew_index(a);
@@ -434,36 +441,37 @@ static int
 write_changes(struct active *a, struct error *err)
 {
 	struct buf marks = { 0 };
-	struct file f;
-	int result = file_open(&f, a->ctl, ACTIVE_FILE, O_WRONLY, err);
+	int result = file_is_open(&a->writable) ?
+	    0 :
+	    file_open(&a->writable, a->ctl, ACTIVE_FILE, O_WRONLY, err);
 
 	for (size_t i = 0; i < a->changed_count && result == 0; i++)
-		result = write_marks(&f, a->changed[i], &marks, err);
+		result = write_marks(&a->writable, a->changed[i], &marks, err);
 	buf_free(&marks);
-	return file_close(&f, result, err) == -1 ? -1 : saved(a, err);
+	return result == -1 ? -1 : saved(a, err);
 }
 
 int
 active_save(struct active *a, struct barrier *barrier, struct error *err)
 {
-	struct activeindex index = { 0 };
 	int result = 0;
 
 	if (active_make_room(a, err) == -1)
 		return -1;
 	if (barrier != NULL)
 		barrier_note(barrier, a->ctl, ACTIVE_FILE, CHANGE_FILE);
-	if (check_current(a, &index, err) == -1)
+	if (check_current(a, err) == -1)
 		return a->changed_count > 0 ? -1 : 0;
 	if (a->changed_count > 0) {
-		activeindex_withdraw(&index);
+		activeindex_withdraw(&a->index);
 		result = write_changes(a, err);
-		if (result == 0 && file_is_open(&index.file) && backdate(a))
-			activeindex_vouch(&index, &a->seen);
+		if (result == 0 && file_is_open(&a->index.file) && backdate(a))
+			activeindex_vouch(&a->index, &a->seen);
+		else
+			activeindex_close(&a->index);
 	}
-	if (result == 0 && !file_is_open(&index.file))
+	if (result == 0 && !file_is_open(&a->index.file))
 		renew_index(a);
-	activeindex_close(&index);
 	return result;
 }
 

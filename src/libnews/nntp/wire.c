@@ -208,7 +208,7 @@ read_some(struct wire *w, char *to, int *wait, struct error *err)
 	if (n > 0)
 		w->received += (size_t)n;
 	if (n > 0 && w->ack_at_once)
-		os_ack(w->in);
+		w->unacked = w->sent + 1;
 	w->ended = n == 0 && event == 0;
 	*wait |= event;
 	return n;
@@ -272,6 +272,11 @@ exchange(struct wire *w, uint64_t until, struct error *err)
 		*err = unsendable;
 		return -1;
 	}
+	/* What we send acknowledges too, so this is needed only before a wait.
+	 */
+	if (w->unacked > w->sent)
+		os_ack(w->in);
+	w->unacked = 0;
 	return await(w, wait, until, err);
 }
 

@@ -364,9 +364,6 @@ relay_follow_up(struct relay *r,
 {
 	struct error err;
 
-	/* A run that had nothing to file has taken no turn yet. */
-	if (r->committer == NULL && turn_finish_pending(r->site, &err) == -1)
-		(void)report(r->site, &err);
 	if (r->committer == NULL || r->left_work || r->followed_up == 0 ||
 	    os_millis() - r->followed_up > FOLLOW_UP_MILLIS) {
 		r->left_work = false;

@@ -197,11 +197,21 @@ write_list(const struct listing *l, struct error *err)
 }
 
 int
-disks_update(const struct turn *turn, struct error *err)
+disks_update(const struct turn *turn, struct buf *known, struct error *err)
 {
-	struct listing l = { .site = turn->site };
-	int result = check_all(&l, err);
+	struct listing l = { .site = turn->site, .away = err };
+	int result = 0;
 
+	if (known != NULL && known->len > 0)
+		result = settings_parse(DISKS_FILE, buf_slice(known),
+		    check_line, &l, err);
+	if (known == NULL || known->len == 0 || l.missing || l.given_up) {
+		buf_free(&l.kept);
+		l = (struct listing){ .site = turn->site };
+		result = check_all(&l, err);
+	}
+	if (result == 0 && known != NULL && known->len == 0)
+		buf_add(known, buf_slice(&l.kept));
 	/* A full disk must not stop expire; a later turn will find room. */
 	if (result == 0 && l.given_up && write_list(&l, err) == -1 &&
 	    err->cause != ENOSPC && err->cause != EDQUOT)

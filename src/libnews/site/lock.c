@@ -23,7 +23,15 @@ int
 lock_take(struct file *lock, const struct dir *d, const char *name, bool wait,
     struct error *err)
 {
-	int result = open_lock(lock, d, name, err);
+	return open_lock(lock, d, name, err) == -1 ?
+	    -1 :
+	    lock_again(lock, wait, err);
+}
+
+int
+lock_again(struct file *lock, bool wait, struct error *err)
+{
+	int result = 0;
 
 	/* A stop request ends only a wait: work in hand may need to finish. */
 	for (bool block = false; result == 0 && os_lock(lock->fd, block) == -1;
@@ -40,13 +48,19 @@ lock_take(struct file *lock, const struct dir *d, const char *name, bool wait,
 }
 
 void
-lock_release(struct file *lock)
+lock_let_go(const struct file *lock)
 {
-	/* Closing would do, but a child that is just starting has a copy. */
 	if (file_is_open(lock)) {
 		(void)os_unlock(lock->fd);
 		held--;
 	}
+}
+
+/* Closing would do, but a child that is just starting has a copy. */
+void
+lock_release(struct file *lock)
+{
+	lock_let_go(lock);
 	file_drop(lock);
 }
 

@@ -55,28 +55,46 @@ log_add(struct log *log, struct slice from, enum log_code code, struct slice id,
 	buf_add_char(&log->lines, '\n');
 }
 
-/* Opened for each write, so that a log can be rotated at any time. */
-static int
-write_lines(struct log *log, const struct site *site, const char *name,
-    struct error *err)
+static struct slice
+take_lines(struct log *log)
 {
-	struct slice lines = buf_slice(&log->lines);
+	const struct slice lines = buf_slice(&log->lines);
 
 	log->lines.len = 0;
-	return lines.len > 0 ? file_append(&site->ctl, name, lines, "\n", err) :
-			       0;
+	return lines;
 }
 
+/* The name is looked at for each write, so that it can be rotated at any time.
+ */
 int
 log_flush(struct log *log, const struct site *site, struct error *err)
 {
-	return write_lines(log, site, LOG_NEWS, err);
+	const struct slice lines = take_lines(log);
+	struct error ignored; /* appending by name will say what is wrong */
+	struct stat st = { 0 };
+
+	if (lines.len == 0)
+		return 0;
+	if (dir_stat(&site->ctl, LOG_NEWS, &st, &ignored) != 0 ||
+	    st.st_ino != log->inode)
+		file_drop(&log->file);
+	else if (!file_is_open(&log->file))
+		(void)file_open(&log->file, &site->ctl, LOG_NEWS,
+		    O_WRONLY | O_APPEND, &ignored);
+	log->inode = 0;
+	if ((file_is_open(&log->file) ?
+		    file_write(&log->file, lines, err) :
+		    file_append(&site->ctl, LOG_NEWS, lines, "\n", err)) == -1)
+		return -1;
+	log->inode = st.st_ino;
+	return 0;
 }
 
 void
 log_free(struct log *log)
 {
 	buf_free(&log->lines);
+	file_drop(&log->file);
 }
 
 int
@@ -89,7 +107,7 @@ log_line(const struct site *site, const char *name, struct slice text,
 	add_time(&log);
 	buf_add_printable(&log.lines, text);
 	buf_add_char(&log.lines, '\n');
-	result = write_lines(&log, site, name, err);
+	result = file_append(&site->ctl, name, take_lines(&log), "\n", err);
 	log_free(&log);
 	return result;
 }
