@@ -2,6 +2,7 @@
  * client - say a script to an NNTP server on 127.0.0.1, with so many commands
  * unanswered at once, and print the number of replies and of lines in their
  * blocks.  The script is as it goes on the wire.  Any refusal is a failure.
+ * IHAVE and POST need a window of 1, so that the article waits to be asked for.
  *
  * With -n it does so on that many connections, one after another.  Given a
  * command, it keeps them all open, and then runs that.
@@ -34,7 +35,8 @@ struct talk {
 	const char *sent, *allowed, *end; /* places in the script */
 	size_t unanswered;
 	bool in_block;
-	size_t kept; /* the start of a line, in input */
+	bool invited; /* an article is to be sent next */
+	size_t kept;  /* the start of a line, in input */
 };
 
 static char input[INPUT_SIZE];
@@ -81,7 +83,7 @@ is_dot(const char *line, const char *next)
 static void
 allow_command(struct talk *t)
 {
-	const bool article = *t->allowed == 'T';
+	const bool article = t->invited || *t->allowed == 'T';
 	const char *line;
 
 	do {
@@ -89,6 +91,7 @@ allow_command(struct talk *t)
 		if ((t->allowed = next_line(line, t->end)) == NULL)
 			give_up("the script is cut short", "", 0);
 	} while (article && !is_dot(line, t->allowed));
+	t->invited = false;
 	t->unanswered++;
 }
 
@@ -102,6 +105,8 @@ take_line(struct talk *t, const char *line, const char *next)
 		t->in_block = (line[1] == '2' && line[2] != '3') ||
 		    strncmp(line, "215", 3) == 0;
 		replies++;
+	} else if (line[0] == '3') {
+		t->invited = true;
 	} else {
 		give_up("the server says ", line, (size_t)(next - line));
 	}

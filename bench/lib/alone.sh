@@ -38,14 +38,6 @@ expire_old() {
 
 # Ten times the usual size.  The single articles go to the busiest group.
 run_large() {
-	new_site "$usual"
-	file_batch file-usual big
-	site_check
-
-	new_site "$usual" 16
-	file_batch file-huge huge
-	site_check
-
 	new_site "$large"
 	file_each one-empty one
 	site_check
@@ -156,7 +148,7 @@ file_notice() (
 count_calls() {
 	record "$1" "$(awk -v articles="$want_files" \
 		'$NF == "total" { print $4 / articles }' "$work/calls")"
-	cp "$work/calls" "$B/bench/$1.txt"
+	cp "$work/calls" "$B/bench/$1-$who.txt"
 }
 
 run_calls() {
@@ -173,4 +165,15 @@ run_calls() {
 	site_expire traced
 	count_calls calls-expire
 	tracer=
+}
+
+# All threads count, and so do starting and ending.
+run_instructions() {
+	new_site "$usual"
+	tracer="valgrind -q --tool=callgrind --callgrind-out-file=$B/bench/callgrind.out"
+	file_batch traced big
+	tracer=
+	site_check
+	record instructions "$(awk -v articles="$want_files" \
+		'$1 == "summary:" { print $2 / articles }' "$B/bench/callgrind.out")"
 }

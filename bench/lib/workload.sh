@@ -57,9 +57,10 @@ make_workloads() {
 			make_batch "$usual" "one$i" $((2000000 + i)) 1 100
 		fi
 	done
+	! wanted tenfold || make_batch "$usual" huge 1 $((500000 / SHRINK))
+	! wanted large fanout || make_site "$large" 200000 20000 500
+	! wanted fanout || make_batch "$large" wide 1 $((50000 / SHRINK))
 	if wanted large && chosen tidings packs; then
-		make_batch "$usual" huge 1 $((500000 / SHRINK))
-		make_site "$large" 200000 20000 500
 		make_batch "$large" big 1 $((500000 / SHRINK)) 13
 		for i in $repeats; do
 			make_batch "$large" "one$i" $((2000000 + i)) 1 100
@@ -67,7 +68,8 @@ make_workloads() {
 	fi
 	! wanted corpus || make_corpus
 	! wanted import search || make_archives
-	! wanted nntp innfeed idle million || make_scripts
+	# shellcheck disable=SC2086 # a list of words
+	! wanted $server_cases || make_scripts
 	! wanted send pull clients-large || make_client_workloads
 	# Or the inputs would be written out while the clock runs.
 	"$work/timer" "$work" true >/dev/null

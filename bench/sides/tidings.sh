@@ -50,10 +50,12 @@ site_close() {
 
 site_serve() {
 	echo '127.0.0.1 all all far' >"$NEWSCTL/nntp.access"
-	echo 'nntp-address-connections 1024' >>"$NEWSCTL/news.conf"
+	printf '%s\n' 'nntp-address-connections 1024' 'nntp-posts 100000' >>"$NEWSCTL/news.conf"
 	rm -f "$work/listening"
 	mkfifo "$work/listening"
-	"$B/bin/nntpd" -l 127.0.0.1:0 >"$work/listening" &
+	# shellcheck disable=SC2016 # for the inner shell; $! may be the tracer
+	$tracer sh -c 'echo $$ >"$1"; exec "$0" -l 127.0.0.1:0' "$B/bin/nntpd" \
+		"$work/server.pid" >"$work/listening" &
 	server=$!
 	IFS=: read -r _ _ feed_port <"$work/listening"
 	read_port=$feed_port
