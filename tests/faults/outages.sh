@@ -1,9 +1,8 @@
-#For sweep.sh : the retry of a killed job meets an absent disk or a wrong clock.
-#shellcheck disable = SC2154, SC2034
+# For sweep.sh: the retry of a killed job meets an absent disk or a wrong clock.
+# shellcheck disable=SC2154,SC2034
 
-#begin_outage OUTAGE : set $away to what has gone, or else make the clock leap.
-begin_outage()
-{
+# begin_outage OUTAGE: set $away to what has gone, or else make the clock leap.
+begin_outage() {
 	case $1 in
 	bare-spool | no-spool) away=$NEWSARTS ;;
 	bare-control) away=$NEWSCTL ;;
@@ -31,8 +30,8 @@ end_outage() {
 	mv "$T/away" "$away"
 }
 
-#try_outage POINT OUTAGE.At point 0 nothing was killed before it, and cron's
-#other jobs meet it too.If the job then exits 0, it is not run again.
+# try_outage POINT OUTAGE.  At point 0 nothing was killed before it, and cron's
+# other jobs meet it too.  If the job then exits 0, it is not run again.
 try_outage() {
 	restore
 	if [ "$1" -gt 0 ]; then
@@ -42,13 +41,13 @@ try_outage() {
 	first=${state-}
 	begin_outage "$2"
 	attempt
-	slice_is_one_of $status "0 75 $fails $again" || [ "$2 $status" = 'bare-control 78' ] ||
+	is_among $status "0 75 $fails $again" || [ "$2 $status" = 'bare-control 78' ] ||
 		fail "exit $status"
 	[ $status -eq 0 ] || [ -s "$T/said" ] || fail 'it failed in silence'
 	if [ "$1" -eq 0 ]; then
 		for other in 'rnews -U' batcher "expire $T/usual-explist" newscontrol; do
-#shellcheck disable = SC2086
-			step $other || slice_is_one_of $? '75 78' || fail "$other failed"
+			# shellcheck disable=SC2086
+			step $other || is_among $? '75 78' || fail "$other failed"
 		done
 	fi
 	end_outage "$2"
@@ -71,7 +70,7 @@ sweep_outages() {
 	points
 	roll $#
 	for point in $points; do
-#A point whose state is known does not use up its outage.
+		# A point whose state is known does not use up its outage.
 		eval "outage=\${$(((random + tried - known) % $# + 1))}"
 		trial try_outage "$point" "$outage"
 	done
