@@ -176,4 +176,13 @@ test_a_watching_batcher_ends_and_spares_a_failing_site() {
 	exits 64 batcher -w 1 -d oak
 }
 
+test_a_watching_batcher_does_not_take_what_was_deferred_for_news() {
+	feeder 2
+	script '* CHECK <a1@* => 431 %'
+	batcher -w 1 oak || :
+	same "$(heard '^CHECK <a1')" 1
+	exits 1 test -s "$NEWSARTS/out.going/oak/togo.work"
+	same "$(lines "$NEWSARTS/out.going/oak/togo")" 1
+}
+
 run_cases files packs

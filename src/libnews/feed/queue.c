@@ -66,10 +66,13 @@ add_lines(const struct site *site, const char *name, struct slice lines,
 	int result = 0;
 
 	barrier_note(barrier, &site->arts, name, CHANGE_FILE);
+	/* A commit takes the name of a file that has lines to be durable. */
 	if ((turn = turn_begin(site, err)) == NULL ||
+	    journal_set_renaming(turn, true, err) == -1 ||
 	    file_append(&site->arts, name, lines, "\n", err) == -1 ||
 	    dir_size(&site->arts, name, size, err) == -1 ||
-	    barrier_wait(barrier, err) == -1)
+	    barrier_wait(barrier, err) == -1 ||
+	    journal_set_renaming(turn, false, err) == -1)
 		result = -1;
 	turn_end(turn);
 	barrier_free(barrier);
