@@ -7,6 +7,7 @@
 #include "expiry.h"
 #include "lift.h"
 #include "news/cli/program.h"
+#include "news/history/index.h"
 #include "news/removal/cancel.h"
 #include "takedown.h"
 
@@ -111,6 +112,8 @@ change_site(const struct site *site, struct rules *rules,
 			.archive = o->archive,
 			.dry_run = o->expiry.dry_run,
 			.verbose = o->expiry.verbose });
+	if (result != -1 && o->take_down == NULL && !o->expiry.dry_run)
+		result = index_merge(lock, err);
 	/* Cancels that came while we held the lock have been left to us. */
 	if (result != -1 && !o->expiry.dry_run)
 		return cancel_settle(lock, err);

@@ -7,6 +7,7 @@
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/format/names.h"
+#include "news/history/index.h"
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
 #include "news/site/lock.h"
@@ -30,7 +31,7 @@ is_our_draft(const struct walk *w, struct slice entry)
 	if (w->top == &w->check->site.ctl)
 		return slice_is(entry, "history.new") ||
 		    slice_is(entry, ACTIVE_INDEX_FILE ".new") ||
-		    slice_is(entry, "history.db.new");
+		    index_owns_name(entry);
 	return store_owns_name(slice_of(w->parent),
 	    slice_head(entry, entry.len - strlen(".new")));
 }

@@ -137,7 +137,7 @@ judge_index(struct check *c, struct error *err)
 		return -1;
 	if (!v.trusted && length > 0) {
 		found_warning(c,
-		    "%s/history.db: the index is missing, stale or dirty; the next program that needs it rebuilds it, as does newscheck -r",
+		    "%s/history.db: the index is missing, stale or damaged; the next program that needs it rebuilds it, as does newscheck -r",
 		    ctl);
 		return 1;
 	}

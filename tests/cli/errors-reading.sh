@@ -7,7 +7,7 @@
 [ ! -w /dev/shm ] || TMPDIR=/dev/shm
 
 # An index that cannot be opened is merely one more to rebuild.
-UNREADABLE='(Input/output|I/O) error|the index is missing, stale or dirty'
+UNREADABLE='(Input/output|I/O) error|the index is missing, stale or damaged'
 
 # The site "here", with articles filed, queued, waiting and set aside.
 busy_site() {

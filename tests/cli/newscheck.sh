@@ -292,7 +292,7 @@ test_a_group_with_a_numbered_name_is_no_article() {
 test_an_index_in_doubt_only_warns() {
 	filled_site
 	echo rubbish >"$NEWSCTL/history.db"
-	warns 'history.db: the index is missing, stale or dirty'
+	warns 'history.db: the index is missing, stale or damaged'
 	rm "$NEWSCTL/history.db"
 	warns 'history.db: the index is missing'
 	exits 0 newscheck -r

@@ -389,18 +389,18 @@ test_a_flood_has_a_longer_log_and_tail_until_it_ends() {
 		echo DATE
 	done | sed "s/\$/$CR/" >flood
 	access '127.0.0.1 all all far'
-	cp "$NEWSCTL/history.stamp" stamp
+	cksum "$NEWSCTL"/history.db* >index
 	nntpd <flood >said
 	same "$(grep -c ^239 said)" 7000
 	[ "$(wc -c <"$P/overview.1/log")" -gt 400000 ]
 	[ "$(wc -c <"$NEWSCTL/history")" -gt 262144 ]
-	cmp stamp "$NEWSCTL/history.stamp"
+	cksum "$NEWSCTL"/history.db* | cmp index -
 	exits 0 newshist '<p1@test>' '<q2@test>' '<r3@test>' '<s4@test>' '<t5@test>' '<u6@test>'
 	is_sound
 	articles 1000 a u | rnews
 	article last b | rnews
 	same "$(wc -c <"$P/overview.1/log")" 0
-	exits 1 cmp -s stamp "$NEWSCTL/history.stamp"
+	cksum "$NEWSCTL"/history.db* | exits 1 cmp -s index -
 	same "$(held_count)" 7002
 	is_sound
 }

@@ -282,10 +282,9 @@ test_an_index_that_is_missing_or_damaged_is_rebuilt() {
 	index=$NEWSCTL/history.db
 	rm "$index"
 	still_knows missing
-	rm "$NEWSCTL/history.stamp"
-	still_knows unstamped
-	echo 'tidings-index 1 dirty' >"$NEWSCTL/history.stamp"
-	still_knows dirty
+	echo 'tidings-index 1 dirty' | tee "$index" >"$NEWSCTL/history.stamp"
+	still_knows older
+	absent "$NEWSCTL/history.stamp"
 	head -c 8192 "$index" >short && cat short >"$index"
 	still_knows short
 	# Its size and time stay, so only reading it shows the damage.

@@ -239,7 +239,6 @@ test_index_full_of_rubbish() {
 			    seek=$((page * 4)) conv=notrunc
 		done
 	done
-	spoil_index cp "$T/rubbish" "$NEWSCTL/history.stamp"
 }
 
 # Our own commits leave none, but C News or an editor may.

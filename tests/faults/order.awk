@@ -8,14 +8,13 @@
 BEGIN {
 	# What may be lost without harm: logs, locks, notes that are made again, and drafts.
 	EXPENDABLE = "/(ctl/log|errlog|batchlog|nntplog|nntp\\.quota|LOCK[a-z]*)$|" \
-	    "/(reserve|history\\.stamp|ctl/clock)$|" \
+	    "/(reserve|history\\.(stamp|db[.0-9]*)|ctl/clock)$|" \
 	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
 	PACK = "\\.batch(\\.gz)?$"
 	OVERVIEW = "\\.over(view)?$|/overview\\.1/log$"
 	SPOOL = ARTICLE "|" PACK "|" OVERVIEW
 	COMMITTED = SPOOL "|/(togo|todo|torun|history|active)$"
-	INDEX = "/history\\.db$"
 }
 
 function parent(path) {
@@ -118,8 +117,6 @@ function take_notes(path, text) {
 function check_write(path, text) {
 	if (path ~ /\/journal$/ && length(text) == 1)
 		journal_state(text)
-	else if (path ~ /\/history\.stamp$/ && text !~ /dirty/)
-		need(INDEX "|/history$", "the stamp vouches for it")
 	else if (path ~ /\/history$/ && $2 == "pwrite" && text !~ /^</ && last_state != "C")
 		need(last_state == "L" && notes ~ /replaced_/ ? "/journal$" : SPOOL,
 		    "history is marked")
@@ -127,8 +124,6 @@ function check_write(path, text) {
 		need("\\.work$", "the offset is reset")
 	else if (path ~ /\.sent$/)
 		need("/stick/|/ctl/(history|active|cancels)$", "the queue moves on")
-	if (path ~ /\/history\.stamp$/)
-		withdrawn = text ~ /dirty/ ? path : ""
 }
 
 function check_rename(path, source) {
@@ -167,10 +162,6 @@ $2 == "fsync" {
 $2 == "syncfs" || $2 == "sync" {
 	synced($2 == "sync" ? "" : "^" substr($3, 1, 1))
 	next
-}
-
-$3 ~ INDEX && (withdrawn == "" || withdrawn in data) {
-	complain("the stamp's withdrawal", "the index is changed")
 }
 
 $2 ~ /^(create|link|write)$/ && $3 ~ COMMITTED && last_state == "L" &&

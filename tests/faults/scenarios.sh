@@ -151,7 +151,7 @@ target_comes() {
 
 # More history than the index leaves uncovered.
 pad_history() {
-	awk -v now="$NOW" 'BEGIN { for (i = 0; i < 1200; i++)
+	awk -v now="$NOW" 'BEGIN { for (i = 0; i < 700; i++)
 	    printf "<%0200d@pad>\t%d~-~0~refused\n", i, now }' >"$T/pad"
 	send new1 a.b >"$T/batch"
 	by_uucp
@@ -172,7 +172,7 @@ scenario_index_rebuild() {
 	old_site
 	pad_history
 	cat "$T/pad" >>"$NEWSCTL/history"
-	rm "$NEWSCTL/history.stamp"
+	rm "$NEWSCTL/history.db"
 	ready=:
 }
 

@@ -2,7 +2,7 @@
  * index.h - finding a Message-ID's line in history.
  *
  * The index holds nothing that history does not, and is rebuilt whenever it is
- * missing, stale, dirty or damaged.  It only proposes lines, and each is
+ * missing, stale or damaged.  It only proposes lines, and each is
  * checked against the text, so no hash collision can refuse an article.
  */
 #ifndef NEWS_INDEX_H
@@ -23,10 +23,19 @@ struct index;
 struct index *index_new(const struct site *site);
 void index_free(struct index *x);
 
-/* Catch up with history.  Call it in each turn, before index_find(). */
+/*
+ * Catch up with history.  Call it in each turn, before index_find(), and never
+ * while history has lines that may be undone.  If the disk has no room for the
+ * index, what it lacks is kept in core.
+ */
 int index_update(struct index *x, const struct turn *turn, struct error *err);
 /* The same, but trusting nothing that is there. */
 int index_rebuild(struct index *x, const struct turn *turn, struct error *err);
+/* Merge the runs that are too large to merge within a turn, if there is room.
+ */
+int index_merge(const struct expire_lock *lock, struct error *err);
+/* Is this name in NEWSCTL one of the index's, or a draft of one? */
+bool index_owns_name(struct slice name);
 
 struct index_hit {
 	struct slice line; /* good until the next call */
@@ -51,7 +60,7 @@ struct index_verdict {
 	uint64_t missed, first_missed; /* how many, and the least offset */
 };
 
-/* Check the index, changing nothing.  Takes 12 bytes for each line. */
+/* Check the index, changing nothing.  Takes 25 bytes for each line. */
 int index_verify(const struct site *site, struct index_verdict *v,
     struct error *err);
 

@@ -1,7 +1,7 @@
 /*
  * newhistory.h - replacing history, and its index with it.
  *
- * It takes about 12 bytes of memory for each line.
+ * It takes about 25 bytes of memory for each line.
  */
 #ifndef NEWS_NEWHISTORY_H
 #define NEWS_NEWHISTORY_H
@@ -18,7 +18,7 @@ struct newhistory *newhistory_begin(const struct expire_lock *lock,
     struct error *err);
 /* Add a line, with its newline.  It may be garbled. */
 int newhistory_add(struct newhistory *h, struct slice line, struct error *err);
-/* Do the slow part: sync the text, and load its index in key order. */
+/* Do the slow part: sync the text, and write its index. */
 int newhistory_prepare(struct newhistory *h, struct error *err);
 /*
  * Put the two in place.  What the old history has from offset

@@ -1,45 +1,43 @@
 /*
  * index.c - finding a Message-ID's line in history.
  *
- * The file covers all of history but a short tail, which is searched as text.
- * So most commits leave the file alone, and need none of its syncs.
+ * The runs (chain.h) cover all of history but a short tail, whose keys each
+ * process keeps in core.  So most commits write nothing to the index.
  */
 #include "news/history/index.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "indexfile.h"
+#include "chain.h"
 #include "news/base/os.h"
-#include "news/base/progress.h"
 #include "news/history/history.h"
 
 /* Reading this much takes about as long as one sync. */
-#define TAIL_USUAL (256 * KIB)
-/* In a flood, the tail may hold this many commits like the last. */
+#define TAIL_USUAL (128 * KIB)
+/* In a flood, the tail may hold this many commits like the last, */
 #define TAIL_COMMITS 16
-/* Putting the tail in a table costs as much as this many readings of it. */
-#define TAIL_READINGS 4
+/* up to this size. */
+#define TAIL_FLOOD (2 * MIB)
+/* A reader keeps no keys for a longer tail than this, but reads through it. */
+#define TAIL_MOST (16 * MIB)
+/* How soon we notice that another has rebuilt the index. */
+#define RECHECK_MILLIS 1000
 /* Enough for nearly any line in one read, and for the few dozen after it. */
 #define LINE_GUESS (4 * KIB)
 
-/* A writer is soon done with the index: wait in steps of these microseconds. */
-#define WAIT_STEP 5000
-/* In one step we could have read through this much of history instead. */
-#define BYTES_PER_STEP (4 * MIB)
-
 struct index {
 	const struct site *site;
-	struct stamp stamp;
 	struct file history;
-	struct btree *tree; /* NULL if nothing is open */
+	struct stat seen; /* history, when we last looked */
+	uint64_t length;  /* of history, as far as it is to be searched */
 
-	uint64_t length; /* of history, as far as it is to be searched */
+	struct chain chain;
+	uint64_t loaded_length; /* of history, when the chain was loaded */
+	uint64_t checked_at;	/* when its first run was last seen in place */
+	bool no_room;		/* the last run could not be written */
 
-	unsigned readings;
-	struct table tail; /* folded ID to offset, from stamp.covered on */
-	struct arena arena;
-	uint64_t tail_end; /* of what the table has */
+	struct keys tail;
+	bool tail_current; /* history has not changed since it was read */
 
 	struct buf line;
 	struct slice ahead; /* what was read beyond the last line found */
@@ -52,20 +50,17 @@ index_new(const struct site *site)
 	struct index *x = mem_alloc(1, sizeof *x);
 
 	x->site = site;
+	x->chain.ctl = &site->ctl;
 	return x;
 }
 
 static void
 close_files(struct index *x)
 {
-	struct error ignored;
-
-	(void)btree_close(x->tree, -1, &ignored);
-	x->tree = NULL;
-	x->ahead.len = 0;
+	chain_cut(&x->chain, 0);
+	keys_free(&x->tail);
 	file_drop(&x->history);
-	table_free(&x->tail);
-	arena_free(&x->arena);
+	x->no_room = false;
 }
 
 void
@@ -78,146 +73,197 @@ index_free(struct index *x)
 	free(x);
 }
 
-static int
-add_to_tail(void *context, struct slice line, uint64_t offset,
-    struct error *err)
+/* Start the tail anew, where the runs end. */
+static void
+reset_tail(struct index *x)
 {
-	struct index *x = context;
-	char folded[MSGID_MAX];
-	struct histline entry;
-	uint64_t *place, *earlier;
+	keys_free(&x->tail);
+	keys_begin(&x->tail, chain_last(&x->chain));
+	x->tail.range.inode = x->seen.st_ino;
+	x->tail_current = false;
+}
 
-	(void)err;
-	if (!slice_ends(line, "\n"))
-		return 0;
-	x->tail_end = offset + line.len;
-	if (!histline_parse(line, &entry))
-		return 0;
-	place = arena_alloc(&x->arena, sizeof *place);
-	*place = offset;
-	earlier = table_add(&x->tail,
-	    arena_copy(&x->arena, msgid_fold(entry.id, folded)), place);
-	/* That line has been replaced since we read it. */
-	if (earlier != NULL)
-		*earlier = offset;
+/* Take up the runs that are on disk now. */
+static void
+load_chain(struct index *x)
+{
+	const struct range *last;
+
+	chain_load(&x->chain, &x->history, x->seen.st_ino);
+	x->loaded_length = x->length;
+	x->checked_at = os_millis();
+	last = chain_last(&x->chain);
+	if (last != NULL ? !range_follows(&x->tail.range, last) :
+			   x->tail.range.start > 0)
+		reset_tail(x);
+}
+
+static int
+open_history(struct index *x, int flags, struct error *err)
+{
+	close_files(x);
+	if (file_open(&x->history, &x->site->ctl, HISTORY_FILE, flags, err) ==
+		-1 ||
+	    file_stat(&x->history, &x->seen, err) == -1) {
+		file_drop(&x->history);
+		return -1;
+	}
+	reset_tail(x);
 	return 0;
 }
 
 static bool
-is_open(const struct index *x, const struct stamp *stamp, uint64_t length)
+was_rebuilt(struct index *x)
 {
-	return x->tree != NULL && length >= x->length &&
-	    memcmp(stamp, &x->stamp, sizeof *stamp) == 0;
-}
+	const uint64_t now = os_millis();
 
-/* Open what the stamp vouches for, unless we have it open. */
-static int
-open_files(struct index *x, const struct stamp *stamp, uint64_t length,
-    struct error *err)
-{
-	const struct dir *ctl = &x->site->ctl;
-
-	x->ahead.len = 0;
-	if (!is_open(x, stamp, length)) {
-		close_files(x);
-		x->stamp = *stamp;
-		x->tail_end = stamp->covered;
-		if (file_open(&x->history, ctl, HISTORY_FILE, O_RDONLY, err) ==
-		    -1)
-			return -1;
-		x->tree = btree_open(ctl, INDEX_FILE, BTREE_READ, err);
-		if (x->tree == NULL)
-			return -1;
-	}
-	x->length = length;
-	return 0;
-}
-
-struct scan {
-	struct gathering keys;
-	uint64_t length;
-};
-
-static int
-gather(void *context, struct slice line, uint64_t offset, struct error *err)
-{
-	struct scan *scan = context;
-
-	(void)err;
-	progress_show("reading history", offset, scan->length);
-	gathering_add(&scan->keys, line, offset);
-	return 0;
+	if (now - x->checked_at < RECHECK_MILLIS)
+		return false;
+	x->checked_at = now;
+	return !chain_is_in_place(&x->chain);
 }
 
 /*
- * Extend the file from a stamp to the end of history, or with NULL make it
- * anew.
+ * Look at history, which is to be searched up to `length' at most.  May return
+ * FILE_ABSENT.
  */
 static int
-cover(struct index *x, const struct stamp *from, struct error *err)
+follow_history(struct index *x, uint64_t length, struct error *err)
 {
-	const struct site *site = x->site;
-	struct scan scan;
-	int result = 0;
+	struct stat now;
+	const int result = dir_stat(&x->site->ctl, HISTORY_FILE, &now, err);
+	bool same;
 
-	close_files(x);
-	gathering_begin(&scan.keys, from);
-	if (history_length(site, &scan.length, err) == -1 ||
-	    history_each(site, scan.keys.stamp.covered, scan.length, gather,
-		&scan, err) == -1 ||
-	    stamp_withdraw(site, err) == -1 ||
-	    gathering_load(&scan.keys, site, INDEX_FILE, err) == -1 ||
-	    (from == NULL && site_sync_names(site, err) == -1) ||
-	    stamp_write(site, &scan.keys.stamp, err) == -1 ||
-	    open_files(x, &scan.keys.stamp, scan.length, err) == -1)
-		result = -1;
-	gathering_free(&scan.keys);
+	x->ahead.len = 0;
+	if (result != 0) {
+		close_files(x);
+		x->length = 0;
+		return result;
+	}
+	if (length > (uint64_t)now.st_size)
+		length = (uint64_t)now.st_size;
+	if (length > x->length || !file_unchanged(&x->seen, &now))
+		x->tail_current = false;
+	x->length = length;
+	same = file_is_open(&x->history) && now.st_ino == x->seen.st_ino &&
+	    now.st_dev == x->seen.st_dev && now.st_size >= x->seen.st_size;
+	x->seen = now;
+	if (!same && open_history(x, O_RDONLY, err) == -1)
+		return -1;
+	if (!same || was_rebuilt(x))
+		load_chain(x);
+	return 0;
+}
+
+/* Add to the tail's keys what history has gained. */
+static int
+read_tail(struct index *x, struct error *err)
+{
+	int result;
+
+	if (x->tail_current)
+		return 0;
+	result = keys_read(&x->tail, &x->history, x->length, err);
+	if (result == KEYS_STALE) {
+		/* History has been edited where it lies. */
+		chain_cut(&x->chain, 0);
+		reset_tail(x);
+		load_chain(x);
+		result = keys_read(&x->tail, &x->history, x->length, err);
+	}
+	if (result == KEYS_STALE)
+		return error_set(err, ERROR_SYSTEM,
+		    "read %s: it is being rewritten", x->history.path);
+	x->tail_current = result == 0;
 	return result;
+}
+
+static uint64_t
+tail_length(const struct index *x)
+{
+	const uint64_t start = x->tail.range.start;
+
+	return x->length > start ? x->length - start : 0;
+}
+
+/* Make a run of the tail. */
+static int
+save_tail(struct index *x, struct error *err)
+{
+	x->loaded_length = x->length;
+	if (read_tail(x, err) == -1 ||
+	    chain_add(&x->chain, &x->tail, err) == -1)
+		return -1;
+	load_chain(x);
+	return 0;
+}
+
+static int
+rebuild(struct index *x, struct error *err)
+{
+	/* A run names history by its inode, so it must have one. */
+	if (open_history(x, O_RDONLY | O_CREAT, err) == -1)
+		return -1;
+	x->ahead.len = 0;
+	x->length = (uint64_t)x->seen.st_size;
+	return save_tail(x, err);
 }
 
 int
 index_rebuild(struct index *x, const struct turn *turn, struct error *err)
 {
-	struct file history;
-
-	/* The stamp names history by its inode, so it must have one. */
-	if (file_open(&history, &turn->site->ctl, HISTORY_FILE,
-		O_RDONLY | O_CREAT, err) == -1)
-		return -1;
-	file_drop(&history);
-	return cover(x, NULL, err);
+	/* The runs that it replaces may be wrong, and must not come back. */
+	return rebuild(x, err) == -1 ? -1 : site_sync_names(turn->site, err);
 }
 
-/* Is the tail short enough to leave, for one who has seen so much of it? */
-static bool
-tail_can_wait(const struct index *x, const struct stamp *stamp, uint64_t length)
+/* Whatever was wrong, a new index cures it or fails for the same reason. */
+static int
+mend(struct index *x, struct error *err)
 {
-	const uint64_t tail = length - stamp->covered;
-	const uint64_t growth =
-	    is_open(x, stamp, length) ? length - x->length : tail;
+	if (rebuild(x, err) == 0)
+		return 0;
+	x->no_room = chain_lacks_room(err) && file_is_open(&x->history);
+	return x->no_room ? 0 : -1;
+}
 
-	return tail <= TAIL_USUAL || growth == 0 ||
-	    (growth <= TAIL_USUAL && tail <= growth * TAIL_COMMITS);
+/* Can the tail stay as it is, now that history has grown by so much? */
+static bool
+tail_can_wait(const struct index *x, uint64_t growth)
+{
+	const uint64_t tail = tail_length(x);
+
+	if (x->no_room)
+		return x->length <= x->loaded_length + TAIL_USUAL;
+	if (x->chain.count == 0 || x->chain.stale)
+		return false;
+	if (tail <= TAIL_USUAL)
+		return true;
+	return tail <= TAIL_FLOOD && x->length > x->loaded_length &&
+	    (growth == 0 || tail <= growth * TAIL_COMMITS);
 }
 
 int
 index_update(struct index *x, const struct turn *turn, struct error *err)
 {
-	struct stamp stamp;
-	uint64_t length;
-	int sound = stamp_read(x->site, &stamp, err);
+	const uint64_t before = x->length;
+	const int result = follow_history(x, UINT64_MAX, err);
 
-	if (sound == -1 || history_length(x->site, &length, err) == -1)
-		return -1;
-	if (sound &&
-	    (tail_can_wait(x, &stamp, length) ?
-		    open_files(x, &stamp, length, err) :
-		    cover(x, &stamp, err)) == 0)
+	(void)turn;
+	if (result != 0)
+		return result == -1 ? -1 : mend(x, err);
+	if (tail_can_wait(x, x->length - before))
 		return 0;
-	/*
-	 * Whatever was wrong, a new one cures it or fails for the same reason.
-	 */
-	return index_rebuild(x, turn, err);
+	/* Another process may have done the work. */
+	x->no_room = false;
+	load_chain(x);
+	if (tail_can_wait(x, 0))
+		return 0;
+	if (x->chain.count == 0 || x->chain.stale)
+		return mend(x, err);
+	if (save_tail(x, err) == 0)
+		return 0;
+	x->no_room = chain_lacks_room(err);
+	return x->no_room ? 0 : mend(x, err);
 }
 
 /*
@@ -256,27 +302,10 @@ static int
 check_line(struct index *x, uint64_t offset, struct slice id,
     struct index_hit *hit, struct error *err)
 {
-	int result = read_line(x, offset, hit, err);
+	const int result =
+	    offset < x->length ? read_line(x, offset, hit, err) : 0;
 
 	return result == 1 ? msgid_equal(hit->entry.id, id) : result;
-}
-
-static int
-search_generation(struct index *x, enum generation generation, uint64_t hash,
-    struct slice id, struct index_hit *hit, struct error *err)
-{
-	for (uint64_t offset = 0;; offset++) {
-		const struct btree_key from =
-		    key_make(generation, hash, offset);
-		struct btree_key key = from;
-		int result = btree_seek(x->tree, &key, err);
-
-		if (result != 1 || !key_same_id(&key, &from))
-			return result == -1 ? -1 : 0;
-		offset = key_offset(&key);
-		if ((result = check_line(x, offset, id, hit, err)) != 0)
-			return result;
-	}
 }
 
 struct wanted {
@@ -316,38 +345,56 @@ read_through(struct index *x, uint64_t from, uint64_t to, struct slice id,
 }
 
 static int
-search_tail(struct index *x, struct slice id, struct index_hit *hit,
+search_tail(struct index *x, uint64_t hash, struct slice id,
+    struct index_hit *hit, struct error *err)
+{
+	struct keys_cursor cursor = keys_seek(&x->tail, hash);
+	struct key key;
+	int result = 0;
+
+	while (result == 0 && keys_next(&cursor, &key) && key.hash == hash)
+		result = check_line(x, key.offset, id, hit, err);
+	return result;
+}
+
+static int
+search_run(struct index *x, struct run *run, uint64_t hash, struct slice id,
+    struct index_hit *hit, struct error *err)
+{
+	struct run_cursor cursor;
+	struct key key;
+	int result = run_seek(run, hash, &x->chain.filter_bytes, &cursor, err);
+
+	if (result != 1)
+		return result;
+	while ((result = run_next(&cursor, &key, err)) == 1) {
+		if (key.hash != hash)
+			return 0;
+		if ((result = check_line(x, key.offset, id, hit, err)) != 0)
+			break;
+	}
+	return result;
+}
+
+/* Search the runs, and as much of the tail as has been read. */
+static int
+search_keys(struct index *x, struct slice id, struct index_hit *hit,
     struct error *err)
 {
-	char folded[MSGID_MAX];
-	const uint64_t *place;
+	const uint64_t hash = range_hash(&x->tail.range, id);
+	int result = search_tail(x, hash, id, hit, err);
 
-	if (x->readings < TAIL_READINGS) {
-		x->readings++;
-		return read_through(x, x->stamp.covered, x->length, id, hit,
-		    err);
-	}
-	if (history_each(x->site, x->tail_end, x->length, add_to_tail, x,
-		err) == -1)
-		return -1;
-	place = table_get(&x->tail, msgid_fold(id, folded));
-	return place != NULL ? check_line(x, *place, id, hit, err) : 0;
+	for (size_t i = x->chain.count; i > 0 && result == 0; i--)
+		result =
+		    search_run(x, x->chain.runs[i - 1], hash, id, hit, err);
+	return result;
 }
 
 static int
 search(struct index *x, struct slice id, struct index_hit *hit,
     struct error *err)
 {
-	const uint64_t hash = stamp_hash(&x->stamp, id);
-	int result = search_tail(x, id, hit, err);
-
-	if (result == 0)
-		result =
-		    search_generation(x, GENERATION_ADDED, hash, id, hit, err);
-	if (result == 0)
-		result = search_generation(x, GENERATION_REBUILT, hash, id, hit,
-		    err);
-	return result;
+	return read_tail(x, err) == -1 ? -1 : search_keys(x, id, hit, err);
 }
 
 int
@@ -356,6 +403,7 @@ index_find(struct index *x, const struct turn *turn, struct slice id,
 {
 	int result;
 
+	(void)turn;
 	/*
 	 * Duplicates come in runs, mostly in the order in which we first had
 	 * them.
@@ -364,49 +412,34 @@ index_find(struct index *x, const struct turn *turn, struct slice id,
 	    take_line(x, hit) && hit->entry.id.len == id.len)
 		return 1;
 	result = search(x, id, hit, err);
-	if (result == -1 && index_rebuild(x, turn, err) == 0)
+	if (result == -1 && mend(x, err) == 0)
 		result = search(x, id, hit, err);
 	return result;
-}
-
-#define IN_DOUBT 2
-
-/* As index_look(), but IN_DOUBT unless the file was sound throughout. */
-static int
-look_in_file(struct index *x, uint64_t length, struct slice id,
-    struct index_hit *hit)
-{
-	struct error ignored; /* the text will give the answer, or the error */
-	struct stamp before = x->stamp, after;
-	int result = -1;
-
-	if ((x->tree == NULL || stamp_fits(x->site, &before, &ignored) != 1) &&
-	    stamp_read(x->site, &before, &ignored) != 1)
-		return IN_DOUBT;
-	if (open_files(x, &before,
-		length > before.covered ? length : before.covered,
-		&ignored) == 0)
-		result = search(x, id, hit, &ignored);
-	/* A hit has been checked against the text; a miss cannot be. */
-	if (result == 1 ||
-	    (result == 0 && stamp_read(x->site, &after, &ignored) == 1 &&
-		memcmp(&before, &after, sizeof after) == 0))
-		return result;
-	close_files(x);
-	return IN_DOUBT;
 }
 
 int
 index_look(struct index *x, uint64_t length, struct slice id,
     struct index_hit *hit, struct error *err)
 {
-	int result = look_in_file(x, length, id, hit);
+	int result = follow_history(x, length, err);
 
-	for (uint64_t steps = length / BYTES_PER_STEP;
-	     result == IN_DOUBT && steps > 0; steps--) {
-		os_pause(WAIT_STEP);
-		result = look_in_file(x, length, id, hit);
+	if (result != 0)
+		return result == -1 ? -1 : 0;
+	if (x->length > x->loaded_length + TAIL_FLOOD)
+		load_chain(x);
+	if (tail_length(x) <= TAIL_MOST) {
+		result = search(x, id, hit, err);
+	} else {
+		/* No writer has checked the runs lately, so do it each time. */
+		chain_cut(&x->chain, 0);
+		load_chain(x);
+		if ((result = search_keys(x, id, hit, err)) == 0)
+			return read_through(x, x->tail.range.start, x->length,
+			    id, hit, err);
 	}
-	return result != IN_DOUBT ? result :
-				    read_through(x, 0, length, id, hit, err);
+	if (result != -1)
+		return result;
+	/* The text will give the answer, or the error. */
+	close_files(x);
+	return read_through(x, 0, x->length, id, hit, err);
 }

@@ -3,90 +3,73 @@
  *
  * The keys are sought in their own order, so that each page is read once.
  */
-#include <string.h>
-
-#include "indexfile.h"
+#include "chain.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/history/history.h"
 #include "news/history/index.h"
 
-struct wanted {
-	struct gathering keys;
-	uint64_t covered;
-};
-
 static int
 gather(void *context, struct slice line, uint64_t offset, struct error *err)
 {
-	struct wanted *w = context;
 	struct histline h;
 
 	(void)err;
-	progress_show("reading history", offset, w->covered);
+	progress_show("reading history", offset, 0);
 	if (histline_parse(line, &h))
-		gathering_add(&w->keys, line, offset);
+		keys_add(context, line, offset);
 	return 0;
-}
-
-static int
-compare_keys(const void *a, const void *b)
-{
-	return memcmp(a, b, BTREE_KEY_SIZE);
 }
 
 /* A key on a page that cannot be read is not there. */
 static bool
-has_key(struct btree *t, struct btree_key key, enum generation generation)
+has_key(struct chain *c, struct run *r, struct key wanted)
 {
-	struct btree_key found;
+	struct run_cursor cursor;
 	struct error ignored;
+	struct key key;
 
-	key.bytes[0] = (uint8_t)generation;
-	found = key;
-	return btree_seek(t, &found, &ignored) == 1 &&
-	    compare_keys(&found, &key) == 0;
+	if (run_seek(r, wanted.hash, &c->filter_bytes, &cursor, &ignored) != 1)
+		return false;
+	while (run_next(&cursor, &key, &ignored) == 1 &&
+	    key.hash == wanted.hash)
+		if (key.offset == wanted.offset)
+			return true;
+	return false;
 }
 
-static void
-seek_bin(struct btree *t, struct bin *bin, struct index_verdict *v)
+static int
+check_run(const struct site *site, struct chain *c, struct run *r,
+    struct index_verdict *v, struct error *err)
 {
-	mem_sort(bin->keys, bin->count, sizeof *bin->keys, compare_keys);
-	for (size_t i = 0; i < bin->count; i++) {
-		const uint64_t offset = key_offset(&bin->keys[i]);
+	const struct range *range = &r->header.range;
+	struct keys keys = { .range = *range };
+	int result =
+	    history_each(site, range->start, range->end, gather, &keys, err);
+	struct keys_cursor cursor = keys_seek(&keys, 0);
+	struct key key;
 
-		if (has_key(t, bin->keys[i], GENERATION_REBUILT) ||
-		    has_key(t, bin->keys[i], GENERATION_ADDED))
-			continue;
-		if (v->missed++ == 0 || offset < v->first_missed)
-			v->first_missed = offset;
+	for (size_t n = 0; result == 0 && keys_next(&cursor, &key); n++) {
+		progress_show("checking the index", n, keys.count);
+		if (!has_key(c, r, key) &&
+		    (v->missed++ == 0 || key.offset < v->first_missed))
+			v->first_missed = key.offset;
+		result = stop_check(err);
 	}
+	keys_free(&keys);
+	return result;
 }
 
 int
 index_verify(const struct site *site, struct index_verdict *v,
     struct error *err)
 {
-	struct stamp stamp;
-	struct wanted w;
-	struct btree *t;
-	int result = stamp_read(site, &stamp, err);
+	struct chain c = { .ctl = &site->ctl };
+	int result = chain_open(&c, err);
 
-	*v = (struct index_verdict){ 0 };
-	if (result != 1)
-		return result;
-	/* One that will not open is rebuilt on first use, as a dirty one is. */
-	if ((t = btree_open(&site->ctl, INDEX_FILE, BTREE_READ, err)) == NULL)
-		return 0;
-	v->trusted = true;
-	w.covered = stamp.covered;
-	gathering_begin(&w.keys, &stamp);
-	result = history_each(site, 0, w.covered, gather, &w, err);
-	for (size_t i = 0; i < BINS && result == 0; i++) {
-		progress_show("checking the index", i, BINS);
-		seek_bin(t, &w.keys.bins[i], v);
-		result = stop_check(err);
-	}
-	gathering_free(&w.keys);
-	return btree_close(t, result, err);
+	*v = (struct index_verdict){ .trusted = c.count > 0 && !c.stale };
+	for (size_t i = 0; v->trusted && i < c.count && result == 0; i++)
+		result = check_run(site, &c, c.runs[i], v, err);
+	chain_cut(&c, 0);
+	return result;
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "indexfile.h"
+#include "chain.h"
 #include "news/base/draft.h"
 #include "news/history/history.h"
 
@@ -12,7 +12,7 @@ struct newhistory {
 	struct draft draft;
 	struct buf lines;
 	uint64_t length;
-	struct gathering keys;
+	struct keys keys;
 	/*
 	 * Held open, so that freeing their blocks is not done within the turn.
 	 */
@@ -25,7 +25,7 @@ newhistory_begin(const struct expire_lock *lock, struct error *err)
 	struct newhistory *h = mem_alloc(1, sizeof *h);
 
 	h->site = lock->site;
-	gathering_begin(&h->keys, NULL);
+	keys_begin(&h->keys, NULL);
 	if (draft_begin(&h->draft, &h->site->ctl, HISTORY_FILE, err) == 0)
 		return h;
 	free(h);
@@ -47,17 +47,21 @@ write_line(void *context, struct slice line, uint64_t old_offset,
 int
 newhistory_add(struct newhistory *h, struct slice line, struct error *err)
 {
-	gathering_add(&h->keys, line, h->length);
+	keys_add(&h->keys, line, h->length);
 	return write_line(h, line, 0, err);
 }
 
 int
 newhistory_prepare(struct newhistory *h, struct error *err)
 {
+	struct stat st;
+
 	if (file_drain(&h->draft.file, &h->lines, 0, err) == -1 ||
-	    file_sync(&h->draft.file, err) == -1)
+	    file_sync(&h->draft.file, err) == -1 ||
+	    file_stat(&h->draft.file, &st, err) == -1)
 		return -1;
-	return gathering_load(&h->keys, h->site, INDEX_DRAFT, err);
+	h->keys.range.inode = st.st_ino;
+	return run_write(&h->site->ctl, EXPIRE_DRAFT, NULL, 0, &h->keys, err);
 }
 
 int
@@ -71,16 +75,14 @@ newhistory_install(struct newhistory *h, const struct turn *turn,
 	    file_open_optional(&h->old_history, &site->ctl, HISTORY_FILE,
 		O_RDONLY, err) == -1 ||
 	    file_open_optional(&h->old_index, &site->ctl, INDEX_FILE, O_RDONLY,
-		err) == -1 ||
-	    stamp_withdraw(site, err) == -1)
+		err) == -1)
 		return -1;
-	/*
-	 * From here a crash leaves either history, and an index to be rebuilt.
-	 */
-	if (dir_rename(&site->ctl, INDEX_DRAFT, INDEX_FILE, err) == -1 ||
+	/* A crash between the two leaves a run that names another inode. */
+	if (dir_rename(&site->ctl, EXPIRE_DRAFT, INDEX_FILE, err) == -1 ||
 	    draft_finish(&h->draft, 0, err) == -1)
 		return -1;
-	return stamp_write(site, &h->keys.stamp, err);
+	chain_sweep(&(struct chain){ .ctl = &site->ctl });
+	return 0;
 }
 
 void
@@ -91,10 +93,10 @@ newhistory_free(struct newhistory *h)
 	if (h == NULL)
 		return;
 	draft_discard(&h->draft);
-	(void)dir_remove(&h->site->ctl, INDEX_DRAFT, &ignored);
+	(void)dir_remove(&h->site->ctl, EXPIRE_DRAFT, &ignored);
 	file_drop(&h->old_history);
 	file_drop(&h->old_index);
-	gathering_free(&h->keys);
+	keys_free(&h->keys);
 	buf_free(&h->lines);
 	free(h);
 }

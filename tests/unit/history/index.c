@@ -1,7 +1,9 @@
 /* The index of history. */
 #include "news/history/index.h"
 
-#include "../../../src/libnews/history/indexfile.h"
+#include <stdio.h>
+
+#include "../../../src/libnews/history/chain.h"
 #include "../../lib/site.h"
 
 #define ONE "<one@Host>\t1~-~5\ta.b/1\n"
@@ -73,12 +75,162 @@ an_id_that_starts_the_next_line_is_not_that_lines(void **state)
 	site_close(&site);
 }
 
+/* Add lines of 22 bytes, for IDs numbered from `first'. */
 static void
-a_long_tail_is_added_to_the_file(void **state)
+add_lines(int first, int count)
 {
 	struct buf text = { 0 };
-	struct stamp before, after;
+
+	for (int i = first; i < first + count; i++)
+		buf_printf(&text, "<%07d@host>\t1~-~55\n", i);
+	append_file("ctl/history", buf_string(&text));
+	buf_free(&text);
+}
+
+/* Check every step'th of such lines, with and without a turn. */
+static void
+assert_all_found(struct index *x, int count, int step)
+{
+	struct index_hit hit;
 	struct error err;
+	char id[32];
+
+	for (int i = count + 5 * step - 1; i >= 0; i -= step) {
+		(void)snprintf(id, sizeof id, "<%07d@host>", i);
+		assert_int_equal(index_look(x, UINT64_MAX, slice_of(id), &hit,
+				     &err),
+		    i < count);
+		assert_int_equal(find(x, id), i < count ? 22 * i : ABSENT);
+	}
+}
+
+static int
+count_name(void *context, const char *entry, struct error *err)
+{
+	(void)err;
+	*(size_t *)context += index_owns_name(slice_of(entry));
+	return 0;
+}
+
+/* What the runs on disk cover.  There must be so many, and no other file. */
+static struct range
+covered(const struct site *site, size_t runs)
+{
+	struct chain c = { .ctl = &site->ctl };
+	struct range range;
+	struct error err;
+	size_t files = 0;
+
+	assert_ok(chain_open(&c, &err), &err);
+	assert_ok(dir_each(NULL, "ctl", count_name, &files, &err), &err);
+	assert_int_equal(c.count, runs);
+	assert_int_equal(files, runs);
+	range = *chain_last(&c);
+	chain_cut(&c, 0);
+	return range;
+}
+
+static void
+long_tails_become_runs_that_merge(void **state)
+{
+	static const struct {
+		int lines;
+		size_t runs;
+	} steps[] = { { 150000, 1 }, { 30000, 2 }, { 6000, 3 }, { 6000, 1 } };
+	struct index *reader;
+	struct range first;
+	struct site site;
+	int count = 0;
+
+	(void)state;
+	open_new_site(&site, "");
+	turn = take_turn(&site);
+	reader = updated(index_new(&site));
+	first = covered(&site, 1);
+	for (size_t i = 0; i < COUNT_OF(steps); i++) {
+		struct index *x = index_new(&site);
+		struct range range;
+
+		add_lines(count, steps[i].lines);
+		count += steps[i].lines;
+		assert_all_found(updated(x), count, 97);
+		assert_all_found(reader, count, 97);
+		range = covered(&site, steps[i].runs);
+		assert_int_equal(range.end, 22 * count);
+		assert_true(range.key.k0 == first.key.k0); /* not made anew */
+		index_free(x);
+	}
+	index_free(reader);
+	turn_end(turn);
+	site_close(&site);
+}
+
+static void
+the_largest_merges_are_left_to_expire(void **state)
+{
+	struct expire_lock *lock;
+	struct error err;
+	struct site site;
+	struct index *x;
+
+	(void)state;
+	open_new_site(&site, "");
+	lock = expire_lock_take(&site, true, &err);
+	turn = take_turn(&site);
+	x = index_new(&site);
+	for (int i = 0; i < 3; i++) {
+		add_lines(i * 500001, 500001);
+		(void)updated(x);
+	}
+	(void)covered(&site, 3);
+	assert_ok(index_merge(lock, &err), &err);
+	assert_int_equal(covered(&site, 2).end, 22 * 1500003);
+	index_free(x);
+	assert_all_found(x = updated(index_new(&site)), 1500003, 997);
+	index_free(x);
+	turn_end(turn);
+	expire_lock_release(lock);
+	site_close(&site);
+}
+
+static void
+a_collision_neither_refuses_nor_hides(void **state)
+{
+	struct error err;
+	struct site site;
+	struct keys keys;
+	struct index *x;
+	struct stat st;
+
+	(void)state;
+	open_new_site(&site, "");
+	turn = take_turn(&site);
+	put_file("ctl/history", ONE TWO THREE);
+	assert_int_equal(stat("ctl/history", &st), 0);
+	keys_begin(&keys, NULL);
+	keys.range.inode = st.st_ino;
+	keys_add(&keys, slice_of("<new@host>\t\n"), 0);
+	keys_add(&keys, slice_of("<new@host>\t\n"), 99999);
+	/* More than a bucket holds. */
+	for (uint64_t i = 0; i < 500; i++)
+		keys_add(&keys, slice_of(THREE), i % sizeof ONE);
+	keys_add(&keys, slice_of(THREE), sizeof ONE + sizeof TWO - 2);
+	assert_ok(run_write(&site.ctl, INDEX_FILE, NULL, 0, &keys, &err), &err);
+
+	x = updated(index_new(&site));
+	assert_int_equal(find(x, "<three@host>"), sizeof ONE + sizeof TWO - 2);
+	assert_int_equal(find(x, "<new@host>"), ABSENT);
+	/* It was that run which answered, and not a new one. */
+	assert_true(covered(&site, 1).key.k0 == keys.range.key.k0);
+	keys_free(&keys);
+	index_free(x);
+	turn_end(turn);
+	site_close(&site);
+}
+
+static void
+follows_an_edit_that_makes_history_longer(void **state)
+{
 	struct site site;
 	struct index *x;
 
@@ -87,70 +239,11 @@ a_long_tail_is_added_to_the_file(void **state)
 	turn = take_turn(&site);
 	put_file("ctl/history", ONE);
 	x = updated(index_new(&site));
-	assert_int_equal(stamp_read(&site, &before, &err), 1);
-	for (int i = 0; i < 30000; i++)
-		buf_printf(&text, "<%05d@host>\t1~-~555\n", i);
-	append_file("ctl/history", buf_string(&text));
-	(void)updated(x);
-	assert_int_equal(stamp_read(&site, &after, &err), 1);
-	assert_true(after.key.k0 == before.key.k0); /* not made anew */
-	assert_int_equal(after.covered, sizeof ONE - 1 + text.len);
-	assert_int_equal(find(x, "<29999@host>"), after.covered - 21);
-	assert_int_equal(find(x, "<00000@host>"), sizeof ONE - 1);
-	assert_int_equal(find(x, "<one@host>"), 0);
-	assert_int_equal(find(x, "<30000@host>"), ABSENT);
-	buf_free(&text);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
-}
-
-/*
- * Have the index propose the line at an offset for an ID, as a collision does.
- */
-static void
-collide(const struct site *site, const char *id, uint64_t offset)
-{
-	struct btree_key key;
-	struct stamp stamp;
-	struct error err;
-	struct btree *t;
-
-	assert_int_equal(stamp_read(site, &stamp, &err), 1);
-	t = btree_open(&site->ctl, INDEX_FILE, BTREE_UPDATE, &err);
-	assert_non_null(t);
-	key = key_make(GENERATION_REBUILT, stamp_hash(&stamp, slice_of(id)),
-	    offset);
-	assert_ok(btree_close(t, btree_put(t, &key, &err), &err), &err);
-	assert_ok(stamp_write(site, &stamp, &err), &err);
-}
-
-static void
-a_collision_neither_refuses_nor_hides(void **state)
-{
-	struct stamp before, after;
-	struct error err;
-	struct site site;
-	struct index *x;
-
-	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
-	put_file("ctl/history", ONE TWO THREE);
-	index_free(updated(index_new(&site)));
-	collide(&site, "<new@host>", 0);
-	collide(&site, "<new@host>", 99999);
-	collide(&site, "<three@host>", 0);
-	collide(&site, "<three@host>", 3);
-	collide(&site, "<three@host>", sizeof ONE - 1);
-	assert_int_equal(stamp_read(&site, &before, &err), 1);
-
-	x = updated(index_new(&site));
-	assert_int_equal(find(x, "<three@host>"), sizeof ONE + sizeof TWO - 2);
-	assert_int_equal(find(x, "<new@host>"), ABSENT);
-	/* It was that index which answered, and not a new one. */
-	assert_int_equal(stamp_read(&site, &after, &err), 1);
-	assert_true(after.key.k0 == before.key.k0);
+	append_file("ctl/history", TWO);
+	assert_int_equal(find(updated(x), "<two@host>"), sizeof ONE - 1);
+	put_file("ctl/history", "<cancel 1 a>\t1~-\n" TWO ONE);
+	assert_int_equal(find(updated(x), "<cancel 1 a>"), 0);
+	assert_int_equal(find(x, "<one@host>"), 17 + sizeof TWO - 1);
 	index_free(x);
 	turn_end(turn);
 	site_close(&site);
@@ -184,7 +277,9 @@ main(void)
 {
 	ADD_FILE_TEST(finds_in_the_file_and_in_the_tail);
 	ADD_FILE_TEST(an_id_that_starts_the_next_line_is_not_that_lines);
-	ADD_FILE_TEST(a_long_tail_is_added_to_the_file);
+	ADD_FILE_TEST(long_tails_become_runs_that_merge);
+	ADD_FILE_TEST(the_largest_merges_are_left_to_expire);
+	ADD_FILE_TEST(follows_an_edit_that_makes_history_longer);
 	ADD_FILE_TEST(a_collision_neither_refuses_nor_hides);
 	ADD_FILE_TEST(follows_a_history_that_is_cut_or_replaced);
 	return run_added_tests();
