@@ -28,15 +28,44 @@ slice_put(char *to, struct slice s)
 	return s.len > 0 ? (char *)memcpy(to, s.p, s.len) + s.len : to;
 }
 
+/* For buf_reserve(). */
+void buf_grow(struct buf *b, size_t n);
+
 /* Make room for n more bytes and return where they go; len is unchanged. */
-char *buf_reserve(struct buf *b, size_t n);
+static inline char *
+buf_reserve(struct buf *b, size_t n)
+{
+	if (b->p == NULL || b->room - b->len < n)
+		buf_grow(b, n);
+	return b->p + b->len;
+}
+
 /* The text with a NUL after it, good until the next change. */
 char *buf_string(struct buf *b);
 void buf_free(struct buf *b);
 
-void buf_add(struct buf *b, struct slice s);
-void buf_add_string(struct buf *b, const char *string);
-void buf_add_char(struct buf *b, char c);
+static inline void
+buf_add(struct buf *b, struct slice s)
+{
+	if (s.len == 0)
+		return;
+	memcpy(buf_reserve(b, s.len), s.p, s.len);
+	b->len += s.len;
+}
+
+static inline void
+buf_add_string(struct buf *b, const char *string)
+{
+	buf_add(b, slice_of(string));
+}
+
+static inline void
+buf_add_char(struct buf *b, char c)
+{
+	*buf_reserve(b, 1) = c;
+	b->len++;
+}
+
 void buf_add_number(struct buf *b, uint64_t n);
 void buf_printf(struct buf *b, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_vprintf(struct buf *b, const char *format, va_list args)

@@ -25,7 +25,8 @@ struct slice {
 static inline bool
 is_blank(char c)
 {
-	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+	return (unsigned char)c <= ' ' &&
+	    (c == ' ' || c == '\t' || c == '\r' || c == '\n');
 }
 
 static inline bool
@@ -147,9 +148,46 @@ slice_take(struct slice *rest, const char *prefix)
 	return starts;
 }
 
-bool slice_ends(struct slice s, const char *suffix);
+static inline bool
+slice_ends(struct slice s, const char *suffix)
+{
+	const size_t len = strlen(suffix);
+
+	return s.len >= len && slice_is(slice_from(s, s.len - len), suffix);
+}
+
+static inline struct slice
+slice_trim_start(struct slice s)
+{
+	for (; s.len > 0 && is_blank(s.p[0]); s.len--)
+		s.p++;
+	return s;
+}
+
+static inline struct slice
+slice_trim_end(struct slice s)
+{
+	while (s.len > 0 && is_blank(s.p[s.len - 1]))
+		s.len--;
+	return s;
+}
+
+/* s without the blanks at either end. */
+static inline struct slice
+slice_trim(struct slice s)
+{
+	return slice_trim_start(slice_trim_end(s));
+}
+
 bool slice_equal_nocase(struct slice a, struct slice b);
-bool slice_is_nocase(struct slice s, const char *string);
+
+static inline bool
+slice_is_nocase(struct slice s, const char *string)
+{
+	return s.len == strlen(string) &&
+	    slice_equal_nocase(s, slice_of(string));
+}
+
 /* Is it one of the words, which have blanks between?  Case does not count. */
 bool slice_is_one_of(struct slice word, const char *words);
 int slice_compare(struct slice a, struct slice b);
@@ -159,10 +197,9 @@ size_t slice_search(struct slice s, const char *string);
 size_t slice_count(struct slice s, char c);
 /* Is s one or more letters, digits and these other characters? */
 bool slice_made_of(struct slice s, const char *others);
+/* Is it all printable ASCII, which includes the space? */
+bool slice_is_plain(struct slice s);
 
-/* s without the blanks at either end. */
-struct slice slice_trim(struct slice s);
-struct slice slice_trim_end(struct slice s);
 /* Take the next blank-separated word from *rest; empty when none is left. */
 struct slice slice_word(struct slice *rest);
 /* Take the next trimmed, non-empty item of a list; false when none is left. */

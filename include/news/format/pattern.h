@@ -42,5 +42,7 @@ bool pattern_can_match(struct slice patterns);
  * Fail, saying what to write instead, on a list that cannot mean what it says.
  */
 int pattern_check(struct slice patterns, struct error *err);
+/* False if they miss every group whose name has this first component. */
+bool pattern_reaches(struct slice patterns, struct slice hierarchy);
 
 #endif

@@ -7,16 +7,13 @@
 
 #include "news/base/mem.h"
 
-char *
-buf_reserve(struct buf *b, size_t n)
+void
+buf_grow(struct buf *b, size_t n)
 {
-	if (b->p == NULL || b->room - b->len < n) {
-		if (n > SIZE_MAX / 2 || b->len > SIZE_MAX / 4)
-			error_fatal("out of memory");
-		b->room = b->len + b->len / 2 + n + 32;
-		b->p = mem_resize(b->p, b->room, 1);
-	}
-	return b->p + b->len;
+	if (n > SIZE_MAX / 2 || b->len > SIZE_MAX / 4)
+		error_fatal("out of memory");
+	b->room = b->len + b->len / 2 + n + 32;
+	b->p = mem_resize(b->p, b->room, 1);
 }
 
 char *
@@ -34,52 +31,42 @@ buf_free(struct buf *b)
 }
 
 void
-buf_add(struct buf *b, struct slice s)
-{
-	if (s.len == 0)
-		return;
-	memcpy(buf_reserve(b, s.len), s.p, s.len);
-	b->len += s.len;
-}
-
-void
-buf_add_string(struct buf *b, const char *string)
-{
-	buf_add(b, slice_of(string));
-}
-
-void
-buf_add_char(struct buf *b, char c)
-{
-	*buf_reserve(b, 1) = c;
-	b->len++;
-}
-
-void
 buf_add_number(struct buf *b, uint64_t n)
 {
+	static const char pairs[] = "0001020304050607080910111213141516171819"
+				    "2021222324252627282930313233343536373839"
+				    "4041424344454647484950515253545556575859"
+				    "6061626364656667686970717273747576777879"
+				    "8081828384858687888990919293949596979899";
+	const uint64_t tens = n / 10;
 	size_t len = 1;
 	char *digits;
 
-	for (uint64_t power = 1; power <= n / 10; power *= 10)
+	for (uint64_t power = 1; power <= tens; power *= 10)
 		len++;
 	digits = buf_reserve(b, len);
-	for (b->len += len; len > 0; n /= 10)
-		digits[--len] = (char)('0' + n % 10);
+	for (b->len += len; len >= 2; n /= 100)
+		memcpy(digits + (len -= 2), pairs + n % 100 * 2, 2);
+	if (len > 0)
+		digits[0] = (char)('0' + n);
 }
 
 void
 buf_vprintf(struct buf *b, const char *format, va_list args)
 {
+	char line[256]; /* most text fits, and is then formatted only once */
 	va_list again;
 	int len;
 
 	va_copy(again, args);
-	len = vsnprintf(NULL, 0, format, args);
+	len = vsnprintf(line, sizeof line, format, args);
 	if (len < 0)
 		error_fatal("text too long to format");
-	(void)vsnprintf(buf_reserve(b, (size_t)len + 1), (size_t)len + 1,
-	    format, again);
+	if ((size_t)len < sizeof line)
+		memcpy(buf_reserve(b, (size_t)len + 1), line, (size_t)len + 1);
+	else
+		(void)vsnprintf(buf_reserve(b, (size_t)len + 1),
+		    (size_t)len + 1, format, again);
 	va_end(again);
 	b->len += (size_t)len;
 }
@@ -137,6 +124,10 @@ is_utf8(struct slice s)
 void
 buf_add_printable(struct buf *b, struct slice s)
 {
+	if (slice_is_plain(s)) {
+		buf_add(b, s);
+		return;
+	}
 	while (s.len > 0) {
 		size_t good = 0, len;
 

@@ -1,13 +1,8 @@
 /* slice.c - text as a pointer and a length. */
 #include "news/base/slice.h"
 
-bool
-slice_ends(struct slice s, const char *suffix)
-{
-	size_t len = strlen(suffix);
-
-	return s.len >= len && slice_is(slice_from(s, s.len - len), suffix);
-}
+/* Compilers do a loop of this fixed length in one step, with vectors. */
+#define LANES ((size_t)16)
 
 bool
 slice_equal_nocase(struct slice a, struct slice b)
@@ -15,15 +10,9 @@ slice_equal_nocase(struct slice a, struct slice b)
 	if (a.len != b.len)
 		return false;
 	for (size_t i = 0; i < a.len; i++)
-		if (to_lower(a.p[i]) != to_lower(b.p[i]))
+		if (a.p[i] != b.p[i] && to_lower(a.p[i]) != to_lower(b.p[i]))
 			return false;
 	return true;
-}
-
-bool
-slice_is_nocase(struct slice s, const char *string)
-{
-	return slice_equal_nocase(s, slice_of(string));
 }
 
 bool
@@ -59,52 +48,61 @@ slice_search(struct slice s, const char *string)
 size_t
 slice_count(struct slice s, char c)
 {
-	enum {
-		STRIDE = 128
-	};
-	size_t count = 0, i = 0;
+	const size_t stride = 4 * LANES;
+	size_t count = 0;
 
-	/* A fixed stride and a narrow sum let the compiler use vectors. */
-	for (; s.len - i >= STRIDE; i += STRIDE) {
-		uint8_t found = 0;
+	while (s.len >= stride) {
+		/* It is short enough that no lane can overflow. */
+		const size_t len =
+		    slice_head(s, 63 * stride).len / stride * stride;
+		uint8_t found[LANES] = { 0 };
 
-		for (size_t j = 0; j < STRIDE; j++)
-			found = (uint8_t)(found + (s.p[i + j] == c));
-		count += found;
+		for (const char *p = s.p; p < s.p + len; p += stride)
+			for (size_t i = 0; i < LANES; i++)
+				found[i] = (uint8_t)(found[i] + (p[i] == c) +
+				    (p[i + LANES] == c) +
+				    (p[i + 2 * LANES] == c) +
+				    (p[i + 3 * LANES] == c));
+		for (size_t i = 0; i < LANES; i++)
+			count += found[i];
+		s = slice_from(s, len);
 	}
-	for (; i < s.len; i++)
-		count += s.p[i] == c;
+	for (size_t at; (at = slice_find(s, c)) < s.len; count++)
+		s = slice_from(s, at + 1);
 	return count;
 }
 
-static struct slice
-skip_blanks(struct slice s)
+static inline bool
+is_plain(char c)
 {
-	size_t i = 0;
-
-	while (i < s.len && is_blank(s.p[i]))
-		i++;
-	return slice_from(s, i);
+	return (unsigned char)(c - ' ') <= '~' - ' ';
 }
 
-struct slice
-slice_trim_end(struct slice s)
+bool
+slice_is_plain(struct slice s)
 {
-	while (s.len > 0 && is_blank(s.p[s.len - 1]))
-		s.len--;
-	return s;
-}
+	static const uint8_t none[LANES];
+	uint8_t others[LANES] = { 0 };
 
-struct slice
-slice_trim(struct slice s)
-{
-	return skip_blanks(slice_trim_end(s));
+	if (s.len < LANES) {
+		while (s.len > 0 && is_plain(s.p[s.len - 1]))
+			s.len--;
+		return s.len == 0;
+	}
+	for (size_t at = 0; at < s.len; at += LANES) {
+		/* The last step overlaps the one before. */
+		const char *p = s.p + (at < s.len - LANES ? at : s.len - LANES);
+
+		for (size_t i = 0; i < LANES; i++)
+			others[i] |= !is_plain(p[i]);
+	}
+	return memcmp(others, none, LANES) == 0;
 }
 
 struct slice
 slice_word(struct slice *rest)
 {
-	struct slice s = skip_blanks(*rest);
+	struct slice s = slice_trim_start(*rest);
 	size_t len = 0;
 
 	while (len < s.len && !is_blank(s.p[len]))

@@ -64,8 +64,13 @@ hash_slice(struct hash_key key, struct slice s)
 
 	for (; s.len - i >= 8; i += 8)
 		sip_absorb(v, little_endian(p + i));
-	for (; i < s.len; i++)
-		last |= (uint64_t)p[i] << (i % 8 * 8);
+	/* What is left is the end of the last eight bytes, if there are eight.
+	 */
+	if (i > 0 && i < s.len)
+		last |= little_endian(p + s.len - 8) >> (8 - s.len % 8) * 8;
+	else
+		for (; i < s.len; i++)
+			last |= (uint64_t)p[i] << i * 8;
 	sip_absorb(v, last);
 	v[2] ^= 0xff;
 	sip_round(v);
@@ -75,7 +80,7 @@ hash_slice(struct hash_key key, struct slice s)
 }
 
 /* The slot that holds key, or the free one where it belongs. */
-static struct table_slot *
+static inline struct table_slot *
 find_slot(const struct table *t, struct slice key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
@@ -87,6 +92,14 @@ find_slot(const struct table *t, struct slice key, uint32_t hash)
 		    slice_equal(key, (struct slice){ slot->key, slot->len }))
 			return slot;
 	}
+}
+
+static struct table_slot *
+free_slot(const struct table *t, size_t i)
+{
+	while (t->slots[i & (t->room - 1)].value != NULL)
+		i++;
+	return &t->slots[i & (t->room - 1)];
 }
 
 /* One key serves all the tables of a process, so that a new one costs no call.
@@ -125,8 +138,7 @@ table_reserve(struct table *t, size_t count)
 		struct table_slot slot = old.slots[i];
 
 		if (slot.value != NULL)
-			*find_slot(t, (struct slice){ slot.key, slot.len },
-			    slot.hash) = slot;
+			*free_slot(t, slot.hash) = slot;
 	}
 	free(old.slots);
 }

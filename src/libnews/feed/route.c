@@ -1,6 +1,7 @@
 /* route.c - which feeds get an article. */
 #include "news/feed/route.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,10 +22,13 @@ struct router {
 	size_t words; /* in a set */
 
 	struct table by_site; /* the feeds that a name in Path rules out */
+	/* For each initial, a bit for each length that a name there has. */
+	uint64_t site_lengths[UCHAR_MAX + 1];
+	uint64_t *world; /* who takes an article with no distribution */
 	size_t *first_with_queue;
 	struct arena fixed;
 
-	struct table by_group, by_distribution;
+	struct table by_group, by_hierarchy, by_distribution;
 	struct arena cache;
 
 	const uint64_t *left_out;	     /* NULL for none */
@@ -49,6 +53,23 @@ has_bit(const uint64_t *set, size_t bit)
 	return set[bit / WORD_BITS] >> bit % WORD_BITS & 1;
 }
 
+/* The first bit from this one on that is set, or one past the last of all. */
+static size_t
+next_bit(const struct router *r, const uint64_t *set, size_t bit)
+{
+	while (bit < r->words * WORD_BITS) {
+		uint64_t rest = set[bit / WORD_BITS] >> bit % WORD_BITS;
+
+		if (rest != 0) {
+			for (; (rest & 1) == 0; rest >>= 1)
+				bit++;
+			break;
+		}
+		bit += WORD_BITS - bit % WORD_BITS;
+	}
+	return bit;
+}
+
 static uint64_t *
 empty_set(size_t words, struct arena *arena)
 {
@@ -68,6 +89,18 @@ lower_case(struct router *r, struct slice name)
 	return (struct slice){ to, name.len };
 }
 
+/* The feeds that a name in Path rules out.  Few names need to be looked up. */
+static const uint64_t *
+site_set(struct router *r, struct slice name)
+{
+	const uint64_t lengths =
+	    r->site_lengths[(unsigned char)to_lower(name.p[0])];
+
+	if (!has_bit(&lengths, name.len % WORD_BITS))
+		return NULL;
+	return table_get(&r->by_site, lower_case(r, name));
+}
+
 static void
 learn_names(struct router *r, size_t feed)
 {
@@ -84,6 +117,9 @@ learn_names(struct router *r, size_t feed)
 			    set);
 		}
 		set_bit(set, feed);
+		if (key.len > 0)
+			set_bit(&r->site_lengths[(unsigned char)key.p[0]],
+			    key.len % WORD_BITS);
 	} while (slice_item(&rest, ',', &name));
 }
 
@@ -106,6 +142,27 @@ learn_inn_feeds(struct router *r)
 		if (f->unmoderated)
 			set_bit(r->inn_unmoderated, i);
 	}
+}
+
+static bool
+takes_distribution(const struct feed *f, struct slice distribution)
+{
+	/* Not even "all" lets it out; nor does a group named local. */
+	if (slice_is(distribution, "local"))
+		return !f->default_distributions &&
+		    pattern_names(f->distributions, distribution);
+	return (f->default_distributions && slice_is(distribution, "world")) ||
+	    pattern_match(f->distributions, distribution);
+}
+
+static void
+learn_world(struct router *r)
+{
+	r->world = empty_set(r->words, &r->fixed);
+	for (size_t i = 0; i < r->sys->count; i++)
+		if (r->sys->feeds[i].as_inn ||
+		    takes_distribution(&r->sys->feeds[i], slice_of("world")))
+			set_bit(r->world, i);
 }
 
 struct router *
@@ -131,6 +188,7 @@ router_new(const struct sys *sys)
 	}
 	table_free(&queues);
 	learn_inn_feeds(r);
+	learn_world(r);
 	return r;
 }
 
@@ -138,6 +196,7 @@ static void
 empty_cache(struct router *r)
 {
 	table_free(&r->by_group);
+	table_free(&r->by_hierarchy);
 	table_free(&r->by_distribution);
 	arena_free(&r->cache);
 }
@@ -160,12 +219,38 @@ static uint64_t *
 cache_empty_set(struct router *r, struct table *table, struct slice name,
     size_t words)
 {
-	uint64_t *set;
+	uint64_t *set = empty_set(words, &r->cache);
 
+	(void)table_add(table, arena_copy(&r->cache, name), set);
+	return set;
+}
+
+/* The sets that the cache has given out may go. */
+static void
+bound_cache(struct router *r)
+{
 	if (r->cache.used > CACHE_MAX)
 		empty_cache(r);
-	set = empty_set(words, &r->cache);
-	(void)table_add(table, arena_copy(&r->cache, name), set);
+}
+
+static struct slice
+patterns_of(const struct router *r, size_t i)
+{
+	return i < r->sys->count ? r->sys->feeds[i].groups : r->sys->accepted;
+}
+
+/* Those whose patterns need be tried on the groups of a hierarchy. */
+static const uint64_t *
+hierarchy_set(struct router *r, struct slice hierarchy)
+{
+	uint64_t *set = table_get(&r->by_hierarchy, hierarchy);
+
+	if (set != NULL)
+		return set;
+	set = cache_empty_set(r, &r->by_hierarchy, hierarchy, r->words);
+	for (size_t i = 0; i <= r->sys->count; i++)
+		if (pattern_reaches(patterns_of(r, i), hierarchy))
+			set_bit(set, i);
 	return set;
 }
 
@@ -173,32 +258,22 @@ static const uint64_t *
 group_set(struct router *r, struct slice group)
 {
 	uint64_t *set = table_get(&r->by_group, group);
+	const uint64_t *near;
 
 	if (set != NULL)
 		return set;
+	bound_cache(r);
+	near = hierarchy_set(r, slice_head(group, slice_find(group, '.')));
 	set = cache_empty_set(r, &r->by_group, group, 2 * r->words);
-	for (size_t i = 0; i <= r->sys->count; i++) {
+	for (size_t i = 0; (i = next_bit(r, near, i)) <= r->sys->count; i++) {
 		const enum pattern_verdict verdict =
-		    pattern_judge(i < r->sys->count ? r->sys->feeds[i].groups :
-						      r->sys->accepted,
-			group);
+		    pattern_judge(patterns_of(r, i), group);
 
 		if (verdict != PATTERN_MISS)
 			set_bit(verdict == PATTERN_MATCH ? set : set + r->words,
 			    i);
 	}
 	return set;
-}
-
-static bool
-takes_distribution(const struct feed *f, struct slice distribution)
-{
-	/* Not even "all" lets it out; nor does a group named local. */
-	if (slice_is(distribution, "local"))
-		return !f->default_distributions &&
-		    pattern_names(f->distributions, distribution);
-	return (f->default_distributions && slice_is(distribution, "world")) ||
-	    pattern_match(f->distributions, distribution);
 }
 
 static const uint64_t *
@@ -209,6 +284,7 @@ distribution_set(struct router *r, struct slice distribution)
 
 	if (set != NULL)
 		return set;
+	bound_cache(r);
 	set = cache_empty_set(r, &r->by_distribution, name, r->words);
 	for (size_t i = 0; i < r->sys->count; i++)
 		if (takes_distribution(&r->sys->feeds[i], name))
@@ -294,7 +370,7 @@ rule_out_path(struct router *r, struct slice path)
 	size_t hops = 0;
 
 	for (; path_next(&path, &site); hops++)
-		disallow(r, table_get(&r->by_site, lower_case(r, site)));
+		disallow(r, site_set(r, site));
 	return hops;
 }
 
@@ -303,10 +379,10 @@ static bool
 goes_by_carried_groups(const struct article *a)
 {
 	struct slice command = a->value[HEADER_CONTROL];
-	const struct slice verb = slice_word(&command);
 
 	return slice_starts(a->value[HEADER_PATH], ".POSTED") &&
-	    (verb.len == 0 || slice_is_nocase(verb, "cancel"));
+	    (command.len == 0 ||
+		slice_is_nocase(slice_word(&command), "cancel"));
 }
 
 /* A feed must want an alias under both of its names. */
@@ -372,8 +448,7 @@ rule_out_as_inn(struct router *r, struct slice path)
 	struct slice rest = path, site;
 
 	while (slice_item(&rest, '!', &site)) {
-		const uint64_t *set =
-		    table_get(&r->by_site, lower_case(r, site));
+		const uint64_t *set = site_set(r, site);
 
 		for (size_t w = 0; set != NULL && w < r->words; w++)
 			r->allowed[w] &= ~(set[w] & r->as_inn[w]);
@@ -404,12 +479,8 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	if (goes_by_carried_groups(a))
 		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
 	if (unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
-		distribution_set) == 0) {
-		const uint64_t *world = distribution_set(r, slice_of("world"));
-
-		for (size_t w = 0; w < r->words; w++)
-			r->allowed[w] = world[w] | r->as_inn[w];
-	}
+		distribution_set) == 0)
+		memcpy(r->allowed, r->world, r->words * sizeof *r->allowed);
 	disallow(r, r->wanted + r->words);
 	disallow(r, r->left_out);
 	hops = rule_out_path(r, a->value[HEADER_PATH]);
@@ -419,10 +490,11 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	}
 
 	memset(r->queued, 0, r->words * sizeof *r->queued);
-	for (size_t i = 0; i < r->sys->count; i++) {
+	for (size_t i = 0; (i = next_bit(r, r->wanted, i)) < r->sys->count;
+	     i++) {
 		const struct feed *f = &r->sys->feeds[i];
 
-		if (has_bit(r->wanted, i) && has_bit(r->allowed, i) &&
+		if (has_bit(r->allowed, i) &&
 		    (f->as_inn ? inn_hops : hops) <= f->max_hops &&
 		    groups <= f->max_groups && size > f->size_above &&
 		    size < f->size_below &&

@@ -33,6 +33,8 @@ static const struct slice names[HEADER_COUNT] = {
 	[HEADER_SUPERSEDES] = NAME("Supersedes"),
 	[HEADER_XREF] = NAME("Xref"),
 };
+/* Their first letters, in that order: most fields are told apart by these. */
+static const char initials[HEADER_COUNT + 1] = "dfmnpsacccdeirsx";
 
 static bool
 continues(struct slice rest)
@@ -40,25 +42,35 @@ continues(struct slice rest)
 	return rest.len > 0 && (rest.p[0] == ' ' || rest.p[0] == '\t');
 }
 
+/* Take a field with its line end; nothing at the empty line or the end. */
+static inline struct slice
+take_field(struct slice *rest)
+{
+	const struct slice text = *rest;
+
+	if (text.len == 0 || text.p[0] == '\n' || slice_starts(text, "\r\n"))
+		return slice_head(text, 0);
+	do
+		(void)slice_line(rest);
+	while (continues(*rest));
+	return slice_head(text, text.len - rest->len);
+}
+
 bool
 header_next(struct slice *rest, struct field *f)
 {
-	const struct slice text = *rest;
+	const struct slice whole = take_field(rest);
 	size_t colon = 0;
 
-	if (text.len == 0 || text.p[0] == '\n' || slice_starts(text, "\r\n"))
+	if (whole.len == 0)
 		return false;
-	do
-		(void)slice_cut(rest, '\n');
-	while (continues(*rest));
-	*f = (struct field){ .whole = slice_head(text, text.len - rest->len) };
-
-	while (colon < f->whole.len && text.p[colon] != ':' &&
-	    !is_blank(text.p[colon]))
+	*f = (struct field){ .whole = whole };
+	while (colon < whole.len && whole.p[colon] != ':' &&
+	    !is_blank(whole.p[colon]))
 		colon++;
-	if (colon < f->whole.len && text.p[colon] == ':') {
-		f->name = slice_head(text, colon);
-		f->value = slice_trim(slice_from(f->whole, colon + 1));
+	if (colon < whole.len && whole.p[colon] == ':') {
+		f->name = slice_head(whole, colon);
+		f->value = slice_trim(slice_from(whole, colon + 1));
 	}
 	return true;
 }
@@ -74,33 +86,59 @@ header_find(struct slice head, const char *name)
 	return (struct slice){ 0 };
 }
 
+static void
+unfold_line(struct buf *b, struct slice line)
+{
+	char *to;
+
+	if (line.len > 0 && line.p[0] == '\t') {
+		buf_add_char(b, ' ');
+		line = slice_from(line, 1);
+	}
+	buf_add(b, line);
+	if (slice_is_plain(line))
+		return;
+	for (to = b->p + b->len - line.len; to < b->p + b->len; to++)
+		if (is_blank(*to) || *to == '\0')
+			*to = ' ';
+}
+
 void
 header_unfold(struct buf *b, struct slice value)
 {
-	char *const start = buf_reserve(b, value.len);
-	char *to = start;
-
-	for (size_t i = 0; i < value.len; i++) {
-		char c = value.p[i];
-
-		if ((unsigned char)c > '\r')
-			*to++ = c;
-		else if (c != '\n' &&
-		    !slice_starts(slice_from(value, i), "\r\n"))
-			*to++ = (char)(is_blank(c) || c == '\0' ? ' ' : c);
+	if (slice_is_plain(value)) {
+		buf_add(b, value);
+		return;
 	}
-	b->len += (size_t)(to - start);
+	while (value.len > 0) {
+		struct slice line = slice_line(&value);
+
+		if (slice_ends(line, "\n"))
+			line.len -= slice_ends(line, "\r\n") ? 2 : 1;
+		unfold_line(b, line);
+	}
 }
 
-static enum header
-header_named(struct slice name)
+static inline bool
+is_field(struct slice field, enum header h)
 {
-	enum header h = 0;
+	const struct slice name = slice_head(field, names[h].len);
 
-	while (h < HEADER_COUNT &&
-	    (name.len != names[h].len || !slice_equal_nocase(name, names[h])))
-		h++;
-	return h;
+	return field.len > name.len && field.p[name.len] == ':' &&
+	    (slice_equal(name, names[h]) || slice_equal_nocase(name, names[h]));
+}
+
+/* Which of ours a field is, or HEADER_COUNT. */
+static enum header
+header_of(struct slice field)
+{
+	const char initial = to_lower(field.p[0]);
+
+	for (const char *at = initials;
+	     (at = strchr(at, initial)) != NULL && *at != '\0'; at++)
+		if (is_field(field, (enum header)(at - initials)))
+			return (enum header)(at - initials);
+	return HEADER_COUNT;
 }
 
 /*
@@ -110,17 +148,17 @@ static enum header
 split(struct article *a, struct slice text)
 {
 	enum header repeated = HEADER_COUNT;
-	struct slice rest = text;
-	struct field f;
+	struct slice rest = text, field;
 
 	*a = (struct article){ .text = text };
-	while (header_next(&rest, &f)) {
-		enum header h = header_named(f.name);
+	while ((field = take_field(&rest)).len > 0) {
+		const enum header h = header_of(field);
 
 		if (h == HEADER_COUNT)
 			continue;
 		if (a->value[h].p == NULL)
-			a->value[h] = f.value;
+			a->value[h] =
+			    slice_trim(slice_from(field, names[h].len + 1));
 		else if (h <= LAST_REQUIRED)
 			repeated = h;
 	}
@@ -149,7 +187,8 @@ check_values(struct article *a, struct error *err)
 	if (!date_parse(a->value[HEADER_DATE], &a->date))
 		return error_set(err, ERROR_DATA, "unreadable Date `%.*s'",
 		    SLICE_ARGS(slice_head(a->value[HEADER_DATE], QUOTED)));
-	if (date_parse(a->value[HEADER_INJECTION_DATE], &injected))
+	if (a->value[HEADER_INJECTION_DATE].len > 0 &&
+	    date_parse(a->value[HEADER_INJECTION_DATE], &injected))
 		a->date = injected;
 	return 0;
 }
@@ -196,16 +235,18 @@ relay_part(struct buf *b, const struct article *a, struct slice part,
 void
 article_relay_head(struct buf *b, const struct article *a, struct slice site)
 {
-	struct slice rest = a->head;
-	struct field f;
+	struct slice rest = a->head, kept = slice_head(rest, 0), field;
 
-	if (a->value[HEADER_XREF].p == NULL) {
-		relay_part(b, a, a->head, site);
-		return;
-	}
-	while (header_next(&rest, &f))
-		if (!slice_equal_nocase(f.name, names[HEADER_XREF]))
-			relay_part(b, a, f.whole, site);
+	while (a->value[HEADER_XREF].p != NULL &&
+	    (field = take_field(&rest)).len > 0)
+		if (is_field(field, HEADER_XREF)) {
+			relay_part(b, a, kept, site);
+			kept = slice_head(rest, 0);
+		} else {
+			kept.len += field.len;
+		}
+	kept.len += rest.len;
+	relay_part(b, a, kept, site);
 }
 
 void
@@ -237,9 +278,14 @@ article_strip_crs(char *text, size_t len)
 	for (; end < len; end += 1 + slice_find(slice_from(all, end + 1), '\n'))
 		if (end == 0 || text[end - 1] != '\r')
 			return len;
-	for (size_t i = 0; i < len; i++)
-		if (text[i] != '\r' || i + 1 == len || text[i + 1] != '\n')
-			text[kept++] = text[i];
+	for (struct slice rest = all; rest.len > 0;) {
+		const struct slice line = slice_line(&rest);
+
+		memmove(text + kept, line.p, line.len);
+		kept += line.len;
+		if (text[kept - 1] == '\n')
+			text[--kept - 1] = '\n';
+	}
 	return kept;
 }
 
@@ -284,7 +330,8 @@ article_expires(const struct article *a)
 {
 	int64_t when;
 
-	if (!date_parse_expires(a->value[HEADER_EXPIRES], a->date, &when))
+	if (a->value[HEADER_EXPIRES].len == 0 ||
+	    !date_parse_expires(a->value[HEADER_EXPIRES], a->date, &when))
 		return 0;
 	return when > 0 ? when : 1;
 }

@@ -209,7 +209,7 @@ static int
 month_named(struct slice word)
 {
 	for (size_t i = 0; word.len >= 3 && i < COUNT_OF(months); i++)
-		if (to_lower(word.p[0]) == to_lower(months[i][0]) &&
+		if (to_lower(word.p[2]) == months[i][2] &&
 		    slice_equal_nocase(word,
 			slice_head(slice_of(months[i]), word.len)))
 			return (int)i + 1;
@@ -297,6 +297,50 @@ read_token(struct reading *r)
 	    (has_date(r) && r->hour != UNSET);
 }
 
+/* The value of n digits, or UNSET. */
+static int
+digits_at(const char *p, size_t n)
+{
+	int value = 0;
+
+	for (size_t i = 0; i < n; i++) {
+		if (!is_digit(p[i]))
+			return UNSET;
+		value = value * 10 + (p[i] - '0');
+	}
+	return value;
+}
+
+/* Nearly all dates are like "Wed, 30 Dec 2026 15:20:21", and then the zone. */
+static void
+read_usual_start(struct reading *r)
+{
+	struct reading usual = *r;
+	struct slice weekday = slice_head(r->rest, 5);
+	const char *p;
+	size_t digits;
+
+	if (slice_ends(weekday, ", ") && weekday.len == 5 &&
+	    is_letter(weekday.p[0]) && is_letter(weekday.p[1]) &&
+	    is_letter(weekday.p[2]))
+		usual.rest = slice_from(usual.rest, weekday.len);
+	digits = take_number(&usual, &usual.day);
+	if (digits < 1 || digits > 2 ||
+	    usual.rest.len < sizeof " Dec 2026 15:20:21")
+		return;
+	p = usual.rest.p;
+	if (p[0] == ' ' && p[4] == ' ' && p[9] == ' ' && p[12] == ':' &&
+	    p[15] == ':' && p[18] == ' ' &&
+	    (usual.month = month_named((struct slice){ p + 1, 3 })) != UNSET &&
+	    (usual.year = digits_at(p + 5, 4)) != UNSET &&
+	    (usual.hour = digits_at(p + 10, 2)) != UNSET &&
+	    (usual.minute = digits_at(p + 13, 2)) != UNSET &&
+	    (usual.second = digits_at(p + 16, 2)) != UNSET) {
+		usual.rest = slice_from(usual.rest, 19);
+		*r = usual;
+	}
+}
+
 static bool
 read_tokens(struct reading *r, struct slice text)
 {
@@ -305,6 +349,7 @@ read_tokens(struct reading *r, struct slice text)
 		.month = UNSET,
 		.day = UNSET,
 		.hour = UNSET };
+	read_usual_start(r);
 	for (header_skip_comments(&r->rest); r->rest.len > 0;
 	     header_skip_comments(&r->rest))
 		if (!read_token(r))
@@ -325,11 +370,14 @@ days_in_month(int year, int month)
 static int64_t
 days_since_1970(int year, int month, int day)
 {
+	static const int before[] = { 0, 31, 59, 90, 120, 151, 181, 212, 243,
+		273, 304, 334 };
 	const int64_t whole = year - 1; /* years since the year 1 */
 	int64_t days = whole * 365 + whole / 4 - whole / 100 + whole / 400;
 
-	for (int m = 1; m < month; m++)
-		days += days_in_month(year, m);
+	if (month > 2)
+		days += days_in_month(year, 2) - 28;
+	days += before[month - 1];
 	return days + day - 1 - 719162;
 }
 

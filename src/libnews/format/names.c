@@ -14,6 +14,8 @@ msgid_valid(struct slice id)
 	if (id.len < 3 || id.len > MSGID_MAX || id.p[0] != '<' ||
 	    id.p[id.len - 1] != '>')
 		return false;
+	if (slice_is_plain(id))
+		return !slice_has(id, ' ');
 	for (size_t i = 0; i < id.len; i++)
 		if (id.p[i] == ' ' || is_control(id.p[i]))
 			return false;
@@ -23,14 +25,11 @@ msgid_valid(struct slice id)
 struct slice
 msgid_fold(struct slice id, char to[MSGID_MAX])
 {
-	size_t at;
-
 	id = slice_head(id, MSGID_MAX);
-	at = slice_find(id, '@');
-	if (at > 0)
-		memcpy(to, id.p, at);
-	for (size_t i = at; i < id.len; i++)
-		to[i] = to_lower(id.p[i]);
+	(void)slice_put(to, id);
+	for (size_t i = slice_find(id, '@'); i < id.len; i++)
+		if (to[i] >= 'A' && to[i] <= 'Z')
+			to[i] = to_lower(to[i]);
 	return (struct slice){ to, id.len };
 }
 
@@ -144,7 +143,7 @@ group_name_is_doubtful(struct slice name)
 static bool
 separates_groups(char c)
 {
-	return c == ',' || is_blank(c);
+	return (unsigned char)c <= ',' && (c == ',' || is_blank(c));
 }
 
 bool

@@ -44,8 +44,10 @@ last_words(struct slice s, size_t most)
 static size_t
 shrinking(struct slice xref)
 {
-	const size_t by = 1 + slice_count(xref, ':') / GROUPS_AT_FULL_SIZE;
+	size_t by = 1;
 
+	if (xref.len >= GROUPS_AT_FULL_SIZE)
+		by += slice_count(xref, ':') / GROUPS_AT_FULL_SIZE;
 	return by < MOST_SHRINKING ? by : MOST_SHRINKING;
 }
 
