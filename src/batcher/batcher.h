@@ -105,6 +105,9 @@ int offer_queue(struct target *t, struct tally *sent, struct error *err);
 bool has_submissions(const struct site *site, const char *name);
 /* Send them, reporting each failure.  Returns the exit code. */
 int send_submissions(const struct target *t);
+/* Remove them, adding to the count. */
+int drop_submissions(const struct site *site, const char *name, uint64_t *count,
+    struct error *err);
 
 /* watch.c */
 

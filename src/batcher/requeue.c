@@ -53,7 +53,7 @@ drop_queues(struct site *site, const char *feed, uint64_t *lines,
 	if (result != -1 && !known)
 		return error_set(err, ERROR_DATA,
 		    "neither sys nor " QUEUE_DIR " knows of %s", feed);
-	return result;
+	return result == -1 ? -1 : drop_submissions(site, feed, lines, err);
 }
 
 struct refill {

@@ -125,3 +125,27 @@ has_submissions(const struct site *site, const char *name)
 	dir_close(&d);
 	return waiting;
 }
+
+int
+drop_submissions(const struct site *site, const char *name, uint64_t *count,
+    struct error *err)
+{
+	struct names names = { 0 };
+	struct file lock = { 0 };
+	struct dir d;
+	int result = submissions_open(&d, site, name, err);
+
+	if (result == 0 &&
+	    (result = lock_take(&lock, &d, "lock", true, err)) == 0)
+		result = dir_list(&d, ".", &names, err);
+	for (size_t i = 0; i < names.count && result == 0; i++)
+		if (is_digit(names.v[i][0]) &&
+		    (result = dir_remove(&d, names.v[i], err)) == 0)
+			++*count;
+	if (result == 0)
+		result = dir_sync(&d, err);
+	names_free(&names);
+	lock_release(&lock);
+	dir_close(&d);
+	return result == -1 ? -1 : 0;
+}

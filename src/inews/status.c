@@ -1,12 +1,20 @@
-/* status.c - inews -l: what has become of the posts that a user left. */
+/*
+ * status.c - inews -l: what has become of the posts that a user left.
+ *
+ * Once a post is injected, only the private log knows whose it is.  So every
+ * user is shown all that a feed has refused, and all that wait for a provider.
+ */
 #include <stdlib.h>
 #include <sysexits.h>
 
 #include "inews.h"
 #include "news/base/stream.h"
 #include "news/cli/program.h"
+#include "news/feed/queue.h"
+#include "news/format/names.h"
 #include "news/incoming/bad.h"
 #include "news/post/dropdir.h"
+#include "news/post/submissions.h"
 
 struct search {
 	const struct site *site;
@@ -39,10 +47,12 @@ show_reason(void *context, struct slice line, struct error *err)
 	const struct slice id = slice_word(&line);
 
 	(void)err;
-	if (slice_starts(line, s->mark.p))
+	if (slice_take(&line, s->mark.p) ||
+	    (msgid_valid(id) &&
+		strstr(s->path.p, POST_SUFFIX WHY_SUFFIX) != NULL))
 		program_print("refused %s/%.*s: %.*s %.*s", s->site->arts.path,
 		    (int)(s->path.len - strlen(WHY_SUFFIX)), s->path.p,
-		    SLICE_ARGS(id), SLICE_ARGS(slice_from(line, s->mark.len)));
+		    SLICE_ARGS(id), SLICE_ARGS(slice_trim(line)));
 	return 0;
 }
 
@@ -52,6 +62,22 @@ show_refused(struct search *s, const char *entry, struct error *err)
 	if (!slice_ends(slice_of(entry), WHY_SUFFIX))
 		return 0;
 	return file_each_line(&s->site->arts, s->path.p, show_reason, s, err);
+}
+
+static void
+show_submission(void *context, const struct waiting_post *post)
+{
+	(void)context;
+	program_print("waiting %s: %.*s is on its way to a moderator",
+	    post->path, SLICE_ARGS(post->id));
+}
+
+static int
+show_submissions(struct search *s, const char *entry, struct error *err)
+{
+	return site_name_valid(slice_of(entry)) ?
+	    submissions_each(s->site, entry, show_submission, NULL, err) :
+	    0;
 }
 
 static int
@@ -85,7 +111,8 @@ show_status(uid_t poster)
 	(void)buf_string(&s.mark);
 	if (site_open(&site, &err) == -1 ||
 	    show_each(&s, BAD_DIR, show_refused, &err) == -1 ||
-	    show_each(&s, POSTS_DIR, show_left, &err) == -1)
+	    show_each(&s, POSTS_DIR, show_left, &err) == -1 ||
+	    show_each(&s, QUEUE_DIR, show_submissions, &err) == -1)
 		status = program_report(NULL, &err);
 	site_close(&site);
 	buf_free(&s.mark);

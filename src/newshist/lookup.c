@@ -9,6 +9,7 @@
 #include "news/feed/queue.h"
 #include "news/history/history.h"
 #include "news/history/index.h"
+#include "news/post/submissions.h"
 #include "news/removal/cancel.h"
 #include "news/removal/hide.h"
 #include "newshist.h"
@@ -128,6 +129,25 @@ read_history(struct inquiry *in, struct error *err)
 	return view_history(in->view, 0, UINT64_MAX, look_at_history, in, err);
 }
 
+static void
+note_feed(const struct inquiry *in, struct query *q)
+{
+	if (q != NULL && q->last_feed != in->feed) {
+		buf_printf(&q->feeds, " %s", in->feed);
+		q->last_feed = in->feed;
+	}
+}
+
+static void
+look_at_submission(void *context, const struct waiting_post *post)
+{
+	struct query *q = find_query(context, post->id);
+
+	if (q != NULL)
+		q->submitted = true;
+	note_feed(context, q);
+}
+
 static int
 look_at_queue(void *context, struct slice line, struct error *err)
 {
@@ -141,10 +161,7 @@ look_at_queue(void *context, struct slice line, struct error *err)
 		q = find_query(in, word);
 	else if (link_name_parse(in->site.arts.path, word, &n, &link))
 		q = table_get(&in->by_link, link_key(in, link));
-	if (q != NULL && q->last_feed != in->feed) {
-		buf_printf(&q->feeds, " %s", in->feed);
-		q->last_feed = in->feed;
-	}
+	note_feed(in, q);
 	return stop_check(err);
 }
 
@@ -161,7 +178,9 @@ read_what_waits(struct inquiry *in)
 	for (size_t i = 0; i < queues.count && !stop_requested(); i++) {
 		in->feed = arena_copy(&in->arena, slice_of(queues.v[i].feed)).p;
 		if (queue_each(&in->site, queues.v[i].name, look_at_queue, in,
-			&err) == -1)
+			&err) == -1 ||
+		    submissions_each(&in->site, in->feed, look_at_submission,
+			in, &err) == -1)
 			in->status = program_report(NULL, &err);
 	}
 	waits = cancelwait_update(cancels, &err);

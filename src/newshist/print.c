@@ -15,6 +15,8 @@ state_of(const struct query *q)
 {
 	const struct histline *h = &q->entry;
 
+	if (!q->known && q->submitted)
+		return "submitted";
 	if (!q->known)
 		return q->cancel_waits ? "cancel-waits" : "unknown";
 	if (histline_has(h, LINK_LIVE))
@@ -86,6 +88,10 @@ print_words(struct inquiry *in, struct query *q)
 	if (!q->known) {
 		program_print("%s: not in history%s", q->id.p,
 		    q->cancel_waits ? "; a cancel waits for it" : "");
+		if (q->submitted)
+			program_print(
+			    "  waits to go to a moderator by way of%s",
+			    buf_string(&q->feeds));
 		return;
 	}
 	if (slice_is(state, "refused"))

@@ -11,6 +11,7 @@
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
+#include "news/post/submissions.h"
 #include "news/site/log.h"
 #include "news/store/store.h"
 #include "newsstat.h"
@@ -108,6 +109,12 @@ survey_queue(const struct report *r, const char *name, struct pile *pile,
 	return result;
 }
 
+static void
+add_submission(void *pile, const struct waiting_post *post)
+{
+	pile_add(pile, post->size, post->since);
+}
+
 static int
 compare_backlogs(const void *a, const void *b)
 {
@@ -134,7 +141,9 @@ survey_queues(struct report *r)
 			.feed = arena_copy(&r->arena, slice_of(q->feed)).p
 		};
 
-		if (survey_queue(r, q->name, &b.pile, &err) == -1)
+		if (survey_queue(r, q->name, &b.pile, &err) == -1 ||
+		    submissions_each(&r->site, q->feed, add_submission, &b.pile,
+			&err) == -1)
 			complain(r, &err);
 		if (b.pile.count > 0 || strcmp(q->name, QUEUE_CONTROL) != 0)
 			r->backlogs[r->backlog_count++] = b;

@@ -198,6 +198,38 @@ test_a_leaf_hands_a_moderated_post_to_its_provider() {
 	present "$NEWSARTS/misc/mod/1"
 }
 
+test_a_post_for_a_moderator_counts_as_queued() {
+	export HOME="$T"
+	leaf false
+	post misc.mod 'Message-ID: <a@test>' | say
+	exits 0 inews -l
+	has "^waiting .*/submissions/[0-9].*: <a@test> " "$T/out"
+	exits 1 newshist -t '<a@test>'
+	same "$(cut -f 2,5 "$T/out" | xargs)" 'submitted provider'
+	touch -t 200101010000 "$WAITING"/[0-9]*
+	exits 1 newsstat -m
+	has '1 queued for provider' "$T/out"
+	exits 0 batcher -d provider
+	has 'dropped 1 article' "$T/out"
+	absent "$WAITING"/[0-9]*
+}
+
+test_a_post_that_a_provider_refuses_is_shown_and_kept() {
+	posting_site
+	newsgroup set misc.test n
+	newsgroup set misc.mod n
+	serve
+	leaf "vianntp nntp://$AT"
+	setting 'bad-days 1'
+	{ post misc.test 'Message-ID: <a@test>' && post misc.mod 'Message-ID: <b@test>'; } | say
+	exits 0 batcher
+	touch -t 200101010000 "$NEWSARTS"/in.coming/bad/*
+	expire
+	exits 0 inews -l
+	same "$(grep -c '^refused .*\.post: <[ab]@test> .*allows no posting' "$T/out")" 2 refusals
+	same "$(cat "$NEWSARTS"/in.coming/bad/*.post | grep -c '^The text')" 2 texts
+}
+
 test_a_leafs_own_command_gets_a_moderated_post() {
 	export HOME="$T"
 	leaf "cat >>$T/sent"

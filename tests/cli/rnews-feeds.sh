@@ -160,7 +160,7 @@ test_a_command_may_feed_this_site() {
 }
 
 test_a_bad_entry_stops_everything_and_names_its_line() {
-	for entry in 'oak:all:X:' 'oak' 'oak:a.*:f:' '../oak:all:f:' \
+	for entry in 'oak:all:Z:' 'oak' 'oak:a.*:f:' '../oak:all:f:' \
 	    'oak:all:f:uux - oak!rnews' 'oak:a b:f:' 'oak:all:f:a:b'; do
 		feeding '# feeds' "$entry"
 		articles 1 a.b >input

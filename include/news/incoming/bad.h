@@ -18,6 +18,7 @@
 #include "news/site/site.h"
 
 #define WHY_SUFFIX ".why"
+#define POST_SUFFIX ".post"
 #define BAD_DIR "in.coming/bad"
 
 /* The directory.  Threads may share it, each with parts of its own. */
@@ -32,7 +33,9 @@ struct bad_part {
 	struct bad *bad;
 	/* Set for what any user can cause: it may fill only half of max-bad. */
 	bool from_user;
-	char name[UNIQUE_NAME_SIZE];
+	/* Set for a post that a feed refused: its name ends in POST_SUFFIX. */
+	bool is_post;
+	char name[UNIQUE_NAME_SIZE + sizeof POST_SUFFIX];
 	struct file data, why;
 };
 
@@ -57,7 +60,7 @@ int bad_finish(struct bad_part *p, int result, struct error *err);
 bool bad_is_reasons(struct slice text);
 /* Do these reasons say that it came out of the store?  Returns 1, 0 or -1. */
 int bad_is_from_store(const struct dir *d, const char *why, struct error *err);
-/* Remove the files last written before a time, counting them. */
+/* Remove the files last written before a time, posts aside, counting them. */
 int bad_clear(const struct site *site, int64_t before, uint64_t *removed,
     struct error *err);
 

@@ -32,4 +32,16 @@ int submissions_add(const struct site *site, const char *provider,
 int submissions_open(struct dir *d, const struct site *site,
     const char *provider, struct error *err);
 
+struct waiting_post {
+	const char *path;
+	struct slice id;
+	uint64_t size;
+	int64_t since;
+};
+
+/* Visit each that waits for a provider, the oldest first.  Takes no lock. */
+int submissions_each(const struct site *site, const char *provider,
+    void (*visit)(void *context, const struct waiting_post *post),
+    void *context, struct error *err);
+
 #endif

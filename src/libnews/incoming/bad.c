@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "news/base/os.h"
@@ -106,6 +107,9 @@ create_files(struct bad_part *p, struct error *err)
 	char why[sizeof p->name + sizeof WHY_SUFFIX];
 
 	file_unique_name(p->name);
+	if (p->is_post)
+		memcpy(p->name + strlen(p->name), POST_SUFFIX,
+		    sizeof POST_SUFFIX);
 	(void)snprintf(why, sizeof why, "%s%s", p->name, WHY_SUFFIX);
 	if (file_open(&p->data, &p->bad->dir, p->name, flags, err) == -1 ||
 	    file_open(&p->why, &p->bad->dir, why, flags, err) == -1)
@@ -253,7 +257,8 @@ clear_one(void *context, const char *entry, struct error *err)
 	struct stat st;
 	int result = dir_stat(&c->bad.dir, entry, &st, err);
 
-	if (result != 0 || !S_ISREG(st.st_mode) || st.st_mtime >= c->before)
+	if (result != 0 || !S_ISREG(st.st_mode) || st.st_mtime >= c->before ||
+	    strstr(entry, POST_SUFFIX) != NULL)
 		return result;
 	c->removed++;
 	return dir_remove(&c->bad.dir, entry, err);

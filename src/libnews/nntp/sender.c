@@ -129,7 +129,8 @@ static int
 set_aside(struct sender *s, struct offer *o, struct error *why,
     struct error *err)
 {
-	struct bad_part part = { .bad = bad_new(s->options.site) };
+	struct bad_part part = { .bad = bad_new(s->options.site),
+		.is_post = o->ours || s->options.post };
 	int result = bad_keep_article(&part, buf_slice(&o->text),
 	    slice_of(o->id), why->text, err);
 

@@ -75,7 +75,7 @@ submissions_add(const struct site *site, const char *provider,
 	buf_add(&text.data, article);
 	if (provide(&all, &site->arts, QUEUE_DIR, err) == 0 &&
 	    provide(&feed, &all, provider, err) == 0 &&
-	    dir_provide(&d, &feed, SUBMISSIONS_DIR, 0700, err) == 0)
+	    dir_provide(&d, &feed, SUBMISSIONS_DIR, 0755, err) == 0)
 		result = incoming_publish(&d, slice_of(SUBMISSION_FORMAT),
 		    &text, err);
 	dir_close(&d);
@@ -99,4 +99,52 @@ submissions_open(struct dir *d, const struct site *site, const char *provider,
 		result = dir_open(d, &site->arts, name.p, err);
 	buf_free(&name);
 	return result;
+}
+
+static int
+describe(struct waiting_post *post, struct buf *contents, struct error *err)
+{
+	struct slice rest;
+	struct stat st;
+	int result = dir_stat(NULL, post->path, &st, err);
+
+	contents->len = 0;
+	if (result != 0 ||
+	    (result = file_load(NULL, post->path, contents, err)) != 0)
+		return result;
+	rest = buf_slice(contents);
+	(void)slice_take(&rest, SUBMISSION_FORMAT);
+	post->id = header_find(rest, "Message-ID");
+	post->size = rest.len;
+	post->since = st.st_mtime;
+	return 0;
+}
+
+int
+submissions_each(const struct site *site, const char *provider,
+    void (*visit)(void *context, const struct waiting_post *post),
+    void *context, struct error *err)
+{
+	struct buf path = { 0 }, contents = { 0 };
+	struct names names = { 0 };
+	struct dir d;
+	int result = submissions_open(&d, site, provider, err);
+
+	if (result == 0)
+		result = dir_list(&d, ".", &names, err);
+	for (size_t i = 0; i < names.count && result != -1; i++) {
+		struct waiting_post post;
+
+		path.len = 0;
+		buf_printf(&path, "%s/%s", d.path, names.v[i]);
+		post.path = buf_string(&path);
+		if (is_digit(names.v[i][0]) &&
+		    (result = describe(&post, &contents, err)) == 0)
+			visit(context, &post);
+	}
+	names_free(&names);
+	buf_free(&contents);
+	buf_free(&path);
+	dir_close(&d);
+	return result == -1 ? -1 : 0;
 }
