@@ -114,6 +114,11 @@ announce(const struct port *p, struct error *err)
 	program_print(name.ss_family == AF_INET6 ? "listening on %s://[%s]:%s" :
 						   "listening on %s://%s:%s",
 	    p->tls_first ? "nntps" : "nntp", host, port);
+	if (geteuid() == 0 && !slice_starts(slice_of(host), "127.") &&
+	    !slice_is(slice_of(host), "::1"))
+		program_warn(
+		    "callers to %s are served as root, who owns the site; chown -R both its directories to a user such as news",
+		    host);
 	return 0;
 }
 

@@ -33,7 +33,8 @@ static bool
 means_none(struct slice word)
 {
 	static const char *const words[] = { "none", "no", "nobody", "nothing",
-		"never", "deny", "false", "off", "n", "0" };
+		"never", "deny", "denied", "disabled", "null", "nil", "false",
+		"off", "n", "0" };
 
 	for (size_t i = 0; i < COUNT_OF(words); i++)
 		if (slice_is_nocase(word, words[i]))
