@@ -70,6 +70,20 @@ test_only_history_is_on_the_full_disk() {
 	same "$(lines "$NEWSCTL/history")" 0
 }
 
+test_no_room_for_the_index() {
+	small_disk "$T/fir/ctl" 2m
+	new_site fir a
+	article first a | rnews
+	awk 'BEGIN { for (i = 0; i < 30000; i++) print "<old" i "@test>\t1~-" }' >>"$NEWSCTL/history"
+	rm "$NEWSCTL"/history.db*
+	repeated 100000 x >fir/ctl/room
+	fill fir/ctl
+	rm fir/ctl/room
+	{ articles 3 a old && articles 2 a new; } | exits 0 rnews -v
+	has ' 2 filed.* 3 duplicate' out
+	absent "$NEWSCTL/history.db" "$NEWSCTL/history.db.new"
+}
+
 test_too_little_freed_for_a_new_overview() { # on files
 	small_disk "$T/fir" 2m
 	new_site fir a

@@ -2,6 +2,7 @@
 #include "news/history/index.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "../../../src/libnews/history/chain.h"
 #include "../../lib/site.h"
@@ -11,7 +12,23 @@
 #define THREE "<three@host>\t3~-~5\n"
 #define ABSENT (-1)
 
+static struct site site;
 static struct turn *turn;
+
+static void
+begin(void)
+{
+	open_new_site(&site, "");
+	turn = take_turn(&site);
+}
+
+static void
+end(struct index *x)
+{
+	index_free(x);
+	turn_end(turn);
+	site_close(&site);
+}
 
 static struct index *
 updated(struct index *x)
@@ -37,12 +54,10 @@ find(struct index *x, const char *id)
 static void
 finds_in_the_file_and_in_the_tail(void **state)
 {
-	struct site site;
 	struct index *x;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	put_file("ctl/history", ONE);
 	x = updated(index_new(&site));
 	append_file("ctl/history", TWO "<garbled@host>\tx\n<torn@host>\t1~-~5");
@@ -52,27 +67,21 @@ finds_in_the_file_and_in_the_tail(void **state)
 	assert_int_equal(find(x, "<garbled@host>"), ABSENT);
 	assert_int_equal(find(x, "<torn@host>"), ABSENT);
 	assert_int_equal(find(x, "<One@Host>"), ABSENT);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
+	end(x);
 }
 
 static void
 an_id_that_starts_the_next_line_is_not_that_lines(void **state)
 {
-	struct site site;
 	struct index *x;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	put_file("ctl/history", ONE "<a>b>\t1~-\n");
 	x = updated(index_new(&site));
 	assert_int_equal(find(x, "<one@Host>"), 0);
 	assert_int_equal(find(x, "<a>"), ABSENT);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
+	end(x);
 }
 
 /* Add lines of 22 bytes, for IDs numbered from `first'. */
@@ -114,9 +123,9 @@ count_name(void *context, const char *entry, struct error *err)
 
 /* What the runs on disk cover.  There must be so many, and no other file. */
 static struct range
-covered(const struct site *site, size_t runs)
+covered(size_t runs)
 {
-	struct chain c = { .ctl = &site->ctl };
+	struct chain c = { .ctl = &site.ctl };
 	struct range range;
 	struct error err;
 	size_t files = 0;
@@ -139,14 +148,12 @@ long_tails_become_runs_that_merge(void **state)
 	} steps[] = { { 150000, 1 }, { 30000, 2 }, { 6000, 3 }, { 6000, 1 } };
 	struct index *reader;
 	struct range first;
-	struct site site;
 	int count = 0;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	reader = updated(index_new(&site));
-	first = covered(&site, 1);
+	first = covered(1);
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
 		struct index *x = index_new(&site);
 		struct range range;
@@ -155,14 +162,32 @@ long_tails_become_runs_that_merge(void **state)
 		count += steps[i].lines;
 		assert_all_found(updated(x), count, 97);
 		assert_all_found(reader, count, 97);
-		range = covered(&site, steps[i].runs);
+		range = covered(steps[i].runs);
 		assert_int_equal(range.end, 22 * count);
 		assert_true(range.key.k0 == first.key.k0); /* not made anew */
 		index_free(x);
 	}
-	index_free(reader);
-	turn_end(turn);
-	site_close(&site);
+	end(reader);
+}
+
+static void
+a_run_that_is_lost_is_all_that_is_made_again(void **state)
+{
+	struct range before, after;
+	struct index *x;
+
+	(void)state;
+	begin();
+	add_lines(0, 30000);
+	index_free(updated(index_new(&site)));
+	add_lines(30000, 6000);
+	index_free(updated(index_new(&site)));
+	before = covered(2);
+	assert_int_equal(unlink("ctl/history.db.660000"), 0);
+	assert_all_found(x = updated(index_new(&site)), 36000, 97);
+	after = covered(2);
+	assert_memory_equal(&before, &after, sizeof after);
+	end(x);
 }
 
 static void
@@ -170,7 +195,6 @@ the_largest_merges_are_left_to_expire(void **state)
 {
 	struct expire_lock *lock;
 	struct error err;
-	struct site site;
 	struct index *x;
 
 	(void)state;
@@ -182,9 +206,9 @@ the_largest_merges_are_left_to_expire(void **state)
 		add_lines(i * 500001, 500001);
 		(void)updated(x);
 	}
-	(void)covered(&site, 3);
+	(void)covered(3);
 	assert_ok(index_merge(lock, &err), &err);
-	assert_int_equal(covered(&site, 2).end, 22 * 1500003);
+	assert_int_equal(covered(2).end, 22 * 1500003);
 	index_free(x);
 	assert_all_found(x = updated(index_new(&site)), 1500003, 997);
 	index_free(x);
@@ -197,14 +221,12 @@ static void
 a_collision_neither_refuses_nor_hides(void **state)
 {
 	struct error err;
-	struct site site;
 	struct keys keys;
 	struct index *x;
 	struct stat st;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	put_file("ctl/history", ONE TWO THREE);
 	assert_int_equal(stat("ctl/history", &st), 0);
 	keys_begin(&keys, NULL);
@@ -221,22 +243,18 @@ a_collision_neither_refuses_nor_hides(void **state)
 	assert_int_equal(find(x, "<three@host>"), sizeof ONE + sizeof TWO - 2);
 	assert_int_equal(find(x, "<new@host>"), ABSENT);
 	/* It was that run which answered, and not a new one. */
-	assert_true(covered(&site, 1).key.k0 == keys.range.key.k0);
+	assert_true(covered(1).key.k0 == keys.range.key.k0);
 	keys_free(&keys);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
+	end(x);
 }
 
 static void
 follows_an_edit_that_makes_history_longer(void **state)
 {
-	struct site site;
 	struct index *x;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	put_file("ctl/history", ONE);
 	x = updated(index_new(&site));
 	append_file("ctl/history", TWO);
@@ -244,21 +262,17 @@ follows_an_edit_that_makes_history_longer(void **state)
 	put_file("ctl/history", "<cancel 1 a>\t1~-\n" TWO ONE);
 	assert_int_equal(find(updated(x), "<cancel 1 a>"), 0);
 	assert_int_equal(find(x, "<one@host>"), 17 + sizeof TWO - 1);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
+	end(x);
 }
 
 static void
 follows_a_history_that_is_cut_or_replaced(void **state)
 {
 	struct error err;
-	struct site site;
 	struct index *x;
 
 	(void)state;
-	open_new_site(&site, "");
-	turn = take_turn(&site);
+	begin();
 	put_file("ctl/history", ONE TWO);
 	x = updated(index_new(&site));
 	assert_ok(dir_shorten(NULL, "ctl/history", sizeof ONE - 1, &err), &err);
@@ -267,9 +281,7 @@ follows_a_history_that_is_cut_or_replaced(void **state)
 	assert_ok(dir_rename(NULL, "other", "ctl/history", &err), &err);
 	assert_int_equal(find(updated(x), "<one@host>"), sizeof THREE - 1);
 	assert_int_equal(find(x, "<three@host>"), 0);
-	index_free(x);
-	turn_end(turn);
-	site_close(&site);
+	end(x);
 }
 
 int
@@ -278,6 +290,7 @@ main(void)
 	ADD_FILE_TEST(finds_in_the_file_and_in_the_tail);
 	ADD_FILE_TEST(an_id_that_starts_the_next_line_is_not_that_lines);
 	ADD_FILE_TEST(long_tails_become_runs_that_merge);
+	ADD_FILE_TEST(a_run_that_is_lost_is_all_that_is_made_again);
 	ADD_FILE_TEST(the_largest_merges_are_left_to_expire);
 	ADD_FILE_TEST(follows_an_edit_that_makes_history_longer);
 	ADD_FILE_TEST(a_collision_neither_refuses_nor_hides);
