@@ -76,7 +76,7 @@ test_no_room_for_the_index() {
 	article first a | rnews
 	awk 'BEGIN { for (i = 0; i < 30000; i++) print "<old" i "@test>\t1~-" }' >>"$NEWSCTL/history"
 	rm "$NEWSCTL"/history.db*
-	repeated 100000 x >fir/ctl/room
+	head -c 100000 "$NEWSCTL/history" >fir/ctl/room
 	fill fir/ctl
 	rm fir/ctl/room
 	{ articles 3 a old && articles 2 a new; } | exits 0 rnews -v
