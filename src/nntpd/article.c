@@ -252,6 +252,20 @@ add_with_header(struct session *s, struct slice text, struct error *err)
 	return add_lines(s, text, err);
 }
 
+/* reply() would take a tenth of the time.  A valid ID is safe in a line. */
+static void
+add_status(struct session *s, enum part part, uint32_t number, struct slice id)
+{
+	struct buf *b = &s->wire.output;
+
+	buf_add_number(b, 220 + (unsigned)part);
+	buf_add_char(b, ' ');
+	buf_add_number(b, number);
+	buf_add_char(b, ' ');
+	buf_add(b, id);
+	buf_add_string(b, "\r\n");
+}
+
 static int
 send_part(struct session *s, const struct selection *found, enum part part,
     struct error *err)
@@ -276,8 +290,7 @@ send_part(struct session *s, const struct selection *found, enum part part,
 		return refuse_absent(s, found);
 	if (found->id.len == 0)
 		s->current = link.number;
-	(void)reply(s, "%d %" PRIu32 " %.*s", 220 + (int)part,
-	    found->id.len > 0 ? 0 : link.number, SLICE_ARGS(id));
+	add_status(s, part, found->id.len > 0 ? 0 : link.number, id);
 	if (part == PART_STAT)
 		return 0;
 	s->in_block = true;

@@ -1,4 +1,5 @@
 /* reply.c - what commands send and receive. */
+#include <errno.h>
 #include <poll.h>
 
 #include "news/base/os.h"
@@ -48,12 +49,30 @@ end_block(struct session *s, int result)
 	return 0;
 }
 
+/* One who stops reading must not keep removed packs open, and the disk full. */
+static int
+flush(struct session *s, struct error *err)
+{
+	const unsigned timeout = s->wire.timeout;
+	int result;
+
+	if (timeout <= IDLE_SECONDS || s->view == NULL)
+		return wire_flush(&s->wire, err);
+	s->wire.timeout = IDLE_SECONDS;
+	result = wire_flush(&s->wire, err);
+	s->wire.timeout = timeout;
+	if (result == 0 || err->cause != ETIMEDOUT)
+		return result;
+	view_close_files(s->view);
+	return wire_flush(&s->wire, err);
+}
+
 int
 send_all(struct session *s, struct error *err)
 {
 	const uint64_t began = os_millis();
 
-	if (wire_flush(&s->wire, err) == -1) {
+	if (flush(s, err) == -1) {
 		s->wire_failed = true;
 		return -1;
 	}
@@ -112,6 +131,7 @@ receive_article(struct session *s, uint64_t most, struct error *err)
 	enum wire_result result;
 
 	s->deadline = 0; /* the wire limits this wait */
+	view_close_files(s->view);
 	s->text.len = 0;
 	result = wire_block(&s->wire, most, &s->text, err);
 	if (result == WIRE_OK || result == WIRE_TOO_LONG)

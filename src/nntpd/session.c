@@ -12,7 +12,6 @@
 #define MOST_NONSENSE 100
 /* An article's buffer is given back once it has grown past this. */
 #define KEPT_ROOM (256 * KIB)
-#define IDLE_SECONDS 2
 #define ANYONE RIGHT_COUNT
 #define MANY NNTP_LINE_MAX
 
@@ -95,6 +94,23 @@ refuse_nonsense(struct session *s)
 	return reply(s, "400 Too many unknown commands");
 }
 
+/*
+ * What the view has checked may serve all the articles that had been asked for
+ * by then.  Any other command may itself remove one.
+ */
+static void
+renew_view(struct session *s, const struct verb *v, uint64_t now)
+{
+	if (s->asked != s->wire.unpacked)
+		view_new_requests(s->view);
+	s->asked =
+	    v->run == do_article || v->run == do_group ? s->wire.unpacked : 0;
+	if (now - s->files_closed > IDLE_SECONDS * UINT64_C(1000)) {
+		view_close_files(s->view);
+		s->files_closed = now;
+	}
+}
+
 static int
 obey(struct session *s, struct slice line, struct error *err)
 {
@@ -105,6 +121,7 @@ obey(struct session *s, struct slice line, struct error *err)
 	    v != NULL && legible && r.count >= v->least && r.count <= v->most;
 	const bool allowed =
 	    sound && (v->needs == ANYONE || right_of(s, v->needs).len > 0);
+	uint64_t now;
 
 	/* All other replies must wait their turn behind those that are held. */
 	if (!(allowed && (v->run == do_check || v->run == do_takethis)) &&
@@ -115,9 +132,12 @@ obey(struct session *s, struct slice line, struct error *err)
 	if (v == NULL && line.len <= NNTP_LINE_MAX)
 		return refuse_nonsense(s);
 	s->nonsense = 0;
-	s->deadline = os_millis() + s->wire.timeout * UINT64_C(1000);
-	if (allowed)
+	now = os_millis();
+	s->deadline = now + s->wire.timeout * UINT64_C(1000);
+	if (allowed) {
+		renew_view(s, v, now);
 		return v->run(s, &r, err);
+	}
 	/* Its article comes unasked, and must not be taken for commands. */
 	if (v != NULL && v->run == do_takethis &&
 	    receive_article(s, 0, err) == -1)
@@ -133,18 +153,13 @@ obey(struct session *s, struct slice line, struct error *err)
 static int
 shrink_if_idle(struct session *s, struct error *err)
 {
-	struct error ignored; /* the old view will meet the same trouble */
-	struct view *empty;
 	const int idle = s->wire.timeout > IDLE_SECONDS ?
 	    is_silent(s, IDLE_SECONDS * 1000, err) :
 	    0;
 
-	if (idle == 1)
+	if (idle == 1) {
 		transit_rest(s);
-	if (idle == 1 &&
-	    (empty = view_open(s->site, STORE_ANY_ORDER, &ignored)) != NULL) {
-		view_close(s->view);
-		s->view = empty;
+		view_shrink(s->view);
 		buf_free(&s->text);
 		os_release_memory();
 	}

@@ -74,13 +74,17 @@ struct session {
 	struct buf xref;   /* from visible_xref() */
 	uint64_t deadline; /* for the work on a command; 0 between commands */
 	uint64_t probed;   /* when check_client() last looked */
-	bool in_block;	   /* a reply has begun and is not finished */
+	uint64_t asked; /* wire.unpacked, when the view was told of requests */
+	uint64_t files_closed; /* when the view was last told to */
+	bool in_block;	       /* a reply has begun and is not finished */
 	bool wire_failed;
 	const char *end;   /* set it to close the connection; it is logged */
 	unsigned nonsense; /* unknown commands in a row */
 	uint64_t counts[NNTPLOG_COUNTS];
 };
 
+/* After so long, a client that does nothing should hold little. */
+#define IDLE_SECONDS 2
 #define MOST_ARGUMENTS 4
 
 struct request {

@@ -203,6 +203,44 @@ test_a_reader_sees_changes_and_needs_no_lock() {
 	codes '200 220'
 }
 
+test_what_a_reader_keeps_open_does_not_outlive_a_removal() {
+	five
+	setting 'cancels all' 'compress-days 1'
+	echo 'all x never -' >"$NEWSCTL/explist"
+	expire -n $(($(date +%s) + 3 * 86400))
+	serve
+	talk 'GROUP comp.a' 'STAT 1' 'STAT 2' 'STAT 9' '@wait 423' "@run expire -x '<a2@test>'" \
+	    'STAT 2' 'STAT 3' '@wait 223' DATE '@wait 111'
+	codes '200 211 223 223 423 423 223 111'
+	# These all arrive at once.
+	access '127.0.0.1 all all far'
+	{
+		printf '%s\n' 'GROUP comp.a' 'STAT 4'
+		takethis no comp.a 'Control: cancel <a4@test>'
+		printf '%s\n' 'STAT 4' 'STAT 5'
+	} | say
+	codes '211 223 239 423 223'
+}
+
+test_overview_is_followed_as_lines_come_die_and_move() {
+	five
+	setting 'cancels all'
+	article gone comp.a 'Control: cancel <a2@test>' >gone
+	article b1 comp.a >b1
+	article b2 comp.a >b2
+	articles 4000 comp.b many >many
+	ask() { printf '%s\n' "@run $1" 'XHDR Subject 1-' DATE '@wait 111'; }
+	serve
+	{
+		echo 'GROUP comp.a'
+		ask 'sleep 0.1'
+		ask 'rnews gone b1'
+		ask 'rnews many && rnews b2'
+	} | talk
+	same "$(sed -n 's/^[0-9] About //p' said | xargs)" \
+	    'a1 a2 a3 a4 a5 a1 a3 a4 a5 b1 a1 a3 a4 a5 b1 b2'
+}
+
 test_readers_beside_filing_expiry_and_cancels() {
 	five
 	setting 'cancels all' 'compact 1'

@@ -63,6 +63,14 @@ int store_on_disk(const struct site *site, enum store_choice *choice,
  * does not lead to, or that is damaged, is simply absent.
  */
 void store_trust_overview(struct store *s);
+/*
+ * For a server, whenever more requests have come.  From the first call on, the
+ * store keeps more open and in core, and a read may miss a removal that had not
+ * ended by the last call.  Such a store must not be used for writing.
+ */
+void store_new_requests(struct store *s);
+/* Call this now and then: a removed file keeps its room while it is open. */
+void store_close_files(struct store *s);
 /* Tell errlog, and so newsstat, of what newscheck -r can mend. */
 void store_log_damage(const struct site *site, const char *format, ...)
     PRINTF_LIKE(2, 3);

@@ -23,6 +23,11 @@ struct view;
 struct view *view_open(const struct site *site, enum store_use use,
     struct error *err);
 void view_close(struct view *v);
+/* Give back all that it has read. */
+void view_shrink(struct view *v);
+/* As store_new_requests() and store_close_files(). */
+void view_new_requests(struct view *v);
+void view_close_files(struct view *v);
 
 /*
  * Active, with no high mark above what is committed.  It is good until the next

@@ -11,20 +11,29 @@ without_cr(struct slice line)
 	return line;
 }
 
+/* Every byte that a reader gets comes through here, so it uses bare pointers.
+ */
 void
 block_add(struct buf *to, struct slice text)
 {
-	while (text.len > 0) {
-		const struct slice line = without_cr(slice_cut(&text, '\n'));
-		char *at = buf_reserve(to, line.len + 3);
+	const char *line = text.p;
 
-		if (line.len > 0 && line.p[0] == '.')
+	for (size_t left = text.len; left > 0;) {
+		const char *newline = memchr(line, '\n', left);
+		size_t len = newline != NULL ? (size_t)(newline - line) : left;
+		char *at = buf_reserve(to, len + 3);
+
+		left -= len + (newline != NULL);
+		if (line[0] == '.')
 			*at++ = '.';
-		memcpy(at, line.p, line.len);
-		at += line.len;
-		*at++ = '\r';
-		*at++ = '\n';
-		to->len = (size_t)(at - to->p);
+		if (len > 0 && line[len - 1] == '\r')
+			len--;
+		memcpy(at, line, len);
+		at[len] = '\r';
+		at[len + 1] = '\n';
+		to->len = (size_t)(at - to->p) + len + 2;
+		if (newline != NULL)
+			line = newline + 1;
 	}
 }
 

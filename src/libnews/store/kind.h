@@ -15,6 +15,7 @@ struct store {
 	enum store_use use;
 	bool trusting;	       /* see store_trust_overview() */
 	bool met_damage;       /* and has logged it */
+	uint64_t requests;     /* the calls of store_new_requests() */
 	const char *first_put; /* the turn's, while removal or sealing begins */
 };
 
@@ -37,9 +38,10 @@ struct store_kind {
 	/* Its directory in NEWSARTS, perhaps on another disk. */
 	const char *top;
 
-	/* These two may be NULL. */
+	/* These three may be NULL. */
 	int (*open)(struct store *s, struct error *err);
 	void (*close)(struct store *s);
+	void (*close_files)(struct store *s);
 	/* Is there any sign of it?  Returns 1, 0 or -1. */
 	int (*is_on_disk)(const struct site *site, struct error *err);
 	bool (*owns_name)(struct slice parent, struct slice entry);

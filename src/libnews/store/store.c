@@ -63,6 +63,19 @@ store_trust_overview(struct store *s)
 	s->trusting = true;
 }
 
+void
+store_new_requests(struct store *s)
+{
+	s->requests++;
+}
+
+void
+store_close_files(struct store *s)
+{
+	if (s->kind->close_files != NULL)
+		s->kind->close_files(s);
+}
+
 int
 store_read(struct store *s, struct link link, size_t most, struct buf *text,
     struct error *err)

@@ -28,6 +28,7 @@ struct run {
 
 struct view {
 	const struct site *site;
+	enum store_use use;
 	struct store *store;
 	struct index *index;
 	struct refusals refusals;
@@ -59,6 +60,17 @@ check_applied(const struct site *site, struct error *err)
 	    site->ctl.path);
 }
 
+static struct view
+empty_view(const struct site *site, enum store_use use, struct store *store)
+{
+	store_trust_overview(store);
+	return (struct view){ .site = site,
+		.use = use,
+		.store = store,
+		.index = index_new(site),
+		.history_length = UINT64_MAX };
+}
+
 struct view *
 view_open(const struct site *site, enum store_use use, struct error *err)
 {
@@ -70,12 +82,8 @@ view_open(const struct site *site, enum store_use use, struct error *err)
 
 	if (store == NULL)
 		return NULL;
-	store_trust_overview(store);
 	v = mem_alloc(1, sizeof *v);
-	*v = (struct view){ .site = site,
-		.store = store,
-		.index = index_new(site),
-		.history_length = UINT64_MAX };
+	*v = empty_view(site, use, store);
 	return v;
 }
 
@@ -88,18 +96,49 @@ forget_notes(struct view *v)
 	arena_free(&v->arena);
 }
 
-void
-view_close(struct view *v)
+static void
+free_parts(struct view *v)
 {
-	if (v == NULL)
-		return;
 	forget_notes(v);
 	file_drop(&v->journal.file);
 	active_free(v->active);
 	refusals_free(&v->refusals);
 	index_free(v->index);
 	store_close(v->store);
+}
+
+void
+view_close(struct view *v)
+{
+	if (v != NULL)
+		free_parts(v);
 	free(v);
+}
+
+void
+view_shrink(struct view *v)
+{
+	struct error ignored; /* the old store will meet the same trouble */
+	struct store *store = store_open(v->site, v->use, &ignored);
+
+	if (store == NULL) {
+		view_close_files(v);
+		return;
+	}
+	free_parts(v);
+	*v = empty_view(v->site, v->use, store);
+}
+
+void
+view_new_requests(struct view *v)
+{
+	store_new_requests(v->store);
+}
+
+void
+view_close_files(struct view *v)
+{
+	store_close_files(v->store);
 }
 
 static int

@@ -5,6 +5,7 @@
  * link, and live.  Where overview leads to nothing, the packs are searched.
  */
 #include <inttypes.h>
+#include <string.h>
 
 #include "packs.h"
 
@@ -15,74 +16,107 @@
 #define NEAR (12 * KIB)
 /* Beside FILE_ABSENT, which here says that the record calls the link dead. */
 #define NOT_THERE 2
+/* A stretch is so many numbers of one group, from a multiple of it. */
+#define STRETCH 64
+/* The places that a server keeps take 4 MB; those of others, a sixteenth. */
+#define MOST_STRETCHES 4096
+
+void
+places_free(struct places *p)
+{
+	table_free(&p->stretches);
+	arena_free(&p->arena);
+	buf_free(&p->key);
+}
+
+static struct slice
+key_of(struct places *p, struct link link)
+{
+	const uint32_t stretch = link.number / STRETCH;
+
+	p->key.len = 0;
+	buf_add(&p->key,
+	    (struct slice){ (const char *)&stretch, sizeof stretch });
+	buf_add(&p->key, link.group);
+	return buf_slice(&p->key);
+}
+
+/* The places of a link's stretch, or NULL.  An unknown place is zeroed. */
+static struct place *
+places_find(struct places *p, struct link link)
+{
+	return table_get(&p->stretches, key_of(p, link));
+}
+
+/* Add a link's stretch.  If there are `most' already, those go. */
+static struct place *
+places_add(struct places *p, struct link link, size_t most)
+{
+	const size_t size = STRETCH * sizeof(struct place);
+	struct place *stretch;
+
+	if (p->stretches.count >= most)
+		places_free(p);
+	stretch = memset(arena_alloc(&p->arena, size), 0, size);
+	(void)table_add(&p->stretches, arena_copy(&p->arena, key_of(p, link)),
+	    stretch);
+	return stretch;
+}
 
 static int
 add_place(void *context, const struct entry *e, struct error *err)
 {
-	struct packs *s = context;
+	struct place *stretch = context;
 
 	(void)err;
-	s->places[s->place_count++] =
-	    (struct known_place){ e->number, e->place.key, e->place.pack };
-	return s->place_count < PLACES_AHEAD ? 0 : STORE_STOP;
+	stretch[e->number % STRETCH] = e->place;
+	return 0;
 }
 
 static bool
-known_place(const struct packs *s, struct link link, struct place *place)
+known_place(struct packs *s, struct link link, struct place *place)
 {
-	for (size_t i = 0; i < s->place_count; i++)
-		if (s->places[i].number == link.number) {
-			*place = (struct place){ s->places[i].pack,
-				s->places[i].key };
-			return slice_equal(buf_slice(&s->group), link.group);
-		}
-	return false;
+	const struct place *stretch = places_find(&s->places, link);
+
+	if (stretch != NULL)
+		*place = stretch[link.number % STRETCH];
+	return stretch != NULL && place->pack != 0;
 }
 
-/* Does it fall between the places that were read ahead? */
-static bool
-is_gap(const struct packs *s, struct link link)
-{
-	struct place unused;
-
-	return s->place_count > 0 && link.number > s->places[0].number &&
-	    link.number < s->places[s->place_count - 1].number &&
-	    slice_equal(buf_slice(&s->group), link.group) &&
-	    !known_place(s, link, &unused);
-}
-
-int
-packs_place(struct store *base, struct link link, struct place *place,
+/* Ask the survey, or else overview, where a link is.  May return FILE_ABSENT.
+ */
+static int
+look_up(struct packs *s, struct link link, struct place *place,
     struct error *err)
 {
-	struct packs *s = packs_of(base);
-	/* Read ahead only in a group that is being read on in. */
-	const uint32_t last = slice_equal(buf_slice(&s->group), link.group) ?
-	    UINT32_MAX :
-	    link.number;
 	const struct known_place *surveyed = survey_find(&s->survey, link);
+	const bool serving = s->base.requests > 0;
+	struct place alone[STRETCH], *stretch;
+	uint32_t first = link.number, last = link.number;
 
-	/* Those places are kept for the next link, unless the gap has filled.
-	 */
-	if (is_gap(s, link)) {
-		const int listed = packs_update(base, err) == 0 ?
-		    overview_lists(&s->log, base->site, link, err) :
-		    -1;
-
-		if (listed != 1)
-			return listed == -1 ? -1 : FILE_ABSENT;
-	}
-	s->place_count = s->group.len = 0;
-	buf_add(&s->group, link.group);
 	if (surveyed != NULL)
-		s->places[s->place_count++] = *surveyed;
-	else if (base->use == STORE_CHECKING)
-		return FILE_ABSENT;
-	else if (packs_update(base, err) == -1 ||
-	    overview_each(&s->log, base->site, link.group, link.number, last,
-		add_place, s, err) == -1)
+		*place = (struct place){ surveyed->pack, surveyed->key };
+	if (surveyed != NULL || s->base.use == STORE_CHECKING)
+		return surveyed != NULL ? 0 : FILE_ABSENT;
+	/* Others read ahead only in a group that they are reading on in. */
+	if ((stretch = places_find(&s->places, link)) == NULL &&
+	    (serving || slice_equal(buf_slice(&s->group), link.group))) {
+		stretch = places_add(&s->places, link,
+		    serving ? MOST_STRETCHES : MOST_STRETCHES / 16);
+		first -= first % STRETCH;
+		last = first + (STRETCH - 1);
+	} else if (stretch == NULL) {
+		stretch = alone;
+	}
+	s->group.len = 0;
+	buf_add(&s->group, link.group);
+	stretch[link.number % STRETCH] = (struct place){ 0 };
+	if (packs_update(&s->base, err) == -1 ||
+	    overview_each(&s->log, s->base.site, link.group, first, last,
+		add_place, stretch, err) == -1)
 		return -1;
-	return known_place(s, link, place) ? 0 : FILE_ABSENT;
+	*place = stretch[link.number % STRETCH];
+	return place->pack != 0 ? 0 : FILE_ABSENT;
 }
 
 /* Only the whole pack can tell a record that has gone from a damaged one. */
@@ -122,7 +156,7 @@ read_place(struct packs *s, struct link link, struct place place,
 	*r = &s->record;
 	if (s->pack.count == 0 && !(near && s->was_near))
 		result =
-		    pack_read(&s->reader, s->base.site, place, &s->record, err);
+		    pack_read(&s->reader, &s->base, place, &s->record, err);
 	s->last = place;
 	s->was_near = near;
 	if (result == FILE_ABSENT)
@@ -161,7 +195,7 @@ pack_before(struct packs *s, struct link link, uint64_t *pack,
 	uint32_t first = link.number;
 
 	*pack = 0;
-	for (uint64_t back = PLACES_AHEAD; *pack == 0 && first > 1; back *= 4) {
+	for (uint64_t back = STRETCH; *pack == 0 && first > 1; back *= 4) {
 		const uint32_t last = first - 1;
 
 		first -= back < first ? (uint32_t)back : last;
@@ -219,7 +253,7 @@ packs_find(struct store *base, struct link link, bool queued,
 		return 0;
 	if (known_place(s, link, &place))
 		result = read_place(s, link, place, r, err);
-	if (result > 0 && (result = packs_place(base, link, &place, err)) != -1)
+	if (result > 0 && (result = look_up(s, link, &place, err)) != -1)
 		result = result == 0 ? read_place(s, link, place, r, err) :
 				       NOT_THERE;
 	if (result == NOT_THERE && !base->trusting &&

@@ -10,6 +10,8 @@
 #include "news/format/overline.h"
 
 #define WRITE_SIZE (256 * KIB)
+/* So much of the log has an Xref in it, and therefore never comes twice. */
+#define TAIL_SIZE 512
 #define MERGE_SUFFIX ".mix"
 /* Two writes within this many nanoseconds may leave a file the same time. */
 #define CLOCK_TICK UINT64_C(20000000)
@@ -40,6 +42,7 @@ entry_parse(struct slice line, struct entry *e)
 	e->number = (uint32_t)number;
 	e->place.key = (uint32_t)key;
 	e->line = line;
+	e->offset = 0;
 	return e->fields.len > 0 && line.p[line.len - 1] == '\n';
 }
 
@@ -63,6 +66,7 @@ overlog_free(struct overlog *log)
 	buf_free(&log->text);
 	table_free(&log->by_group);
 	arena_free(&log->arena);
+	file_drop(&log->file);
 	*log = (struct overlog){ 0 };
 }
 
@@ -83,6 +87,8 @@ add_logged(struct overlog *log, struct slice group, const struct entry *e)
 		g->room = 2 * g->room + 1;
 		g->entries = mem_resize(g->entries, g->room, sizeof *e);
 	}
+	g->unsorted |=
+	    g->count > 0 && e->number < g->entries[g->count - 1].number;
 	g->entries[g->count++] = *e;
 	g->unmoved |= log->moved;
 }
@@ -94,21 +100,35 @@ compare_entries(const void *a, const void *b)
 	    ((const struct entry *)b)->number);
 }
 
+/* The text starts where the lines that we have end, and must be kept. */
 static void
-parse_log(struct overlog *log)
+parse_log(struct overlog *log, struct slice text)
 {
-	for (struct slice rest = buf_slice(&log->text); rest.len > 0;) {
+	while (text.len > 0 && text.p[text.len - 1] != '\n')
+		text.len--;
+	for (struct slice rest = text; rest.len > 0;) {
 		struct slice line = slice_line(&rest), group;
 		struct entry e;
 
 		log->moved |= slice_is(line, LOG_MOVED);
 		group = slice_cut(&line, ' ');
-		if (entry_parse(line, &e) && group_name_valid(group))
+		if (entry_parse(line, &e) && group_name_valid(group)) {
+			e.offset = log->length + (uint64_t)(line.p - text.p);
 			add_logged(log, group, &e);
+		}
 	}
-	for (size_t i = 0; i < log->count; i++)
-		mem_sort(log->groups[i]->entries, log->groups[i]->count,
-		    sizeof(struct entry), compare_entries);
+	for (size_t i = 0; i < log->count; i++) {
+		struct logged *g = log->groups[i];
+
+		if (g->unsorted)
+			mem_sort(g->entries, g->count, sizeof *g->entries,
+			    compare_entries);
+		g->unsorted = false;
+	}
+	log->length += text.len;
+	if (text.len > 0)
+		log->tail = slice_from(text,
+		    text.len > TAIL_SIZE ? text.len - TAIL_SIZE : 0);
 }
 
 static bool
@@ -138,10 +158,101 @@ overlog_update(struct overlog *log, const struct site *site, struct error *err)
 	    (result = file_load(&site->arts, LOG_FILE, &log->text, err)) != 0)
 		return result;
 	log->present = true;
-	parse_log(log);
+	parse_log(log, buf_slice(&log->text));
 	if (!may_change_unseen)
 		log->seen = st;
 	return 0;
+}
+
+/* Does the log still have this text there?  Returns 1, 0 or -1. */
+static int
+still_has(const struct overlog *log, struct slice text, uint64_t offset,
+    struct error *err)
+{
+	char now[TAIL_SIZE];
+	ssize_t got;
+
+	text = slice_head(text, sizeof now);
+	got = file_read_at(&log->file, now, text.len, offset, err);
+	return got == -1 ?
+	    -1 :
+	    slice_equal(text, (struct slice){ now, (size_t)got });
+}
+
+static int
+read_gain(struct overlog *log, const struct stat *now, struct error *err)
+{
+	const size_t size = (size_t)((uint64_t)now->st_size - log->length);
+	char *text = arena_alloc(&log->arena, size);
+	const ssize_t got =
+	    file_read_at(&log->file, text, size, log->length, err);
+
+	if (got == -1)
+		return -1;
+	/* A line may die so soon after that the file's time stays the same. */
+	log->followed |= log->length > 0 || was_just_written(now);
+	parse_log(log, (struct slice){ text, (size_t)got });
+	log->seen = *now;
+	return 0;
+}
+
+/*
+ * Returns 1 if the log has at most grown, and we now have all of it; 0 or -1.
+ * If it was emptied, or a commit undone, then our last line is gone, however
+ * long it has become since.
+ */
+static int
+catch_up(struct overlog *log, const struct stat *now, struct error *err)
+{
+	const struct slice tail = log->tail;
+	const uint64_t length = log->length;
+
+	if (file_unchanged(&log->seen, now)) {
+		if (!log->followed)
+			return 1;
+	} else if (log->moved || now->st_ino != log->seen.st_ino ||
+	    (uint64_t)now->st_size <= length) {
+		return 0;
+	} else if (read_gain(log, now, err) == -1) {
+		return -1;
+	}
+	return still_has(log, tail, length - tail.len, err);
+}
+
+int
+overlog_follow(struct overlog *log, const struct site *site, struct error *err)
+{
+	struct stat now;
+	int result = dir_stat(&site->arts, LOG_FILE, &now, err);
+
+	if (result == 0 && log->present && file_is_open(&log->file) &&
+	    (result = catch_up(log, &now, err)) == 1)
+		return 0;
+	overlog_free(log);
+	if (result != 0 ||
+	    (result = file_open_optional(&log->file, &site->arts, LOG_FILE,
+		 O_RDONLY, err)) != 0)
+		return result;
+	if (file_stat(&log->file, &now, err) == -1 ||
+	    read_gain(log, &now, err) == -1)
+		return -1;
+	log->present = true;
+	return 0;
+}
+
+/* A line that is no longer in the log is dead, unless it has just been moved.
+ */
+int
+overlog_confirm(const struct overlog *log, const struct site *site,
+    struct slice group, const struct entry *e, struct error *err)
+{
+	const int result = log->followed && e->offset > 0 ?
+	    still_has(log, e->line, e->offset, err) :
+	    1;
+
+	return result != 0 ? result :
+			     overview_lists(&(struct overlog){ 0 }, site,
+				 (struct link){ group, e->number }, err);
 }
 
 const struct logged *

@@ -42,6 +42,8 @@ struct entry {
 	struct place place;
 	struct slice fields; /* as store_overview() gives them */
 	struct slice line;
+	uint64_t
+	    offset; /* of the line, in the log; 0 if it is not from there */
 };
 
 /* False for a line that is dead or garbled. */
@@ -54,7 +56,8 @@ struct logged {
 	struct slice group;
 	struct entry *entries; /* in order */
 	size_t count, room;
-	bool unmoved; /* some come after LOG_MOVED */
+	bool unmoved;  /* some come after LOG_MOVED */
+	bool unsorted; /* only while lines are being added */
 };
 
 /* The log in core.  Zeroed, it is ready. */
@@ -68,11 +71,26 @@ struct overlog {
 	struct table by_group;
 	struct arena arena;
 	struct stat seen;
+
+	/* These are for overlog_follow(). */
+	struct file file;
+	uint64_t length;   /* of the whole lines that have been read */
+	struct slice tail; /* the last of those bytes */
+	bool followed;	   /* some of the lines may have died since */
 };
 
 /* Read it again, if it has changed.  May return FILE_ABSENT. */
 int overlog_update(struct overlog *log, const struct site *site,
     struct error *err);
+/*
+ * The same, but reading only what it has gained, so that lines which have died
+ * may still be in core.  Use one or the other on a log.
+ */
+int overlog_follow(struct overlog *log, const struct site *site,
+    struct error *err);
+/* Is an entry from overview_each() still live?  Returns 1, 0 or -1. */
+int overlog_confirm(const struct overlog *log, const struct site *site,
+    struct slice group, const struct entry *e, struct error *err);
 /* NULL if it has no line of the group. */
 const struct logged *overlog_group(const struct overlog *log,
     struct slice group);

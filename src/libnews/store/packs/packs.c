@@ -11,10 +11,17 @@ close_packs(struct store *s)
 	overlog_free(&packs_of(s)->log);
 	tops_free(&packs_of(s)->tops);
 	buf_free(&packs_of(s)->group);
+	places_free(&packs_of(s)->places);
 	pack_free(&packs_of(s)->pack);
 	pack_reader_close(&packs_of(s)->reader);
 	survey_free(&packs_of(s)->survey);
 	survey_free(&packs_of(s)->search);
+}
+
+static void
+close_files(struct store *s)
+{
+	pack_reader_close(&packs_of(s)->reader);
 }
 
 static int
@@ -45,7 +52,9 @@ is_on_disk(const struct site *site, struct error *err)
 int
 packs_update(struct store *s, struct error *err)
 {
-	int result = overlog_update(&packs_of(s)->log, s->site, err);
+	int result = s->requests > 0 ?
+	    overlog_follow(&packs_of(s)->log, s->site, err) :
+	    overlog_update(&packs_of(s)->log, s->site, err);
 
 	if (result != FILE_ABSENT || (result = is_on_disk(s->site, err)) != 1)
 		return result;
@@ -107,6 +116,9 @@ read_queued(struct store *s, struct slice line, struct buf *text,
 }
 
 struct listing {
+	const struct site *site;
+	const struct overlog *log;
+	struct slice group;
 	overview_visit *visit;
 	void *context;
 };
@@ -115,8 +127,10 @@ static int
 list_entry(void *context, const struct entry *e, struct error *err)
 {
 	const struct listing *l = context;
+	const int live = overlog_confirm(l->log, l->site, l->group, e, err);
 
-	return l->visit(l->context, e->number, e->fields, err);
+	return live != 1 ? live :
+			   l->visit(l->context, e->number, e->fields, err);
 }
 
 /* A visit may read articles, and so have the log read again under us. */
@@ -132,7 +146,7 @@ overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
 	log = packs_of(s)->log;
 	packs_of(s)->log = (struct overlog){ 0 };
 	result = overview_each(&log, s->site, group, first, last, list_entry,
-	    &(struct listing){ visit, context }, err);
+	    &(struct listing){ s->site, &log, group, visit, context }, err);
 	overlog_free(&packs_of(s)->log);
 	packs_of(s)->log = log;
 	return result;
@@ -270,6 +284,7 @@ const struct store_kind packs_store = {
 	.owns_name = owns_name,
 	.open = open_packs,
 	.close = close_packs,
+	.close_files = close_files,
 	.dismantle = packs_dismantle,
 	.is_on_disk = is_on_disk,
 	.examine = examine,

@@ -7,16 +7,23 @@
 #include "survey.h"
 #include "tops.h"
 
-/* So many places are fetched at once, for those who read a group in order. */
-#define PLACES_AHEAD 32
+/*
+ * Where overview said that articles are.  A record keeps its place for life,
+ * and itself says whose it is and whether it is live, so this needs no
+ * checking.
+ */
+struct places {
+	struct table stretches;
+	struct arena arena;
+	struct buf key;
+};
 
 struct packs {
 	struct store base;
 	struct overlog log;
 
-	struct buf group; /* whose places these are */
-	struct known_place places[PLACES_AHEAD];
-	size_t place_count;
+	struct places places;
+	struct buf group; /* of the link that was last looked up */
 
 	struct pack_reader reader;
 	struct record record; /* what that last gave */
@@ -47,9 +54,7 @@ int packs_update(struct store *s, struct error *err);
 
 /* find.c */
 
-/* Where overview says that a link is.  May return FILE_ABSENT. */
-int packs_place(struct store *base, struct link link, struct place *place,
-    struct error *err);
+void places_free(struct places *p);
 /*
  * A live link's record, until the next call.  `queued' says that it was filed
  * after those with lower numbers.  May return FILE_ABSENT.

@@ -2,11 +2,13 @@
 #include "reader.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "news/format/bgzf.h"
 
 /* Enough for most records in one read. */
 #define WINDOW (8 * KIB)
+#define MOST_OPEN 256
 
 /* A block starts with a record, unless it goes on with a very long one. */
 struct block {
@@ -18,7 +20,9 @@ struct block {
 void
 pack_reader_close(struct pack_reader *p)
 {
-	file_drop(&p->file);
+	for (size_t i = 0; i < p->slot_count; i++)
+		file_drop(&p->slots[i].file);
+	free(p->slots);
 	buf_free(&p->text);
 	buf_free(&p->packed);
 	free(p->blocks);
@@ -30,7 +34,7 @@ list_blocks(struct pack_reader *p, struct error *err)
 {
 	struct slice block;
 
-	if (file_read_all(&p->file, &p->packed, err) == -1)
+	if (file_read_all(&p->open->file, &p->packed, err) == -1)
 		return -1;
 	for (struct slice rest = buf_slice(&p->packed);
 	     bgzf_next(&rest, &block);) {
@@ -41,30 +45,69 @@ list_blocks(struct pack_reader *p, struct error *err)
 	return 0;
 }
 
-/* Keep the open pack, unless it is another or has been replaced. */
+/* Most descriptors are left for the rest of the program. */
+static struct open_pack *
+slot_for(struct pack_reader *p, const struct store *s, uint64_t id)
+{
+	if (p->slots == NULL) {
+		const long spare =
+		    s->requests > 0 ? sysconf(_SC_OPEN_MAX) / 4 : 0;
+
+		p->slot_count =
+		    spare < MOST_OPEN ? (size_t)spare + 1 : MOST_OPEN;
+		p->slots = mem_alloc(p->slot_count, sizeof *p->slots);
+	}
+	return &p->slots[(id >> PACK_TAG_BITS) % p->slot_count];
+}
+
+/* Is this the pack, and not since replaced?  Returns 1, 0 or -1. */
 static int
-open_pack(struct pack_reader *p, const struct site *site, uint64_t id,
+is_current(const struct open_pack *o, const struct store *s, uint64_t id,
     struct error *err)
 {
 	struct pack_name n;
 	struct stat now;
-	int result = file_is_open(&p->file) && p->id == id ?
-	    dir_stat(&site->arts, pack_name(&n, id, p->cold), &now, err) :
-	    FILE_ABSENT;
+	int result;
 
-	if (result == -1 || (result == 0 && file_unchanged(&p->seen, &now)))
-		return result;
-	file_drop(&p->file);
-	p->id = id;
-	p->last = (struct point){ 0, 0 };
+	if (!file_is_open(&o->file) || o->id != id)
+		return 0;
+	if (s->requests > 0 && o->requests == s->requests)
+		return 1;
+	result =
+	    dir_stat(&s->site->arts, pack_name(&n, id, o->cold), &now, err);
+	return result == -1 ? -1 :
+			      result == 0 && file_unchanged(&o->seen, &now);
+}
+
+static int
+open_pack(struct pack_reader *p, const struct store *s, uint64_t id,
+    struct error *err)
+{
+	struct open_pack *o = slot_for(p, s, id);
+	const int current = is_current(o, s, id, err);
+	int result = 0;
+
+	if (current == -1)
+		return -1;
+	o->requests = s->requests;
+	if (current && o == p->open)
+		return 0;
+	p->open = o;
 	p->packed.len = p->count = p->end = 0;
 	p->whole = false;
-	if ((result = pack_open(&p->file, &p->cold, site, id, err)) == 0)
-		result = file_stat(&p->file, &p->seen, err);
-	if (result == 0 && p->cold)
+	if (!current || o->cold)
+		o->last = (struct point){ 0, 0 };
+	if (!current) {
+		file_drop(&o->file);
+		o->id = id;
+		if ((result = pack_open(&o->file, &o->cold, s->site, id,
+			 err)) == 0)
+			result = file_stat(&o->file, &o->seen, err);
+	}
+	if (result == 0 && o->cold)
 		result = list_blocks(p, err);
 	if (result != 0)
-		file_drop(&p->file);
+		file_drop(&o->file);
 	return result;
 }
 
@@ -80,8 +123,8 @@ static int
 read_up_to(struct pack_reader *p, uint64_t from, size_t size, struct error *err)
 {
 	const size_t more = size - p->text.len;
-	const ssize_t got = file_read_at(&p->file, buf_reserve(&p->text, more),
-	    more, from + p->text.len, err);
+	const ssize_t got = file_read_at(&p->open->file,
+	    buf_reserve(&p->text, more), more, from + p->text.len, err);
 
 	p->text.len += got > 0 ? (size_t)got : 0;
 	return got == -1 ? -1 : 0;
@@ -139,7 +182,8 @@ static int
 probe(struct pack_reader *p, struct search *s, uint64_t from, struct record *r,
     struct error *err)
 {
-	size_t size = WINDOW / 2;
+	/* At its key, it is most likely the first, and so less will do. */
+	size_t size = from == s->key ? WINDOW / 4 : WINDOW / 2;
 	struct slice rest;
 
 	p->text.len = 0;
@@ -147,11 +191,13 @@ probe(struct pack_reader *p, struct search *s, uint64_t from, struct record *r,
 		if (read_up_to(p, from, size *= 2, err) == -1)
 			return -1;
 		rest = buf_slice(&p->text);
-	} while (!record_seek(&rest, p->id, r) && p->text.len == size &&
+	} while (!record_seek(&rest, p->open->id, r) && p->text.len == size &&
 	    from + size < s->high + RECORD_LINE_MAX);
-	for (; record_seek(&rest, p->id, r) && r->place.key < s->key;
-	     rest = slice_from(rest, record_whole(r).len))
+	while (rest.len > 0 && r->place.key < s->key) {
 		note_below(s, point_of(p, r, from), r->line.len + r->size);
+		rest = slice_from(rest, record_whole(r).len);
+		(void)record_seek(&rest, p->open->id, r);
+	}
 	if (rest.len > 0 && r->place.key == s->key)
 		return 0;
 	if (rest.len > 0)
@@ -165,21 +211,22 @@ static int
 read_warm(struct pack_reader *p, uint32_t key, struct record *r,
     struct error *err)
 {
-	struct search s = { .key = key, .high = (uint64_t)p->seen.st_size };
+	struct search s = { .key = key,
+		.high = (uint64_t)p->open->seen.st_size };
 	uint64_t from = 0;
 	size_t start;
 	int result = FILE_ABSENT;
 
-	note_below(&s, p->last.key <= key ? p->last : s.below, 0);
+	note_below(&s, p->open->last.key <= key ? p->open->last : s.below, 0);
 	while (result == FILE_ABSENT && s.low < s.high)
 		result = probe(p, &s, from = guess(&s), r, err);
 	if (result != 0)
 		return result;
-	p->last = point_of(p, r, from);
+	p->open->last = point_of(p, r, from);
 	if (r->text.len == r->size)
 		return 0;
-	start = (size_t)(p->last.offset - from);
-	if (p->last.offset + r->size > (uint64_t)p->seen.st_size)
+	start = (size_t)(p->open->last.offset - from);
+	if (p->open->last.offset + r->size > (uint64_t)p->open->seen.st_size)
 		return FILE_ABSENT;
 	if (read_up_to(p, from, start + r->line.len + r->size, err) == -1)
 		return -1;
@@ -202,7 +249,7 @@ start_of(struct pack_reader *p, size_t i)
 			line.len = 0;
 			(void)bgzf_unpack(&line, b->packed, RECORD_LINE_MAX);
 			b->starts_record = record_parse(buf_slice(&line), &r) &&
-			    r.place.pack == p->id;
+			    r.place.pack == p->open->id;
 			b->key = b->starts_record ? r.place.key : 0;
 			b->peeked = true;
 		}
@@ -229,7 +276,7 @@ unpack_for(struct pack_reader *p, uint32_t key)
 	}
 	if (end == p->end)
 		return;
-	p->last = (struct point){ 0, 0 };
+	p->open->last = (struct point){ 0, 0 };
 	p->text.len = 0;
 	p->end = end;
 	for (size_t i = start_of(p, low); i < end; i++)
@@ -240,13 +287,13 @@ static bool
 find_in_text(struct pack_reader *p, uint32_t key, struct record *r)
 {
 	struct slice rest = slice_from(buf_slice(&p->text),
-	    p->last.key <= key ? (size_t)p->last.offset : 0);
+	    p->open->last.key <= key ? (size_t)p->open->last.offset : 0);
 
-	while (record_seek(&rest, p->id, r) && r->place.key < key)
+	while (record_seek(&rest, p->open->id, r) && r->place.key < key)
 		rest = slice_from(rest, record_whole(r).len);
 	if (rest.len == 0 || r->place.key != key)
 		return false;
-	p->last = point_of(p, r, 0);
+	p->open->last = point_of(p, r, 0);
 	return true;
 }
 
@@ -262,7 +309,7 @@ read_cold(struct pack_reader *p, uint32_t key, struct record *r)
 	}
 	/* It may be gzip of another make, which can only be read whole. */
 	if (!p->whole) {
-		p->last = (struct point){ 0, 0 };
+		p->open->last = (struct point){ 0, 0 };
 		p->text.len = 0;
 		p->whole = true;
 		(void)bgzf_unpack_all(&p->text, &unread, buf_slice(&p->packed));
@@ -272,12 +319,12 @@ read_cold(struct pack_reader *p, uint32_t key, struct record *r)
 }
 
 int
-pack_read(struct pack_reader *p, const struct site *site, struct place place,
+pack_read(struct pack_reader *p, const struct store *s, struct place place,
     struct record *r, struct error *err)
 {
-	int result = open_pack(p, site, place.pack, err);
+	int result = open_pack(p, s, place.pack, err);
 
-	if (result == 0 && p->cold)
+	if (result == 0 && p->open->cold)
 		result = read_cold(p, place.key, r) ? 0 : FILE_ABSENT;
 	else if (result == 0)
 		result = read_warm(p, place.key, r, err);
