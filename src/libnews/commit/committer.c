@@ -368,7 +368,11 @@ sync_unlocked(struct committer *k, struct turn *turn, struct slice notes,
 		k->header.state = JOURNAL_NONE;
 		return learn_fate(k, notes, err) == -1 ? -1 : SEEN_TO;
 	}
-	if (k->header.start >= k->end)
+	/*
+	 * If our sync failed, another's may have passed without our record, and
+	 * would hide those after it from a replay.  Giving up checkpoints them.
+	 */
+	if (k->header.start >= k->end && *synced == 0)
 		return SEEN_TO;
 	if (k->header.start != start || !active_is_current(turn->active)) {
 		active_free(turn->active);
