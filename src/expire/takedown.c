@@ -13,6 +13,7 @@
 #include "news/base/stream.h"
 #include "news/cli/program.h"
 #include "news/commit/turn.h"
+#include "news/feed/queue.h"
 #include "news/format/queueline.h"
 #include "news/format/settings.h"
 #include "news/history/takedowns.h"
@@ -187,9 +188,17 @@ remove_strays(struct takedown *t, struct error *err)
 	return result;
 }
 
+/*
+ * The queues come first: once a record is erased, only a search of every pack
+ * can show that a queued link has gone.
+ */
 static int
 erase(struct takedown *t, struct error *err)
 {
+	struct error ignored; /* the batcher drops the lines instead */
+
+	if (t->due.count > 0)
+		(void)queues_prune(t->lock->site, &ignored);
 	return removal_tidy(t->lock,
 	    (struct tidy_rule){ .cold_before = INT64_MIN,
 		.erase = &(struct erasure){ t->ids, t->in_doubt } },

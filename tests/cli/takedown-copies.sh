@@ -170,6 +170,28 @@ test_copies_that_were_set_aside() {
 	same "$(newsexport -f ids | sort | xargs)" '<w@test> <y@test> <z@test>'
 }
 
+test_copies_that_come_later_are_not_set_aside() {
+	new_site fir a
+	exits 1 expire -x x@test
+	echo 'max-article 1K' | set_conf
+	{ secret && seq 400; } | rnews
+	{ article y a | framed && printf '#! rnews 999\n' && secret; } | exits 65 rnews
+	same "$(ls "$NEWSARTS/in.coming/bad")" ''
+	{ { secret && seq 400; } | framed && { article w a && seq 400; } | framed; } | rnews
+	erased
+	set_conf </dev/null
+	rnews "$NEWSARTS"/in.coming/bad/*
+	same "$(newsexport -f ids | sort | xargs)" '<w@test> <y@test>'
+}
+
+test_its_line_leaves_the_queues() {
+	new_site fir a b
+	echo 'oak:all/all:F:' >"$NEWSCTL/sys"
+	{ secret | framed && article z b | framed; } | rnews
+	exits 0 expire -x x@test
+	same "$(cat "$NEWSARTS/out.going/oak/togo")" b/1
+}
+
 test_copies_that_wait() {
 	filled_site
 	touch "$NEWSARTS/in.coming/stop"
