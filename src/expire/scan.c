@@ -140,6 +140,19 @@ judge_links(const struct reading *r, const struct line *line, bool may_be_due,
 	return 0;
 }
 
+/* A line that a crash tore is no damage, and a dry run logs nothing. */
+static void
+report_garbled(const struct scan *s, struct slice text)
+{
+	program_warn("%s/%s:%" PRIu64
+		     ": garbled line, kept; newscheck -r sets it aside",
+	    s->site->ctl.path, HISTORY_FILE, s->lines);
+	if (s->store != NULL && slice_ends(text, "\n") &&
+	    !slice_ends(text, HISTORY_TORN))
+		store_log_damage(s->site, "%s/%s:%" PRIu64 " is garbled",
+		    s->site->ctl.path, HISTORY_FILE, s->lines);
+}
+
 static int
 judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 {
@@ -156,10 +169,7 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 		if (histline_is_replaced(text))
 			s->dead += text.len;
 		else if (s->garbled++ < MOST_COMPLAINTS)
-			program_warn(
-			    "%s/%s:%" PRIu64
-			    ": garbled line, kept; newscheck -r sets it aside",
-			    s->site->ctl.path, HISTORY_FILE, s->lines);
+			report_garbled(s, text);
 		return 0;
 	}
 	/* Most lines, on most nights, need no more than this. */

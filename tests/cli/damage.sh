@@ -214,6 +214,17 @@ test_an_empty_file_is_reported() { # on files
 	is_reported
 }
 
+test_expire_reports_a_garbled_line_of_history() {
+	feeding_site
+	article one a | rnews
+	echo rubbish >>"$NEWSCTL/history"
+	echo 'all x 9 -' >"$NEWSCTL/explist"
+	exits 0 expire -t
+	absent "$NEWSCTL/errlog"
+	exits 0 expire
+	is_reported
+}
+
 test_a_short_history_fails_an_export() {
 	feeding_site
 	articles 9 a | rnews
