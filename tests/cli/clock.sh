@@ -121,6 +121,21 @@ need_faketime() {
 	! grep -q ld-musl "$(command -v expire)" || skip 'libfaketime is built for glibc'
 }
 
+# On a clock that runs so fast, a helper is late unless it is done at once.
+times_out() {
+	! faketime -f '+0 x10000000' newsimport -q "$1" >out 2>err && grep -q "$2' timed out" err
+}
+
+test_the_helpers_of_an_import_have_a_time_limit() { # on files
+	need_faketime
+	need tar zip unzip bzip2
+	articles 2000 a >batch
+	tar -cf batch.tar batch && zip -q batch.zip batch && bzip2 batch
+	await times_out batch.tar tar
+	await times_out batch.zip unzip
+	await times_out batch.bz2 bzip2
+}
+
 # It passes for three weeks switched off.
 test_a_short_leap_can_be_put_right() {
 	need_faketime
