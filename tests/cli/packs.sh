@@ -427,4 +427,18 @@ test_free_space_is_that_of_the_packs_own_disk() {
 	has 'nearly full' out
 }
 
+test_expiry_leaves_no_log_of_dead_lines() {
+	packs_site fir a b
+	{ articles 3 a && articles 1 b z; } | rnews
+	printf 'a x 0 -\nb x 2 -\n' >"$NEWSCTL/explist"
+	expire -n $(($(date +%s) + 86400))
+	has '^b 1.*About z1' "$P/overview.1/log"
+	expire -n $(($(date +%s) + 3 * 86400))
+	same "$(lines "$P/overview.1/log")" 0
+	article next b | rnews
+	exits 0 newshist next@test
+	has 'b/2' out
+	exits 0 newscheck
+}
+
 run_cases

@@ -177,6 +177,7 @@ mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
 {
 	struct buf text = { 0 };
 	struct file f;
+	bool needed = m->mark != MARK_EXPIRED;
 	int result =
 	    file_open_optional(&f, &m->site->arts, LOG_FILE, O_RDWR, err);
 
@@ -187,13 +188,21 @@ mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
 	for (struct slice rest = buf_slice(&text);
 	     rest.len > 0 && result == 0;) {
 		struct slice line = slice_line(&rest);
+		struct entry e;
 		struct link link;
 
+		needed |= slice_is(line, LOG_MOVED);
 		link.group = slice_cut(&line, ' ');
 		if (overline_number(line, &link.number) && goes(m, link))
 			result =
 			    blank(&f, line, (uint64_t)(line.p - text.p), err);
+		else
+			needed |= entry_parse(line, &e);
 	}
+	/* Or every reader would load the dead lines until a commit moves them.
+	 */
+	if (result == 0 && !needed)
+		result = file_truncate(&f, 0, err);
 	buf_free(&text);
 	return file_close(&f, result, err);
 }
