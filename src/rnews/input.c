@@ -87,7 +87,7 @@ write_list(struct input *in, struct error *err)
 		/* The store's writers still point into the latest list. */
 		reader_release(reader, 1);
 	}
-	if (reader_state(reader) == READER_READY && !stop_requested())
+	if (!stop_requested() && reader_has_more(reader))
 		return 0;
 	if (relay_commit(relay, err) == -1)
 		return -1;

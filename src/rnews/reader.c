@@ -21,6 +21,8 @@ hand_over(struct reader *r, size_t most_in_use)
 {
 	mutex_lock(&r->mutex);
 	r->filled += current_list(r)->count > 0;
+	r->never_waits = r->splitter->input->seekable &&
+	    r->intake->site->conf.filter[0] == '\0' && most_in_use > 0;
 	cond_wake(&r->changed);
 	while (r->filled - r->released > most_in_use && !r->cancelled)
 		cond_wait(&r->changed, &r->mutex);
@@ -143,6 +145,16 @@ reader_state(struct reader *r)
 		state = r->ended ? READER_ENDED : READER_BUSY;
 	mutex_unlock(&r->mutex);
 	return state;
+}
+
+bool
+reader_has_more(struct reader *r)
+{
+	mutex_lock(&r->mutex);
+	while (r->filled == r->taken && !r->ended && r->never_waits)
+		cond_wait(&r->changed, &r->mutex);
+	mutex_unlock(&r->mutex);
+	return reader_state(r) == READER_READY;
 }
 
 void

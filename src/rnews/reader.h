@@ -29,10 +29,11 @@ struct reader {
 	int result;	     /* of the thread, once it has ended */
 	struct error error;
 
-	pthread_mutex_t mutex; /* guards the counts, and `ended' */
+	pthread_mutex_t mutex; /* guards the counts and the flags below */
 	pthread_cond_t changed;
 	size_t filled, taken, released; /* lists, since the start */
 	bool ended;
+	bool never_waits; /* for a pipe, a child or a release, in this list */
 	struct arrivals lists[READER_LISTS];
 };
 
@@ -48,6 +49,11 @@ enum reader_state {
 };
 
 enum reader_state reader_state(struct reader *r);
+/*
+ * Is there a next list?  It waits for one that comes straight from a file,
+ * since to commit meanwhile would take longer.
+ */
+bool reader_has_more(struct reader *r);
 /* Give back the lists that were taken, but for the latest `keep' of them. */
 void reader_release(struct reader *r, size_t keep);
 /* Stop the thread.  Returns -1 if it had not read all of the input. */

@@ -162,6 +162,9 @@ int file_sync(const struct file *f, struct error *err);
 ssize_t file_read_at(const struct file *f, void *to, size_t len,
     uint64_t offset, struct error *err);
 int file_write(const struct file *f, struct slice data, struct error *err);
+/* Many pieces in few system calls.  The array is used up. */
+int file_write_pieces(const struct file *f, struct slice *pieces, size_t count,
+    struct error *err);
 /* Two pieces in one system call. */
 int file_write_pair(const struct file *f, struct slice first,
     struct slice second, struct error *err);

@@ -197,6 +197,8 @@ size_t slice_search(struct slice s, const char *string);
 size_t slice_count(struct slice s, char c);
 /* Is s one or more letters, digits and these other characters? */
 bool slice_made_of(struct slice s, const char *others);
+/* Copy s, in lower case, to room that has been made for it. */
+void slice_put_lower(char *restrict to, struct slice s);
 /* Is it all printable ASCII, which includes the space? */
 bool slice_is_plain(struct slice s);
 

@@ -22,7 +22,6 @@ uint64_t hash_slice(struct hash_key key, struct slice s);
 struct table {
 	struct table_slot *slots;
 	size_t count, room;
-	struct hash_key key;
 };
 
 /* The value under key, or NULL. */

@@ -44,6 +44,7 @@ struct article {
 	/* Trimmed but still folded.  p is NULL for a field that is absent. */
 	struct slice value[HEADER_COUNT];
 	int64_t date; /* Injection-Date if it can be read, else Date */
+	size_t lines; /* 0, or what article_lines() has returned */
 };
 
 /*
@@ -87,6 +88,8 @@ size_t article_strip_crs(char *text, size_t len);
 void header_skip_comments(struct slice *rest);
 /* Part text at its empty line, which is left out.  False if it has none. */
 bool article_split(struct slice text, struct slice *head, struct slice *body);
+/* How many lines its body has. */
+size_t article_lines(const struct article *a);
 /* When its Expires says that it should go, from 1; or 0 if it does not say. */
 int64_t article_expires(const struct article *a);
 

@@ -7,6 +7,8 @@
 
 #include "news/base/mem.h"
 
+#define MOST_DIGITS ((size_t)20)
+
 void
 buf_grow(struct buf *b, size_t n)
 {
@@ -38,17 +40,16 @@ buf_add_number(struct buf *b, uint64_t n)
 				    "4041424344454647484950515253545556575859"
 				    "6061626364656667686970717273747576777879"
 				    "8081828384858687888990919293949596979899";
-	const uint64_t tens = n / 10;
-	size_t len = 1;
-	char *digits;
+	/* A copy of fixed length is quickest, so there is room to overrun. */
+	char text[2 * MOST_DIGITS] = { 0 };
+	size_t start = MOST_DIGITS;
 
-	for (uint64_t power = 1; power <= tens; power *= 10)
-		len++;
-	digits = buf_reserve(b, len);
-	for (b->len += len; len >= 2; n /= 100)
-		memcpy(digits + (len -= 2), pairs + n % 100 * 2, 2);
-	if (len > 0)
-		digits[0] = (char)('0' + n);
+	for (; n >= 100; n /= 100)
+		memcpy(text + (start -= 2), pairs + n % 100 * 2, 2);
+	memcpy(text + start - 2, pairs + n * 2, 2);
+	start -= n >= 10 ? 2 : 1;
+	memcpy(buf_reserve(b, MOST_DIGITS), text + start, MOST_DIGITS);
+	b->len += MOST_DIGITS - start;
 }
 
 void

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -13,6 +14,13 @@
 #include "news/base/mem.h"
 #include "news/base/os.h"
 #include "news/base/stream.h"
+
+/* For one writev().  Where limits.h does not say, it is 1024. */
+#if defined IOV_MAX && IOV_MAX < 256
+#define MOST_PIECES IOV_MAX
+#else
+#define MOST_PIECES 256
+#endif
 
 const struct file file_stdin = { STDIN_FILENO, (char[]){ "standard input" } };
 const struct file file_stdout = { STDOUT_FILENO,
@@ -220,21 +228,37 @@ file_write(const struct file *f, struct slice data, struct error *err)
 }
 
 int
+file_write_pieces(const struct file *f, struct slice *pieces, size_t count,
+    struct error *err)
+{
+	const struct slice *end = pieces + count;
+
+	for (size_t done = 0;;) {
+		struct iovec v[MOST_PIECES];
+		int used = 0;
+		ssize_t n;
+
+		while (pieces < end && done >= pieces->len)
+			done -= pieces++->len;
+		if (pieces == end)
+			return 0;
+		*pieces = slice_from(*pieces, done);
+		if (pieces + 1 == end)
+			return file_write(f, *pieces, err);
+		for (; used < MOST_PIECES && pieces + used < end; used++)
+			v[used] = (struct iovec){ (void *)pieces[used].p,
+				pieces[used].len };
+		if ((n = written(f, writev(f->fd, v, used), err)) == -1)
+			return -1;
+		done = (size_t)n;
+	}
+}
+
+int
 file_write_pair(const struct file *f, struct slice first, struct slice second,
     struct error *err)
 {
-	while (first.len > 0) {
-		const struct iovec pieces[] = { { (void *)first.p, first.len },
-			{ (void *)second.p, second.len } };
-		ssize_t n = written(f, writev(f->fd, pieces, 2), err);
-
-		if (n == -1)
-			return -1;
-		if ((size_t)n > first.len)
-			second = slice_from(second, (size_t)n - first.len);
-		first = slice_from(first, (size_t)n);
-	}
-	return file_write(f, second, err);
+	return file_write_pieces(f, (struct slice[]){ first, second }, 2, err);
 }
 
 int

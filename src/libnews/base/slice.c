@@ -72,6 +72,26 @@ slice_count(struct slice s, char c)
 	return count;
 }
 
+/* The last step overlaps the one before, rather than run past the end. */
+static inline size_t
+step_start(struct slice s, size_t at)
+{
+	return at < s.len - LANES ? at : s.len - LANES;
+}
+
+void
+slice_put_lower(char *restrict to, struct slice s)
+{
+	for (size_t i = 0; s.len < LANES && i < s.len; i++)
+		to[i] = to_lower(s.p[i]);
+	for (size_t at = 0; s.len >= LANES && at < s.len; at += LANES) {
+		const size_t from = step_start(s, at);
+
+		for (size_t i = 0; i < LANES; i++)
+			to[from + i] = to_lower(s.p[from + i]);
+	}
+}
+
 static inline bool
 is_plain(char c)
 {
@@ -90,8 +110,7 @@ slice_is_plain(struct slice s)
 		return s.len == 0;
 	}
 	for (size_t at = 0; at < s.len; at += LANES) {
-		/* The last step overlaps the one before. */
-		const char *p = s.p + (at < s.len - LANES ? at : s.len - LANES);
+		const char *p = s.p + step_start(s, at);
 
 		for (size_t i = 0; i < LANES; i++)
 			others[i] |= !is_plain(p[i]);

@@ -8,6 +8,8 @@
 #include "news/base/mem.h"
 #include "news/base/os.h"
 
+#define SHORT_KEY 128
+
 struct table_slot {
 	const char *key;
 	uint32_t len, hash;
@@ -52,6 +54,20 @@ little_endian(const unsigned char *p)
 	    (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
 }
 
+/* The bytes that follow the last whole word of eight. */
+static inline uint64_t
+last_bytes(struct slice s)
+{
+	const unsigned char *p = (const unsigned char *)s.p;
+	uint64_t last = 0;
+
+	if (s.len > 8 && s.len % 8 != 0)
+		return little_endian(p + s.len - 8) >> (8 - s.len % 8) * 8;
+	for (size_t i = s.len % 8; i > 0; i--)
+		last = last << 8 | p[i - 1];
+	return last;
+}
+
 uint64_t
 hash_slice(struct hash_key key, struct slice s)
 {
@@ -59,24 +75,66 @@ hash_slice(struct hash_key key, struct slice s)
 	uint64_t v[4] = { key.k0 ^ 0x736f6d6570736575,
 		key.k1 ^ 0x646f72616e646f6d, key.k0 ^ 0x6c7967656e657261,
 		key.k1 ^ 0x7465646279746573 };
-	uint64_t last = (uint64_t)s.len << 56;
-	size_t i = 0;
 
-	for (; s.len - i >= 8; i += 8)
+	for (size_t i = 0; s.len - i >= 8; i += 8)
 		sip_absorb(v, little_endian(p + i));
-	/* What is left is the end of the last eight bytes, if there are eight.
-	 */
-	if (i > 0 && i < s.len)
-		last |= little_endian(p + s.len - 8) >> (8 - s.len % 8) * 8;
-	else
-		for (; i < s.len; i++)
-			last |= (uint64_t)p[i] << i * 8;
-	sip_absorb(v, last);
+	sip_absorb(v, (uint64_t)s.len << 56 | last_bytes(s));
 	v[2] ^= 0xff;
 	sip_round(v);
 	sip_round(v);
 	sip_round(v);
 	return v[0] ^ v[1] ^ v[2] ^ v[3];
+}
+
+/* All the tables of a process share it, so that a new one costs no call. */
+static struct {
+	struct hash_key key;
+	uint64_t for_length, for_word[SHORT_KEY / 8 + 1][2];
+} secret;
+
+static uint64_t
+secret_number(uint64_t i)
+{
+	return hash_slice(secret.key, (struct slice){ (char *)&i, sizeof i });
+}
+
+static void
+draw_secret(void)
+{
+	os_random(&secret.key, sizeof secret.key);
+	secret.for_length = secret_number(0);
+	for (size_t i = 0; i < COUNT_OF(secret.for_word); i++) {
+		secret.for_word[i][0] = secret_number(2 * i + 1);
+		secret.for_word[i][1] = secret_number(2 * i + 2);
+	}
+}
+
+static inline uint64_t
+pair_product(uint64_t word, const uint64_t with[2])
+{
+	return ((word >> 32) + with[0]) * ((word & UINT32_MAX) + with[1]);
+}
+
+/*
+ * For a short key, pair-multiply-shift (Thorup, "High speed hashing for
+ * integers and strings") takes a third of SipHash's time.  Whichever two keys
+ * are chosen, their sums agree for about one secret in 2^32 at most.  The sum
+ * is then mixed, so that keys in a series do not get slots in a series.
+ */
+static inline uint32_t
+hash_for_table(struct slice s)
+{
+	const unsigned char *p = (const unsigned char *)s.p;
+	uint64_t sum = s.len * secret.for_length;
+	size_t i = 0;
+
+	if (s.len > SHORT_KEY)
+		return (uint32_t)hash_slice(secret.key, s);
+	for (; i < s.len / 8; i++)
+		sum +=
+		    pair_product(little_endian(p + 8 * i), secret.for_word[i]);
+	sum += pair_product(last_bytes(s), secret.for_word[i]);
+	return (uint32_t)((sum ^ sum >> 32) * 0x9e3779b97f4a7c15 >> 32);
 }
 
 /* The slot that holds key, or the free one where it belongs. */
@@ -102,16 +160,6 @@ free_slot(const struct table *t, size_t i)
 	return &t->slots[i & (t->room - 1)];
 }
 
-/* One key serves all the tables of a process, so that a new one costs no call.
- */
-static struct hash_key process_key;
-
-static void
-draw_key(void)
-{
-	os_random(&process_key, sizeof process_key);
-}
-
 void
 table_reserve(struct table *t, size_t count)
 {
@@ -122,9 +170,8 @@ table_reserve(struct table *t, size_t count)
 	if (t->slots == NULL) {
 		static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-		if (pthread_once(&once, draw_key) != 0)
+		if (pthread_once(&once, draw_secret) != 0)
 			error_fatal("cannot draw a key for hashing");
-		t->key = process_key;
 		t->room = 16;
 	}
 	while (count > t->room / 5 * 4)
@@ -149,7 +196,7 @@ table_expect(const struct table *t, struct slice key)
 #ifdef __GNUC__
 	if (t->slots != NULL)
 		__builtin_prefetch(
-		    &t->slots[hash_slice(t->key, key) & (t->room - 1)]);
+		    &t->slots[hash_for_table(key) & (t->room - 1)]);
 #else
 	(void)t;
 	(void)key;
@@ -161,7 +208,7 @@ table_get(const struct table *t, struct slice key)
 {
 	if (t->count == 0)
 		return NULL;
-	return find_slot(t, key, (uint32_t)hash_slice(t->key, key))->value;
+	return find_slot(t, key, hash_for_table(key))->value;
 }
 
 void *
@@ -170,8 +217,9 @@ table_add(struct table *t, struct slice key, void *value)
 	struct table_slot *slot;
 	uint32_t hash;
 
-	table_reserve(t, t->count + 1);
-	hash = (uint32_t)hash_slice(t->key, key);
+	if (t->count >= t->room / 5 * 4)
+		table_reserve(t, t->count + 1);
+	hash = hash_for_table(key);
 	slot = find_slot(t, key, hash);
 	if (slot->value != NULL)
 		return slot->value;

@@ -47,13 +47,17 @@ static inline struct slice
 take_field(struct slice *rest)
 {
 	const struct slice text = *rest;
+	const char *at = text.p, *end;
 
-	if (text.len == 0 || text.p[0] == '\n' || slice_starts(text, "\r\n"))
+	if (text.len == 0 || *at == '\n' || slice_starts(text, "\r\n"))
 		return slice_head(text, 0);
-	do
-		(void)slice_line(rest);
-	while (continues(*rest));
-	return slice_head(text, text.len - rest->len);
+	end = text.p + text.len;
+	do {
+		at = memchr(at, '\n', (size_t)(end - at));
+		at = at != NULL ? at + 1 : end;
+	} while (at < end && (*at == ' ' || *at == '\t'));
+	*rest = (struct slice){ at, (size_t)(end - at) };
+	return (struct slice){ text.p, (size_t)(at - text.p) };
 }
 
 bool
@@ -323,6 +327,14 @@ article_split(struct slice text, struct slice *head, struct slice *body)
 	}
 	*head = text;
 	return false;
+}
+
+size_t
+article_lines(const struct article *a)
+{
+	if (a->lines > 0 || a->body.len == 0)
+		return a->lines;
+	return slice_count(a->body, '\n') + !slice_ends(a->body, "\n");
 }
 
 int64_t

@@ -26,10 +26,8 @@ struct slice
 msgid_fold(struct slice id, char to[MSGID_MAX])
 {
 	id = slice_head(id, MSGID_MAX);
-	(void)slice_put(to, id);
-	for (size_t i = slice_find(id, '@'); i < id.len; i++)
-		if (to[i] >= 'A' && to[i] <= 'Z')
-			to[i] = to_lower(to[i]);
+	slice_put_lower(to, id);
+	(void)slice_put(to, slice_head(id, slice_find(id, '@')));
 	return (struct slice){ to, id.len };
 }
 

@@ -85,9 +85,7 @@ overline_format(struct buf *b, const struct article *a, uint64_t size,
 	buf_add_char(b, '\t');
 	buf_add_number(b, size);
 	buf_add_char(b, '\t');
-	buf_add_number(b,
-	    slice_count(a->body, '\n') +
-		(a->body.len > 0 && !slice_ends(a->body, "\n")));
+	buf_add_number(b, article_lines(a));
 	buf_add_string(b, "\tXref: ");
 	header_unfold(b, xref);
 	buf_add_char(b, '\n');

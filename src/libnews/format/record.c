@@ -14,11 +14,16 @@
 #define VERSION "1"
 #define CHECK_DIGITS 8
 
+/* The number of digits is even. */
 static void
 format_hex(char *to, size_t digits, uint64_t n)
 {
-	for (; digits > 0; n >>= 4)
-		to[--digits] = "0123456789abcdef"[n & 15];
+	static const char hex[] = "0123456789abcdef";
+
+	for (; digits > 0; digits -= 2, n >>= 8) {
+		to[digits - 1] = hex[n & 15];
+		to[digits - 2] = hex[n >> 4 & 15];
+	}
 }
 
 static bool

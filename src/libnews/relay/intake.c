@@ -48,6 +48,8 @@ intake_add(struct intake *in, struct arrivals *list, struct slice text,
 		arrivals_refuse(list, a, VERDICT_UNFIT, err->text);
 		return 0;
 	}
+	/* Now, while the body is in this core's cache. */
+	a->article.lines = article_lines(&a->article);
 	if ((result = filter_judge(&in->filter, text, err)) == -1) {
 		list->count--; /* or it would be filed unjudged */
 		return -1;

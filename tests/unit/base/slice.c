@@ -95,6 +95,36 @@ reads_number(void **state)
 	assert_int_equal(value, r->value);
 }
 
+static void
+sees_each_byte_at_every_length(void **state)
+{
+	char text[50], lower[sizeof text];
+
+	(void)state;
+	for (size_t len = 1; len <= sizeof text; len++)
+		for (size_t i = 0; i < 256 * len; i++) {
+			const struct slice s = { memset(text, 'x', len), len };
+			const size_t at = i / 256, c = i % 256;
+
+			text[at] = (char)c;
+			assert_int_equal(slice_is_plain(s), c >= 32 && c < 127);
+			slice_put_lower(lower, s);
+			text[at] = (char)(c >= 65 && c <= 90 ? c + 32 : c);
+			assert_memory_equal(lower, text, len);
+		}
+}
+
+static void
+counts_past_what_a_byte_holds(void **state)
+{
+	static char text[20001];
+
+	(void)state;
+	memset(text, '\n', sizeof text);
+	assert_int_equal(slice_count((struct slice){ text, sizeof text }, '\n'),
+	    sizeof text);
+}
+
 int
 main(void)
 {
@@ -102,6 +132,8 @@ main(void)
 	ADD_TEST(cutting);
 	ADD_TEST(comparing);
 	ADD_TEST(counts_at_every_length);
+	ADD_TEST(counts_past_what_a_byte_holds);
+	ADD_TEST(sees_each_byte_at_every_length);
 	ADD_ROWS(reads_number, numbers);
 	return run_added_tests();
 }

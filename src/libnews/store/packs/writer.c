@@ -5,10 +5,8 @@
 
 #include "news/base/os.h"
 
-/*
- * Small enough to stay in the cache between the copy, the check and the write.
- */
-#define WRITE_SIZE (256 * KIB)
+/* So many records stay in the cache between their check and their write. */
+#define WRITE_RECORDS 128
 
 struct unwritten {
 	struct place place;
@@ -39,20 +37,27 @@ finish_head(struct pack_writer *w, const struct unwritten *u)
 	return (struct slice){ line, u->line_len + u->head_len };
 }
 
-static int
-write_record(struct pack_writer *w, const struct file *f,
-    const struct unwritten *u, struct error *err)
+static bool
+has_more_for(const struct pack_writer *w, size_t next, uint64_t pack)
 {
-	buf_add(&w->out, finish_head(w, u));
-	/*
-	 * A second copy of a large body would count against the memory bound.
-	 */
-	if (u->body.len > WRITE_SIZE)
-		return file_drain(f, &w->out, 0, err) == -1 ?
-		    -1 :
-		    file_write(f, u->body, err);
-	buf_add(&w->out, u->body);
-	return file_drain(f, &w->out, WRITE_SIZE, err);
+	return next < w->count && w->records[next].place.pack == pack;
+}
+
+/* Write some of the records from *next on.  Their bodies are not copied. */
+static int
+write_some(struct pack_writer *w, const struct file *f, size_t *next,
+    struct error *err)
+{
+	const uint64_t pack = w->records[*next].place.pack;
+	struct slice pieces[2 * WRITE_RECORDS];
+	size_t count = 0;
+
+	for (; count < COUNT_OF(pieces) && has_more_for(w, *next, pack);
+	     ++*next) {
+		pieces[count++] = finish_head(w, &w->records[*next]);
+		pieces[count++] = w->records[*next].body;
+	}
+	return file_write_pieces(f, pieces, count, err);
 }
 
 /* Write the records from *next on that are for one pack. */
@@ -66,11 +71,8 @@ write_pack(struct pack_writer *w, size_t *next, struct error *err)
 	    pack_name(&n, first.pack, false),
 	    O_WRONLY | O_APPEND | (first.key == 0 ? O_CREAT | O_EXCL : 0), err);
 
-	while (result == 0 && *next < w->count &&
-	    w->records[*next].place.pack == first.pack)
-		result = write_record(w, &f, &w->records[(*next)++], err);
-	if (result == 0)
-		result = file_drain(&f, &w->out, 0, err);
+	while (result == 0 && has_more_for(w, *next, first.pack))
+		result = write_some(w, &f, next, err);
 	/* It is full, so the disk may as well begin. */
 	if (result == 0 && *next < w->count)
 		os_start_writing(f.fd);
@@ -117,9 +119,7 @@ pack_writer_describe(struct pack_writer *w, write_room *room, void *context)
 			pack_name(&n, u->place.pack, false), u->place.key, 0 };
 		char *to;
 
-		for (; next < w->count &&
-		     w->records[next].place.pack == u->place.pack;
-		     next++)
+		for (; has_more_for(w, next, u->place.pack); next++)
 			part.size += w->records[next].line_len +
 			    w->records[next].head_len +
 			    w->records[next].body.len;
@@ -137,5 +137,4 @@ pack_writer_free(struct pack_writer *w)
 	(void)background_wait(&w->background, &ignored);
 	free(w->records);
 	buf_free(&w->heads);
-	buf_free(&w->out);
 }

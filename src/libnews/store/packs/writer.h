@@ -17,7 +17,6 @@ struct pack_writer {
 	struct unwritten *records;
 	size_t count, room;
 	struct buf heads; /* each record's count line and head */
-	struct buf out;
 
 	struct background background;
 };
