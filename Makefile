@@ -35,14 +35,16 @@ SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
 		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
 RUN =		env $(SETTINGS) sh
+# Two makes in one folder take turns, where flock(1) is there and works.
+ALONE =		$$(flock '$(B)/lock' true 2>/dev/null && echo flock '$(B)/lock')
 DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh src/mk/deps
 
 all:
 	@$(RUN) src/mk/configure
-	@$(MAKE) -s -f '$(B)/rules.mk' programs
+	@$(ALONE) $(MAKE) -s -f '$(B)/rules.mk' programs
 
 test-programs bench-programs: all
-	@$(MAKE) -s -f '$(B)/rules.mk' $@
+	@$(ALONE) $(MAKE) -s -f '$(B)/rules.mk' $@
 
 deps:
 	@$(DEPS) build
