@@ -267,7 +267,8 @@ test_overview_has_nine_fields_under_16k() {
 
 test_cross_posts_across_file_systems() { # on files
 	new_site here a.b c.d c.e
-	other=$(mktemp -d /dev/shm/tidings.XXXXXX) || skip 'no /dev/shm'
+	case $T in /dev/shm/*) other=/tmp ;; *) other=/dev/shm ;; esac
+	other=$(mktemp -d "$other/tidings.XXXXXX") || skip 'no /dev/shm'
 	at_exit "rm -rf $other"
 	! ln "$NEWSCTL/whoami" "$other" 2>/dev/null || skip 'only one file system'
 	ln -s "$other" "$NEWSARTS/c"
