@@ -234,8 +234,8 @@ clear_bad(const struct expiry *e, struct error *err)
 {
 	uint64_t removed = 0;
 
-	if (e->site->conf.keep_bad > 0 &&
-	    bad_clear(e->site, e->options.now - e->site->conf.keep_bad,
+	if (e->site->conf.bad_days.seconds > 0 &&
+	    bad_clear(e->site, e->options.now - e->site->conf.bad_days.seconds,
 		&removed, err) == -1)
 		return -1;
 	if (e->options.verbose && removed > 0)
@@ -247,8 +247,8 @@ clear_bad(const struct expiry *e, struct error *err)
 static int
 expire(struct expiry *e, struct error *err)
 {
-	const int64_t compress = e->site->conf.compress;
-	const int64_t keep_posters = e->site->conf.keep_post_log;
+	const int64_t compress = e->site->conf.compress_days.seconds;
+	const int64_t keep_posters = e->site->conf.post_log_days.seconds;
 	const struct tidy_rule rule = { .cold_before = compress > 0 ?
 		    e->options.now - compress :
 		    INT64_MIN };

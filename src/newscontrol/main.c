@@ -166,8 +166,8 @@ run(struct control *c, int mode, char *const *paths, struct error *err)
 	    sys_load(&c->sys, &c->site, err) == -1)
 		return -1;
 	/* A clock that has leapt must not make every message too old. */
-	if (c->site.conf.control_age != 0)
-		c->site.conf.control_age += doubt;
+	if (c->site.conf.control_days.seconds != 0)
+		c->site.conf.control_days.seconds += doubt;
 	return handle_all(c, err);
 }
 

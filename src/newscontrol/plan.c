@@ -128,7 +128,7 @@ key_objection(const struct proof *proof, struct slice key)
 static const char *
 age_objection(const struct control *c, int64_t date, int64_t arrival)
 {
-	const int64_t limit = c->site.conf.control_age;
+	const int64_t limit = c->site.conf.control_days.seconds;
 
 	if (date > arrival + DAY)
 		return "it is dated in the future";

@@ -26,17 +26,22 @@ enum store_choice {
 	STORE_PACKS
 };
 
+/* What the admin gives in days. */
+struct period {
+	int64_t seconds;
+};
+
+/* Each field has the name of its setting. */
 struct conf {
 	const char *path;	/* where helpers are sought */
 	const char *filter;	/* a shell command, or "" */
 	const char *sendmail;	/* a shell command */
 	const char *keyring;	/* for gpgv, relative to NEWSCTL */
 	const char *complaints; /* a mail address, or "" */
-	int64_t keep_post_log;	/* post-log-days, in seconds */
-	uint64_t max_article, max_header, max_batch, max_bad; /* bytes */
-	uint64_t max_post;
-	/* bad-days, spare-days, control-days and idle-days, in seconds. */
-	int64_t keep_bad, spare, control_age, max_gap;
+	uint64_t max_article, max_post, max_header, max_batch, max_bad;
+	struct period post_log_days, bad_days, control_days;
+	int64_t spare;
+	struct period idle_days, compress_days;
 	unsigned min_free; /* percent; below it the spool is nearly full */
 	unsigned compact;  /* percent of history dead before it is compacted */
 	unsigned timeout;  /* seconds for a sender, command or helper */
@@ -48,7 +53,6 @@ struct conf {
 	unsigned nntp_login_failures, nntp_posts; /* in an hour; 0 for any */
 	unsigned nntp_timeout;
 	enum store_choice store;
-	int64_t compress; /* seconds after which a pack is cold; 0 for never */
 	enum barrier_choice barrier;
 	enum cancel_policy cancels;
 	bool pgp2; /* signatures by PGP 2 keys count */

@@ -57,8 +57,8 @@ read_belief(const struct site *site, struct belief *b, struct error *err)
 static bool
 follows(const struct site *site, int64_t then, int64_t now)
 {
-	return site->conf.max_gap == 0 ||
-	    (now >= then - DAY && now - then <= site->conf.max_gap);
+	return site->conf.idle_days.seconds == 0 ||
+	    (now >= then - DAY && now - then <= site->conf.idle_days.seconds);
 }
 
 static bool
@@ -139,7 +139,7 @@ believe(const struct site *site, struct belief b, int64_t now)
 	if (b.last != 0 && now - b.last > GAP)
 		b.before = b.last;
 	else if (now < b.last - DAY ||
-	    now - b.before > site->conf.max_gap + GRACE)
+	    now - b.before > site->conf.idle_days.seconds + GRACE)
 		b.before = 0;
 	b.last = now;
 	return b;

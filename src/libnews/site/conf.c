@@ -6,7 +6,6 @@
 
 #include "config.h"
 #include "news/base/draft.h"
-#include "news/format/date.h"
 #include "news/format/settings.h"
 #include "news/site/settingsfile.h"
 
@@ -59,7 +58,7 @@ static bool
 read_days(struct conf *c, struct slice text, void *field)
 {
 	(void)c;
-	return settings_days(text, field);
+	return settings_days(text, &((struct period *)field)->seconds);
 }
 
 static bool
@@ -171,53 +170,63 @@ read_version(struct conf *c, struct slice text, void *field)
 #define AT(field) offsetof(struct conf, field)
 static const struct setting {
 	const char *name;
+	const char *initial; /* the default, as it would be typed; or "" */
 	value_reader *read;
 	size_t offset;
 	const char *wanted;
 } settings[] = {
-	{ "version", read_version, 0, FORMAT_VERSION },
-	{ "path", read_text, AT(path), "directories, with colons between" },
-	{ "filter", read_text, AT(filter), "a command" },
-	{ "sendmail", read_text, AT(sendmail), "a command" },
-	{ "complaints", read_address, AT(complaints),
+	{ "version", FORMAT_VERSION, read_version, 0, FORMAT_VERSION },
+	{ "path", NEWS_HELPER_PATH, read_text, AT(path),
+	    "directories, with colons between" },
+	{ "filter", "", read_text, AT(filter), "a command" },
+	{ "sendmail", "sendmail -oi", read_text, AT(sendmail), "a command" },
+	{ "complaints", "", read_address, AT(complaints),
 	    "a bare address, such as abuse@example.org" },
-	{ "post-log-days", read_days, AT(keep_post_log), "days, such as 90" },
-	{ "keyring", read_text, AT(keyring), "a file name" },
-	{ "pgp2", read_truth, AT(pgp2), "yes or no" },
-	{ "max-article", read_small_size, AT(max_article),
+	{ "post-log-days", "90", read_days, AT(post_log_days),
+	    "days, such as 90" },
+	{ "keyring", "keyring.gpg", read_text, AT(keyring), "a file name" },
+	{ "pgp2", "no", read_truth, AT(pgp2), "yes or no" },
+	{ "max-article", "16M", read_small_size, AT(max_article),
 	    "a size up to 512M" },
-	{ "max-post", read_small_size, AT(max_post), "a size up to 512M" },
-	{ "max-header", read_small_size, AT(max_header), "a size up to 512M" },
-	{ "max-batch", read_size, AT(max_batch), "a size, such as 1G" },
-	{ "max-bad", read_size, AT(max_bad), "a size, such as 1G" },
-	{ "bad-days", read_days, AT(keep_bad), "days, such as 7 or 0.5" },
-	{ "spare-days", read_days, AT(spare), "days, such as 30 or 0.5" },
-	{ "control-days", read_days, AT(control_age), "days, such as 14" },
-	{ "idle-days", read_days, AT(max_gap), "days, such as 35" },
-	{ "min-free", read_percent, AT(min_free), "a percentage, 0 to 100" },
-	{ "compact", read_percent, AT(compact), "a percentage, 0 to 100" },
-	{ "timeout", read_count, AT(timeout), "whole seconds" },
-	{ "filter-timeout", read_count, AT(filter_timeout), "whole seconds" },
-	{ "tls-certificate", read_text, AT(tls_certificate), "a file name" },
-	{ "tls-key", read_text, AT(tls_key), "a file name" },
-	{ "nntp-clear-logins", read_text, AT(nntp_clear_logins),
+	{ "max-post", "512M", read_small_size, AT(max_post),
+	    "a size up to 512M" },
+	{ "max-header", "1M", read_small_size, AT(max_header),
+	    "a size up to 512M" },
+	{ "max-batch", "1G", read_size, AT(max_batch), "a size, such as 1G" },
+	{ "max-bad", "1G", read_size, AT(max_bad), "a size, such as 1G" },
+	{ "bad-days", "0", read_days, AT(bad_days), "days, such as 7 or 0.5" },
+	{ "spare-days", "30", read_days, AT(spare), "days, such as 30 or 0.5" },
+	{ "control-days", "14", read_days, AT(control_days),
+	    "days, such as 14" },
+	{ "idle-days", "35", read_days, AT(idle_days), "days, such as 35" },
+	{ "min-free", "2", read_percent, AT(min_free),
+	    "a percentage, 0 to 100" },
+	{ "compact", "50", read_percent, AT(compact),
+	    "a percentage, 0 to 100" },
+	{ "timeout", "600", read_count, AT(timeout), "whole seconds" },
+	{ "filter-timeout", "60", read_count, AT(filter_timeout),
+	    "whole seconds" },
+	{ "tls-certificate", "", read_text, AT(tls_certificate),
+	    "a file name" },
+	{ "tls-key", "", read_text, AT(tls_key), "a file name" },
+	{ "nntp-clear-logins", "", read_text, AT(nntp_clear_logins),
 	    "addresses, or any" },
-	{ "nntp-connections", read_positive, AT(nntp_connections),
+	{ "nntp-connections", "1024", read_positive, AT(nntp_connections),
 	    "a number from 1" },
-	{ "nntp-address-connections", read_positive,
+	{ "nntp-address-connections", "32", read_positive,
 	    AT(nntp_address_connections), "a number from 1" },
-	{ "nntp-login-failures", read_count, AT(nntp_login_failures),
+	{ "nntp-login-failures", "20", read_count, AT(nntp_login_failures),
 	    "a number, or 0 for no limit" },
-	{ "nntp-posts", read_count, AT(nntp_posts),
+	{ "nntp-posts", "100", read_count, AT(nntp_posts),
 	    "a number, or 0 for no limit" },
-	{ "nntp-timeout", read_positive, AT(nntp_timeout),
+	{ "nntp-timeout", "1800", read_positive, AT(nntp_timeout),
 	    "whole seconds, from 1" },
-	{ "umask", read_umask, AT(umask), "an octal mask up to 077" },
-	{ "store", read_store, 0, "files or packs" },
-	{ "compress-days", read_days, AT(compress),
+	{ "umask", "022", read_umask, AT(umask), "an octal mask up to 077" },
+	{ "store", "files", read_store, 0, "files or packs" },
+	{ "compress-days", "30", read_days, AT(compress_days),
 	    "days, such as 30, or 0 for never" },
-	{ "barrier", read_barrier, 0, "auto or fsync" },
-	{ "cancels", read_cancels, 0, "key, all or none" },
+	{ "barrier", "auto", read_barrier, 0, "auto or fsync" },
+	{ "cancels", "key", read_cancels, 0, "key, all or none" },
 };
 
 struct slice
@@ -265,34 +274,11 @@ int
 conf_parse(struct conf *c, const char *name, struct slice text,
     struct error *err)
 {
-	*c = (struct conf){ .path = NEWS_HELPER_PATH,
-		.filter = "",
-		.sendmail = "sendmail -oi",
-		.complaints = "",
-		.keep_post_log = 90 * DAY,
-		.keyring = "keyring.gpg",
-		.max_article = 16 * MIB,
-		.max_post = GIB / 2,
-		.max_header = MIB,
-		.max_batch = GIB,
-		.max_bad = GIB,
-		.spare = 30 * DAY,
-		.compress = 30 * DAY,
-		.control_age = 14 * DAY,
-		.max_gap = 35 * DAY,
-		.min_free = 2,
-		.compact = 50,
-		.timeout = 600,
-		.filter_timeout = 60,
-		.tls_certificate = "",
-		.tls_key = "",
-		.nntp_clear_logins = "",
-		.nntp_connections = 1024,
-		.nntp_address_connections = 32,
-		.nntp_login_failures = 20,
-		.nntp_posts = 100,
-		.nntp_timeout = 1800,
-		.umask = 022 };
+	*c = (struct conf){ 0 };
+	/* A reader sets its field even to "", which the admin may not type. */
+	for (size_t i = 0; i < COUNT_OF(settings); i++)
+		(void)settings[i].read(c, slice_of(settings[i].initial),
+		    (char *)c + settings[i].offset);
 	return settings_parse(name, text, read_line, c, err);
 }
 

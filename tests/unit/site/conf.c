@@ -15,11 +15,17 @@ defaults(void **state)
 	assert_int_equal(c.max_header, MIB);
 	assert_int_equal(c.max_batch, 1024 * MIB);
 	assert_int_equal(c.max_bad, 1024 * MIB);
-	assert_int_equal(c.keep_bad, 0);
+	assert_int_equal(c.bad_days.seconds, 0);
 	assert_int_equal(c.umask, 022);
 	assert_int_equal(c.cancels, CANCELS_KEY);
 	assert_int_equal(c.barrier, BARRIER_AUTO);
 	assert_string_equal(c.filter, "");
+	assert_string_equal(c.complaints, "");
+	assert_string_equal(c.sendmail, "sendmail -oi");
+	assert_int_equal(c.max_post, 512 * MIB);
+	assert_int_equal(c.idle_days.seconds, 35 * DAY);
+	assert_int_equal(c.compact, 50);
+	assert_int_equal(c.nntp_timeout, 1800);
 	conf_free(&c);
 }
 
@@ -37,7 +43,7 @@ each_kind_of_value(void **state)
 	assert_ok(conf_load(&c, *state, &err), &err);
 	assert_int_equal(c.max_article, 2 * MIB);
 	assert_true(c.max_batch == UINT64_C(5) << 30);
-	assert_int_equal(c.keep_bad, DAY / 2);
+	assert_int_equal(c.bad_days.seconds, DAY / 2);
 	assert_int_equal(c.min_free, 7);
 	assert_int_equal(c.timeout, 30);
 	assert_int_equal(c.umask, 027);
