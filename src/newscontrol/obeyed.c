@@ -6,11 +6,13 @@
 #include "news/base/draft.h"
 #include "news/format/groupmsg.h"
 #include "news/format/names.h"
-#include "news/site/settingsfile.h"
+#include "news/site/statefile.h"
 
 #define OBEYED_FILE "control.obeyed"
-#define OBEYED_FORMAT "#tidings-obeyed 1"
 #define NONE "-"
+
+static const struct state_format format = { "#tidings-obeyed", 1, STATE_TRUTH,
+	"`#tidings-obeyed 1'" };
 
 static struct slice
 optional_word(struct slice *line)
@@ -75,10 +77,9 @@ obeyed_parse(struct obeyed *o, const char *name, struct buf *text,
 
 	*o = (struct obeyed){ .text = *text };
 	*text = (struct buf){ 0 };
-	if (rest.len > 0 && !slice_is(slice_cut(&rest, '\n'), OBEYED_FORMAT))
-		return error_set(err, ERROR_SETTINGS,
-		    "%s:1: not `" OBEYED_FORMAT "', the format of this version",
-		    name);
+	if (rest.len > 0 && state_check(&format, name, &rest, err) == -1)
+		return -1;
+	(void)slice_line(&rest);
 	for (unsigned number = 2; rest.len > 0; number++) {
 		struct obeyed_entry *e = arena_alloc(&o->arena, sizeof *e);
 
@@ -167,7 +168,8 @@ obeyed_format(struct buf *b, const struct obeyed *o,
 	struct slice rest = buf_slice(&o->text);
 	struct obeyed_entry old;
 
-	buf_add_string(b, OBEYED_FORMAT "\n");
+	state_heading(b, &format);
+	buf_add_char(b, '\n');
 	while (rest.len > 0)
 		if (entry_parse(slice_cut(&rest, '\n'), &old) &&
 		    !outdates(e, &old))

@@ -8,17 +8,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "news/base/draft.h"
 #include "news/base/os.h"
-#include "news/format/settings.h"
 #include "news/nntp/syntax.h"
 #include "news/site/lock.h"
-#include "news/site/settingsfile.h"
+#include "news/site/statefile.h"
 
 #define MARKS_DIR "nntp.marks"
-#define MARKS_FORMAT "tidings-marks"
-#define MARKS_VERSION "2"
 #define SAVE_INTERVAL 1000 /* milliseconds */
+
+static const struct state_format format = { "tidings-marks", 2, STATE_EDITED,
+	NULL };
 
 struct mark *
 marks_find(const struct marks *m, struct slice group)
@@ -111,10 +110,6 @@ read_line(void *context, struct slice line, unsigned place, struct error *err)
 	uint64_t number;
 
 	(void)place;
-	if (slice_is(group, MARKS_FORMAT) && id.len == 0)
-		return slice_is(count, MARKS_VERSION) || slice_is(count, "1") ?
-		    0 :
-		    settings_refuse(err, "these marks are of a later version");
 	if (slice_number(count, INT64_MAX, &number) &&
 	    marks_find(m, group) == NULL) {
 		struct mark *mark = marks_add(m, group);
@@ -131,7 +126,6 @@ int
 marks_open(struct marks *m, const struct site *site, const char *server,
     struct error *err)
 {
-	struct settings_file f = { 0 };
 	struct buf lock = { 0 };
 	int result;
 
@@ -144,12 +138,10 @@ marks_open(struct marks *m, const struct site *site, const char *server,
 	/* A run that was killed may have left the marks' name in the cache. */
 	if (result == 0 &&
 	    (dir_sync(&m->dir, err) == -1 ||
-		settings_file_load(&f, &m->dir, server, err) == -1 ||
-		settings_parse(f.path, buf_slice(&f.text), read_line, m, err) ==
+		state_each_line(&format, &m->dir, server, read_line, m, err) ==
 		    -1))
 		result = -1;
 	m->changed = false;
-	settings_file_free(&f);
 	buf_free(&lock);
 	return result;
 }
@@ -162,7 +154,6 @@ marks_save(struct marks *m, bool now, struct error *err)
 
 	if (!m->changed || (!now && os_millis() - m->saved_at < SAVE_INTERVAL))
 		return 0;
-	buf_add_string(&text, MARKS_FORMAT " " MARKS_VERSION "\n");
 	for (size_t i = 0; i < m->count; i++) {
 		const struct mark *mark = m->v[i];
 
@@ -176,7 +167,8 @@ marks_save(struct marks *m, bool now, struct error *err)
 			    mark->owed[k].number, mark->owed[k].failures);
 		buf_add_char(&text, '\n');
 	}
-	result = file_replace(&m->dir, m->server, buf_slice(&text), err);
+	result = state_replace(&format, &m->dir, m->server, err, "\n%s",
+	    buf_string(&text));
 	m->changed = result == -1;
 	m->saved_at = os_millis();
 	buf_free(&text);

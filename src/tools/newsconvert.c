@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "news/audit/audit.h"
-#include "news/base/draft.h"
 #include "news/base/progress.h"
 #include "news/cli/program.h"
 #include "news/commit/commit.h"
@@ -21,8 +20,8 @@
 #include "news/format/queueline.h"
 #include "news/history/history.h"
 #include "news/removal/cancel.h"
+#include "news/site/statefile.h"
 
-#define MARKER_FORMAT "tidings-converting 1 "
 /* So much is in both stores at once. */
 #define ROUND_SIZE (8 * MIB)
 /* What a link costs on disk at the least. */
@@ -35,6 +34,9 @@ static const char help[] =
     "After an interruption, run it again.\n"
     "\n"
     "  -v  sum up what was done\n";
+
+static const struct state_format format = { "tidings-converting", 1,
+	STATE_TRUTH, "`tidings-converting 1' and a store's name" };
 
 struct links {
 	struct link *v;
@@ -223,36 +225,17 @@ move_all(struct conversion *c, const struct site *old, struct error *err)
 static int
 find_store(struct site *site, struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, STORE_CONVERTING, &text, err);
-	const struct slice marker = buf_slice(&text);
+	struct settings_file f;
+	int result = state_load(&f, &format, &site->ctl, STORE_CONVERTING, err);
 
 	if (result == FILE_ABSENT)
 		result = store_on_disk(site, &site->conf.store, err);
-	else if (result == 0 && slice_starts(marker, MARKER_FORMAT) &&
-	    conf_store_parse(slice_trim(slice_from(marker,
-				 sizeof MARKER_FORMAT - 1)),
-		&site->conf.store))
-		result = 1;
 	else if (result == 0)
-		result = error_set(err, ERROR_SETTINGS,
-		    "%s/" STORE_CONVERTING " is of an unknown format",
-		    site->ctl.path);
-	buf_free(&text);
-	return result;
-}
-
-static int
-write_marker(const struct site *site, struct error *err)
-{
-	struct buf text = { 0 };
-	int result;
-
-	buf_printf(&text, MARKER_FORMAT "%s\n",
-	    conf_store_name(site->conf.store));
-	result =
-	    file_replace(&site->ctl, STORE_CONVERTING, buf_slice(&text), err);
-	buf_free(&text);
+		result = conf_store_parse(slice_trim(buf_slice(&f.text)),
+			     &site->conf.store) ?
+		    1 :
+		    settings_refuse(err, "%s is of an unknown format", f.path);
+	settings_file_free(&f);
 	return result;
 }
 
@@ -276,7 +259,8 @@ convert(struct conversion *c, struct site *site, const struct expire_lock *lock,
 		old.conf.store =
 		    wanted == STORE_PACKS ? STORE_FILES : STORE_PACKS;
 		site->conf.store = wanted;
-		if (write_marker(site, err) == -1 ||
+		if (state_replace(&format, &site->ctl, STORE_CONVERTING, err,
+			" %s\n", conf_store_name(site->conf.store)) == -1 ||
 		    move_all(c, &old, err) == -1 ||
 		    check(lock, c->turn,
 			"remove " STORE_CONVERTING

@@ -185,7 +185,7 @@ queue_open(struct queue *q, const struct site *site, const char *name,
 	if (result == 0 &&
 	    (queue_file_open(&q->sent_file, site, name, SENT, O_RDWR | O_CREAT,
 		 err) == -1 ||
-		sent_read(&q->sent_file, &q->sent, err) == -1 ||
+		sent_read(site, name, &q->sent, err) == -1 ||
 		migrate(q, err) == -1))
 		result = -1;
 	q->deferred_at = NOWHERE;

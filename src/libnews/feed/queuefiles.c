@@ -4,8 +4,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "news/site/statefile.h"
+
 /* Version 1 had only the first number. */
-#define SENT_NAME "tidings-sent"
+static const struct state_format format = { "tidings-sent", 2, STATE_CURSOR,
+	NULL };
 
 const char *const queue_sources[QUEUE_SOURCES] = { ".1", ".2", ".3", ".4", ".5",
 	".6", ".7", ".next", ".more", LIVE };
@@ -44,47 +47,25 @@ queue_file_open(struct file *f, const struct site *site, const char *queue,
 	return result;
 }
 
-static uint64_t
-next_number(struct slice *rest)
-{
-	uint64_t n;
-
-	return slice_number(slice_word(rest), INT64_MAX, &n) ? n : 0;
-}
-
 int
-sent_read(const struct file *sent, struct sent *s, struct error *err)
+sent_read(const struct site *site, const char *queue, struct sent *s,
+    struct error *err)
 {
-	struct buf text = { 0 };
-	const int result =
-	    file_is_open(sent) ? file_read_all(sent, &text, err) : 0;
-	struct slice rest = buf_slice(&text);
+	char *name = queue_file_name(queue, SENT);
+	uint64_t v[4];
+	const int result = state_numbers(&format, &site->arts, name, v, 4, err);
 
-	*s = (struct sent){ 0 };
-	if (slice_starts(rest, SENT_NAME " 1 ") ||
-	    slice_starts(rest, SENT_NAME " 2 ")) {
-		rest = slice_from(rest, sizeof SENT_NAME + 2);
-		s->done = next_number(&rest);
-		s->tried = next_number(&rest);
-		s->tried_live = next_number(&rest);
-		s->failing = next_number(&rest) != 0;
-	}
-	buf_free(&text);
-	return result;
+	*s = (struct sent){ v[0], v[1], v[2], v[3] != 0 };
+	free(name);
+	return result == -1 ? -1 : 0;
 }
 
 int
 sent_write(const struct file *sent, const struct sent *s, struct error *err)
 {
-	struct buf text = { 0 };
-	int result;
-
-	buf_printf(&text,
-	    SENT_NAME " 2 %020" PRIu64 " %020" PRIu64 " %020" PRIu64 " %d\n",
-	    s->done, s->tried, s->tried_live, s->failing);
-	result = file_write_at(sent, buf_slice(&text), 0, err);
-	buf_free(&text);
-	return result;
+	return state_overwrite(&format, sent, err,
+	    " %020" PRIu64 " %020" PRIu64 " %020" PRIu64 " %d\n", s->done,
+	    s->tried, s->tried_live, s->failing);
 }
 
 int
@@ -107,7 +88,6 @@ int
 queue_work_open(struct stream *s, struct file *work, const struct site *site,
     const char *queue, struct error *err)
 {
-	struct file f = { 0 };
 	struct sent sent;
 	/* In this order, the offset is never that of an earlier work file. */
 	int result = queue_file_open(work, site, queue, WORK, O_RDONLY, err);
@@ -115,14 +95,11 @@ queue_work_open(struct stream *s, struct file *work, const struct site *site,
 	*s = (struct stream){ 0 };
 	if (result != 0)
 		return result;
-	if (queue_file_open(&f, site, queue, SENT, O_RDONLY, err) == -1 ||
-	    sent_read(&f, &sent, err) == -1 ||
+	if (sent_read(site, queue, &sent, err) == -1 ||
 	    check_line_end(work, &sent.done, err) == -1)
-		result = -1;
-	else
-		stream_from_range(s, work, sent.done, STREAM_NO_END);
-	file_drop(&f);
-	return result;
+		return -1;
+	stream_from_range(s, work, sent.done, STREAM_NO_END);
+	return 0;
 }
 
 int
@@ -141,22 +118,16 @@ queue_has_work(const struct site *site, const char *name, struct error *err)
 int
 queue_has_news(const struct site *site, const char *name, struct error *err)
 {
-	struct file f = { 0 };
 	struct sent sent;
 	uint64_t size;
-	int result;
 
 	if (dir_size(&site->arts, name, &size, err) == -1)
 		return -1;
 	if (size == 0)
 		return 0;
-	if (queue_file_open(&f, site, name, SENT, O_RDONLY, err) == -1 ||
-	    sent_read(&f, &sent, err) == -1)
-		result = -1;
-	else
-		result = size != sent.tried_live;
-	file_drop(&f);
-	return result;
+	return sent_read(site, name, &sent, err) == -1 ?
+	    -1 :
+	    size != sent.tried_live;
 }
 
 struct visitor {

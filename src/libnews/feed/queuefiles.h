@@ -23,8 +23,9 @@ int queue_file_holds(const struct site *site, const char *queue,
 int queue_file_open(struct file *f, const struct site *site, const char *queue,
     const char *suffix, int flags, struct error *err);
 
-/* sent may be closed.  What is in doubt is 0, which loses nothing. */
-int sent_read(const struct file *sent, struct sent *s, struct error *err);
+/* What is in doubt is 0, which loses nothing. */
+int sent_read(const struct site *site, const char *queue, struct sent *s,
+    struct error *err);
 int sent_write(const struct file *sent, const struct sent *s,
     struct error *err);
 /* Set *offset to 0 unless a line of f ends there. */

@@ -10,17 +10,19 @@
 #include "news/base/stream.h"
 #include "news/base/table.h"
 #include "news/format/grouplist.h"
-#include "news/format/settings.h"
+#include "news/site/statefile.h"
 #include "news/store/store.h"
 
-#define REMOVED_FORMAT "#tidings-removed 1\n"
 /* Its line there says how many numbers to skip.  No group has this name. */
 #define SKIPPED "all"
+
+static const struct state_format removed_format = { "#tidings-removed", 1,
+	STATE_EDITED, NULL };
 
 /* New lines for a file of "group ..." lines.  An empty line removes. */
 struct edits {
 	const char *file;
-	const char *header; /* what a new file starts with */
+	const struct state_format *format; /* NULL for those of C News */
 	struct table by_group;
 	struct edit {
 		struct slice group, line;
@@ -54,11 +56,10 @@ groupedit_open(const struct turn *turn, struct active *active,
 	ge->site = turn->site;
 	ge->store = store;
 	ge->active = active;
-	ge->times = (struct edits){ .file = TIMES_FILE, .header = "" };
-	ge->descriptions =
-	    (struct edits){ .file = DESCRIPTIONS_FILE, .header = "" };
+	ge->times = (struct edits){ .file = TIMES_FILE };
+	ge->descriptions = (struct edits){ .file = DESCRIPTIONS_FILE };
 	ge->removed = (struct edits){ .file = "active.removed",
-		.header = REMOVED_FORMAT };
+		.format = &removed_format };
 	return ge;
 }
 
@@ -67,7 +68,7 @@ edits_clear(struct edits *e)
 {
 	table_free(&e->by_group);
 	free(e->v);
-	*e = (struct edits){ .file = e->file, .header = e->header };
+	*e = (struct edits){ .file = e->file, .format = e->format };
 }
 
 void
@@ -104,12 +105,14 @@ edit(struct groupedit *ge, struct edits *e, struct slice group)
 }
 
 static int
-read_old_high(void *context, struct slice line, struct error *err)
+read_old_high(void *context, struct slice line, unsigned number,
+    struct error *err)
 {
 	struct groupedit *ge = context;
 	struct slice group = slice_word(&line);
 	uint64_t *high = arena_alloc(&ge->arena, sizeof *high);
 
+	(void)number;
 	(void)err;
 	if (slice_number(slice_word(&line), NUMBER_MAX, high))
 		(void)table_add(&ge->old_highs, arena_copy(&ge->arena, group),
@@ -121,8 +124,8 @@ static int
 load_old_highs(struct groupedit *ge, struct error *err)
 {
 	if (!ge->read_old_highs &&
-	    file_each_line(&ge->site->ctl, ge->removed.file, read_old_high, ge,
-		err) == -1)
+	    state_each_line(&removed_format, &ge->site->ctl, ge->removed.file,
+		read_old_high, ge, err) == -1)
 		return -1;
 	ge->read_old_highs = true;
 	return 0;
@@ -240,8 +243,13 @@ apply_edits(const struct site *site, struct edits *e, struct error *err)
 	if (e->count == 0)
 		return 0;
 	result = file_load(&site->ctl, e->file, &old, err);
-	if (old.len == 0)
-		buf_add_string(&text, e->header);
+	if (old.len == 0 && e->format != NULL) {
+		state_heading(&text, e->format);
+		buf_add_char(&text, '\n');
+	} else if (result == 0 && e->format != NULL) {
+		result = state_check(e->format, e->file,
+		    &(struct slice){ old.p, old.len }, err);
+	}
 	for (rest = buf_slice(&old); rest.len > 0;) {
 		struct slice line = settings_take_line(&rest), words = line;
 

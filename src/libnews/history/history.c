@@ -3,17 +3,20 @@
 
 #include <inttypes.h>
 
-#include "news/base/draft.h"
 #include "news/base/mem.h"
 #include "news/base/stop.h"
 #include "news/base/stream.h"
+#include "news/site/statefile.h"
 
 #define REACH_FILE "reach"
-#define REACH_FORMAT "tidings-reach 1 "
 
 /* Marks this close share a write: they dirty the same pages in any case. */
 #define MARK_GAP (4 * KIB)
 #define MARK_SPAN (256 * KIB)
+
+static const struct state_format reach_format = { "tidings-reach", 1,
+	STATE_TRUTH,
+	"`tidings-reach 1 SECONDS'; remove it to take articles of any age" };
 
 int
 history_length(const struct site *site, uint64_t *length, struct error *err)
@@ -135,20 +138,11 @@ history_sync(const struct expire_lock *lock, struct error *err)
 int
 history_reach(const struct site *site, int64_t *reach, struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, REACH_FILE, &text, err);
-	struct slice rest = buf_slice(&text);
 	uint64_t seconds;
+	const int result = state_numbers(&reach_format, &site->ctl, REACH_FILE,
+	    &seconds, 1, err);
 
-	*reach = INT64_MIN;
-	if (result == 0 && slice_take(&rest, REACH_FORMAT) &&
-	    slice_number(slice_trim(rest), INT64_MAX, &seconds))
-		*reach = (int64_t)seconds;
-	else if (result == 0)
-		result = error_set(err, ERROR_SETTINGS,
-		    "%s/%s:1: it must read `%sSECONDS'; remove it to take articles of any age",
-		    site->ctl.path, REACH_FILE, REACH_FORMAT);
-	buf_free(&text);
+	*reach = result == 0 ? (int64_t)seconds : INT64_MIN;
 	return result == -1 ? -1 : 0;
 }
 
@@ -157,17 +151,12 @@ history_advance_reach(const struct expire_lock *lock, int64_t reach,
     struct error *err)
 {
 	const struct site *site = lock->site;
-	struct buf text = { 0 };
 	int64_t before;
-	int result = history_reach(site, &before, err);
 
-	if (result == 0 && reach > before) {
-		buf_printf(&text, "%s%" PRId64 "\n", REACH_FORMAT, reach);
-		result =
-		    file_replace(&site->ctl, REACH_FILE, buf_slice(&text), err);
-	} else if (result == 0) {
-		result = site_sync_names(site, err);
-	}
-	buf_free(&text);
-	return result;
+	if (history_reach(site, &before, err) == -1)
+		return -1;
+	if (reach <= before)
+		return site_sync_names(site, err);
+	return state_replace(&reach_format, &site->ctl, REACH_FILE, err,
+	    " %" PRId64 "\n", reach);
 }

@@ -7,10 +7,8 @@
 #include "news/base/draft.h"
 #include "news/base/os.h"
 #include "news/format/names.h"
-#include "news/format/settings.h"
-#include "news/site/settingsfile.h"
+#include "news/site/statefile.h"
 
-#define LIST_FORMAT "#tidings-takedowns 1\n"
 /* Starts a line "lifted <id> SIZE", of a takedown that was undone. */
 #define LIFTED "lifted"
 
@@ -23,6 +21,9 @@
 #define SMALL_LIST (4 * KIB)
 /* One search of the file costs about as much as reading this much of it. */
 #define SEARCH_COST (32 * KIB)
+
+static const struct state_format format = { "#tidings-takedowns", 1,
+	STATE_EDITED, NULL };
 
 /* The admin may put a remark after an ID.  *size is 0 unless it is lifted. */
 static void
@@ -77,13 +78,9 @@ static int
 read_list(const struct site *site, const char *file, struct reading r,
     struct error *err)
 {
-	struct settings_file f;
-	int result = settings_file_load(&f, &site->ctl, file, err);
+	const int result =
+	    state_each_line(&format, &site->ctl, file, read_line, &r, err);
 
-	if (result == 0)
-		result = settings_parse(f.path, buf_slice(&f.text), read_line,
-		    &r, err);
-	settings_file_free(&f);
 	buf_free(&r.id);
 	return result;
 }
@@ -279,11 +276,13 @@ takedowns_free(struct takedowns *t)
 static int
 begin_edit(struct settings_file *f, const struct site *site, struct error *err)
 {
-	if (settings_file_load(f, &site->ctl, TAKEDOWNS_FILE, err) == -1)
+	if (settings_file_load(f, &site->ctl, TAKEDOWNS_FILE, err) == -1 ||
+	    state_check(&format, f->path,
+		&(struct slice){ f->text.p, f->text.len }, err) == -1)
 		return -1;
 	if (f->text.len == 0)
-		buf_add_string(&f->text, LIST_FORMAT);
-	else if (!slice_ends(buf_slice(&f->text), "\n"))
+		state_heading(&f->text, &format);
+	if (!slice_ends(buf_slice(&f->text), "\n"))
 		buf_add_char(&f->text, '\n');
 	return 0;
 }

@@ -9,12 +9,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "news/base/draft.h"
 #include "news/base/os.h"
-#include "news/format/settings.h"
-#include "news/site/settingsfile.h"
+#include "news/site/statefile.h"
 
-#define FORMAT "#tidings-passwd 1\n"
+static const struct state_format format = { "#tidings-passwd", 1, STATE_EDITED,
+	NULL };
 
 bool
 passwd_name_valid(struct slice name)
@@ -57,7 +56,7 @@ int
 passwd_load(struct passwords *p, const struct dir *ctl, struct error *err)
 {
 	struct settings_file f;
-	int result = settings_file_load(&f, ctl, PASSWD_FILE, err);
+	int result = state_load(&f, &format, ctl, PASSWD_FILE, err);
 
 	*p = (struct passwords){ 0 };
 	if (result != -1)
@@ -223,12 +222,12 @@ passwd_save(const struct passwords *p, const struct dir *ctl, struct error *err)
 	struct buf text = { 0 };
 	int result;
 
-	buf_add_string(&text, FORMAT);
 	for (size_t i = 0; i < p->count; i++)
 		if (p->v[i]->hash.len > 0)
 			buf_printf(&text, "%s:%s\n", p->v[i]->name.p,
 			    p->v[i]->hash.p);
-	result = file_replace(ctl, PASSWD_FILE, buf_slice(&text), err);
+	result = state_replace(&format, ctl, PASSWD_FILE, err, "\n%s",
+	    buf_string(&text));
 	(void)umask(mask);
 	buf_free(&text);
 	return result;

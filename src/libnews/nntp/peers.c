@@ -7,12 +7,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "news/base/draft.h"
 #include "news/site/lock.h"
+#include "news/site/statefile.h"
 
 #define PEERS_FILE "nntp.peers"
 #define PEERS_LOCK "LOCKpeers"
-#define PEERS_FORMAT "tidings-peers 1"
+
+static const struct state_format format = { "tidings-peers", 1, STATE_DERIVED,
+	NULL };
 
 const char *const peer_count_names[PEER_COUNTS] = {
 	[PEER_OFFERED] = "offered",
@@ -37,34 +39,32 @@ provide(struct peers *list, struct slice name, bool pulled)
 }
 
 /* A damaged line is dropped: statistics must not stop the news. */
-static void
-read_line(struct peers *list, struct slice line)
+static int
+read_line(void *list, struct slice line, unsigned number, struct error *err)
 {
 	const struct slice way = slice_word(&line), name = slice_word(&line);
 	uint64_t numbers[PEER_COUNTS + 1];
 	struct peer *p;
 
+	(void)number;
+	(void)err;
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
 		if (!slice_number(slice_word(&line), INT64_MAX, &numbers[i]))
-			return;
+			return 0;
 	p = provide(list, name, slice_is(way, "pull"));
 	memcpy(p->count, numbers, sizeof p->count);
 	p->last_success = (int64_t)numbers[PEER_COUNTS];
+	return 0;
 }
 
 int
 peers_load(struct peers *list, const struct site *site, struct error *err)
 {
-	struct buf text = { 0 };
-	const int result = file_load(&site->ctl, PEERS_FILE, &text, err);
-	struct slice rest = buf_slice(&text), line;
-
 	*list = (struct peers){ 0 };
-	if (slice_item(&rest, '\n', &line) && slice_is(line, PEERS_FORMAT))
-		while (slice_item(&rest, '\n', &line))
-			read_line(list, line);
-	buf_free(&text);
-	return result == -1 ? -1 : 0;
+	return state_each_line(&format, &site->ctl, PEERS_FILE, read_line, list,
+		   err) == -1 ?
+	    -1 :
+	    0;
 }
 
 void
@@ -81,7 +81,6 @@ save(const struct peers *list, const struct site *site, struct error *err)
 	struct buf text = { 0 };
 	int result;
 
-	buf_add_string(&text, PEERS_FORMAT "\n");
 	for (size_t i = 0; i < list->count; i++) {
 		const struct peer *p = &list->v[i];
 
@@ -91,7 +90,8 @@ save(const struct peers *list, const struct site *site, struct error *err)
 			buf_printf(&text, " %" PRIu64, p->count[k]);
 		buf_printf(&text, " %" PRId64 "\n", p->last_success);
 	}
-	result = file_replace(&site->ctl, PEERS_FILE, buf_slice(&text), err);
+	result = state_replace(&format, &site->ctl, PEERS_FILE, err, "\n%s",
+	    buf_string(&text));
 	buf_free(&text);
 	return result;
 }

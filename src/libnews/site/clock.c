@@ -15,9 +15,9 @@
 #include <time.h>
 
 #include "news/format/date.h"
+#include "news/site/statefile.h"
 
 #define CLOCK_FILE "clock"
-#define CLOCK_FORMAT "tidings-clock 1 "
 /* 2020.  An earlier time comes from a clock that has never been set. */
 #define CLOCK_EARLIEST INT64_C(1577836800)
 #define HOUR 3600
@@ -29,6 +29,9 @@
 /* News is fresh if it took no longer than this to come. */
 #define FRESH (7 * DAY)
 
+static const struct state_format format = { "tidings-clock", 1, STATE_CURSOR,
+	NULL };
+
 /* Both are 0 if the site has believed no time yet. */
 struct belief {
 	int64_t last, before;
@@ -37,19 +40,11 @@ struct belief {
 static int
 read_belief(const struct site *site, struct belief *b, struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&site->ctl, CLOCK_FILE, &text, err);
-	struct slice rest =
-	    slice_from(buf_slice(&text), sizeof CLOCK_FORMAT - 1);
-	uint64_t last, before;
+	uint64_t v[2];
+	const int result =
+	    state_numbers(&format, &site->ctl, CLOCK_FILE, v, 2, err);
 
-	*b = (struct belief){ 0 };
-	if (slice_starts(buf_slice(&text), CLOCK_FORMAT) &&
-	    slice_number(slice_word(&rest), INT64_MAX / 4, &last) &&
-	    slice_number(slice_word(&rest), INT64_MAX / 4, &before))
-		*b = (struct belief){ (int64_t)last, (int64_t)before };
-	/* Anything else was torn as it was first written, and says nothing. */
-	buf_free(&text);
+	*b = (struct belief){ (int64_t)v[0], (int64_t)v[1] };
 	return result == -1 && (site->ours || err->cause != EACCES) ? -1 : 0;
 }
 
@@ -118,18 +113,15 @@ clock_check_gap(const struct site *site, struct error *err)
 static int
 write_belief(const struct site *site, struct belief b, struct error *err)
 {
-	struct buf text = { 0 };
 	struct file f;
 	int result = 0;
 
-	buf_printf(&text, "%s%012" PRId64 " %012" PRId64 "\n", CLOCK_FORMAT,
-	    b.last, b.before);
 	if (file_open(&f, &site->ctl, CLOCK_FILE, O_WRONLY | O_CREAT, err) ==
 		-1 ||
-	    file_write_at(&f, buf_slice(&text), 0, err) == -1 ||
+	    state_overwrite(&format, &f, err,
+		" %012" PRId64 " %012" PRId64 "\n", b.last, b.before) == -1 ||
 	    file_sync(&f, err) == -1 || dir_sync(&site->ctl, err) == -1)
 		result = -1;
-	buf_free(&text);
 	return file_close(&f, result, err);
 }
 
@@ -162,8 +154,8 @@ clock_accept(const struct site *site, struct error *err)
 	return 0;
 }
 
-/* It is at least as late as the news says, so the gap is no longer than its
- * age. */
+/* It cannot be earlier than the date of news that has come, so only the time
+ * since that date is still in doubt. */
 void
 clock_bear_out(const struct site *site, int64_t date)
 {

@@ -8,10 +8,9 @@
 
 #include "news/base/draft.h"
 #include "news/base/mem.h"
-#include "news/format/settings.h"
+#include "news/site/statefile.h"
 
 #define DISKS_FILE "disks"
-#define DISKS_FORMAT "#tidings-disks 1\n"
 #define MARKER_TEXT         \
 	"#tidings-disk 1\n" \
 	"Without this file, Tidings takes this directory's disk to be away.\n"
@@ -19,9 +18,12 @@
 /* A site from before there was a list has this once it has filed anything. */
 #define SIGN_OF_USE "journal"
 
+static const struct state_format format = { "#tidings-disks", 1, STATE_EDITED,
+	NULL };
+
 struct listing {
 	const struct site *site;
-	struct buf kept; /* the list, with the directories that still exist */
+	struct buf kept; /* a newline, then the directories that still exist */
 	bool given_up;	 /* one does not */
 	const char *sought;
 	bool found;
@@ -82,15 +84,12 @@ check_line(void *context, struct slice line, unsigned number, struct error *err)
 static int
 read_list(struct listing *l, struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&l->site->ctl, DISKS_FILE, &text, err);
+	int result;
 
 	l->away = err;
-	buf_add_string(&l->kept, DISKS_FORMAT);
-	if (result == 0)
-		result = settings_parse(DISKS_FILE, buf_slice(&text),
-		    check_line, l, err);
-	buf_free(&text);
+	buf_add_char(&l->kept, '\n');
+	result = state_each_line(&format, &l->site->ctl, DISKS_FILE, check_line,
+	    l, err);
 	return l->missing ? -1 : result;
 }
 
@@ -177,8 +176,7 @@ disks_nearly_full(const struct site *site, struct error *err)
 {
 	struct listing l = { .site = site };
 	int result = check_all(&l, err);
-	struct slice rest =
-	    slice_from(buf_slice(&l.kept), strlen(DISKS_FORMAT));
+	struct slice rest = buf_slice(&l.kept);
 	struct slice directory = slice_of(".");
 
 	while (result == 0 &&
@@ -192,8 +190,8 @@ disks_nearly_full(const struct site *site, struct error *err)
 static int
 write_list(const struct listing *l, struct error *err)
 {
-	return file_replace(&l->site->ctl, DISKS_FILE, buf_slice(&l->kept),
-	    err);
+	return state_replace(&format, &l->site->ctl, DISKS_FILE, err, "%.*s",
+	    SLICE_ARGS(buf_slice(&l->kept)));
 }
 
 int

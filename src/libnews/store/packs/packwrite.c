@@ -11,13 +11,16 @@
 #include "news/base/table.h"
 #include "news/format/bgzf.h"
 #include "news/incoming/bad.h"
+#include "news/site/statefile.h"
 #include "pack.h"
 
-#define LAST_FORMAT "tidings-last-pack 1 "
 /* It stands for what was lost, so that a repair still knows of the loss. */
 #define LOSS_NOTE "The compression of this pack was damaged.\n"
 /* A pack is as much work as this many files, for the sharing out of threads. */
 #define FILES_PER_PACK 100
+
+static const struct state_format format = { "tidings-last-pack", 1,
+	STATE_DERIVED, NULL };
 
 /* The new text of a pack. */
 struct copy {
@@ -243,14 +246,13 @@ int
 last_pack_read(const struct site *site, struct last_pack *last,
     struct error *err)
 {
-	struct buf text = { 0 };
-	int result = file_load(&site->arts, LAST_FILE, &text, err);
-	struct slice rest = buf_slice(&text);
+	struct settings_file f;
+	int result = state_load(&f, &format, &site->arts, LAST_FILE, err);
+	struct slice rest = buf_slice(&f.text);
 	struct pack_name n;
 	uint64_t size = 0;
 
-	if (result == 0 && slice_take(&rest, LAST_FORMAT) &&
-	    pack_id_parse(slice_word(&rest), &last->id) &&
+	if (result == 0 && pack_id_parse(slice_word(&rest), &last->id) &&
 	    slice_number(slice_word(&rest), UINT32_MAX, &last->length)) {
 		/* At another length it was undone, or cut: it may be torn. */
 		result = dir_size(&site->arts, pack_name(&n, last->id, false),
@@ -260,7 +262,7 @@ last_pack_read(const struct site *site, struct last_pack *last,
 	} else if (result != -1) {
 		result = find_last(site, last, err);
 	}
-	buf_free(&text);
+	settings_file_free(&f);
 	return result;
 }
 
@@ -268,7 +270,8 @@ last_pack_read(const struct site *site, struct last_pack *last,
 void
 last_pack_format(struct buf *text, struct last_pack last)
 {
-	buf_printf(text, LAST_FORMAT "%016" PRIx64 " %010" PRIu64 "\n", last.id,
+	state_heading(text, &format);
+	buf_printf(text, " %016" PRIx64 " %010" PRIu64 "\n", last.id,
 	    last.length);
 }
 
