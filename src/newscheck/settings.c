@@ -121,6 +121,7 @@ static int
 check_cancels(struct check *c, struct error *err)
 {
 	const char *ctl = c->site.ctl.path;
+	struct buf secret = { 0 };
 	struct stat st;
 
 	if (c->site.conf.cancels == CANCELS_KEY && !canlock_available())
@@ -133,6 +134,9 @@ check_cancels(struct check *c, struct error *err)
 		found_warning(c,
 		    "%s/%s: others can read it, and so cancel what is posted here; chmod it to 600",
 		    ctl, SECRET_FILE);
+	else if (post_load_secret(&secret, &c->site, err) == -1)
+		found_warning(c, "%s; until then no post is taken", err->text);
+	buf_free(&secret);
 	return 0;
 }
 

@@ -247,6 +247,24 @@ test_a_stopped_site_queues_the_post() {
 	same "$(field Path "$FIRST")" 'elm!.POSTED!not-for-mail'
 }
 
+test_a_queued_post_that_is_refused_is_kept() {
+	posting_site
+	: >"$NEWSARTS/in.coming/stop"
+	proto misc.test
+	exits 0 inews "$T/in"
+	newsgroup set misc.test x
+	rm "$NEWSARTS/in.coming/stop"
+	rnews -U
+	has '^Path: \.POSTED' "$NEWSARTS"/in.coming/bad/*[0-9a-f]
+}
+
+test_newscheck_names_a_short_secret() {
+	posting_site
+	(umask 077 && echo short >"$NEWSCTL/secret")
+	exits 0 newscheck
+	has 'secret must hold' "$T/out" "$T/err"
+}
+
 test_the_least_site_takes_posts() {
 	new_site elm misc.test
 	proto misc.test

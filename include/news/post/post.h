@@ -84,5 +84,8 @@ int post_domain(struct buf *domain, const struct site *site, struct error *err);
 void post_make_id(struct buf *id, struct slice domain);
 /* Add a user's login name to b, or the number if there is no fit name. */
 void post_account(struct buf *b, uid_t uid);
+/* Fails if it is unfit for use.  Adds nothing if there is none for us. */
+int post_load_secret(struct buf *secret, const struct site *site,
+    struct error *err);
 
 #endif

@@ -80,8 +80,8 @@ post_account(struct buf *b, uid_t uid)
 }
 
 /* Whoever can read or guess it can cancel all that was ever posted here. */
-static int
-load_secret(struct buf *secret, const struct site *site, struct error *err)
+int
+post_load_secret(struct buf *secret, const struct site *site, struct error *err)
 {
 	struct stat st;
 	int result;
@@ -244,7 +244,7 @@ inject(struct prepared_post *p, const struct preparing *w, struct error *err)
 	struct buf complaints = { 0 }, secret = { 0 };
 	int result = -1;
 
-	if (load_secret(&secret, w->site, err) == 0 &&
+	if (post_load_secret(&secret, w->site, err) == 0 &&
 	    add_complaints(&complaints, w->site, err) == 0)
 		result = inject_as(p, w,
 		    &(struct injection){ .site = slice_of(w->site->name),

@@ -79,12 +79,13 @@ words_of_denial_grant_nothing(void **state)
 	struct error err;
 
 	(void)state;
-	assert_ok(access_parse(&a, "file",
-		      S("any none NONE None nOnE\nany no No NO no\n"
-			"any -- false nobody off\n"),
-		      &err),
+	assert_ok(
+	    access_parse(&a, "file",
+		S("any none NONE None nOnE\nany no No NO no\n"
+		  "any -- false nobody off\nany denied disabled null nil\n"),
+		&err),
 	    &err);
-	assert_int_equal(a.count, 3);
+	assert_int_equal(a.count, 4);
 	for (size_t i = 0; i < a.count; i++)
 		for (enum right r = 0; r < RIGHT_COUNT; r++)
 			assert_int_equal(a.rules[i].rights[r].len, 0);
