@@ -59,6 +59,23 @@ intake_add(struct intake *in, struct arrivals *list, struct slice text,
 	return 0;
 }
 
+/* A post that inews queued has no other copy, and its poster has gone. */
+static int
+spare_post(struct intake *in, struct arrival *a, const struct origin *origin,
+    struct error *err)
+{
+	int down;
+
+	if (origin->sender != NULL ||
+	    !slice_starts(a->article.value[HEADER_PATH], ".POSTED"))
+		return 0;
+	down = relay_is_taken_down(in->relay,
+	    a->article.value[HEADER_MESSAGE_ID], err);
+	if (down == 0)
+		a->verdict = VERDICT_UNFIT;
+	return down == -1 ? -1 : 0;
+}
+
 int
 intake_offer(struct intake *in, struct arrivals *list, size_t i,
     const struct origin *origin, struct error *err)
@@ -83,7 +100,8 @@ intake_offer(struct intake *in, struct arrivals *list, size_t i,
 		return -1;
 	else if (a->verdict != VERDICT_FILED && a->verdict != VERDICT_JUNKED)
 		arrivals_refuse(list, a, a->verdict, err->text);
-	return 0;
+	return a->verdict == VERDICT_UNWANTED ? spare_post(in, a, origin, err) :
+						0;
 }
 
 int
