@@ -95,7 +95,8 @@ judge_link(const struct reading *r, const struct line *line, struct link link,
 	    store_stat(s->sizes, link, &stored, err) == 0)
 		size = stored.size;
 	due = removal_add(&r->round->due, link, line->offset + column);
-	due->urgent = age >= rule->lifetime.purge || age >= s->site->conf.spare;
+	due->urgent = age >= rule->lifetime.purge ||
+	    age >= s->site->conf.spare_days.seconds;
 	due->outlived = line->stays;
 	due->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
 	due->column = (uint32_t)column;

@@ -7,7 +7,7 @@
 /* A stranger must not hold a process for long without saying a word. */
 #define HANDSHAKE_SECONDS 60
 
-static bool
+bool
 has_or_could_have(const struct session *s, enum right right)
 {
 	return right_of(s, right).len > 0 ||
@@ -40,6 +40,43 @@ is_too_late_for_tls(const struct session *s)
 	    s->wire.deflation != NULL;
 }
 
+bool
+offers_reader(struct session *s, struct buf *line)
+{
+	(void)line;
+	return is_reader(s);
+}
+
+bool
+offers_newnews(struct session *s, struct buf *line)
+{
+	(void)line;
+	return may_use_newnews(s);
+}
+
+bool
+offers_tls(struct session *s, struct buf *line)
+{
+	(void)line;
+	return s->connection->tls != NULL && !is_too_late_for_tls(s);
+}
+
+bool
+offers_login(struct session *s, struct buf *line)
+{
+	if (s->login.user.len > 0 || s->wire.deflation != NULL)
+		return false;
+	buf_add_string(line, login_is_private(s) ? " USER" : "");
+	return true;
+}
+
+bool
+offers_compress(struct session *s, struct buf *line)
+{
+	(void)line;
+	return s->wire.deflation == NULL;
+}
+
 int
 do_capabilities(struct session *s, const struct request *r, struct error *err)
 {
@@ -49,25 +86,7 @@ do_capabilities(struct session *s, const struct request *r, struct error *err)
 	b->len = 0;
 	buf_add_string(b,
 	    "VERSION 2\nIMPLEMENTATION Tidings " NEWS_VERSION "\n");
-	if (is_reader(s))
-		buf_add_string(b, "READER\n");
-	if (has_or_could_have(s, RIGHT_READ)) {
-		buf_printf(b, "HDR\n%sOVER MSGID\nXPAT\nLIST",
-		    may_use_newnews(s) ? "NEWNEWS\n" : "");
-		add_list_keywords(s, b);
-		buf_add_char(b, '\n');
-	}
-	if (right_of(s, RIGHT_POST).len > 0)
-		buf_add_string(b, "POST\n");
-	if (right_of(s, RIGHT_PEER).len > 0)
-		buf_add_string(b, "IHAVE\nSTREAMING\n");
-	if (s->connection->tls != NULL && !is_too_late_for_tls(s))
-		buf_add_string(b, "STARTTLS\n");
-	if (s->login.user.len == 0 && s->wire.deflation == NULL)
-		buf_add_string(b,
-		    login_is_private(s) ? "AUTHINFO USER\n" : "AUTHINFO\n");
-	if (s->wire.deflation == NULL)
-		buf_add_string(b, "COMPRESS DEFLATE\n");
+	add_capabilities(s, b);
 	begin_block(s, "101 Capabilities follow");
 	return end_block(s, add_lines(s, buf_slice(b), err));
 }

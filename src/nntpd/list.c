@@ -208,12 +208,13 @@ is_kept(const struct session *s, const struct list *list)
 	    dir_stat(&s->site->ctl, list->file, &st, &ignored) == 0;
 }
 
-void
-add_list_keywords(const struct session *s, struct buf *b)
+bool
+offers_list(struct session *s, struct buf *line)
 {
 	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		if (is_kept(s, &lists[i]))
-			buf_printf(b, " %s", lists[i].keyword);
+			buf_printf(line, " %s", lists[i].keyword);
+	return true;
 }
 
 /* Reply with the status line, and what visit makes of each line of a file. */

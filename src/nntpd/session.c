@@ -15,55 +15,121 @@
 #define ANYONE RIGHT_COUNT
 #define MANY NNTP_LINE_MAX
 
+enum transit_role {
+	TRANSIT_NONE,
+	TRANSIT_SINGLE, /* it files an article, and is answered at once */
+	TRANSIT_CHECK,	/* its reply may be held until a commit */
+	TRANSIT_TAKE	/* the same, and an article follows it unasked */
+};
+
+/* CAPABILITIES lists them in this order. */
 static const struct verb {
 	const char *name, *synopsis;
 	command_fn *run;
 	size_t least, most; /* arguments */
 	enum right needs;
 	int variant;
+	enum transit_role transit;
+	const char *capability; /* listed for a client with that right ... */
+	offer_fn *offered;	/* ... unless this says no */
 } verbs[] = {
-	{ "ARTICLE", "[<id>|number]", do_article, 0, 1, RIGHT_READ,
-	    PART_ARTICLE },
-	{ "AUTHINFO", "USER name|PASS password", do_authinfo, 1, MANY, ANYONE,
-	    0 },
-	{ "BODY", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_BODY },
-	{ "CAPABILITIES", "[keyword]", do_capabilities, 0, 1, ANYONE, 0 },
-	{ "CHECK", "<id>", do_check, 1, 1, RIGHT_PEER, 0 },
-	{ "COMPRESS", "DEFLATE", do_compress, 1, 1, ANYONE, 0 },
-	{ "DATE", "", do_date, 0, 0, ANYONE, 0 },
-	{ "GROUP", "group", do_group, 1, 1, RIGHT_READ, 0 },
-	{ "HDR", "header [<id>|range]", do_hdr, 1, 2, RIGHT_READ, false },
-	{ "HEAD", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_HEAD },
-	{ "HELP", "", do_help, 0, 0, ANYONE, 0 },
-	{ "IHAVE", "<id>", do_ihave, 1, 1, RIGHT_PEER, 0 },
-	{ "LAST", "", do_last, 0, 0, RIGHT_READ, 0 },
-	{ "LIST", "[keyword [wildmat]]", do_list, 0, 2, RIGHT_READ, 0 },
-	{ "LISTGROUP", "[group [range]]", do_listgroup, 0, 2, RIGHT_READ, 0 },
-	{ "MODE", "READER|STREAM", do_mode, 1, 1, ANYONE, 0 },
-	{ "NEWGROUPS", "yyyymmdd hhmmss [GMT]", do_newgroups, 2, 3, RIGHT_READ,
-	    0 },
+	{ "MODE", "READER|STREAM", do_mode, 1, 1, .needs = ANYONE,
+	    .capability = "READER", .offered = offers_reader },
+	{ "GROUP", "group", do_group, 1, 1, .needs = RIGHT_READ },
+	{ "LISTGROUP", "[group [range]]", do_listgroup, 0, 2,
+	    .needs = RIGHT_READ },
+	{ "ARTICLE", "[<id>|number]", do_article, 0, 1, .needs = RIGHT_READ,
+	    .variant = PART_ARTICLE },
+	{ "HEAD", "[<id>|number]", do_article, 0, 1, .needs = RIGHT_READ,
+	    .variant = PART_HEAD },
+	{ "BODY", "[<id>|number]", do_article, 0, 1, .needs = RIGHT_READ,
+	    .variant = PART_BODY },
+	{ "STAT", "[<id>|number]", do_article, 0, 1, .needs = RIGHT_READ,
+	    .variant = PART_STAT },
+	{ "NEXT", "", do_next, 0, 0, .needs = RIGHT_READ },
+	{ "LAST", "", do_last, 0, 0, .needs = RIGHT_READ },
+	{ "HDR", "header [<id>|range]", do_hdr, 1, 2, .needs = RIGHT_READ,
+	    .variant = false, .capability = "HDR" },
+	{ "XHDR", "header [<id>|range]", do_hdr, 1, 2, .needs = RIGHT_READ,
+	    .variant = true },
+	{ "NEWGROUPS", "yyyymmdd hhmmss [GMT]", do_newgroups, 2, 3,
+	    .needs = RIGHT_READ },
 	{ "NEWNEWS", "wildmat yyyymmdd hhmmss [GMT]", do_newnews, 3, 4,
-	    RIGHT_READ, 0 },
-	{ "NEXT", "", do_next, 0, 0, RIGHT_READ, 0 },
-	{ "OVER", "[<id>|range]", do_over, 0, 1, RIGHT_READ, false },
-	{ "POST", "", do_post, 0, 0, RIGHT_POST, 0 },
-	{ "QUIT", "", do_quit, 0, 0, ANYONE, 0 },
-	{ "STARTTLS", "", do_starttls, 0, 0, ANYONE, 0 },
-	{ "STAT", "[<id>|number]", do_article, 0, 1, RIGHT_READ, PART_STAT },
-	{ "TAKETHIS", "<id>", do_takethis, 1, 1, RIGHT_PEER, 0 },
-	{ "XGTITLE", "[wildmat]", do_xgtitle, 0, 1, RIGHT_READ, 0 },
-	{ "XHDR", "header [<id>|range]", do_hdr, 1, 2, RIGHT_READ, true },
-	{ "XOVER", "[range]", do_over, 0, 1, RIGHT_READ, true },
-	{ "XPAT", "header <id>|range pattern", do_xpat, 3, MANY, RIGHT_READ,
-	    true },
+	    .needs = RIGHT_READ, .capability = "NEWNEWS",
+	    .offered = offers_newnews },
+	{ "OVER", "[<id>|range]", do_over, 0, 1, .needs = RIGHT_READ,
+	    .variant = false, .capability = "OVER MSGID" },
+	{ "XOVER", "[range]", do_over, 0, 1, .needs = RIGHT_READ,
+	    .variant = true },
+	{ "XPAT", "header <id>|range pattern", do_xpat, 3, MANY,
+	    .needs = RIGHT_READ, .variant = true, .capability = "XPAT" },
+	{ "LIST", "[keyword [wildmat]]", do_list, 0, 2, .needs = RIGHT_READ,
+	    .capability = "LIST", .offered = offers_list },
+	{ "XGTITLE", "[wildmat]", do_xgtitle, 0, 1, .needs = RIGHT_READ },
+	{ "POST", "", do_post, 0, 0, .needs = RIGHT_POST,
+	    .capability = "POST" },
+	{ "IHAVE", "<id>", do_ihave, 1, 1, .needs = RIGHT_PEER,
+	    .transit = TRANSIT_SINGLE, .capability = "IHAVE" },
+	{ "CHECK", "<id>", do_check, 1, 1, .needs = RIGHT_PEER,
+	    .transit = TRANSIT_CHECK, .capability = "STREAMING" },
+	{ "TAKETHIS", "<id>", do_takethis, 1, 1, .needs = RIGHT_PEER,
+	    .transit = TRANSIT_TAKE },
+	{ "STARTTLS", "", do_starttls, 0, 0, .needs = ANYONE,
+	    .capability = "STARTTLS", .offered = offers_tls },
+	{ "AUTHINFO", "USER name|PASS password", do_authinfo, 1, MANY,
+	    .needs = ANYONE, .capability = "AUTHINFO",
+	    .offered = offers_login },
+	{ "COMPRESS", "DEFLATE", do_compress, 1, 1, .needs = ANYONE,
+	    .capability = "COMPRESS DEFLATE", .offered = offers_compress },
+	{ "CAPABILITIES", "[keyword]", do_capabilities, 0, 1, .needs = ANYONE },
+	{ "DATE", "", do_date, 0, 0, .needs = ANYONE },
+	{ "HELP", "", do_help, 0, 0, .needs = ANYONE },
+	{ "QUIT", "", do_quit, 0, 0, .needs = ANYONE },
 };
+
+static int
+compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct verb *)a)->name,
+	    ((const struct verb *)b)->name);
+}
 
 void
 add_synopses(struct session *s)
 {
-	for (const struct verb *v = verbs; v < verbs + COUNT_OF(verbs); v++)
+	struct verb sorted[COUNT_OF(verbs)];
+
+	mem_sort(memcpy(sorted, verbs, sizeof verbs), COUNT_OF(verbs),
+	    sizeof *verbs, compare_names);
+	for (const struct verb *v = sorted; v < sorted + COUNT_OF(verbs); v++)
 		wire_printf(&s->wire, "  %s%s%s", v->name,
 		    v->synopsis[0] != '\0' ? " " : "", v->synopsis);
+}
+
+static bool
+has_right(const struct session *s, const struct verb *v)
+{
+	return v->needs == ANYONE || right_of(s, v->needs).len > 0;
+}
+
+/* A reader is also told of what it could use after a login. */
+void
+add_capabilities(struct session *s, struct buf *b)
+{
+	for (const struct verb *v = verbs; v < verbs + COUNT_OF(verbs); v++) {
+		const size_t before = b->len;
+
+		if (v->capability == NULL ||
+		    !(v->needs == RIGHT_READ ?
+			    has_or_could_have(s, RIGHT_READ) :
+			    has_right(s, v)))
+			continue;
+		buf_add_string(b, v->capability);
+		if (v->offered == NULL || v->offered(s, b))
+			buf_add_char(b, '\n');
+		else
+			b->len = before;
+	}
 }
 
 /* NULL if the command is unknown. */
@@ -119,14 +185,14 @@ obey(struct session *s, struct slice line, struct error *err)
 	const bool legible = line.len <= NNTP_LINE_MAX && !slice_has(line, 0);
 	const bool sound =
 	    v != NULL && legible && r.count >= v->least && r.count <= v->most;
-	const bool allowed =
-	    sound && (v->needs == ANYONE || right_of(s, v->needs).len > 0);
+	const bool allowed = sound && has_right(s, v);
 	uint64_t now;
 
 	/* All other replies must wait their turn behind those that are held. */
-	if (!(allowed && (v->run == do_check || v->run == do_takethis)) &&
+	if (!(allowed &&
+		(v->transit == TRANSIT_CHECK || v->transit == TRANSIT_TAKE)) &&
 	    (transit_commit(s, err) == -1 ||
-		(allowed && v->run != do_ihave &&
+		(allowed && v->transit == TRANSIT_NONE &&
 		    transit_finish(s, err) == -1)))
 		return -1;
 	if (v == NULL && line.len <= NNTP_LINE_MAX)
@@ -139,7 +205,7 @@ obey(struct session *s, struct slice line, struct error *err)
 		return v->run(s, &r, err);
 	}
 	/* Its article comes unasked, and must not be taken for commands. */
-	if (v != NULL && v->run == do_takethis &&
+	if (v != NULL && v->transit == TRANSIT_TAKE &&
 	    receive_article(s, 0, err) == -1)
 		return -1;
 	if (v == NULL || !legible)

@@ -109,11 +109,15 @@ typedef int command_fn(struct session *s, const struct request *r,
     struct error *err);
 /* From a step of a command, in place of 0: it has added a refusal. */
 #define ANSWERED 1
+/* Is a capability on offer now?  It may add arguments to its line. */
+typedef bool offer_fn(struct session *s, struct buf *line);
 
 /* session.c */
 void session_run(struct site *site, const struct connection *c);
 /* Add a line for each command. */
 void add_synopses(struct session *s);
+/* Add a line to b for each capability that the commands give. */
+void add_capabilities(struct session *s, struct buf *b);
 
 /* reply.c */
 /* Add a status line.  Returns 0. */
@@ -141,6 +145,10 @@ int receive_article(struct session *s, uint64_t most, struct error *err);
 /* general.c */
 command_fn do_capabilities, do_compress, do_date, do_help, do_mode, do_quit,
     do_starttls;
+offer_fn offers_compress, offers_login, offers_newnews, offers_reader,
+    offers_tls;
+/* Has the client the right, or could a login give it? */
+bool has_or_could_have(const struct session *s, enum right right);
 /* 200 or 201, as a greeting or for MODE READER. */
 int greet(struct session *s);
 int start_tls(struct session *s, struct error *err);
@@ -214,8 +222,7 @@ command_fn do_hdr, do_over, do_xpat;
 
 /* list.c */
 command_fn do_list, do_newgroups, do_newnews, do_xgtitle;
-/* Add the keywords of the lists that we can give to b. */
-void add_list_keywords(const struct session *s, struct buf *b);
+offer_fn offers_list;
 
 /* post.c */
 command_fn do_post;

@@ -18,7 +18,7 @@ fuzz(struct slice text)
 		REQUIRE(c.max_article > 0 && c.max_article <= 512 * MIB);
 		REQUIRE(c.max_header > 0 && c.max_header <= 512 * MIB);
 		REQUIRE(c.max_batch > 0 && c.max_bad > 0);
-		REQUIRE(c.bad_days.seconds >= 0 && c.spare >= 0 &&
+		REQUIRE(c.bad_days.seconds >= 0 && c.spare_days.seconds >= 0 &&
 		    c.control_days.seconds >= 0);
 		REQUIRE(c.min_free <= 100 && c.compact <= 100 &&
 		    c.umask <= 077);

@@ -39,8 +39,7 @@ struct conf {
 	const char *keyring;	/* for gpgv, relative to NEWSCTL */
 	const char *complaints; /* a mail address, or "" */
 	uint64_t max_article, max_post, max_header, max_batch, max_bad;
-	struct period post_log_days, bad_days, control_days;
-	int64_t spare;
+	struct period post_log_days, bad_days, spare_days, control_days;
 	struct period idle_days, compress_days;
 	unsigned min_free; /* percent; below it the spool is nearly full */
 	unsigned compact;  /* percent of history dead before it is compacted */
