@@ -11,30 +11,32 @@
 /* On a slow line, what has come is filed after so many milliseconds. */
 #define FILE_INTERVAL 1000
 
-/* Move a mark over the articles that are dealt with, up to one that is not. */
+/* Move a bookmark over the articles that are dealt with, up to one that is not.
+ */
 static void
-move_mark(struct pull *p, struct job *job)
+move_bookmark(struct pull *p, struct job *job)
 {
 	const struct entry *last = NULL;
 
-	for (; !job->held && job->marked < job->count; job->marked++) {
-		const struct entry *e = &job->entries[job->marked];
+	for (; !job->held && job->bookmarked < job->count; job->bookmarked++) {
+		const struct entry *e = &job->entries[job->bookmarked];
 		const bool failed = e->state == ENTRY_FAILED;
 
 		if (e->state == ENTRY_WANTED || e->state == ENTRY_ASKED)
 			break;
 		if (e->failures > 0)
-			marks_settle(&p->marks, job->mark, e->number, failed);
+			bookmarks_settle(&p->bookmarks, job->bookmark,
+			    e->number, failed);
 		else if (failed &&
-		    !marks_owe(&p->marks, job->mark,
+		    !bookmarks_owe(&p->bookmarks, job->bookmark,
 			(struct owed){ e->number, 1 }))
 			job->held = true;
 		else
 			last = e;
 	}
-	/* One that has failed would be no good for checking the mark. */
+	/* One that has failed would be no good for checking the bookmark. */
 	if (last != NULL)
-		marks_move(&p->marks, job->mark, last->number,
+		bookmarks_move(&p->bookmarks, job->bookmark, last->number,
 		    last->state == ENTRY_FAILED ? slice_of("") : last->id);
 }
 
@@ -54,8 +56,8 @@ fetch_file(struct pull *p, struct error *err)
 	arrivals_clear(&p->arrivals);
 	p->filed_at = os_millis();
 	for (size_t i = 0; i < p->job_count; i++)
-		move_mark(p, &p->jobs[i]);
-	return marks_save(&p->marks, false, err);
+		move_bookmark(p, &p->jobs[i]);
+	return bookmarks_save(&p->bookmarks, false, err);
 }
 
 /* Servers of archives and mailing lists often keep no Path. */
@@ -83,7 +85,7 @@ take(struct pull *p, const struct request *r, bool whole, struct error *err)
 	text = slice_head(buf_slice(&p->text),
 	    whole ? SIZE_MAX : ARRIVAL_START_BYTES);
 	if (r->entry->failures == 0 &&
-	    r->entry->number <= r->job->mark->dated &&
+	    r->entry->number <= r->job->bookmark->dated &&
 	    survey_excludes(r->job, r->entry->number,
 		header_find(text, "Date"))) {
 		p->run.count[PEER_REFUSED]++;

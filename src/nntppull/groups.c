@@ -211,7 +211,7 @@ add_job(struct pull *p, struct slice group)
 	    mem_grow(p->jobs, p->job_count, &p->job_room, sizeof *p->jobs);
 	p->jobs[p->job_count++] =
 	    (struct job){ .group = arena_copy(&p->names, group),
-		    .mark = marks_find(&p->marks, group) };
+		    .bookmark = bookmarks_find(&p->bookmarks, group) };
 }
 
 int

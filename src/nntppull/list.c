@@ -69,10 +69,10 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
 		l->highest_id.len = 0;
 		buf_add(&l->highest_id, id);
 	}
-	/* What follows the article that had been marked is new. */
+	/* What follows the article that had been bookmarked is new. */
 	if (id.len > 0 && msgid_equal(id, job->former_id) &&
-	    number < job->mark->dated)
-		job->mark->dated = number;
+	    number < job->bookmark->dated)
+		job->bookmark->dated = number;
 	if (survey_excludes(job, number, date))
 		return 0;
 	if (id.len > 0 &&
@@ -124,7 +124,7 @@ end_listing(struct pull *p, struct listing *l, bool whole)
 
 	mem_sort(job->entries, job->count, sizeof *job->entries,
 	    compare_entries);
-	/* The mark moves over what we did not want, too. */
+	/* The bookmark moves over what we did not want, too. */
 	if (l->lines > 0 &&
 	    (job->count == 0 ||
 		job->entries[job->count - 1].number < l->highest))

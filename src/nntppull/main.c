@@ -191,7 +191,8 @@ pull_server(struct site *site, struct options *o, struct error *err)
 	if (o->peer == NULL)
 		o->peer = o->remote.host;
 	if (result == 0)
-		result = marks_open(&p.marks, site, o->remote.name, err);
+		result =
+		    bookmarks_open(&p.bookmarks, site, o->remote.name, err);
 	if (result == LOCK_BUSY && o->verbose)
 		program_print("%s: another nntppull is at it", p.run.name);
 	if (result == 0)
@@ -199,7 +200,7 @@ pull_server(struct site *site, struct options *o, struct error *err)
 	client_hang_up(&p.client);
 	intake_close(&p.intake);
 	view_close(p.view);
-	marks_close(&p.marks);
+	bookmarks_close(&p.bookmarks);
 	arrivals_free(&p.arrivals);
 	buf_free(&p.text);
 	arena_free(&p.names);

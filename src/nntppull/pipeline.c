@@ -112,7 +112,7 @@ hear_group(struct pull *p, const struct request *r, struct error *err)
 		return 0;
 	if (p->client.reply.code != 411)
 		return request_refused(p, r);
-	if (p->options->verbose && r->job->mark != NULL)
+	if (p->options->verbose && r->job->bookmark != NULL)
 		program_print("%s: the server has it no more", r->job->group.p);
 	r->job->stage = JOB_DONE;
 	p->absent++;

@@ -25,7 +25,7 @@ end_round(struct pull *p)
 		more |= job->stage != JOB_DONE;
 		free(job->entries);
 		job->entries = NULL;
-		job->count = job->room = job->marked = 0;
+		job->count = job->room = job->bookmarked = 0;
 	}
 	p->lines_asked = 0;
 	table_free(&p->by_id);
@@ -40,7 +40,7 @@ do_rounds(struct pull *p, struct error *err)
 		return -1;
 	do
 		if (list_new(p, err) == -1 ||
-		    marks_save(&p->marks, false, err) == -1 ||
+		    bookmarks_save(&p->bookmarks, false, err) == -1 ||
 		    fetch(p, err) == -1 || fetch_file(p, err) == -1)
 			return -1;
 	while (end_round(p));
@@ -129,7 +129,8 @@ pull(struct pull *p, struct error *err)
 
 	client_hang_up(&p->client);
 	(void)end_round(p);
-	if (marks_save(&p->marks, true, result == -1 ? &second : err) == -1)
+	if (bookmarks_save(&p->bookmarks, true, result == -1 ? &second : err) ==
+	    -1)
 		result = -1;
 	if (result == 0 && p->failures > 0)
 		result = error_set(err, ERROR_SYSTEM,

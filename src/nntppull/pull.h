@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "marks.h"
+#include "bookmarks.h"
 #include "news/nntp/client.h"
 #include "news/nntp/peers.h"
 #include "news/relay/intake.h"
@@ -25,7 +25,7 @@ struct options {
 	struct remote remote;
 	const char *peer; /* the server's name in sys and in the log */
 	struct slice patterns;
-	uint64_t last; /* how many to take of a group with no mark */
+	uint64_t last; /* how many to take of a group with no bookmark */
 	int64_t since; /* or from what time; 0 for any */
 	bool import, create, list, verbose;
 };
@@ -44,7 +44,7 @@ struct entry {
 	struct slice id; /* empty if the server gave none */
 	enum entry_state state;
 	uint64_t
-	    failures; /* in earlier runs; if any, the mark has it as owed */
+	    failures; /* in earlier runs; if any, the bookmark has it as owed */
 };
 
 enum job_stage {
@@ -58,10 +58,10 @@ enum job_stage {
 struct job {
 	struct slice group;
 	enum job_stage stage;
-	struct mark *mark;
-	bool held; /* too many articles failed, so the mark stays behind */
+	struct bookmark *bookmark;
+	bool held; /* too many articles failed, so the bookmark stays behind */
 	/* After a renumbering, for this run: */
-	struct slice former_id; /* the article that had been marked */
+	struct slice former_id; /* the article that had been bookmarked */
 	uint64_t spared;	/* so many at the end are free of the limit */
 
 	uint64_t low, high;   /* as the server says */
@@ -70,7 +70,7 @@ struct job {
 	uint64_t to_count;
 
 	struct entry *entries; /* of this round, in order */
-	size_t count, room, marked;
+	size_t count, room, bookmarked;
 };
 
 struct pull;
@@ -104,7 +104,7 @@ struct pull {
 	struct arena ids;
 	struct table by_id; /* the first entry that asked for each */
 
-	struct marks marks;
+	struct bookmarks bookmarks;
 	struct intake intake;
 	struct arrivals arrivals;
 	struct buf text;
@@ -136,7 +136,7 @@ int request_refused(struct pull *p, const struct request *r);
 /* survey.c */
 
 int survey(struct pull *p, struct error *err);
-/* Give a group its first mark, after this article. */
+/* Give a group its first bookmark, after this article. */
 void survey_start(struct pull *p, struct job *job, uint64_t number);
 /* Does the group's first limit leave out an article with this Date? */
 bool survey_excludes(const struct job *job, uint64_t number, struct slice date);
@@ -149,7 +149,7 @@ int list_new(struct pull *p, struct error *err);
 /* fetch.c */
 
 int fetch(struct pull *p, struct error *err);
-/* File what has been fetched, then move the marks. */
+/* File what has been fetched, then move the bookmarks. */
 int fetch_file(struct pull *p, struct error *err);
 
 /* pull.c */

@@ -1,4 +1,4 @@
-/* survey.c - where each group starts: at its mark, if that still holds. */
+/* survey.c - where each group starts: at its bookmark, if that still holds. */
 #include <inttypes.h>
 #include <time.h>
 
@@ -7,7 +7,7 @@
 #include "news/format/names.h"
 #include "pull.h"
 
-/* How far we go back when the marked article is missing. */
+/* How far we go back when the bookmarked article is missing. */
 #define LOOK_BACK 1000
 /* An article may be dated so long before it reaches the server. */
 #define MOST_DELAY (7 * DAY)
@@ -17,9 +17,9 @@ survey_excludes(const struct job *job, uint64_t number, struct slice date)
 {
 	int64_t when;
 
-	return number <= job->mark->dated &&
+	return number <= job->bookmark->dated &&
 	    job->high - number >= job->spared && date_parse(date, &when) &&
-	    when < job->mark->since;
+	    when < job->bookmark->since;
 }
 
 static bool
@@ -30,18 +30,19 @@ is_empty(const struct job *job)
 
 /* What is owed has a round of its own, before anything is listed. */
 static void
-go_on_from_mark(struct pull *p, struct job *job)
+go_on_from_bookmark(struct pull *p, struct job *job)
 {
-	const struct mark *mark = job->mark;
+	const struct bookmark *bookmark = job->bookmark;
 
-	job->first = mark->number < job->low ? job->low : mark->number + 1;
+	job->first =
+	    bookmark->number < job->low ? job->low : bookmark->number + 1;
 	job->stage = job->first <= job->high ? JOB_LIST : JOB_DONE;
 	job->span = 0;
-	for (size_t i = 0; i < mark->owed_count; i++) {
+	for (size_t i = 0; i < bookmark->owed_count; i++) {
 		list_add(p, job,
-		    (struct entry){ .number = mark->owed[i].number,
+		    (struct entry){ .number = bookmark->owed[i].number,
 			.id = slice_of(""),
-			.failures = mark->owed[i].failures });
+			.failures = bookmark->owed[i].failures });
 		p->run.count[PEER_OFFERED]++;
 		job->stage = JOB_FETCH;
 	}
@@ -51,24 +52,25 @@ void
 survey_start(struct pull *p, struct job *job, uint64_t number)
 {
 	const struct options *o = p->options;
-	struct mark *mark = job->mark = marks_add(&p->marks, job->group);
+	struct bookmark *bookmark = job->bookmark =
+	    bookmarks_add(&p->bookmarks, job->group);
 
-	mark->number = number;
-	mark->since = o->since;
-	mark->dated = job->high;
+	bookmark->number = number;
+	bookmark->since = o->since;
+	bookmark->dated = job->high;
 	if (o->last != NO_LIMIT) {
-		mark->last = o->last;
-		mark->dated = number;
+		bookmark->last = o->last;
+		bookmark->dated = number;
 		/* Whatever is written from now on is wanted. */
-		mark->since = time(NULL) + (number > 0 ? 1 : -MOST_DELAY);
+		bookmark->since = time(NULL) + (number > 0 ? 1 : -MOST_DELAY);
 	}
 	/* A group that seems empty may get its old articles back. */
 	if (is_empty(job))
-		mark->dated = INT64_MAX;
-	/* The last is listed and left out, so that the mark gets its ID. */
+		bookmark->dated = INT64_MAX;
+	/* The last is listed and left out, so that the bookmark gets its ID. */
 	if (number == job->high && number > 0)
-		mark->number--;
-	go_on_from_mark(p, job);
+		bookmark->number--;
+	go_on_from_bookmark(p, job);
 }
 
 /*
@@ -78,14 +80,14 @@ survey_start(struct pull *p, struct job *job, uint64_t number)
 static void
 renew_limit(struct pull *p, struct job *job)
 {
-	struct mark *mark = job->mark;
+	struct bookmark *bookmark = job->bookmark;
 
-	if (mark->id != NULL)
-		job->former_id = arena_copy(&p->names, slice_of(mark->id));
-	if (job->high < mark->dated || job->high >= mark->number)
-		job->spared = mark->last;
-	if (mark->dated < job->high)
-		mark->dated = job->high;
+	if (bookmark->id != NULL)
+		job->former_id = arena_copy(&p->names, slice_of(bookmark->id));
+	if (job->high < bookmark->dated || job->high >= bookmark->number)
+		job->spared = bookmark->last;
+	if (bookmark->dated < job->high)
+		bookmark->dated = job->high;
 }
 
 /* Go through the group again; history tells what we have. */
@@ -95,26 +97,27 @@ start_over(struct pull *p, struct job *job)
 	if (p->options->verbose)
 		program_print("%s: its numbers have changed", job->group.p);
 	renew_limit(p, job);
-	marks_move(&p->marks, job->mark, 0, slice_of(""));
+	bookmarks_move(&p->bookmarks, job->bookmark, 0, slice_of(""));
 }
 
-/* The marked article was most likely cancelled. */
+/* The bookmarked article was most likely cancelled. */
 static void
 look_back(struct pull *p, struct job *job)
 {
-	const uint64_t number = job->mark->number;
+	const uint64_t number = job->bookmark->number;
 
-	if (job->mark->last == 0)
+	if (job->bookmark->last == 0)
 		renew_limit(p, job);
-	marks_move(&p->marks, job->mark,
+	bookmarks_move(&p->bookmarks, job->bookmark,
 	    number > LOOK_BACK ? number - LOOK_BACK : 0, slice_of(""));
 }
 
-/* code and id are the reply to STAT for the marked number, if that was sent. */
+/* code and id are the reply to STAT for the bookmarked number, if that was
+ * sent. */
 static void
-check_mark(struct pull *p, struct job *job, unsigned code, struct slice id)
+check_bookmark(struct pull *p, struct job *job, unsigned code, struct slice id)
 {
-	const struct mark *mark = job->mark;
+	const struct bookmark *bookmark = job->bookmark;
 
 	p->progress = true;
 	/* An empty group says nothing of its numbers: it may be under repair.
@@ -123,14 +126,14 @@ check_mark(struct pull *p, struct job *job, unsigned code, struct slice id)
 		job->stage = JOB_DONE;
 		return;
 	}
-	if (mark->number > job->high ||
-	    (code == 223 && !msgid_equal(id, slice_of(mark->id))))
+	if (bookmark->number > job->high ||
+	    (code == 223 && !msgid_equal(id, slice_of(bookmark->id))))
 		start_over(p, job);
-	else if (mark->number > 0 && mark->number < job->low)
+	else if (bookmark->number > 0 && bookmark->number < job->low)
 		renew_limit(p, job);
 	else if (code == 423)
 		look_back(p, job);
-	go_on_from_mark(p, job);
+	go_on_from_bookmark(p, job);
 }
 
 static int
@@ -141,14 +144,15 @@ hear_stat(struct pull *p, const struct request *r, struct error *err)
 	(void)err;
 	(void)slice_word(&words);
 	if (r->job->stage != JOB_DONE)
-		check_mark(p, r->job, p->client.reply.code, slice_word(&words));
+		check_bookmark(p, r->job, p->client.reply.code,
+		    slice_word(&words));
 	return 0;
 }
 
 static bool
-can_check_mark(const struct job *job)
+can_check_bookmark(const struct job *job)
 {
-	return job->mark != NULL && job->mark->id != NULL;
+	return job->bookmark != NULL && job->bookmark->id != NULL;
 }
 
 static int
@@ -165,11 +169,11 @@ hear_bounds(struct pull *p, const struct request *r, struct error *err)
 		return request_refused(p, r);
 	if (job->low == 0)
 		job->low = 1;
-	if (can_check_mark(job))
+	if (can_check_bookmark(job))
 		return 0;
 	p->progress = true;
-	if (job->mark != NULL) {
-		check_mark(p, job, 0, slice_of(""));
+	if (job->bookmark != NULL) {
+		check_bookmark(p, job, 0, slice_of(""));
 	} else if (is_empty(job) || job->high - job->low < p->options->last) {
 		survey_start(p, job, 0);
 	} else if (p->options->last == 0) {
@@ -191,10 +195,10 @@ survey(struct pull *p, struct error *err)
 		if (job->stage != JOB_SURVEY)
 			continue;
 		if (pipeline_select(p, job, hear_bounds, err) == -1 ||
-		    (can_check_mark(job) &&
+		    (can_check_bookmark(job) &&
 			pipeline_ask(p,
 			    (struct request){ .hear = hear_stat, .job = job },
-			    err, "STAT %" PRIu64, job->mark->number) == -1))
+			    err, "STAT %" PRIu64, job->bookmark->number) == -1))
 			return -1;
 	}
 	return pipeline_drain(p, err);

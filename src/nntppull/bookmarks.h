@@ -1,11 +1,12 @@
 /*
- * marks.h - NEWSCTL/nntp.marks/HOST:PORT: how far we have come in each group.
+ * bookmarks.h - NEWSCTL/nntp.marks/HOST:PORT: how far we have come in each
+ * group.
  *
- * A mark that lags does no harm, since history knows what we have.  One must
- * never be ahead of what is on disk.
+ * A bookmark that lags does no harm, since history knows what we have.  One
+ * must never be ahead of what is on disk.
  */
-#ifndef MARKS_H
-#define MARKS_H
+#ifndef BOOKMARKS_H
+#define BOOKMARKS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,12 +20,12 @@
 /* A server that fails on more of a group's articles is out of order. */
 #define MOST_OWED 100
 
-/* An article behind the mark that the server has so far failed to give. */
+/* An article behind the bookmark that the server has so far failed to give. */
 struct owed {
 	uint64_t number, failures;
 };
 
-struct mark {
+struct bookmark {
 	struct slice group;
 	uint64_t number; /* all up to this one are dealt with, or owed */
 	char *id;	 /* that article's, to tell a renumbering; or NULL */
@@ -40,11 +41,11 @@ struct mark {
 	size_t owed_count, owed_room;
 };
 
-struct marks {
+struct bookmarks {
 	struct dir dir;
 	struct file lock;
 	const char *server;
-	struct mark **v;
+	struct bookmark **v;
 	size_t count, room;
 	struct table by_group;
 	struct arena arena;
@@ -53,24 +54,25 @@ struct marks {
 };
 
 /* May return LOCK_BUSY.  Close m in any case. */
-int marks_open(struct marks *m, const struct site *site, const char *server,
-    struct error *err);
-void marks_close(struct marks *m);
+int bookmarks_open(struct bookmarks *m, const struct site *site,
+    const char *server, struct error *err);
+void bookmarks_close(struct bookmarks *m);
 
 /* NULL if the group has none. */
-struct mark *marks_find(const struct marks *m, struct slice group);
-struct mark *marks_add(struct marks *m, struct slice group);
+struct bookmark *bookmarks_find(const struct bookmarks *m, struct slice group);
+struct bookmark *bookmarks_add(struct bookmarks *m, struct slice group);
 /* id may be empty. */
-void marks_move(struct marks *m, struct mark *mark, uint64_t number,
-    struct slice id);
+void bookmarks_move(struct bookmarks *m, struct bookmark *bookmark,
+    uint64_t number, struct slice id);
 
 /* Note an article, above any noted so far.  False if there are too many. */
-bool marks_owe(struct marks *m, struct mark *mark, struct owed owed);
+bool bookmarks_owe(struct bookmarks *m, struct bookmark *bookmark,
+    struct owed owed);
 /* Count a failure of an article that is owed, or else strike it out. */
-void marks_settle(struct marks *m, struct mark *mark, uint64_t number,
-    bool failed);
+void bookmarks_settle(struct bookmarks *m, struct bookmark *bookmark,
+    uint64_t number, bool failed);
 
 /* Write them if they have changed; unless `now', at most once a second. */
-int marks_save(struct marks *m, bool now, struct error *err);
+int bookmarks_save(struct bookmarks *m, bool now, struct error *err);
 
 #endif
