@@ -4,234 +4,58 @@
 #include <limits.h>
 #include <regex.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "news/base/buf.h"
 #include "news/base/mem.h"
 
-/* Each word costs a pass over the text. */
-#define MOST_WORDS 12
-#define LONGEST_WORD 32 /* the bits of a mask */
-#define MOST_GROUPS 32
+/* Each phrase costs a pass over the text. */
+#define MOST_PHRASES 12
 #define FLAGS (REG_EXTENDED | REG_ICASE | REG_NEWLINE | REG_NOSUB)
-#define BYTES (UCHAR_MAX + 1)
 
-/* The bytes that one atom matches, such as a or [0-9]. */
-struct atom {
-	bool matches[BYTES];
-	unsigned rarity; /* roughly, how many bits of a byte it fixes */
-};
-
-/* Atoms that match one after another. */
-struct word {
-	const struct atom *v[LONGEST_WORD];
-	size_t len;
-	unsigned rarity;
-};
-
-/* Every match holds one of these; with none, nothing is known. */
-struct words {
-	struct word v[MOST_WORDS];
-	size_t count;
+struct phrase {
+	struct slice text;
+	/* How far to move on when this byte is under the phrase's last. */
+	size_t step[UCHAR_MAX + 1];
 };
 
 struct search {
 	regex_t regex;
-	struct words words;
-	/* The places in each word that a byte fits; bit 0 is the last. */
-	uint32_t places[MOST_WORDS][BYTES];
-	struct arena atoms;
+	char *expression;
+	/* Every match is one of these; with none, nothing is known. */
+	struct phrase phrases[MOST_PHRASES];
+	size_t count;
 	struct buf copy;
 };
 
-/* That of the commonest. */
-static unsigned
-rarity(const struct words *w)
-{
-	unsigned least = w->count > 0 ? UINT_MAX : 0;
-
-	for (size_t i = 0; i < w->count; i++)
-		if (w->v[i].rarity < least)
-			least = w->v[i].rarity;
-	return least;
-}
-
 static void
-keep_better(struct words *best, const struct words *other)
+prepare_phrase(struct phrase *p, struct slice text)
 {
-	if (rarity(other) > rarity(best))
-		*best = *other;
-}
-
-static void
-extend(struct word *w, const struct atom *atom, size_t times)
-{
-	for (; times > 0 && w->len < LONGEST_WORD; times--) {
-		w->v[w->len++] = atom;
-		w->rarity += atom->rarity;
+	p->text = text;
+	for (size_t c = 0; c <= UCHAR_MAX; c++) {
+		p->step[c] = text.len;
+		for (size_t i = 0; i + 1 < text.len; i++)
+			if (to_lower(text.p[i]) == to_lower((char)c))
+				p->step[c] = text.len - 1 - i;
 	}
 }
 
-/* Pass over the rest of [^]a[:digit:]]. */
-static const char *
-skip_bracket(const char *p)
+/* How many plain phrases the expression is a choice of; 0 if it is more. */
+static size_t
+prepare_phrases(struct search *s)
 {
-	p += *p == '^';
-	for (p += *p == ']'; *p != ']' && *p != '\0'; p++)
-		if (p[0] == '[' && p[1] != '\0' &&
-		    strchr(":.=", p[1]) != NULL) {
-			const char *end =
-			    strstr(p + 2, (char[]){ p[1], ']', '\0' });
+	struct slice rest = slice_of(s->expression);
+	const size_t count = slice_count(rest, '|') + 1;
 
-			p = end != NULL ? end + 1 : p;
-		}
-	return p + (*p == ']');
-}
-
-/* How often an atom or group occurs. */
-struct repeat {
-	size_t least;
-	bool exact;
-};
-
-/* Take any *, +, ? and {m,n}. */
-static struct repeat
-take_repeats(const char **p)
-{
-	struct repeat r = { 1, true };
-
-	for (; **p != '\0' && strchr("*+?{", **p) != NULL; *p += **p != '\0') {
-		size_t least = **p == '+';
-
-		if (**p == '{') {
-			char *end;
-
-			least = strtoul(*p + 1, &end, 10);
-			*p = end + strcspn(end, "}");
-			r.exact &= *p == end;
-		} else {
-			r.exact = false;
-		}
-		r.least = least < LONGEST_WORD ? least * r.least :
-						 r.least * LONGEST_WORD;
-		if (r.least >= LONGEST_WORD)
-			r = (struct repeat){ LONGEST_WORD, false };
+	if (count > MOST_PHRASES ||
+	    strpbrk(s->expression, "\\.[](){}*+?^$\n") != NULL)
+		return 0;
+	for (size_t i = 0; i < count; i++) {
+		prepare_phrase(&s->phrases[i], slice_cut(&rest, '|'));
+		if (s->phrases[i].text.len == 0)
+			return 0;
 	}
-	return r;
-}
-
-/* The C library alone knows what a bracket holds, so ask it about each byte. */
-static const struct atom *
-try_atom(struct search *s, struct slice text)
-{
-	struct atom *atom = arena_alloc(&s->atoms, sizeof *atom);
-	size_t count = 0;
-	regex_t regex;
-
-	s->copy.len = 0;
-	buf_add(&s->copy, text);
-	if (regcomp(&regex, buf_string(&s->copy), FLAGS) != 0)
-		return NULL;
-	*atom = (struct atom){ .rarity = 0 };
-	for (int c = 1; c < BYTES; c++) {
-		atom->matches[c] = regexec(&regex, (char[]){ (char)c, '\0' }, 0,
-				       NULL, 0) != REG_NOMATCH;
-		count += atom->matches[c];
-	}
-	regfree(&regex);
-	while ((count + 1) << atom->rarity < BYTES / 4)
-		atom->rarity++;
-	return atom;
-}
-
-/* Take an atom other than a group.  NULL unless it matches just one byte. */
-static const struct atom *
-take_atom(struct search *s, const char **p)
-{
-	const char *start = (*p)++;
-
-	if (*start == '[')
-		*p = skip_bracket(*p);
-	/* What \w, \< and the like mean is up to the C library. */
-	if (*start == '\\' &&
-	    (**p == '\0' || strchr(".[]()|^$*+?{}\\/-", *(*p)++) == NULL))
-		return NULL;
-	if (strchr("^$*+?{\n", *start) != NULL)
-		return NULL;
-	return try_atom(s, (struct slice){ start, (size_t)(*p - start) });
-}
-
-/* NOLINTBEGIN(misc-no-recursion): MOST_GROUPS bounds it. */
-
-static void read_choice(struct search *s, const char **p, unsigned depth,
-    struct words *all);
-
-/* Read up to a | or the group's end. */
-static void
-read_branch(struct search *s, const char **p, unsigned depth,
-    struct words *best)
-{
-	struct words run = { .count = 1 };
-	struct word *word = &run.v[0];
-
-	*best = (struct words){ .count = 0 };
-	while (**p != '\0' && **p != '|' && (**p != ')' || depth == 0)) {
-		struct words group = { .count = 0 };
-		const struct atom *atom = NULL;
-		struct repeat repeat;
-
-		if (**p == '(') {
-			++*p;
-			read_choice(s, p, depth + 1, &group);
-			*p += **p == ')';
-		} else {
-			atom = take_atom(s, p);
-		}
-		repeat = take_repeats(p);
-		if (repeat.least > 0)
-			keep_better(best, &group);
-		if (atom != NULL)
-			extend(word, atom, repeat.least);
-		keep_better(best, &run);
-		if (atom != NULL && repeat.exact)
-			continue;
-		/* The last few of a repeated atom start the next word. */
-		*word = (struct word){ .len = 0 };
-		if (atom != NULL)
-			extend(word, atom, repeat.least);
-	}
-}
-
-static void
-read_choice(struct search *s, const char **p, unsigned depth, struct words *all)
-{
-	bool known = true;
-
-	all->count = 0;
-	do {
-		struct words branch;
-
-		read_branch(s, p, depth, &branch);
-		known &=
-		    branch.count > 0 && all->count + branch.count <= MOST_WORDS;
-		for (size_t i = 0; known && i < branch.count; i++)
-			all->v[all->count++] = branch.v[i];
-	} while (**p == '|' && ++*p);
-	if (!known)
-		all->count = 0;
-}
-
-/* NOLINTEND(misc-no-recursion) */
-
-static void
-prepare_words(struct search *s, const char *expression)
-{
-	if (slice_count(slice_of(expression), '(') <= MOST_GROUPS)
-		read_choice(s, &expression, 0, &s->words);
-	for (size_t i = 0; i < s->words.count; i++)
-		for (size_t k = 0; k < s->words.v[i].len; k++)
-			for (int c = 0; c < BYTES; c++)
-				s->places[i][c] = s->places[i][c] << 1 |
-				    s->words.v[i].v[k]->matches[c];
+	return count;
 }
 
 struct search *
@@ -242,7 +66,8 @@ search_new(const char *expression, struct error *err)
 	char text[200];
 
 	if (fault == 0) {
-		prepare_words(s, expression);
+		s->expression = mem_string(slice_of(expression));
+		s->count = prepare_phrases(s);
 		return s;
 	}
 	(void)regerror(fault, &s->regex, text, sizeof text);
@@ -258,7 +83,7 @@ search_free(struct search *s)
 	if (s == NULL)
 		return;
 	regfree(&s->regex);
-	arena_free(&s->atoms);
+	free(s->expression);
 	buf_free(&s->copy);
 	free(s);
 }
@@ -279,49 +104,19 @@ regex_finds(struct search *s, struct slice text)
 	return result == 0;
 }
 
-/*
- * Where the i'th word next starts, or text.len.  Each window is read backwards
- * for as long as what has been read is a part of the word, and the next begins
- * at the last such part that could start it (Navarro and Raffinot's BNDM).
- */
-static size_t
-find_word(const struct search *s, size_t i, struct slice text, size_t at)
-{
-	const size_t len = s->words.v[i].len;
-	const uint32_t *places = s->places[i], first = UINT32_C(1) << (len - 1);
-
-	while (at + len <= text.len) {
-		const unsigned char *window =
-		    (const unsigned char *)text.p + at;
-		size_t left = len - 1, step = len;
-
-		for (uint32_t fits = places[window[left]]; fits != 0;
-		     fits = fits << 1 & places[window[--left]]) {
-			if (left == 0)
-				return at;
-			if (fits & first)
-				step = left;
-		}
-		at += step;
-	}
-	return text.len;
-}
-
-/* Try each line that holds the i'th word. */
+/* Horspool's search, without case. */
 static bool
-word_finds(struct search *s, size_t i, struct slice text)
+phrase_finds(const struct phrase *p, struct slice text)
 {
-	for (size_t end = 0; (end = find_word(s, i, text, end)) < text.len;
-	     end++) {
-		size_t start = end;
+	const size_t len = p->text.len;
+	const char last = to_lower(p->text.p[len - 1]);
 
-		while (start > 0 && text.p[start - 1] != '\n')
-			start--;
-		end += slice_find(slice_from(text, end), '\n');
-		if (regex_finds(s,
-			(struct slice){ text.p + start, end - start }))
+	for (size_t end = len; end <= text.len;
+	     end += p->step[(unsigned char)text.p[end - 1]])
+		if (to_lower(text.p[end - 1]) == last &&
+		    slice_equal_nocase(p->text,
+			(struct slice){ text.p + end - len, len }))
 			return true;
-	}
 	return false;
 }
 
@@ -330,8 +125,8 @@ search_finds(struct search *s, struct slice text)
 {
 	/* No line comes after the last newline. */
 	text.len -= slice_ends(text, "\n");
-	for (size_t i = 0; i < s->words.count; i++)
-		if (word_finds(s, i, text))
+	for (size_t i = 0; i < s->count; i++)
+		if (phrase_finds(&s->phrases[i], text))
 			return true;
-	return s->words.count == 0 && regex_finds(s, text);
+	return s->count == 0 && regex_finds(s, text);
 }

@@ -1,9 +1,8 @@
 /*
  * search.h - extended regular expressions, without case, line by line.
  *
- * regexec() is several times slower than inflating, so it is shown only the
- * lines that hold a word which any match must hold: a run of single bytes or
- * brackets, such as nasa or [0-9]{4}.
+ * regexec() is several times slower than inflating, so a plain phrase, or a
+ * choice of them such as nasa|space shuttle, is sought without it.
  */
 #ifndef NEWSEXPORT_SEARCH_H
 #define NEWSEXPORT_SEARCH_H
