@@ -58,9 +58,9 @@ search_lines(const struct input *in, struct stream *s, uint64_t most,
 }
 
 static ssize_t
-read_child(struct stream *s, char *to, size_t room, struct error *err)
+read_unpacked(struct stream *s, char *to, size_t room, struct error *err)
 {
-	return child_read(s->source, to, room, err);
+	return unpacker_read(s->source, to, room, err);
 }
 
 /* As search_lines().  What cannot be unpacked cannot be read by anyone. */
@@ -68,18 +68,20 @@ static int
 search_packed(const struct input *in, struct envelope outer, struct error *err)
 {
 	const struct conf *conf = &in->search->site->conf;
-	struct child helper = { 0 };
+	struct unpacker helper = { .packing = outer.packing,
+		.path = conf->path,
+		.timeout = conf->timeout,
+		.from_stranger = true };
 	struct stream s = {
-		.read = read_child, .source = &helper, .end = STREAM_NO_END
+		.read = read_unpacked, .source = &helper, .end = STREAM_NO_END
 	};
 	struct envelope inner;
 	int result;
 
 	if (outer.packing == PACKING_7BIT)
 		return remains(in, "is in the 7-bit code", err);
-	result = unpacker_start(&helper,
-	    (struct unpacker){ outer.packing, conf->path, conf->timeout, true },
-	    &in->file, in->start + outer.label_len, err);
+	result = unpacker_start(&helper, &in->file, in->start + outer.label_len,
+	    err);
 	if (result == 0)
 		result = stream_fill(&s, BATCH_LINE_MAX, err);
 	if (result == 0 && batch_envelope(stream_view(&s), &inner) &&
@@ -87,10 +89,7 @@ search_packed(const struct input *in, struct envelope outer, struct error *err)
 		result = remains(in, "is packed twice", err);
 	if (result == 0)
 		result = search_lines(in, &s, conf->max_batch, err);
-	if (result == 0 &&
-	    unpacker_wait(&helper, outer.packing, err) == UNPACKED_TROUBLE)
-		result = -1;
-	child_kill(&helper);
+	child_kill(&helper.child);
 	stream_free(&s);
 	return result;
 }

@@ -186,10 +186,10 @@ import_file(struct input *in, const struct file *f, struct error *err)
 		    import_bundle(in, &source.stream, err) :
 		    import_text(in, &source.stream, err);
 	/* gzip calls that a fault, and bzip2 does not. */
-	if (result == 0 && source.outcome == UNPACKED_WITH_RUBBISH) {
+	if (result == 0 && source.unpacker.outcome == UNPACKED_WITH_RUBBISH) {
 		program_warn("%s: rubbish follows the data", in->name);
 		in->im->tally.notes[NOTE_BAD_FILE] +=
-		    source.unpacker.exit_code != 0;
+		    source.unpacker.child.exit_code != 0;
 	}
 	source_close(&source);
 	if (result == 0 || err->kind != ERROR_DATA)

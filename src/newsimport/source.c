@@ -7,28 +7,18 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "news/base/stop.h"
 #include "news/format/batch.h"
 
 static ssize_t
 read_unpacked(struct stream *stream, char *to, size_t room, struct error *err)
 {
 	struct source *s = stream->source;
-	ssize_t n;
+	const ssize_t n = unpacker_read(&s->unpacker, to, room, err);
+	const enum unpacked how = s->unpacker.outcome;
 
-	/* Output that never pauses would never bring child_read() to look. */
-	if (stop_check(err) == -1)
-		return -1;
-	n = child_read(&s->unpacker, to, room, err);
 	if (n > 0 && stream->offset > s->most)
 		return error_set(err, ERROR_DATA, UNPACKS_TOO_MUCH);
-	if (n != 0)
-		return n;
-	s->outcome = unpacker_wait(&s->unpacker, s->packing, err);
-	return s->outcome == UNPACKED_WHOLE ||
-		s->outcome == UNPACKED_WITH_RUBBISH ?
-	    0 :
-	    -1;
+	return how == UNPACKED_CUT_SHORT || how == UNPACKED_CORRUPT ? -1 : n;
 }
 
 static int
@@ -39,12 +29,7 @@ start_unpacker(struct source *s, const struct file *f, uint64_t offset,
 	s->stream = (struct stream){
 		.read = read_unpacked, .source = s, .end = STREAM_NO_END
 	};
-	s->outcome = UNPACKED_TROUBLE;
-	return unpacker_start(&s->unpacker,
-	    (struct unpacker){ .packing = s->packing,
-		.path = NEWS_HELPER_PATH,
-		.timeout = HELPER_TIMEOUT },
-	    f, offset, err);
+	return unpacker_start(&s->unpacker, f, offset, err);
 }
 
 /*
@@ -66,10 +51,10 @@ check_and_unpack(struct source *s, const struct file *f, struct error *err)
 		return -1;
 	while (stream_piece(&s->stream, &most, &piece, err) == 1)
 		continue;
-	if (s->outcome == UNPACKED_CORRUPT)
+	if (s->unpacker.outcome == UNPACKED_CORRUPT)
 		return error_wrap(err,
 		    "nothing is taken, since it may be garbled");
-	return s->outcome == UNPACKED_TROUBLE ?
+	return s->unpacker.outcome == UNPACKED_TROUBLE ?
 	    -1 :
 	    start_unpacker(s, f, offset, err);
 }
@@ -100,14 +85,16 @@ source_open(struct source *s, const struct file *f, struct error *err)
 		return error_set(err, ERROR_DATA,
 		    "compressed data on a pipe; name the file, or use `%s -dc'",
 		    unpacker_name(envelope.packing));
-	s->packing = envelope.packing;
+	s->unpacker = (struct unpacker){ .packing = envelope.packing,
+		.path = NEWS_HELPER_PATH,
+		.timeout = HELPER_TIMEOUT };
 	return check_and_unpack(s, f, err);
 }
 
 void
 source_close(struct source *s)
 {
-	child_kill(&s->unpacker);
+	child_kill(&s->unpacker.child);
 	stream_free(&s->stream);
 }
 

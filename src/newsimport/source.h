@@ -7,7 +7,6 @@
 #include <iconv.h>
 #include <stdbool.h>
 
-#include "news/base/child.h"
 #include "news/base/error.h"
 #include "news/base/file.h"
 #include "news/base/mem.h"
@@ -54,9 +53,7 @@ most_unpacked(uint64_t bytes)
 
 struct source {
 	struct stream stream; /* the contents, unpacked; damage is ERROR_DATA */
-	enum packing packing;
-	struct child unpacker;
-	enum unpacked outcome;
+	struct unpacker unpacker;
 	uint64_t most; /* that it may unpack to */
 };
 

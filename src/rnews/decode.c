@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "news/base/stop.h"
-#include "news/incoming/unpacker.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
 
@@ -122,16 +121,12 @@ read_7bit(struct decoder *d, char *to, size_t room, struct error *err)
 static ssize_t
 read_helper(struct decoder *d, char *to, size_t room, struct error *err)
 {
-	struct child *c = &d->helper;
-	const ssize_t n = child_read(c, to, room, err);
-	enum unpacked how;
+	const ssize_t n = unpacker_read(&d->helper, to, room, err);
+	const enum unpacked how = d->helper.outcome;
 
-	if (n != 0) {
-		d->produced += n > 0 ? (uint64_t)n : 0;
+	d->produced += n > 0 ? (uint64_t)n : 0;
+	if (n != 0)
 		return n;
-	}
-	if ((how = unpacker_wait(c, d->packing, err)) == UNPACKED_TROUBLE)
-		return -1;
 	if (how != UNPACKED_WHOLE)
 		return damaged(d, how != UNPACKED_CORRUPT, "", err->text);
 	d->sound = d->produced;
@@ -178,9 +173,11 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
 		error_fatal("out of memory");
 	if (packing == PACKING_GZIP || packing == PACKING_7BIT)
 		return 0;
-	return unpacker_start(&d->helper,
-	    (struct unpacker){ packing, conf->path, conf->timeout, true }, f,
-	    offset, err);
+	d->helper = (struct unpacker){ .packing = packing,
+		.path = conf->path,
+		.timeout = conf->timeout,
+		.from_stranger = true };
+	return unpacker_start(&d->helper, f, offset, err);
 }
 
 void
@@ -188,7 +185,7 @@ decoder_close(struct decoder *d)
 {
 	if (d->packing == PACKING_GZIP)
 		(void)inflateEnd(&d->zlib);
-	child_kill(&d->helper);
+	child_kill(&d->helper.child);
 	stream_free(&d->input);
 	buf_free(&d->decoded);
 	d->packing = PACKING_NONE;

@@ -11,11 +11,11 @@
 #include <stdint.h>
 #include <zlib.h>
 
-#include "news/base/child.h"
 #include "news/base/error.h"
 #include "news/base/stream.h"
 #include "news/format/batch.h"
 #include "news/format/c7.h"
+#include "news/incoming/unpacker.h"
 #include "news/site/conf.h"
 
 /* Zeroed, it is closed.  Once open it must not be moved. */
@@ -31,7 +31,7 @@ struct decoder {
 	bool in_member;
 	struct c7 c7;
 	struct buf decoded;
-	struct child helper;
+	struct unpacker helper;
 };
 
 /*

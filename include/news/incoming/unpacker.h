@@ -10,18 +10,6 @@
 #include "news/base/file.h"
 #include "news/format/batch.h"
 
-const char *unpacker_name(enum packing packing);
-struct unpacker {
-	enum packing packing;
-	const char *path; /* these two are as in a struct command */
-	unsigned timeout;
-	bool from_stranger; /* who must not choose how much memory it takes */
-};
-
-/* Start one at an offset in a regular file; child_read() has its output. */
-int unpacker_start(struct child *c, struct unpacker how, const struct file *f,
-    uint64_t offset, struct error *err);
-
 enum unpacked {
 	UNPACKED_TROUBLE = -1, /* of our own; it says nothing about the data */
 	UNPACKED_WHOLE,
@@ -30,8 +18,26 @@ enum unpacked {
 	UNPACKED_CORRUPT
 };
 
-/* After the last of its output.  Unless that was whole, err says why. */
-enum unpacked unpacker_wait(struct child *c, enum packing packing,
+struct unpacker {
+	/* The caller sets these four, and zeroes the rest. */
+	enum packing packing;
+	const char *path; /* these two are as in a struct command */
+	unsigned timeout;
+	bool from_stranger; /* who must not choose how much memory it takes */
+
+	struct child child;    /* child_kill() it when done */
+	enum unpacked outcome; /* TROUBLE until the output has ended */
+};
+
+const char *unpacker_name(enum packing packing);
+/* Start it at an offset in a regular file. */
+int unpacker_start(struct unpacker *u, const struct file *f, uint64_t offset,
+    struct error *err);
+/*
+ * Returns the bytes read; -1 for trouble of our own; or 0 at the end, and then
+ * err says why unless the outcome is WHOLE.
+ */
+ssize_t unpacker_read(struct unpacker *u, char *to, size_t room,
     struct error *err);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "news/base/stop.h"
+
 /*
  * An exit status does not tell data that is cut short, which is good as far as
  * it goes, from data that is corrupt.  The program's words do; if they change,
@@ -26,30 +28,31 @@ unpacker_name(enum packing packing)
 }
 
 int
-unpacker_start(struct child *c, struct unpacker how, const struct file *f,
-    uint64_t offset, struct error *err)
+unpacker_start(struct unpacker *u, const struct file *f, uint64_t offset,
+    struct error *err)
 {
 	/* No options from our caller. */
 	const char *const env[] = { "LC_ALL=C",
 		"GZIP=", "BZIP=", "BZIP2=", "XZ_DEFAULTS=",
-		how.from_stranger ? "XZ_OPT=--memlimit-decompress=160MiB" :
-				    "XZ_OPT=",
+		u->from_stranger ? "XZ_OPT=--memlimit-decompress=160MiB" :
+				   "XZ_OPT=",
 		NULL };
 
+	u->outcome = UNPACKED_TROUBLE;
 	if (file_seek(f, offset, err) == -1)
 		return -1;
-	return child_start(c,
-	    &(struct command){ .argv = unpackers[how.packing].argv,
-		.path = how.path,
+	return child_start(&u->child,
+	    &(struct command){ .argv = unpackers[u->packing].argv,
+		.path = u->path,
 		.env = env,
-		.timeout = how.timeout,
+		.timeout = u->timeout,
 		.in = f,
 		.pipe_out = true },
 	    err);
 }
 
-enum unpacked
-unpacker_wait(struct child *c, enum packing packing, struct error *err)
+static enum unpacked
+await_outcome(struct child *c, enum packing packing, struct error *err)
 {
 	const int result = child_wait(c, err);
 
@@ -69,4 +72,18 @@ unpacker_wait(struct child *c, enum packing packing, struct error *err)
 		strstr(c->said, "crc error") == NULL ?
 	    UNPACKED_CUT_SHORT :
 	    UNPACKED_CORRUPT;
+}
+
+ssize_t
+unpacker_read(struct unpacker *u, char *to, size_t room, struct error *err)
+{
+	ssize_t n;
+
+	/* Output that never pauses would never bring child_read() to look. */
+	if (stop_check(err) == -1)
+		return -1;
+	if ((n = child_read(&u->child, to, room, err)) != 0)
+		return n;
+	u->outcome = await_outcome(&u->child, u->packing, err);
+	return u->outcome == UNPACKED_TROUBLE ? -1 : 0;
 }
