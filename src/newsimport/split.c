@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "news/base/stop.h"
-#include "news/format/batch.h"
+#include "news/incoming/framing.h"
 #include "repair.h"
 #include "splitter.h"
 
@@ -80,20 +80,16 @@ take_article(struct splitter *sp, uint64_t bytes, struct error *err)
 static int
 count_crs(struct splitter *sp, struct count *count, struct error *err)
 {
-	size_t bytes, span;
-	struct slice view, after;
+	struct framing f = { .text = sp->stream,
+		.most = sp->job->limit / 2,
+		.counted = true,
+		.without_crs = true };
+	const enum frame frame =
+	    count->crlf ? framing_look(&f, err) : FRAME_END;
 
-	if (!count->crlf || count->bytes > sp->job->limit / 2)
-		return 0;
-	bytes = (size_t)count->bytes;
-	if (stream_fill(sp->stream, 2 * bytes + BATCH_LINE_MAX, err) == -1)
-		return -1;
-	view = slice_head(stream_view(sp->stream), 2 * bytes + BATCH_LINE_MAX);
-	span = batch_span_without_crs(view, bytes);
-	after = slice_from(view, span);
-	if (span != SIZE_MAX && batch_ends_article(after))
-		count->bytes = span;
-	return 0;
+	if (frame == FRAME_ARTICLE)
+		count->bytes = f.article.len;
+	return frame == FRAME_FAILED ? -1 : 0;
 }
 
 static int
@@ -105,9 +101,10 @@ split_batch(struct splitter *sp, struct error *err)
 	while (batch_count(stream_view(s), &count)) {
 		splitter_begin(sp, NULL);
 		sp->found.exact = true;
+		if (count_crs(sp, &count, err) == -1)
+			return -1;
 		splitter_skip(sp, count.line_len);
-		if (count_crs(sp, &count, err) == -1 ||
-		    take_article(sp, count.bytes, err) == -1)
+		if (take_article(sp, count.bytes, err) == -1)
 			return -1;
 		/* Data that is cut short after the article has spared that. */
 		if (skip_gap(sp, err) == -1) {

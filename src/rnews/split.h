@@ -7,23 +7,16 @@
 #include "badparts.h"
 #include "news/base/buf.h"
 #include "news/base/error.h"
+#include "news/incoming/framing.h"
 #include "news/relay/arrivals.h"
 #include "skip.h"
 #include "unpack.h"
 
-enum split_stage {
-	SPLIT_PACKED,
-	SPLIT_UNPACKED,
-	SPLIT_BATCH,
-	SPLIT_DONE
-};
-
 struct splitter {
 	struct unpacking *input;
 	struct skipper skipper;
-	enum split_stage stage;
-	bool counted;	  /* an article has been taken by its count */
-	bool without_crs; /* the last count left out the CRs */
+	struct framing framing;
+	bool unpacked;
 	struct buf start; /* of the last oversize article */
 };
 

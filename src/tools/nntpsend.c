@@ -6,9 +6,8 @@
 
 #include "news/base/stream.h"
 #include "news/cli/program.h"
-#include "news/format/batch.h"
-#include "news/format/copy.h"
 #include "news/format/names.h"
+#include "news/incoming/framing.h"
 #include "news/nntp/sender.h"
 
 static const char help[] =
@@ -21,81 +20,46 @@ static const char help[] =
     "  -v  say what the server took\n"
     "  -Z  do not compress\n";
 
-/* Take the next `size' bytes; or, of an article with no count, the rest. */
-static int
-take_text(struct stream *in, uint64_t size, bool counted, struct buf *text,
-    struct error *err)
-{
-	struct slice piece;
-	int result;
-
-	while ((result = stream_piece(in, &size, &piece, err)) == 1)
-		buf_add(text, piece);
-	if (result == 0 && size > 0 &&
-	    (counted || copy_is_cut_short(buf_slice(text))))
-		return error_set(err, ERROR_DATA,
-		    "the batch ends within an article");
-	return result;
-}
-
-/* Is this how an article starts, with a header's name and its colon? */
-static bool
-starts_article(struct slice text)
-{
-	return slice_has(text, ':') &&
-	    slice_made_of(slice_cut(&text, ':'), "-_.");
-}
-
-/* Pass blank lines, and have the next line in view. */
-static int
-pass_gap(struct stream *in, struct error *err)
-{
-	size_t gap;
-
-	do {
-		if (stream_fill(in, BATCH_LINE_MAX, err) == -1)
-			return -1;
-		stream_skip(in, gap = batch_gap(stream_view(in)));
-	} while (gap > 0);
-	return 0;
-}
-
 /* Read the next article into text.  Returns 1, 0 at the end, or -1. */
 static int
-read_article(struct stream *in, uint64_t most, struct buf *text,
-    struct error *err)
+read_article(struct framing *f, struct buf *text, struct error *err)
 {
-	const bool first = in->offset == 0;
-	struct count count = { .bytes = most + 1 };
+	const bool first = !f->begun;
+	const enum frame frame = framing_look(f, err);
 	struct envelope envelope;
-	bool counted;
 
-	if (pass_gap(in, err) == -1)
-		return -1;
-	if (stream_view(in).len == 0)
-		return 0;
-	if (first && batch_envelope(stream_view(in), &envelope))
+	if (frame == FRAME_FAILED || frame == FRAME_END)
+		return frame == FRAME_END ? 0 : -1;
+	if (first && batch_envelope(stream_view(f->text), &envelope))
 		return error_set(err, ERROR_DATA,
 		    "the batch is compressed; unpack it, or use nocomp");
-	counted = batch_count(stream_view(in), &count);
-	if (!counted && !(first && starts_article(stream_view(in))))
-		return error_set(err, ERROR_DATA,
-		    "no `#! rnews' line at byte %" PRIu64, in->offset);
-	stream_skip(in, count.line_len);
-	if ((!counted || count.bytes <= most) &&
-	    take_text(in, count.bytes, counted, text, err) == -1)
-		return -1;
-	if ((counted ? count.bytes : text->len) > most)
+	switch (frame) {
+	case FRAME_ARTICLE:
+		buf_add(text, f->article);
+		stream_skip(f->text, f->count.line_len + f->article.len);
+		/* It cannot be called back, so look past any number of blanks.
+		 */
+		if (framing_pass_gap(f->text, err) == -1)
+			return -1;
+		if (batch_ends_article(stream_view(f->text)))
+			return 1;
+		break;
+	case FRAME_OVERSIZE:
 		return error_set(err, ERROR_DATA,
 		    "an article is larger than max-article, %" PRIu64 " bytes",
-		    most);
-	if (pass_gap(in, err) == -1)
-		return -1;
-	if (batch_ends_article(stream_view(in)))
-		return 1;
+		    f->most);
+	case FRAME_CUT_SHORT:
+		return error_set(err, ERROR_DATA,
+		    "the batch ends within an article");
+	case FRAME_NO_COUNT:
+		return error_set(err, ERROR_DATA,
+		    "no `#! rnews' line at byte %" PRIu64, f->text->offset);
+	default:
+		break;
+	}
 	return error_set(err, ERROR_DATA,
-	    "the count of the article before byte %" PRIu64 " is wrong",
-	    in->offset);
+	    "the count of the article near byte %" PRIu64 " is wrong",
+	    f->text->offset);
 }
 
 /* What came before any damage is still sent.  Returns the exit code. */
@@ -106,13 +70,14 @@ send_batch(struct sender_options options, bool verbose)
 	struct buf text = { 0 };
 	struct error err, damage;
 	struct stream in;
+	struct framing framing = { .text = &in,
+		.most = options.site->conf.max_article };
 	struct peer run;
 	int more, result = 0, status = EX_OK;
 
 	stream_from_pipe(&in, &file_stdin);
 	do {
-		more = read_article(&in, options.site->conf.max_article, &text,
-		    &damage);
+		more = read_article(&framing, &text, &damage);
 		result = more == 1 ?
 		    sender_offer(sender, &text, slice_of(""), 0, &err) :
 		    sender_settle(sender, &err);
