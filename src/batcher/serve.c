@@ -8,75 +8,49 @@
 #include "news/base/stop.h"
 #include "news/cli/program.h"
 
-#define MOST_WORKERS 8
-#define SLOTS (MOST_WORKERS + 2)
-
 struct slot {
 	struct batch batch;
-	bool ready;
-	int result; /* as from build() */
-	struct error err;
+	struct error why; /* if the batch is unreadable */
 };
 
-/* Batch number n is made in slots[n % SLOTS]. */
-struct pipeline {
+struct serving {
 	struct target *target;
-	uint64_t room;
-	size_t ahead; /* how many batches may be made before their time */
-
-	pthread_mutex_t build_mutex; /* one builds at a time, and so in order */
+	uint64_t room; /* for so many batches */
+	struct tally *sent;
 	struct building building;
-	uint64_t built;
-	bool exhausted;
-
-	pthread_mutex_t mutex; /* guards the rest, and each slot's `ready' */
-	pthread_cond_t changed;
-	uint64_t sent;
-	bool stopping;
-	struct slot slots[SLOTS];
+	struct pipeline pipeline;
+	struct slot slots[PIPELINE_MOST_SLOTS];
 };
 
-/* Wait for a free slot and build in it.  NULL when there is no more to do. */
-static struct slot *
-build_next(struct pipeline *l)
+static int
+build_all(void *context, struct error *err)
 {
-	struct slot *slot = NULL;
+	struct serving *s = context;
 
-	mutex_lock(&l->build_mutex);
-	mutex_lock(&l->mutex);
-	while (!l->exhausted && !l->stopping && l->built - l->sent == l->ahead)
-		cond_wait(&l->changed, &l->mutex);
-	if (!l->exhausted && !l->stopping && l->built < l->room)
-		slot = &l->slots[l->built++ % SLOTS];
-	mutex_unlock(&l->mutex);
-	if (slot != NULL) {
-		/*
-		 * Freeing the slot's last batch here keeps the senders going.
-		 */
+	for (uint64_t n = 0; n < s->room; n++) {
+		struct slot *slot = &s->slots[pipeline_filling(&s->pipeline)];
+		int result;
+
+		if (pipeline_await_room(&s->pipeline, 1, err) == -1)
+			return -1;
+		/* To free the slot's last batch here keeps the sender going. */
 		file_drop(&slot->batch.file);
-		slot->result = build(&l->building, &slot->batch, &slot->err);
-		l->exhausted = slot->result != 1;
+		if ((result = build(&s->building, &slot->batch, err)) != 1)
+			return result;
+		if (slot->batch.unreadable)
+			slot->why = *err;
+		if (pipeline_hand_over(&s->pipeline, err) == -1)
+			return -1;
 	}
-	mutex_unlock(&l->build_mutex);
-	return slot;
+	return 0;
 }
 
-static void *
-work(void *argument)
+static int
+compress_one(void *context, size_t slot, struct error *err)
 {
-	struct pipeline *l = argument;
-	struct slot *slot;
+	struct serving *s = context;
 
-	while ((slot = build_next(l)) != NULL) {
-		if (slot->result == 1 &&
-		    pack(l->target, &slot->batch, &slot->err) == -1)
-			slot->result = -1;
-		mutex_lock(&l->mutex);
-		slot->ready = true;
-		cond_wake(&l->changed);
-		mutex_unlock(&l->mutex);
-	}
-	return NULL;
+	return pack(s->target, &s->slots[slot].batch, err);
 }
 
 static void
@@ -95,60 +69,32 @@ add_tally(struct tally *sum, const struct tally *t)
  * object to a batch: the others take any, or none.
  */
 static int
-deliver(struct target *t, const struct slot *slot, struct tally *sent,
-    struct error *err)
+deliver(void *context, size_t slot, struct error *err)
 {
-	const struct batch *batch = &slot->batch;
+	const struct serving *s = context;
+	struct target *t = s->target;
+	const struct batch *batch = &s->slots[slot].batch;
 	const struct tally *tally = &batch->tally;
 
 	if (stop_check(err) == -1)
 		return -1;
 	if (batch->unreadable) {
-		*err = slot->err;
+		*err = s->slots[slot].why;
 		return queue_fail(&t->queue, batch->queue_end, err);
 	}
 	if (tally->articles > 0 && send_batch(t, batch, err) == -1)
 		return t->parms->sender == SENDER_SHELL ?
 		    queue_fail(&t->queue, batch->queue_end, err) :
 		    -1;
-	add_tally(sent, tally);
+	add_tally(s->sent, tally);
 	if (t->verbose && tally->articles > 0)
 		program_print("%s: batch %" PRIu64 ": %" PRIu64
 			      " article%s, %" PRIu64 " bytes",
-		    t->name, sent->batches, tally->articles,
+		    t->name, s->sent->batches, tally->articles,
 		    plural(tally->articles), tally->packed);
+	progress_show(t->name, batch->queue_end, t->queue.lines.end);
 	/* A kill before this sends the one batch again, which does no harm. */
 	return queue_advance(&t->queue, batch->queue_end, err) == -1 ? -1 : 1;
-}
-
-static int
-send_in_order(struct pipeline *l, struct tally *sent, struct error *err)
-{
-	const uint64_t total = l->target->queue.lines.end;
-
-	while (l->sent < l->room) {
-		struct slot *slot = &l->slots[l->sent % SLOTS];
-		int result;
-
-		mutex_lock(&l->mutex);
-		while (!slot->ready)
-			cond_wait(&l->changed, &l->mutex);
-		mutex_unlock(&l->mutex);
-		if (slot->result == -1)
-			*err = slot->err;
-		if (slot->result != 1)
-			return slot->result;
-		if ((result = deliver(l->target, slot, sent, err)) != 1)
-			return result;
-		progress_show(l->target->name, slot->batch.queue_end, total);
-
-		mutex_lock(&l->mutex);
-		slot->ready = false;
-		l->sent++;
-		cond_wake(&l->changed);
-		mutex_unlock(&l->mutex);
-	}
-	return 0;
 }
 
 /* Send what has been claimed of the queue, or up to `room' batches of it. */
@@ -156,37 +102,28 @@ static int
 serve_claim(struct target *t, uint64_t room, struct tally *sent,
     struct error *err)
 {
-	size_t wanted = t->parms->packing == PACKING_NONE ? 1 : os_cores();
-	struct pipeline l = { .target = t,
+	/* Beside those being compressed, one is built and one is sent. */
+	const size_t slots =
+	    2 + (t->parms->packing == PACKING_NONE ? 1 : os_cores());
+	struct serving s = { .target = t,
 		.room = room,
-		.build_mutex = PTHREAD_MUTEX_INITIALIZER,
+		.sent = sent,
 		.building = { .target = t,
 		    .store = store_open(t->site, STORE_IN_ORDER, err) },
-		.mutex = PTHREAD_MUTEX_INITIALIZER,
-		.changed = PTHREAD_COND_INITIALIZER };
-	pthread_t workers[MOST_WORKERS];
-	size_t started = 0;
+		.pipeline = { .fill = build_all,
+		    .work = compress_one,
+		    .context = &s,
+		    .slots = slots } };
 	int result;
 
-	if (l.building.store == NULL)
+	if (s.building.store == NULL)
 		return -1;
-	if (wanted > MOST_WORKERS)
-		wanted = MOST_WORKERS;
-	l.ahead = wanted + 2;
-	while (started < wanted &&
-	    thread_start(&workers[started], work, &l, err) == 0)
-		started++;
-	result = started > 0 ? send_in_order(&l, sent, err) : -1;
-
-	mutex_lock(&l.mutex);
-	l.stopping = true;
-	cond_wake(&l.changed);
-	mutex_unlock(&l.mutex);
-	while (started > 0)
-		thread_join(workers[--started]);
-	for (size_t i = 0; i < SLOTS; i++)
-		file_drop(&l.slots[i].batch.file);
-	building_free(&l.building);
+	if (slots > PIPELINE_MOST_SLOTS)
+		s.pipeline.slots = PIPELINE_MOST_SLOTS;
+	result = pipeline_run(&s.pipeline, deliver, &s, err);
+	for (size_t i = 0; i < s.pipeline.slots; i++)
+		file_drop(&s.slots[i].batch.file);
+	building_free(&s.building);
 	return result;
 }
 

@@ -2,9 +2,8 @@
  * export.c - reading the chosen articles on every core, and keeping their
  * order.
  *
- * The main thread reads history in one pass, since expire may replace the file.
- * It deals the lines out in shares to a ring of workers, and writes what each
- * has made before it gives that one more.
+ * History is read in one pass, since expire may replace the file.  Its lines
+ * are dealt out in shares to the slots of a pipeline.
  */
 #include <stdlib.h>
 
@@ -27,7 +26,6 @@ struct worker {
 	struct view *view;
 	struct store *store; /* opened for what the view does not find */
 	struct chooser *chooser;
-	struct background background;
 
 	struct buf share; /* for each article an enum answer, and its line */
 	struct buf text, bound;
@@ -42,9 +40,8 @@ struct exporter {
 	uint64_t length;	     /* of history */
 	struct listed listed;
 	struct worker workers[MOST_WORKERS];
-	size_t count, next;
-	struct buf share;
-	uint64_t weight;
+	struct pipeline pipeline;
+	uint64_t weight; /* of the share that is being filled */
 };
 
 /* Has its line not been marked since we read it?  Returns 1, 0 or -1. */
@@ -107,9 +104,9 @@ export_one(struct worker *w, enum answer answer, const struct histline *h,
 }
 
 static int
-work(void *worker, struct error *err)
+work(void *context, size_t slot, struct error *err)
 {
-	struct worker *w = worker;
+	struct worker *w = &((struct exporter *)context)->workers[slot];
 
 	for (struct slice rest = buf_slice(&w->share); rest.len > 0;) {
 		const enum answer answer = (enum answer)rest.p[0];
@@ -124,41 +121,35 @@ work(void *worker, struct error *err)
 	return 0;
 }
 
-/* Wait for a worker, and write out what it has made. */
+/* Write out what a worker has made. */
 static int
-collect(struct exporter *x, struct worker *w, struct error *err)
+collect(void *context, size_t slot, struct error *err)
 {
-	if (background_wait(&w->background, err) == -1)
-		return -1;
+	struct exporter *x = context;
+	struct worker *w = &x->workers[slot];
+
 	x->totals->written += w->totals.written;
 	x->totals->absent += w->totals.absent;
 	x->totals->cut_off += w->totals.cut_off;
 	w->totals = (struct totals){ 0 };
-	return file_drain(&file_stdout, &w->bound, 0, err);
+	w->share.len = 0;
+	return file_drain(&file_stdout, &w->bound, 0, err) == -1 ? -1 : 1;
 }
 
 static int
 deal(struct exporter *x, struct error *err)
 {
-	struct worker *w = &x->workers[x->next++ % x->count];
-	struct buf spent;
-
-	if (collect(x, w, err) == -1)
-		return -1;
-	if (x->share.len == 0)
-		return 0;
-	spent = w->share;
-	w->share = x->share;
-	x->share = spent;
-	x->share.len = 0;
 	x->weight = 0;
-	return background_start(&w->background, work, w, err);
+	return pipeline_hand_over(&x->pipeline, err) == -1 ?
+	    -1 :
+	    pipeline_await_room(&x->pipeline, 1, err);
 }
 
 static int
 take_line(void *context, struct slice line, uint64_t offset, struct error *err)
 {
 	struct exporter *x = context;
+	struct buf *share = &x->workers[pipeline_filling(&x->pipeline)].share;
 	struct histline h;
 	enum answer answer;
 
@@ -174,10 +165,20 @@ take_line(void *context, struct slice line, uint64_t offset, struct error *err)
 		return -1;
 	if (answer == ANSWER_NO)
 		return 0;
-	buf_add_char(&x->share, (char)answer);
-	buf_add(&x->share, line);
+	buf_add_char(share, (char)answer);
+	buf_add(share, line);
 	x->weight += line.len + (h.size > 0 ? h.size : UNKNOWN_SIZE);
 	return x->weight < SHARE_SIZE ? 0 : deal(x, err);
+}
+
+static int
+deal_all(void *context, struct error *err)
+{
+	struct exporter *x = context;
+
+	if (view_history(x->view, 0, UINT64_MAX, take_line, x, err) == -1)
+		return -1;
+	return pipeline_hand_over(&x->pipeline, err);
 }
 
 static int
@@ -185,8 +186,14 @@ start(struct exporter *x, const struct site *site, const struct choice *choice,
     const struct output *output, struct error *err)
 {
 	/* One more than the cores, which then stay busy while we write. */
-	x->count = os_cores() < MOST_WORKERS ? os_cores() + 1 : MOST_WORKERS;
-	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
+	x->pipeline = (struct pipeline){ .fill = deal_all,
+		.work = work,
+		.context = x,
+		.slots =
+		    os_cores() < MOST_WORKERS ? os_cores() + 1 : MOST_WORKERS };
+	for (size_t i = 0; i < x->pipeline.slots; i++) {
+		struct worker *w = &x->workers[i];
+
 		w->site = site;
 		w->output = output;
 		if ((w->view = view_open(site, STORE_IN_ORDER, err)) == NULL ||
@@ -203,10 +210,9 @@ start(struct exporter *x, const struct site *site, const struct choice *choice,
 static void
 export_free(struct exporter *x)
 {
-	struct error ignored; /* an earlier one is being reported */
+	for (size_t i = 0; i < x->pipeline.slots; i++) {
+		struct worker *w = &x->workers[i];
 
-	for (struct worker *w = x->workers; w < x->workers + x->count; w++) {
-		(void)background_wait(&w->background, &ignored);
 		view_close(w->view);
 		store_close(w->store);
 		chooser_free(w->chooser);
@@ -217,7 +223,6 @@ export_free(struct exporter *x)
 	view_close(x->view);
 	chooser_free(x->chooser);
 	listed_free(&x->listed);
-	buf_free(&x->share);
 }
 
 int
@@ -228,11 +233,7 @@ export_articles(const struct site *site, const struct choice *choice,
 	int result = start(&x, site, choice, output, err);
 
 	if (result == 0)
-		result =
-		    view_history(x.view, 0, UINT64_MAX, take_line, &x, err);
-	/* The last share, and then once round the ring. */
-	for (size_t i = 0; i <= x.count && result == 0; i++)
-		result = deal(&x, err);
+		result = pipeline_run(&x.pipeline, collect, &x, err);
 	if (result == 0)
 		result = listed_find_other(&x.listed, site, x.active,
 		    choice->groups, &totals->unlisted, err);

@@ -81,54 +81,48 @@ write_list(struct input *in, struct error *err)
 	struct relay *relay = in->intake->relay;
 	struct reader *reader = &in->reader;
 
-	if (reader_state(reader) != READER_ENDED) {
+	if (!reader_has_ended(reader)) {
 		if (relay_start_write(relay, err) == -1)
 			return -1;
 		/* The store's writers still point into the latest list. */
-		reader_release(reader, 1);
+		pipeline_release(&reader->pipeline, 1);
 	}
 	if (!stop_requested() && reader_has_more(reader))
 		return 0;
 	if (relay_commit(relay, err) == -1)
 		return -1;
-	reader_release(reader, 0);
-	return reader_state(reader) == READER_ENDED ? 0 : stop_check(err);
+	pipeline_release(&reader->pipeline, 0);
+	return reader_has_ended(reader) ? 0 : stop_check(err);
 }
 
+/* Returns 1 to go on, 0 or -1. */
 static int
-file_lists(struct input *in, struct error *err)
+file_list(void *context, size_t list, struct error *err)
 {
-	struct arrivals *list;
+	struct input *in = context;
+	int result = offer_list(in, &in->reader.lists[list], err);
+	const bool more = in->unkept < MOST_UNKEPT;
 
-	while ((list = reader_next(&in->reader)) != NULL) {
-		if (offer_list(in, list, err) == -1)
-			return -1;
-		if (in->unkept == MOST_UNKEPT)
-			return relay_commit(in->intake->relay, err);
-		if (write_list(in, err) == -1)
-			return -1;
-		progress_show("articles", in->articles, 0);
+	if (result == 0)
+		result = more ? write_list(in, err) :
+				relay_commit(in->intake->relay, err);
+	if (result == -1) {
+		relay_abandon(in->intake->relay);
+		return -1;
 	}
-	return 0;
+	progress_show("articles", in->articles, 0);
+	return more;
 }
 
 static int
 read_and_file(struct input *in, struct error *err)
 {
 	struct splitter splitter;
-	struct error read_error;
 	int result;
 
 	split_init(&splitter, &in->unpacking, &in->parts);
-	if (reader_start(&in->reader, &splitter, in->intake, err) == -1)
-		return -1;
-	if ((result = file_lists(in, err)) == -1)
-		relay_abandon(in->intake->relay);
-	if (reader_finish(&in->reader, &read_error) == -1 && result == 0 &&
-	    in->unkept < MOST_UNKEPT) {
-		*err = read_error;
-		result = -1;
-	}
+	result =
+	    reader_run(&in->reader, &splitter, in->intake, file_list, in, err);
 	split_free(&splitter);
 	return result;
 }

@@ -8,33 +8,31 @@
  */
 #define MOST_DELAY 500
 
-/* Only the reading thread changes `filled', so it needs no mutex to read it. */
 static struct arrivals *
 current_list(struct reader *r)
 {
-	return &r->lists[r->filled % READER_LISTS];
-}
-
-/* Hand over the current list, and wait until at most so many are in use. */
-static void
-hand_over(struct reader *r, size_t most_in_use)
-{
-	mutex_lock(&r->mutex);
-	r->filled += current_list(r)->count > 0;
-	r->never_waits = r->splitter->input->seekable &&
-	    r->intake->site->conf.filter[0] == '\0' && most_in_use > 0;
-	cond_wake(&r->changed);
-	while (r->filled - r->released > most_in_use && !r->cancelled)
-		cond_wait(&r->changed, &r->mutex);
-	mutex_unlock(&r->mutex);
+	return &r->lists[pipeline_filling(&r->pipeline)];
 }
 
 static int
-check_cancelled(const struct reader *r, struct error *err)
+hand_over(struct reader *r, struct error *err)
 {
-	return r->cancelled ?
-	    error_set(err, ERROR_SYSTEM, "reading was abandoned") :
+	r->never_waits = r->splitter->input->seekable &&
+	    r->intake->site->conf.filter[0] == '\0';
+	return current_list(r)->count > 0 ?
+	    pipeline_hand_over(&r->pipeline, err) :
 	    0;
+}
+
+/* Begin another list, once so many are free. */
+static int
+next_list(struct reader *r, size_t wanted, struct error *err)
+{
+	if (hand_over(r, err) == -1 ||
+	    pipeline_await_room(&r->pipeline, wanted, err) == -1)
+		return -1;
+	arrivals_clear(current_list(r));
+	return 0;
 }
 
 /* What has come on a slow pipe is filed without waiting for a full list. */
@@ -43,10 +41,10 @@ while_waiting(void *context, struct error *err)
 {
 	struct reader *r = context;
 
-	if (!r->cancelled && current_list(r)->count > 0 &&
+	if (current_list(r)->count > 0 &&
 	    os_millis() - r->list_begun >= MOST_DELAY)
-		hand_over(r, READER_LISTS - 1);
-	return check_cancelled(r, err);
+		return next_list(r, 1, err);
+	return pipeline_check(&r->pipeline, err);
 }
 
 /* An article larger than a list is alone in memory: no other list is in use. */
@@ -54,17 +52,16 @@ static int
 make_room(struct reader *r, size_t len, struct error *err)
 {
 	const struct arrivals *list = current_list(r);
-	const bool large = len > ARRIVALS_BYTES;
+	const bool alone =
+	    len > ARRIVALS_BYTES || list->text.len > ARRIVALS_BYTES;
 
-	if (large || list->text.len > ARRIVALS_BYTES)
-		hand_over(r, 0);
-	else if (!arrivals_fit(list, len))
-		hand_over(r, READER_LISTS - 1);
-	if (check_cancelled(r, err) == -1)
+	if (pipeline_check(&r->pipeline, err) == -1 ||
+	    ((alone || !arrivals_fit(list, len)) &&
+		next_list(r, alone ? READER_LISTS : 1, err) == -1))
 		return -1;
 	if (current_list(r)->count == 0)
 		r->list_begun = os_millis();
-	for (size_t i = 0; large && i < READER_LISTS; i++)
+	for (size_t i = 0; alone && i < READER_LISTS; i++)
 		arrivals_free(&r->lists[i]);
 	return 0;
 }
@@ -88,95 +85,48 @@ read_all(struct reader *r, struct error *err)
 	return result;
 }
 
-static void *
-run(void *argument)
+static int
+fill_lists(void *context, struct error *err)
 {
-	struct reader *r = argument;
+	struct reader *r = context;
+	const int result = read_all(r, err);
 
-	r->result = read_all(r, &r->error);
-	/*
-	 * Its buffer is as large as the largest article; the commit needs the
-	 * room.
-	 */
+	/* It is as large as the largest article; the commit needs the room. */
 	stream_free(&r->splitter->input->text);
-	mutex_lock(&r->mutex);
-	if (!r->cancelled)
-		r->filled += current_list(r)->count > 0;
-	r->ended = true;
-	cond_wake(&r->changed);
-	mutex_unlock(&r->mutex);
-	return NULL;
+	r->done = true;
+	return hand_over(r, err) == -1 ? -1 : result;
 }
 
 int
-reader_start(struct reader *r, struct splitter *splitter, struct intake *intake,
+reader_run(struct reader *r, struct splitter *splitter, struct intake *intake,
+    int (*take)(void *context, size_t list, struct error *err), void *context,
     struct error *err)
 {
+	int result;
+
+	/* The store's writers may still point into the latest list. */
 	*r = (struct reader){ .splitter = splitter,
 		.intake = intake,
-		.mutex = PTHREAD_MUTEX_INITIALIZER,
-		.changed = PTHREAD_COND_INITIALIZER };
+		.pipeline = { .fill = fill_lists,
+		    .context = r,
+		    .slots = READER_LISTS,
+		    .keep = 1 } };
 	splitter->input->text.tick = while_waiting;
 	splitter->input->text.tick_context = r;
-	return thread_start(&r->thread, run, r, err);
+	result = pipeline_run(&r->pipeline, take, context, err);
+	for (size_t i = 0; i < READER_LISTS; i++)
+		arrivals_free(&r->lists[i]);
+	return result;
 }
 
-struct arrivals *
-reader_next(struct reader *r)
+bool
+reader_has_ended(struct reader *r)
 {
-	struct arrivals *list = NULL;
-
-	mutex_lock(&r->mutex);
-	while (r->filled == r->taken && !r->ended)
-		cond_wait(&r->changed, &r->mutex);
-	if (r->filled > r->taken)
-		list = &r->lists[r->taken++ % READER_LISTS];
-	mutex_unlock(&r->mutex);
-	return list;
-}
-
-enum reader_state
-reader_state(struct reader *r)
-{
-	enum reader_state state = READER_READY;
-
-	mutex_lock(&r->mutex);
-	if (r->filled == r->taken)
-		state = r->ended ? READER_ENDED : READER_BUSY;
-	mutex_unlock(&r->mutex);
-	return state;
+	return pipeline_state(&r->pipeline, r->done) == PIPELINE_ENDED;
 }
 
 bool
 reader_has_more(struct reader *r)
 {
-	mutex_lock(&r->mutex);
-	while (r->filled == r->taken && !r->ended && r->never_waits)
-		cond_wait(&r->changed, &r->mutex);
-	mutex_unlock(&r->mutex);
-	return reader_state(r) == READER_READY;
-}
-
-void
-reader_release(struct reader *r, size_t keep)
-{
-	mutex_lock(&r->mutex);
-	while (r->taken - r->released > keep)
-		arrivals_clear(&r->lists[r->released++ % READER_LISTS]);
-	cond_wake(&r->changed);
-	mutex_unlock(&r->mutex);
-}
-
-int
-reader_finish(struct reader *r, struct error *err)
-{
-	mutex_lock(&r->mutex);
-	r->cancelled = true;
-	cond_wake(&r->changed);
-	mutex_unlock(&r->mutex);
-	thread_join(r->thread);
-	for (size_t i = 0; i < READER_LISTS; i++)
-		arrivals_free(&r->lists[i]);
-	*err = r->error;
-	return r->result;
+	return pipeline_state(&r->pipeline, r->never_waits) == PIPELINE_READY;
 }

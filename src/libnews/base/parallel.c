@@ -119,6 +119,138 @@ background_wait(struct background *b, struct error *err)
 	return b->result;
 }
 
+static int
+work_on_slot(void *context, struct error *err)
+{
+	const struct pipeline_job *job = context;
+	const struct pipeline *p = job->pipeline;
+
+	return p->work(p->context, (size_t)(job - p->jobs), err);
+}
+
+int
+pipeline_hand_over(struct pipeline *p, struct error *err)
+{
+	struct pipeline_job *job = &p->jobs[pipeline_filling(p)];
+
+	job->pipeline = p;
+	if (p->work != NULL &&
+	    background_start(&job->background, work_on_slot, job, err) == -1)
+		return -1;
+	mutex_lock(&p->mutex);
+	p->filled++;
+	cond_wake(&p->changed);
+	mutex_unlock(&p->mutex);
+	return 0;
+}
+
+int
+pipeline_check(const struct pipeline *p, struct error *err)
+{
+	return p->abandoned ?
+	    error_set(err, ERROR_SYSTEM, "the work was abandoned") :
+	    0;
+}
+
+static bool
+lacks_room(const struct pipeline *p)
+{
+	return p->filled - p->released + p->wanted > p->slots;
+}
+
+int
+pipeline_await_room(struct pipeline *p, size_t slots, struct error *err)
+{
+	mutex_lock(&p->mutex);
+	p->wanted = slots;
+	cond_wake(&p->changed);
+	while (lacks_room(p) && !p->abandoned)
+		cond_wait(&p->changed, &p->mutex);
+	p->wanted = 0;
+	mutex_unlock(&p->mutex);
+	return pipeline_check(p, err);
+}
+
+static int
+fill_slots(void *context, struct error *err)
+{
+	struct pipeline *p = context;
+	const int result = p->fill(p->context, err);
+
+	mutex_lock(&p->mutex);
+	p->ended = true;
+	cond_wake(&p->changed);
+	mutex_unlock(&p->mutex);
+	return result;
+}
+
+enum pipeline_state
+pipeline_state(struct pipeline *p, bool patient)
+{
+	enum pipeline_state state = PIPELINE_READY;
+
+	mutex_lock(&p->mutex);
+	while (patient && p->filled == p->taken && !p->ended && !lacks_room(p))
+		cond_wait(&p->changed, &p->mutex);
+	if (p->filled == p->taken)
+		state = p->ended ? PIPELINE_ENDED : PIPELINE_BUSY;
+	mutex_unlock(&p->mutex);
+	return state;
+}
+
+void
+pipeline_release(struct pipeline *p, size_t keep)
+{
+	mutex_lock(&p->mutex);
+	if (p->taken - p->released > keep)
+		p->released = p->taken - keep;
+	cond_wake(&p->changed);
+	mutex_unlock(&p->mutex);
+}
+
+/* Wait for a slot to be filled.  False if no more will be. */
+static bool
+await_filled(struct pipeline *p)
+{
+	mutex_lock(&p->mutex);
+	while (p->filled == p->taken && !p->ended)
+		cond_wait(&p->changed, &p->mutex);
+	mutex_unlock(&p->mutex);
+	return pipeline_state(p, false) == PIPELINE_READY;
+}
+
+int
+pipeline_run(struct pipeline *p,
+    int (*take)(void *context, size_t slot, struct error *err), void *context,
+    struct error *err)
+{
+	struct error ignored; /* it comes after the slot at which we stop */
+	int result = 1;
+
+	p->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	p->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	if (background_start(&p->filler, fill_slots, p, err) == -1)
+		return -1;
+	while (result == 1 && await_filled(p)) {
+		const size_t slot = p->taken++ % p->slots;
+
+		if ((result = background_wait(&p->jobs[slot].background,
+			 err)) != -1 &&
+		    (result = take(context, slot, err)) == 1)
+			pipeline_release(p, p->keep);
+	}
+	if (result == 1)
+		return background_wait(&p->filler, err);
+	mutex_lock(&p->mutex);
+	p->abandoned = true;
+	cond_wake(&p->changed);
+	mutex_unlock(&p->mutex);
+	(void)background_wait(&p->filler, &ignored);
+	for (size_t i = 0; i < p->slots; i++)
+		(void)background_wait(&p->jobs[i].background, &ignored);
+	return result;
+}
+
 static void *
 do_jobs(void *argument)
 {
