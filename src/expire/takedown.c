@@ -97,6 +97,8 @@ look_up(struct takedown *t, const struct turn *turn, struct slice id,
 	if (found == 0)
 		buf_printf(&t->unknown, "%.*s is not in history\n",
 		    SLICE_ARGS(id));
+	/* A repair forgets an article whose ID it cannot read. */
+	t->in_doubt |= found == 0;
 	if (found != 1)
 		return found;
 	if (t->dry_run) {

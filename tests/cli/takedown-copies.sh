@@ -127,6 +127,18 @@ test_damage_that_hides_the_id_is_a_failure() { # on packs
 	has "may remain: $(holders SECRET) " err
 }
 
+test_so_it_is_after_a_repair_has_forgotten_the_id() {
+	filled_site
+	if [ "$STORE" = packs ]; then
+		spoil '<x@test>' 1
+	else
+		dd if=/dev/zero of="$NEWSARTS/a/21" bs=1 count=130 conv=notrunc 2>/dev/null
+	fi
+	newscheck -r >/dev/null 2>&1 || :
+	exits 75 expire -x x@test
+	has "may remain: $(holders SECRET) " err
+}
+
 test_damage_that_runs_into_the_next_record_is_a_failure() { # on packs
 	filled_site
 	spoil 'SECRET text' 12

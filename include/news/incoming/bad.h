@@ -18,6 +18,8 @@
 #include "news/site/site.h"
 
 #define WHY_SUFFIX ".why"
+/* Ends the reason for an article's damaged file. */
+#define WHY_FROM_SPOOL ", and was taken out of the spool"
 #define POST_SUFFIX ".post"
 #define BAD_DIR "in.coming/bad"
 

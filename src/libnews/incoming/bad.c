@@ -16,7 +16,9 @@
 
 #define WHY_FORMAT "tidings-why 1\n"
 /* The reason for a part of a pack starts with its name. */
-#define FROM_STORE "packs.d/"
+#define FROM_PACK "packs.d/"
+/* Enough for a reason that names a link. */
+#define REASON_MOST 1024
 
 struct bad {
 	const struct site *site;
@@ -228,7 +230,7 @@ bad_is_reasons(struct slice text)
 int
 bad_is_from_store(const struct dir *d, const char *why, struct error *err)
 {
-	char start[sizeof WHY_FORMAT + sizeof FROM_STORE];
+	char start[sizeof WHY_FORMAT + REASON_MOST];
 	struct slice text = { start, 0 };
 	struct file f;
 	ssize_t got = file_open_optional(&f, d, why,
@@ -241,7 +243,9 @@ bad_is_from_store(const struct dir *d, const char *why, struct error *err)
 	if (got == -1)
 		return -1;
 	text.len = (size_t)got;
-	return slice_starts(text, WHY_FORMAT FROM_STORE);
+	return slice_take(&text, WHY_FORMAT) &&
+	    (slice_starts(text, FROM_PACK) ||
+		slice_ends(text, WHY_FROM_SPOOL "\n"));
 }
 
 struct clearing {
