@@ -91,6 +91,8 @@ enter_group(struct session *s, struct slice name, struct marks *marks,
 	if (marks->count > 0 &&
 	    find_first(s, name, marks->low, &first, err) == -1)
 		return -1;
+	if (marks->count > 0 && first != marks->low)
+		view_check_listed(s->view, (struct link){ name, marks->low });
 	if (first > marks->high) /* it has come this instant */
 		first = 0;
 	marks->count = first > 0 ? marks->high - first + 1 : 0;

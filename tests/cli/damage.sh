@@ -203,6 +203,14 @@ test_a_missing_article_is_reported() {
 	is_reported
 }
 
+test_a_reader_meets_a_lost_overview() { # on files
+	feeding_site
+	articles 3 a | rnews
+	rm "$NEWSARTS/a/.overview"
+	say 'GROUP a'
+	is_reported
+}
+
 test_an_empty_file_is_reported() { # on files
 	feeding_site
 	article one a | rnews

@@ -74,6 +74,8 @@ void store_close_files(struct store *s);
 /* Tell errlog, and so newsstat, of what newscheck -r can mend. */
 void store_log_damage(const struct site *site, const char *format, ...)
     PRINTF_LIKE(2, 3);
+/* Log damage if a committed link can be read, though overview lacks it. */
+void store_check_listed(struct store *s, struct link link);
 
 /* Replace text by an article, or by its first `most' bytes. */
 int store_read(struct store *s, struct link link, size_t most, struct buf *text,

@@ -56,6 +56,8 @@ int view_read(struct view *v, struct link link, size_t most, struct buf *text,
     struct error *err);
 int view_read_any(struct view *v, struct slice links, size_t most,
     struct buf *text, struct error *err);
+/* As store_check_listed(). */
+void view_check_listed(struct view *v, struct link link);
 /* As store_overview(). */
 int view_overview(struct view *v, struct slice group, uint32_t first,
     uint32_t last, overview_visit *visit, void *context, struct error *err);

@@ -128,6 +128,21 @@ is_lost(struct store *s, struct link link)
 	    !store_is_removing(s->site) && is_listed(s, link);
 }
 
+/* A removal takes the article before its line, so look in the other order. */
+void
+store_check_listed(struct store *s, struct link link)
+{
+	struct error ignored;
+	struct stored unused;
+
+	if (!is_listed(s, link) &&
+	    s->kind->stat(s, link, &unused, &ignored) == 0 &&
+	    store_first_damage(s))
+		store_log_damage(s->site,
+		    "%.*s:%" PRIu32 " is in %s, but not in overview",
+		    SLICE_ARGS(link.group), link.number, s->site->arts.path);
+}
+
 static int
 meet_damage(struct store *s, struct link link, struct error *err)
 {

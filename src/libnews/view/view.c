@@ -313,6 +313,12 @@ view_read_any(struct view *v, struct slice links, size_t most, struct buf *text,
 	return store_read_any(v->store, links, most, text, err);
 }
 
+void
+view_check_listed(struct view *v, struct link link)
+{
+	store_check_listed(v->store, link);
+}
+
 /* Lines that have been read, and wait for a look at the journal. */
 struct listing {
 	struct view *view;
