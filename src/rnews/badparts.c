@@ -86,8 +86,8 @@ erase_taken_down(const struct site *site, const struct bad_part *part,
 		result = find_taken_down(site, &f, &ids, err);
 	if (result == 0 && ids.count > 0)
 		result = file_read_all(&f, &text, err);
-	for (struct slice rest = buf_slice(&text);
-	     result == 0 && id_list_next_copy(&ids, &rest, &copy);) {
+	for (struct slice rest = buf_slice(&text); result == 0 &&
+	     text.p != NULL && id_list_next_copy(&ids, &rest, &copy);) {
 		const size_t offset = (size_t)(copy.text.p - text.p);
 
 		if (copy.mixed)

@@ -29,8 +29,7 @@ keep_file(struct bad *bad, const struct broken *broken, struct slice text,
 	batch_add_count(&count,
 	    broken->size > text.len ? broken->size : text.len);
 	link_format(&reason, broken->link, '/');
-	buf_printf(&reason, " %s" WHY_FROM_SPOOL,
-	    broken->reason);
+	buf_printf(&reason, " %s" WHY_FROM_SPOOL, broken->reason);
 
 	if (bad_write(&part, buf_slice(&count), err) == -1 ||
 	    bad_write(&part, text, err) == -1 ||
