@@ -44,6 +44,9 @@ void barrier_free(struct barrier *b);
  */
 void barrier_note(struct barrier *b, const struct dir *d, const char *name,
     enum change change);
+/* The same for an append to a file, as dir_stat() found it beforehand. */
+void barrier_note_append(struct barrier *b, const struct dir *d,
+    const char *name, const struct stat *before);
 /*
  * Set the disk of d to work on what has been written so far, while the caller
  * goes on writing.  It promises nothing, but shortens the wait.

@@ -55,6 +55,9 @@ void commit_article(struct commit *c, const struct placing *places,
     size_t count, struct new_article article);
 /* A line for a queue. */
 void commit_enqueue(struct commit *c, const char *queue, struct slice line);
+/* The same, with no search, for the queue of the feed with this number. */
+void commit_feed(struct commit *c, size_t feed, const char *queue,
+    struct slice line);
 void commit_remember(struct commit *c, const struct histline *line);
 /* Mark the line at this offset in history as replaced, by one of ours. */
 void commit_replace(struct commit *c, const struct expire_lock *lock,

@@ -42,5 +42,7 @@ bool router_takes_distribution(struct router *r, const struct article *a);
 size_t router_route(struct router *r, const struct article *a, uint64_t size,
     const struct active *active, bool moderated,
     const struct feed *const **feeds);
+/* A feed's place in sys, from 0. */
+size_t router_number(const struct router *r, const struct feed *f);
 
 #endif

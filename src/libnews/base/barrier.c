@@ -35,6 +35,8 @@ struct barrier {
 	struct table noted; /* a dir's descriptor and a name, as one key */
 	struct arena keys;
 	struct buf key;
+	bool knows_device;
+	dev_t device; /* of one of the targets */
 };
 
 struct barrier *
@@ -60,6 +62,7 @@ forget(struct barrier *b)
 	join_head_start(&b->early);
 	b->early.cause = 0;
 	b->count = 0;
+	b->knows_device = false;
 	table_free(&b->noted);
 	arena_free(&b->keys);
 }
@@ -125,6 +128,23 @@ barrier_note(struct barrier *b, const struct dir *d, const char *name,
 			return;
 	}
 	add_target(b, d, slice_of("."));
+}
+
+void
+barrier_note_append(struct barrier *b, const struct dir *d, const char *name,
+    const struct stat *before)
+{
+	const enum change change = change_of_append((uint64_t)before->st_size);
+
+	if (change == CHANGE_TEXT) {
+		/* One target is enough to have its file system synced. */
+		if (will_syncfs(b) && b->knows_device &&
+		    b->device == before->st_dev)
+			return;
+		b->knows_device = true;
+		b->device = before->st_dev;
+	}
+	barrier_note(b, d, name, change);
 }
 
 static int

@@ -41,6 +41,8 @@ struct commit {
 	struct link *links; /* of the article in hand */
 	size_t link_room;
 	struct appends appends;
+	struct append **queues; /* by the number of the feed; NULL until used */
+	size_t queue_count, queue_room;
 	size_t article_bytes;
 	struct disk_survey own_disks, *disks;
 	size_t surveyed; /* of the appends */
@@ -138,6 +140,7 @@ commit_free(struct commit *c)
 	disk_survey_free(&c->own_disks);
 	free(c->runs);
 	free(c->links);
+	free(c->queues);
 	free(c->replaced);
 	buf_free(&c->history);
 	table_free(&c->runs_by_group);
@@ -230,6 +233,19 @@ void
 commit_enqueue(struct commit *c, const char *queue, struct slice line)
 {
 	append_add(&c->appends, appends_for(&c->appends, queue), line);
+}
+
+void
+commit_feed(struct commit *c, size_t feed, const char *queue, struct slice line)
+{
+	while (c->queue_count <= feed) {
+		c->queues = mem_grow(c->queues, c->queue_count, &c->queue_room,
+		    sizeof(struct append *));
+		c->queues[c->queue_count++] = NULL;
+	}
+	if (c->queues[feed] == NULL)
+		c->queues[feed] = appends_for(&c->appends, queue);
+	append_add(&c->appends, c->queues[feed], line);
 }
 
 void
@@ -333,12 +349,12 @@ note_lengths(struct commit *c, struct error *err)
 	journal_note_history(&c->journal, length);
 	for (size_t i = 0; i < c->appends.count; i++) {
 		const char *name = c->appends.v[i]->name;
+		struct stat st;
 
-		if (dir_size(&site->arts, name, &length, err) == -1)
+		if (dir_stat(&site->arts, name, &st, err) == -1)
 			return -1;
-		journal_note_length(&c->journal, name, length);
-		barrier_note(c->barrier, &site->arts, name,
-		    change_of_append(length));
+		journal_note_length(&c->journal, name, (uint64_t)st.st_size);
+		barrier_note_append(c->barrier, &site->arts, name, &st);
 	}
 	return 0;
 }

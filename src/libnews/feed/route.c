@@ -61,6 +61,8 @@ next_bit(const struct router *r, const uint64_t *set, size_t bit)
 		uint64_t rest = set[bit / WORD_BITS] >> bit % WORD_BITS;
 
 		if (rest != 0) {
+			for (; (rest & 0xff) == 0; rest >>= 8)
+				bit += 8;
 			for (; (rest & 1) == 0; rest >>= 1)
 				bit++;
 			break;
@@ -478,7 +480,8 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	    group_set);
 	if (goes_by_carried_groups(a))
 		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
-	if (unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
+	if (a->value[HEADER_DISTRIBUTION].len == 0 ||
+	    unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
 		distribution_set) == 0)
 		memcpy(r->allowed, r->world, r->words * sizeof *r->allowed);
 	disallow(r, r->wanted + r->words);
@@ -507,4 +510,10 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 		}
 	}
 	return count;
+}
+
+size_t
+router_number(const struct router *r, const struct feed *f)
+{
+	return (size_t)(f - r->sys->feeds);
 }

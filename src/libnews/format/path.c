@@ -2,7 +2,7 @@
 #include "news/format/path.h"
 
 /* A bare IPv4 address is the diagnostic of older servers. */
-static bool
+static inline bool
 is_address(struct slice entry)
 {
 	for (size_t i = 0; i < entry.len; i++)
@@ -21,11 +21,15 @@ is_posted(struct slice diagnostic)
 bool
 path_next(struct slice *rest, struct slice *site)
 {
-	size_t bang;
+	const char *bang;
 
-	while ((bang = slice_find(*rest, '!')) < rest->len) {
-		*site = slice_trim(slice_head(*rest, bang));
-		*rest = slice_from(*rest, bang + 1);
+	while (rest->len > 0 &&
+	    (bang = memchr(rest->p, '!', rest->len)) != NULL) {
+		const struct slice entry = { rest->p,
+			(size_t)(bang - rest->p) };
+
+		*rest = (struct slice){ bang + 1, rest->len - entry.len - 1 };
+		*site = slice_trim(entry);
 		if (site->len == 0 || is_address(*site))
 			continue;
 		if (site->p[0] != '.')

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Room is made for this much text at a time. */
+#define PLAIN_PART 4096
+
 static struct slice
 without_cr(struct slice line)
 {
@@ -57,6 +60,35 @@ keep(struct block_reader *r, struct slice piece, bool newline, struct buf *text)
 	text->len += piece.len + newline;
 }
 
+/*
+ * Most of a block is whole lines that start with no dot and end in CRLF, and is
+ * far from the limit.  Keep as many such as come next.
+ */
+static void
+keep_crlf_lines(struct block_reader *r, struct slice *rest, struct buf *text)
+{
+	const struct slice part = slice_head(*rest, PLAIN_PART);
+	const char *from = part.p, *const end = part.p + part.len, *newline;
+	char *start, *to;
+
+	if (part.len == 0 || r->size + part.len > r->most)
+		return;
+	start = to = buf_reserve(text, part.len);
+	while (from < end && *from != '.' &&
+	    (newline = memchr(from, '\n', (size_t)(end - from))) != NULL &&
+	    newline > from && newline[-1] == '\r') {
+		const size_t len = (size_t)(newline - from) - 1;
+
+		memcpy(to, from, len);
+		to += len;
+		*to++ = '\n';
+		from = newline + 1;
+	}
+	text->len += (size_t)(to - start);
+	r->size += (size_t)(to - start);
+	*rest = slice_from(*rest, (size_t)(from - part.p));
+}
+
 size_t
 block_read(struct block_reader *r, struct slice input, struct buf *text)
 {
@@ -86,6 +118,8 @@ block_read(struct block_reader *r, struct slice input, struct buf *text)
 		}
 		r->within_line = piece.len == line.len;
 		rest = slice_from(rest, line.len + 1);
+		if (!r->within_line)
+			keep_crlf_lines(r, &rest, text);
 	}
 	return input.len - rest.len;
 }

@@ -17,15 +17,16 @@ struct filing {
 	const struct judgement *judgement;
 	int64_t arrival;
 	struct slice id, from;
+	bool has_copies; /* it is being restored, and is still in some groups */
 	struct link first; /* by which queues name it */
 	uint64_t size;	   /* as stored */
 	size_t added;	   /* to that by our Xref and Path entry */
 };
 
 static void
-add_link(struct buf *b, struct link link, char sep)
+add_link(struct buf *b, struct link link)
 {
-	link_format(b, link, sep);
+	link_format(b, link, ':');
 	buf_add_char(b, ' ');
 }
 
@@ -37,22 +38,22 @@ link_of(const struct placing *p)
 
 /* Its new links, merged with any that a restored article still had. */
 static void
-add_links(struct buf *b, const struct judgement *j, char sep)
+add_links(struct buf *b, const struct judgement *j)
 {
 	const struct placing *p = j->places, *end = p + j->place_count;
 	struct slice rest = j->former.entry.links;
 	struct histlink l;
 
-	while (histline_next(&rest, &l)) {
+	while (rest.len > 0 && histline_next(&rest, &l)) {
 		if (l.state != LINK_LIVE)
 			continue;
 		while (p < end &&
 		    slice_compare(p->group->name, l.link.group) < 0)
-			add_link(b, link_of(p++), sep);
-		add_link(b, l.link, sep);
+			add_link(b, link_of(p++));
+		add_link(b, l.link);
 	}
 	while (p < end)
-		add_link(b, link_of(p++), sep);
+		add_link(b, link_of(p++));
 	b->len--;
 }
 
@@ -66,7 +67,7 @@ store(struct filer *w, struct filing *f)
 	w->xref.len = w->head.len = w->overview.len = 0;
 	buf_add(&w->xref, site);
 	buf_add_char(&w->xref, ' ');
-	add_links(&w->xref, f->judgement, ':');
+	add_links(&w->xref, f->judgement);
 
 	buf_add_string(&w->head, "Xref: ");
 	buf_add(&w->head, buf_slice(&w->xref));
@@ -83,8 +84,7 @@ store(struct filer *w, struct filing *f)
 		.body = rest,
 		.overview = buf_slice(&w->overview),
 		.arrival = f->arrival,
-		.moved =
-		    histline_has(&f->judgement->former.entry, LINK_LIVE) });
+		.moved = f->has_copies });
 }
 
 /* What batcher -r cannot tell from the article. */
@@ -101,6 +101,22 @@ note_for(struct filer *w, const struct index_hit *former)
 	return buf_slice(&w->note);
 }
 
+/* They are those of the Xref, but for a slash in place of each colon. */
+static struct slice
+links_for_history(struct filer *w)
+{
+	struct slice links = buf_slice(&w->xref);
+
+	(void)slice_cut(&links, ' ');
+	for (struct slice rest = links; rest.len > 0;) {
+		const struct slice group = slice_cut(&rest, ':');
+
+		w->xref.p[group.p + group.len - w->xref.p] = '/';
+		(void)slice_cut(&rest, ' ');
+	}
+	return links;
+}
+
 static void
 remember(struct filer *w, const struct filing *f)
 {
@@ -114,22 +130,24 @@ remember(struct filer *w, const struct filing *f)
 	if (former->line.len > 0)
 		commit_replace(f->commit, w->restore, former->offset);
 	/* The copies in its several groups may differ now. */
-	if (histline_has(&former->entry, LINK_LIVE) &&
-	    former->entry.size != h.size)
+	if (f->has_copies && former->entry.size != h.size)
 		h.size = 0;
-	w->line.len = 0;
-	add_links(&w->line, f->judgement, '/');
-	h.links = buf_slice(&w->line);
+	h.links = links_for_history(w);
 	commit_remember(f->commit, &h);
 }
 
 static void
-enqueue(struct filer *w, const struct filing *f, const char *queue,
-    enum queue_form form)
+format_for_queue(struct filer *w, const struct filing *f, enum queue_form form)
 {
 	w->line.len = 0;
 	queue_format(&w->line, form, f->first, f->size, f->id);
-	commit_enqueue(f->commit, queue, buf_slice(&w->line));
+}
+
+static void
+queue_control(struct filer *w, const struct filing *f)
+{
+	format_for_queue(w, f, QUEUE_NAME_ID);
+	commit_enqueue(f->commit, QUEUE_CONTROL, buf_slice(&w->line));
 }
 
 static void
@@ -142,12 +160,12 @@ feed(struct filer *w, const struct filing *f)
 		f->judgement->moderated, &feeds);
 
 	/* Most feeds want the same line, so it is made once. */
-	for (size_t i = 0; i < count; i++)
-		if (i > 0 && feeds[i]->form == feeds[i - 1]->form)
-			commit_enqueue(f->commit, feeds[i]->queue,
-			    buf_slice(&w->line));
-		else
-			enqueue(w, f, feeds[i]->queue, feeds[i]->form);
+	for (size_t i = 0; i < count; i++) {
+		if (i == 0 || feeds[i]->form != feeds[i - 1]->form)
+			format_for_queue(w, f, feeds[i]->form);
+		commit_feed(f->commit, router_number(w->router, feeds[i]),
+		    feeds[i]->queue, buf_slice(&w->line));
+	}
 	w->line.len = 0;
 	for (size_t i = 0; i < count; i++) {
 		if (i > 0)
@@ -196,13 +214,13 @@ note_control(struct filer *w, const struct filing *f)
 	const struct slice verb = slice_word(&arguments);
 
 	if (article_is_notice(f->article))
-		enqueue(w, f, QUEUE_CONTROL, QUEUE_NAME_ID);
+		queue_control(w, f);
 	if (slice_is_nocase(verb, "cancel"))
 		queue_cancels(w, f, arguments);
 	else if (slice_is_nocase(verb, "newgroup") ||
 	    slice_is_nocase(verb, "rmgroup") ||
 	    slice_is_nocase(verb, "checkgroups"))
-		enqueue(w, f, QUEUE_CONTROL, QUEUE_NAME_ID);
+		queue_control(w, f);
 	else if (verb.len > 0)
 		log_declined(w, f, "control message", verb,
 		    "this kind is only relayed");
@@ -223,6 +241,8 @@ file_article(struct filer *w, struct commit *commit, const struct article *a,
 		.arrival = time(NULL),
 		.id = a->value[HEADER_MESSAGE_ID],
 		.from = from,
+		.has_copies = j->former.line.len > 0 &&
+		    histline_has(&j->former.entry, LINK_LIVE),
 		.first = link_of(&j->places[0]) };
 
 	store(w, &f);

@@ -109,6 +109,8 @@ entries_for(const struct cancelwait *w, struct slice id)
 {
 	char folded[MSGID_MAX];
 
+	if (w->by_target.count == 0)
+		return NULL;
 	return table_get(&w->by_target, msgid_fold(id, folded));
 }
 

@@ -34,8 +34,13 @@ add_time(struct log *log)
 static void
 add_word(struct buf *b, struct slice text, size_t most)
 {
-	struct slice word = slice_head(slice_word(&text), most);
+	struct slice word = slice_head(text, most);
 
+	if (word.len > 0 && slice_is_plain(word) && !slice_has(word, ' ')) {
+		buf_add(b, word);
+		return;
+	}
+	word = slice_head(slice_word(&text), most);
 	buf_add_printable(b, word.len > 0 ? word : slice_of("?"));
 }
 

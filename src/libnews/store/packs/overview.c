@@ -19,10 +19,12 @@
 const char *
 overview_file(struct overview_name *n, struct slice group)
 {
+	char *end;
+
 	if (group.len > GROUP_NAME_MOST)
 		group = slice_of(",");
-	(void)snprintf(n->text, sizeof n->text,
-	    OVERVIEW_DIR "/%.*s" OVERVIEW_SUFFIX, SLICE_ARGS(group));
+	end = slice_put(slice_put(n->text, slice_of(OVERVIEW_DIR "/")), group);
+	memcpy(end, OVERVIEW_SUFFIX, sizeof OVERVIEW_SUFFIX);
 	return n->text;
 }
 
