@@ -95,7 +95,7 @@ erase_taken_down(const struct site *site, const struct bad_part *part,
 		memset(text.p + offset, '\n', copy.text.len);
 		result = file_write_at(&f, copy.text, offset, err);
 	}
-	if ((result = file_close(&f, result, err)) == 0 && text.len > 0)
+	if ((result = file_close(&f, result, err)) == 0 && text.p != NULL)
 		result = slice_trim(buf_slice(&text)).len == 0;
 	buf_free(&text);
 	id_list_free(&ids);
