@@ -35,8 +35,8 @@ follow_up(struct transit *t)
 	t->filed_since = 0;
 }
 
-int
-transit_prepare(struct session *s, struct error *err)
+static int
+open_intake(struct session *s, struct error *err)
 {
 	struct transit *t = &s->transit;
 	const bool new_sys = watch_changed(&t->sys_file, &s->site->ctl, "sys");
@@ -48,8 +48,6 @@ transit_prepare(struct session *s, struct error *err)
 		follow_up(t);
 		intake_close(&t->intake);
 	}
-	if (incoming_paused(s->site, err) != 0)
-		return -1;
 	if (t->intake.site != NULL ||
 	    intake_open(&t->intake, s->site,
 		(struct relay_options){ .stays = true }, program_report,
@@ -57,6 +55,12 @@ transit_prepare(struct session *s, struct error *err)
 		return 0;
 	intake_close(&t->intake);
 	return -1;
+}
+
+int
+transit_prepare(struct session *s, struct error *err)
+{
+	return incoming_paused(s->site, err) != 0 ? -1 : open_intake(s, err);
 }
 
 void
@@ -277,13 +281,14 @@ do_ihave(struct session *s, const struct request *r, struct error *err)
 
 	if (result == 0)
 		return reply(s, "435 Not wanted");
-	if (result == -1 || transit_prepare(s, err) == -1)
+	if (result == -1 || incoming_paused(s->site, err) != 0)
 		return defer(s, err);
 	s->wire.ack_at_once = true;
 	(void)reply(s, "335 Send the article");
 	if ((result = receive_article(s, s->site->conf.max_article, err)) == -1)
 		return -1;
-	if (add_arrival(s, result, err) == -1 || file_arrivals(s, err) == -1)
+	if (open_intake(s, err) == -1 || add_arrival(s, result, err) == -1 ||
+	    file_arrivals(s, err) == -1)
 		return defer(s, err);
 	if (was_taken(s, &list->v[0]))
 		(void)reply(s, "235 Taken");
