@@ -24,6 +24,7 @@ LIBDEFLATE =	auto
 # These come from the command line alone, never from the environment.
 BATCH =
 KEEP =
+QUICK =
 TESTS =
 CASES =
 SOAK_SECONDS =	1800
@@ -58,7 +59,7 @@ test: test-programs
 lint:
 	@$(DEPS) build lint
 	@$(RUN) src/mk/configure
-	@$(RUN) src/mk/lint
+	@QUICK='$(QUICK)' $(RUN) src/mk/lint
 
 bench: bench-programs
 	@$(DEPS) bench
@@ -86,6 +87,9 @@ install-test:
 	@$(DEPS) install
 	@$(RUN) tests/install/run $(TESTS)
 
+release-check:
+	@sh .ci/run release
+
 install: all
 	@$(RUN) src/mk/install install
 
@@ -105,5 +109,5 @@ clean:
 # the compiler through rules.mk.
 .NOTPARALLEL:
 .PHONY: all test-programs bench-programs deps demo test lint bench interop \
-	compat faults soak readers fuzz coverage portability install-test install \
-	uninstall dist deb clean
+	compat faults soak readers fuzz coverage portability install-test \
+	release-check install uninstall dist deb clean
