@@ -19,8 +19,8 @@
 struct search {
 	const struct site *site;
 	uid_t poster;
-	struct buf mark; /* what follows the Message-ID in our reasons */
-	struct buf path; /* of the file in hand, within NEWSARTS */
+	struct buf blame; /* what follows the Message-ID in our reasons */
+	struct buf path;  /* of the file in hand, within NEWSARTS */
 };
 
 static int
@@ -47,7 +47,7 @@ show_reason(void *context, struct slice line, struct error *err)
 	const struct slice id = slice_word(&line);
 
 	(void)err;
-	if (slice_take(&line, s->mark.p) ||
+	if (slice_take(&line, s->blame.p) ||
 	    (msgid_valid(id) &&
 		strstr(s->path.p, POST_SUFFIX WHY_SUFFIX) != NULL))
 		program_print("refused %s/%.*s: %.*s %.*s", s->site->arts.path,
@@ -106,16 +106,16 @@ show_status(uid_t poster)
 	struct error err;
 	int status = EX_OK;
 
-	buf_add_char(&s.mark, ' ');
-	dropdir_add_blame(&s.mark, poster);
-	(void)buf_string(&s.mark);
+	buf_add_char(&s.blame, ' ');
+	dropdir_add_blame(&s.blame, poster);
+	(void)buf_string(&s.blame);
 	if (site_open(&site, &err) == -1 ||
 	    show_each(&s, BAD_DIR, show_refused, &err) == -1 ||
 	    show_each(&s, POSTS_DIR, show_left, &err) == -1 ||
 	    show_each(&s, QUEUE_DIR, show_submissions, &err) == -1)
 		status = program_report(NULL, &err);
 	site_close(&site);
-	buf_free(&s.mark);
+	buf_free(&s.blame);
 	buf_free(&s.path);
 	return program_finish(status);
 }

@@ -5,31 +5,32 @@
 #define BABYL_END_OF_HEADER "*** EOOH ***"
 
 static bool
-is_mmdf_mark(struct slice line)
+is_mmdf_delimiter(struct slice line)
 {
-	return slice_is(slice_trim(line), MMDF_MARK);
+	return slice_is(slice_trim(line), MMDF_DELIMITER);
 }
 
 static bool
-is_babyl_mark(struct slice line)
+is_babyl_delimiter(struct slice line)
 {
 	line = slice_trim(line);
 	return slice_is(line, "\037") || slice_is(line, "\037\f");
 }
 
-/* Add lines to the article.  Returns 1 after the mark, 0 at the end, or -1. */
+/* Add lines to the article.  Returns 1 after the delimiter, 0 at the end, or
+ * -1. */
 static int
-read_to_mark(struct splitter *sp, bool (*is_mark)(struct slice line),
+read_to_delimiter(struct splitter *sp, bool (*is_delimiter)(struct slice line),
     struct error *err)
 {
 	struct slice line;
 	int result;
 
 	while ((result = splitter_line(sp, &line, err)) == 1 &&
-	    !is_mark(line)) {
+	    !is_delimiter(line)) {
 		splitter_add(sp, line);
 		/* Another file was joined to one that was cut in mid-line. */
-		if (slice_ends(slice_trim_end(line), MMDF_MARK)) {
+		if (slice_ends(slice_trim_end(line), MMDF_DELIMITER)) {
 			splitter_cut_short(sp);
 			break;
 		}
@@ -37,7 +38,7 @@ read_to_mark(struct splitter *sp, bool (*is_mark)(struct slice line),
 	return result;
 }
 
-/* Visit what lay before a mark, or before the end if `more' is 0. */
+/* Visit what lay before a delimiter, or before the end if `more' is 0. */
 static int
 finish(struct splitter *sp, int more, struct error *err)
 {
@@ -48,7 +49,8 @@ finish(struct splitter *sp, int more, struct error *err)
 	return splitter_visit(sp, err);
 }
 
-/* Marks come in pairs, or singly; either way an article lies between two. */
+/* Delimiters come in pairs, or singly; either way an article lies between two.
+ */
 int
 split_mmdf(struct splitter *sp, struct error *err)
 {
@@ -64,19 +66,21 @@ split_mmdf(struct splitter *sp, struct error *err)
 			return -1;
 		opened = opening_read_first(stream_view(sp->stream), &opening);
 		splitter_begin(sp, opened ? &opening : NULL);
-		if ((more = read_to_mark(sp, is_mmdf_mark, err)) == -1)
+		if ((more = read_to_delimiter(sp, is_mmdf_delimiter, err)) ==
+		    -1)
 			return -1;
 		/* Who writes an mbox's first line writes its last one too. */
 		if (opened && opening.kind >= OPENER_POSTMARK)
 			splitter_trim(sp);
 		if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
 			return -1;
-		/* A mark that stands alone may be the first of another file. */
+		/* A delimiter that stands alone may be the first of another
+		 * file. */
 		after = slice_trim(slice_head(stream_view(sp->stream), KIB));
-		if (after.len > 0 && !slice_starts(after, MMDF_MARK) &&
+		if (after.len > 0 && !slice_starts(after, MMDF_DELIMITER) &&
 		    (paired || copy_lacks_text(buf_slice(&sp->found.text))))
 			splitter_cut_short(sp);
-		paired |= slice_starts(after, MMDF_MARK);
+		paired |= slice_starts(after, MMDF_DELIMITER);
 		if (finish(sp, more, err) == -1)
 			return -1;
 	} while (more);
@@ -129,11 +133,13 @@ drop_babyl_parts(struct buf *text)
 int
 split_babyl(struct splitter *sp, struct error *err)
 {
-	int more = read_to_mark(sp, is_babyl_mark, err); /* the options */
+	int more =
+	    read_to_delimiter(sp, is_babyl_delimiter, err); /* the options */
 
 	while (more == 1) {
 		splitter_begin(sp, NULL);
-		if ((more = read_to_mark(sp, is_babyl_mark, err)) == -1)
+		if ((more = read_to_delimiter(sp, is_babyl_delimiter, err)) ==
+		    -1)
 			return -1;
 		drop_babyl_parts(&sp->found.text);
 		if (finish(sp, more, err) == -1)

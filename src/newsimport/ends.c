@@ -124,12 +124,12 @@ void
 ends_mend(struct found *found)
 {
 	struct buf *text = &found->text;
-	const size_t mark = strlen(BYTE_ORDER_MARK);
+	const size_t bom = strlen(BYTE_ORDER_MARK);
 	size_t head_len;
 
 	if (slice_starts(buf_slice(text), BYTE_ORDER_MARK)) {
-		memmove(text->p, text->p + mark, text->len -= mark);
-		found->notes |= NOTE_BIT(NOTE_MARK);
+		memmove(text->p, text->p + bom, text->len -= bom);
+		found->notes |= NOTE_BIT(NOTE_BOM);
 	}
 	/* A program put its own fields, with its own line ends, on top. */
 	head_len = head_length(buf_slice(text));

@@ -155,10 +155,10 @@ first_line(struct slice text)
 }
 
 static void
-take_mark(struct slice *rest, struct opening *o)
+take_bom(struct slice *rest, struct opening *o)
 {
 	while (slice_take(rest, BYTE_ORDER_MARK))
-		o->marked = true;
+		o->has_bom = true;
 }
 
 /* Pass over what programs put between the first line and the header. */
@@ -168,7 +168,7 @@ find_header(struct slice rest, struct opening *o)
 	for (;;) {
 		struct slice line;
 
-		take_mark(&rest, o);
+		take_bom(&rest, o);
 		line = first_line(rest);
 		if (!o->reader && slice_starts(line, "Article") &&
 		    is_reader_line(line))
@@ -191,7 +191,7 @@ read_lines(struct slice text, struct opening *o)
 	struct slice rest = text = slice_head(text, OPENING_VIEW), header;
 
 	*o = (struct opening){ .kind = OPENER_HEADER };
-	take_mark(&rest, o);
+	take_bom(&rest, o);
 	if (slice_starts(rest, "From ") && !slice_starts(rest, "From :")) {
 		const struct slice line = first_line(rest);
 

@@ -48,7 +48,7 @@ struct opening {
 	enum opener kind;
 	size_t len;	   /* of all that comes before the header */
 	bool reader;	   /* that includes a newsreader's line */
-	bool marked;	   /* or a byte-order mark */
+	bool has_bom;	   /* or a byte-order mark */
 	bool sure;	   /* no body has such a line */
 	bool exact, noeol; /* it is ours: see mbox.h */
 	bool patch;	   /* it is git's */

@@ -31,7 +31,7 @@ bool repair_article(struct found *found, const struct repair_rules *rules,
 
 /* Undo wire format and CRLF throughout, as for any article. */
 void ends_convert(struct found *found);
-/* Undo a mark and the mixed line ends that mail programs and editors leave. */
+/* Undo a BOM and the mixed line ends that mail programs and editors leave. */
 void ends_mend(struct found *found);
 
 /* decode.c: what mailers do to fields that news must be able to read. */

@@ -209,7 +209,7 @@ rule(struct saved *f, enum ruling *ruling, struct error *err)
 
 	*ruling = IS_TEXT;
 	if (m->opening.exact) {
-		if (next->kind >= OPENER_POSTMARK && !next->marked)
+		if (next->kind >= OPENER_POSTMARK && !next->has_bom)
 			*ruling = IS_NEW;
 		return 0;
 	}

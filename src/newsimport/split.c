@@ -29,7 +29,7 @@ take_bytes(struct splitter *sp, uint64_t *bytes, struct error *err)
 	return result;
 }
 
-/* Pass over blank lines and marks, and leave the next line's start in view. */
+/* Pass over blank lines and BOMs, and leave the next line's start in view. */
 static int
 skip_gap(struct splitter *sp, struct error *err)
 {
@@ -203,9 +203,9 @@ split_by_form(struct splitter *sp, struct error *err)
 	if (stream_fill(sp->stream, OPENING_VIEW, err) == -1)
 		return -1;
 	start = slice_head(stream_view(sp->stream), OPENING_VIEW);
-	if (slice_starts(start, MMDF_MARK))
+	if (slice_starts(start, MMDF_DELIMITER))
 		return split_mmdf(sp, err);
-	if (slice_starts(start, BABYL_MARK))
+	if (slice_starts(start, BABYL_HEADING))
 		return split_babyl(sp, err);
 	if (opening_read_first(start, &opening))
 		return split_saved(sp, &opening, err);

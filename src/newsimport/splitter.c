@@ -26,8 +26,8 @@ splitter_begin(struct splitter *sp, const struct opening *opening)
 	found->postmarked = opening->dated && !opening->patch &&
 	    !(opening->exact && opening->date == 0);
 	found->postmark = opening->date;
-	if (opening->marked)
-		found->notes |= NOTE_BIT(NOTE_MARK);
+	if (opening->has_bom)
+		found->notes |= NOTE_BIT(NOTE_BOM);
 	splitter_skip(sp, opening->len);
 }
 

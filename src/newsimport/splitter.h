@@ -38,8 +38,8 @@ int split_saved(struct splitter *sp, const struct opening *first,
     struct error *err);
 
 /* The forms whose articles are set apart by control characters. */
-#define MMDF_MARK "\1\1\1\1"
-#define BABYL_MARK "BABYL OPTIONS:"
+#define MMDF_DELIMITER "\1\1\1\1"
+#define BABYL_HEADING "BABYL OPTIONS:"
 int split_mmdf(struct splitter *sp, struct error *err);
 int split_babyl(struct splitter *sp, struct error *err);
 

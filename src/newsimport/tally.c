@@ -9,7 +9,7 @@ static const char *const texts[NOTE_COUNT] = {
 	[NOTE_WIRE] = "repaired: in wire format",
 	[NOTE_CRLF] = "repaired: CRLF line ends",
 	[NOTE_CR] = "repaired: lines that end in CR alone",
-	[NOTE_MARK] = "repaired: a byte-order mark",
+	[NOTE_BOM] = "repaired: a byte-order mark",
 	[NOTE_DECODED] =
 	    "repaired: a header that a mailer encoded, quoted or folded",
 	[NOTE_A_NEWS] = "repaired: in A News format",

@@ -44,14 +44,14 @@ variable_name(struct slice text)
 static void
 add_value(struct buf *b, struct slice value)
 {
-	const bool marked =
+	const bool prefixed =
 	    slice_ends(buf_slice(b), "!") || slice_ends(buf_slice(b), "@");
-	const char mark = (char)(marked ? b->p[b->len - 1] : '\0');
+	const char prefix = (char)(prefixed ? b->p[b->len - 1] : '\0');
 
 	for (size_t i = 0; i < value.len; i++) {
 		buf_add_char(b, value.p[i]);
-		if (marked && value.p[i] == ',')
-			buf_add_char(b, mark);
+		if (prefixed && value.p[i] == ',')
+			buf_add_char(b, prefix);
 	}
 }
 

@@ -344,7 +344,7 @@ make_groups(const struct plan *p, struct error *err)
 }
 
 static int
-mark_spool(const struct site *site, struct error *err)
+label_spool(const struct site *site, struct error *err)
 {
 	struct disk_survey survey = { 0 };
 	const int result = disks_note(&survey, site, INCOMING_DIR "/", err);
@@ -374,7 +374,7 @@ make_files(struct plan *p, struct error *err)
 	if ((p->store_chosen &&
 		conf_set_store(&p->site.ctl, p->store, err) == -1) ||
 	    conf_load(&p->site.conf, &p->site.ctl, err) == -1 ||
-	    mark_spool(&p->site, err) == -1 || make_groups(p, err) == -1)
+	    label_spool(&p->site, err) == -1 || make_groups(p, err) == -1)
 		return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)
 		active_format(&text, g);

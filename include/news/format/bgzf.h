@@ -32,6 +32,7 @@ bool bgzf_unpack(struct buf *b, struct slice block, size_t most);
  * members that fail their check go to `unread' too, as they are.  True if the
  * file is sound and whole.
  */
-bool bgzf_unpack_all(struct buf *b, struct buf *unread, struct slice packed);
+bool bgzf_unpack_all(struct buf *b, struct buf *unread,
+    struct slice compressed);
 
 #endif

@@ -9,7 +9,7 @@
 #include "news/format/wildmat.h"
 #include "news/site/settingsfile.h"
 
-#define SENDER_MARK "sender:"
+#define SENDER_PREFIX "sender:"
 /* RFC 5321 allows no longer address. */
 #define ADDRESS_MAX 254
 
@@ -48,8 +48,8 @@ static void
 read_author(struct controlperm *perm, struct permit *p, struct slice field)
 {
 	field = lower_case(arena_alloc(&perm->strings, field.len), field);
-	p->by_sender = slice_starts(field, SENDER_MARK);
-	field = slice_from(field, p->by_sender ? sizeof SENDER_MARK - 1 : 0);
+	p->by_sender = slice_starts(field, SENDER_PREFIX);
+	field = slice_from(field, p->by_sender ? sizeof SENDER_PREFIX - 1 : 0);
 	p->author = slice_from(field, slice_starts(field, "~"));
 	p->fits_nobody = p->author.len == 0 || !wildmat_valid(p->author) ||
 	    slice_has(p->author, '<') || slice_is(p->author, "all");

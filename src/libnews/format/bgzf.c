@@ -100,14 +100,16 @@ stated_length(struct slice block)
 
 /* Up to the next block.  A damaged length must not take that one with it. */
 static struct slice
-first_member(struct slice packed)
+first_member(struct slice compressed)
 {
-	const size_t len = starts_block(packed) ? stated_length(packed) : 0;
+	const size_t len =
+	    starts_block(compressed) ? stated_length(compressed) : 0;
 
 	if (len > HEADER_SIZE &&
-	    (len == packed.len || starts_block(slice_from(packed, len))))
-		return slice_head(packed, len);
-	return slice_head(packed, find_block(packed, 1));
+	    (len == compressed.len ||
+		starts_block(slice_from(compressed, len))))
+		return slice_head(compressed, len);
+	return slice_head(compressed, find_block(compressed, 1));
 }
 
 bool
@@ -119,12 +121,13 @@ bgzf_next(struct slice *rest, struct slice *block)
 	return block->len > 0;
 }
 
-/* Returns how much of packed it took, if that came to its proper end; or 0. */
+/* Returns how much of compressed it took, if that came to its proper end; or 0.
+ */
 static size_t
-inflate_some(struct buf *b, struct slice packed, int form, size_t most)
+inflate_some(struct buf *b, struct slice compressed, int form, size_t most)
 {
-	z_stream z = { .next_in = (const Bytef *)packed.p,
-		.avail_in = (uInt)slice_head(packed, UINT_MAX).len };
+	z_stream z = { .next_in = (const Bytef *)compressed.p,
+		.avail_in = (uInt)slice_head(compressed, UINT_MAX).len };
 	int result = inflateInit2(&z, form);
 
 	while (result == Z_OK && most > 0) {
@@ -204,15 +207,16 @@ unpack_checked(struct buf *b, struct slice block)
 static bool
 unpack_member(struct buf *b, struct buf *unread, struct slice *rest)
 {
-	const struct slice packed = *rest, member = first_member(packed);
+	const struct slice compressed = *rest,
+			   member = first_member(compressed);
 	const size_t start = b->len;
 	size_t used;
 
-	*rest = slice_from(packed, member.len);
+	*rest = slice_from(compressed, member.len);
 	if (starts_block(member) && unpack_checked(b, member))
 		return true;
-	if ((used = inflate_some(b, packed, GZIP_MEMBER, SIZE_MAX)) > 0) {
-		*rest = slice_from(packed, used);
+	if ((used = inflate_some(b, compressed, GZIP_MEMBER, SIZE_MAX)) > 0) {
+		*rest = slice_from(compressed, used);
 		return true;
 	}
 	b->len = start;
@@ -227,15 +231,15 @@ unpack_member(struct buf *b, struct buf *unread, struct slice *rest)
 }
 
 bool
-bgzf_unpack_all(struct buf *b, struct buf *unread, struct slice packed)
+bgzf_unpack_all(struct buf *b, struct buf *unread, struct slice compressed)
 {
 	bool sound = true, ended = false;
 
-	while (packed.len > 0) {
-		const bool blocked = starts_block(packed);
+	while (compressed.len > 0) {
+		const bool blocked = starts_block(compressed);
 		const size_t start = b->len;
 
-		sound &= unpack_member(b, unread, &packed);
+		sound &= unpack_member(b, unread, &compressed);
 		ended = !blocked || b->len == start;
 	}
 	return sound && ended;

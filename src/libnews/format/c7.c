@@ -2,7 +2,7 @@
 #include "news/format/c7.h"
 
 #define BASE 91
-#define MARK ('z' - ' ') /* two of them make a number that no pair can */
+#define ESCAPE ('z' - ' ') /* two of them make a number that no pair can */
 #define BLOCK_VALUES 13
 #define BLOCK_CHARS 12
 #define TRAILER 3 /* "zz" and the count of values */
@@ -77,8 +77,8 @@ decode_char(struct c7 *d, char c, struct buf *out)
 	if (d->ended || c < ' ' || c > 'z')
 		return false;
 	d->block[d->block_len++] = (uint8_t)(c - ' ');
-	if (d->block_len >= TRAILER && d->block[0] == MARK &&
-	    d->block[1] == MARK)
+	if (d->block_len >= TRAILER && d->block[0] == ESCAPE &&
+	    d->block[1] == ESCAPE)
 		return decode_last_block(d, out);
 	return d->block_len < BLOCK_CHARS ||
 	    decode_block(d, d->block, BLOCK_VALUES, out);

@@ -292,7 +292,7 @@ read_token(struct reading *r)
 	    take_before_digit(r, c))
 		return read_offset(r, c == '-' ? -1 : 1);
 	r->rest = slice_from(r->rest, 1);
-	/* After the date and the time, stray marks can do no harm. */
+	/* After the date and the time, stray punctuation can do no harm. */
 	return c == ',' || c == '-' || c == '.' || c == '"' ||
 	    (has_date(r) && r->hour != UNSET);
 }

@@ -76,14 +76,14 @@ is_title(struct slice name, struct slice rest, bool begun)
 static bool
 says_moderated(struct slice description)
 {
-	const char *const mark = "(Moderated)";
+	const char *const suffix = "(Moderated)";
 	struct slice cell;
 
 	while (slice_item(&description, '\t', &cell)) {
 		cell.len -= slice_ends(cell, "\"");
-		if (cell.len >= strlen(mark) &&
-		    slice_is_nocase(slice_from(cell, cell.len - strlen(mark)),
-			mark))
+		if (cell.len >= strlen(suffix) &&
+		    slice_is_nocase(slice_from(cell, cell.len - strlen(suffix)),
+			suffix))
 			return true;
 	}
 	return false;

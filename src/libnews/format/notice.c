@@ -29,21 +29,21 @@ article_is_notice(const struct article *a)
 	    a->value[HEADER_CONTROL].len == 0;
 }
 
-/* Take what comes before the line `mark', and the line itself. */
+/* Take what comes before the line `delimiter', and the line itself. */
 static int
-take_section(struct slice *rest, const char *mark, struct slice *section,
+take_section(struct slice *rest, const char *delimiter, struct slice *section,
     struct error *err)
 {
 	*section = slice_head(*rest, 0);
 	while (rest->len > 0) {
 		const struct slice line = slice_cut(rest, '\n');
 
-		if (slice_is(slice_trim_end(line), mark))
+		if (slice_is(slice_trim_end(line), delimiter))
 			return 0;
 		section->len += line.len + 1;
 	}
 	return error_set(err, ERROR_DATA, "its signed text has no line %s",
-	    mark);
+	    delimiter);
 }
 
 static int

@@ -12,7 +12,7 @@
 #define PIECE (64 * KIB)
 
 struct deflation {
-	z_stream packer, unpacker;
+	z_stream deflater, inflater;
 	struct buf given;
 	size_t used;
 };
@@ -23,9 +23,9 @@ deflation_open(void)
 	struct deflation *d = mem_alloc(1, sizeof *d);
 
 	/* On news, level 6 saves another twentieth, at half the speed. */
-	if (deflateInit2(&d->packer, Z_BEST_SPEED, Z_DEFLATED, RAW_WINDOW, 8,
+	if (deflateInit2(&d->deflater, Z_BEST_SPEED, Z_DEFLATED, RAW_WINDOW, 8,
 		Z_DEFAULT_STRATEGY) != Z_OK ||
-	    inflateInit2(&d->unpacker, RAW_WINDOW) != Z_OK)
+	    inflateInit2(&d->inflater, RAW_WINDOW) != Z_OK)
 		error_fatal("out of memory");
 	return d;
 }
@@ -35,16 +35,16 @@ deflation_close(struct deflation *d)
 {
 	if (d == NULL)
 		return;
-	(void)deflateEnd(&d->packer);
-	(void)inflateEnd(&d->unpacker);
+	(void)deflateEnd(&d->deflater);
+	(void)inflateEnd(&d->inflater);
 	buf_free(&d->given);
 	free(d);
 }
 
 void
-deflation_pack(struct deflation *d, struct slice text, struct buf *to)
+deflation_compress(struct deflation *d, struct slice text, struct buf *to)
 {
-	z_stream *z = &d->packer;
+	z_stream *z = &d->deflater;
 
 	while (text.len > 0) {
 		z->next_in = (const Bytef *)text.p;
@@ -61,26 +61,27 @@ deflation_pack(struct deflation *d, struct slice text, struct buf *to)
 }
 
 void
-deflation_give(struct deflation *d, struct slice packed)
+deflation_give(struct deflation *d, struct slice compressed)
 {
 	if (d->used == d->given.len)
 		d->used = d->given.len = 0;
-	buf_add(&d->given, packed);
+	buf_add(&d->given, compressed);
 }
 
 ssize_t
 deflation_unpack(struct deflation *d, char *to, size_t room, struct error *err)
 {
-	const struct slice packed = slice_from(buf_slice(&d->given), d->used);
-	z_stream *z = &d->unpacker;
+	const struct slice compressed =
+	    slice_from(buf_slice(&d->given), d->used);
+	z_stream *z = &d->inflater;
 	int result;
 
-	z->next_in = (const Bytef *)packed.p;
-	z->avail_in = (uInt)packed.len;
+	z->next_in = (const Bytef *)compressed.p;
+	z->avail_in = (uInt)compressed.len;
 	z->next_out = (Bytef *)to;
 	z->avail_out = (uInt)room;
 	result = inflate(z, Z_SYNC_FLUSH);
-	d->used += packed.len - z->avail_in;
+	d->used += compressed.len - z->avail_in;
 	if (z->avail_out < room)
 		return (ssize_t)(room - z->avail_out);
 	if (result == Z_OK || result == Z_BUF_ERROR ||

@@ -155,7 +155,7 @@ static void
 stage(struct wire *w)
 {
 	if (w->deflation != NULL) {
-		deflation_pack(w->deflation, buf_slice(&w->output),
+		deflation_compress(w->deflation, buf_slice(&w->output),
 		    &w->sending);
 	} else if (w->sending.len > 0) {
 		buf_add(&w->sending, buf_slice(&w->output));

@@ -111,9 +111,9 @@ is_msgid(struct slice value)
 	    take_char(&s, '@') && take_domain(&s) && s.len == 0;
 }
 
-/* A mark such as @ or <, with any comments around it. */
+/* A special such as @ or <, with any comments around it. */
 static bool
-take_mark(struct slice *s, char c)
+take_special(struct slice *s, char c)
 {
 	(void)skip_comments(s);
 	if (!take_char(s, c))
@@ -127,7 +127,7 @@ take_bare_address(struct slice *s)
 {
 	(void)skip_comments(s);
 	return (slice_starts(*s, "\"") ? take_quoted(s) : take_dot_atom(s)) &&
-	    take_mark(s, '@') && take_domain(s);
+	    take_special(s, '@') && take_domain(s);
 }
 
 /* Pass over the words of a name, and say if there were any. */
@@ -153,10 +153,10 @@ take_mailbox(struct slice *s)
 	struct slice named = *s;
 
 	(void)skip_name(&named);
-	if (!take_mark(&named, '<'))
+	if (!take_special(&named, '<'))
 		return take_bare_address(s);
 	*s = named;
-	return take_bare_address(s) && take_mark(s, '>');
+	return take_bare_address(s) && take_special(s, '>');
 }
 
 static bool
@@ -165,7 +165,7 @@ take_list(struct slice *s, bool (*take_item)(struct slice *s))
 	do
 		if (!take_item(s))
 			return false;
-	while (take_mark(s, ','));
+	while (take_special(s, ','));
 	return true;
 }
 
@@ -174,11 +174,11 @@ take_address(struct slice *s)
 {
 	struct slice group = *s;
 
-	if (!skip_name(&group) || !take_mark(&group, ':'))
+	if (!skip_name(&group) || !take_special(&group, ':'))
 		return take_mailbox(s);
 	*s = group;
-	return take_mark(s, ';') ||
-	    (take_list(s, take_mailbox) && take_mark(s, ';'));
+	return take_special(s, ';') ||
+	    (take_list(s, take_mailbox) && take_special(s, ';'));
 }
 
 bool
