@@ -2,9 +2,9 @@
  * batcher.h - what the parts of batcher share.
  *
  * serve.c works through one site's queue.  Its threads take turns at build.c,
- * which reads articles into a batch, and run pack.c side by side; the site's
- * own thread (jobs.c) hands the batches to send.c in order, and then dequeues
- * them. An NNTP peer is served by offer.c instead.
+ * which reads articles into a batch, and run compress.c side by side; the
+ * site's own thread (jobs.c) hands the batches to send.c in order, and then
+ * dequeues them. An NNTP peer is served by offer.c instead.
  */
 #ifndef BATCHER_H
 #define BATCHER_H
@@ -35,10 +35,10 @@ struct target {
 
 struct tally {
 	uint64_t batches, articles;
-	uint64_t bytes, packed; /* before and after compression */
-	uint64_t gone;		/* queued, but no longer in the spool */
-	uint64_t foreign;	/* not ours to post */
-	struct peer answers;	/* of an NNTP server */
+	uint64_t bytes, compressed; /* before and after compression */
+	uint64_t gone;		    /* queued, but no longer in the spool */
+	uint64_t foreign;	    /* not ours to post */
+	struct peer answers;	    /* of an NNTP server */
 };
 
 struct batch {
@@ -75,10 +75,11 @@ bool posted_here(struct slice article);
 int batch_scratch(const struct target *t, struct file *f, uint64_t size,
     struct error *err);
 
-/* pack.c */
+/* compress.c */
 
-/* Replace batch->file by its packed form.  Safe from several threads. */
-int pack(const struct target *t, struct batch *batch, struct error *err);
+/* Replace batch->file by its compressed form.  Safe from several threads. */
+int compress_batch(const struct target *t, struct batch *batch,
+    struct error *err);
 
 /* send.c */
 

@@ -119,7 +119,8 @@ tell_outcome(const struct target *t, const char *queue,
 		    "sent %" PRIu64 " article%s in %" PRIu64
 		    " batch%s, %" PRIu64 " bytes packed to %" PRIu64,
 		    sent->articles, plural(sent->articles), sent->batches,
-		    sent->batches == 1 ? "" : "es", sent->bytes, sent->packed);
+		    sent->batches == 1 ? "" : "es", sent->bytes,
+		    sent->compressed);
 	buf_add_string(&text, "; ");
 	if (sent->gone > 0)
 		buf_printf(&text, "%" PRIu64 " skipped, gone from the spool; ",

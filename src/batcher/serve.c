@@ -50,7 +50,7 @@ compress_one(void *context, size_t slot, struct error *err)
 {
 	struct serving *s = context;
 
-	return pack(s->target, &s->slots[slot].batch, err);
+	return compress_batch(s->target, &s->slots[slot].batch, err);
 }
 
 static void
@@ -59,7 +59,7 @@ add_tally(struct tally *sum, const struct tally *t)
 	sum->batches += t->articles > 0;
 	sum->articles += t->articles;
 	sum->bytes += t->bytes;
-	sum->packed += t->packed;
+	sum->compressed += t->compressed;
 	sum->gone += t->gone;
 	sum->foreign += t->foreign;
 }
@@ -91,7 +91,7 @@ deliver(void *context, size_t slot, struct error *err)
 		program_print("%s: batch %" PRIu64 ": %" PRIu64
 			      " article%s, %" PRIu64 " bytes",
 		    t->name, s->sent->batches, tally->articles,
-		    plural(tally->articles), tally->packed);
+		    plural(tally->articles), tally->compressed);
 	progress_show(t->name, batch->queue_end, t->queue.lines.end);
 	/* A kill before this sends the one batch again, which does no harm. */
 	return queue_advance(&t->queue, batch->queue_end, err) == -1 ? -1 : 1;
@@ -104,7 +104,7 @@ serve_claim(struct target *t, uint64_t room, struct tally *sent,
 {
 	/* Beside those being compressed, one is built and one is sent. */
 	const size_t slots =
-	    2 + (t->parms->packing == PACKING_NONE ? 1 : os_cores());
+	    2 + (t->parms->compression == COMPRESSION_NONE ? 1 : os_cores());
 	struct serving s = { .target = t,
 		.room = room,
 		.sent = sent,

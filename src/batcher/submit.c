@@ -43,7 +43,7 @@ post_by_transport(const struct submitting *s, struct slice text,
 
 	if (file_scratch(&batch.file, &s->dir, true, err) == 0 &&
 	    file_write(&batch.file, text, err) == 0 &&
-	    pack(s->target, &batch, err) == 0)
+	    compress_batch(s->target, &batch, err) == 0)
 		result = send_batch(s->target, &batch, err);
 	file_drop(&batch.file);
 	return result;

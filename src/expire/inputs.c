@@ -65,10 +65,11 @@ read_unpacked(struct stream *s, char *to, size_t room, struct error *err)
 
 /* As search_lines().  What cannot be unpacked cannot be read by anyone. */
 static int
-search_packed(const struct input *in, struct envelope outer, struct error *err)
+search_compressed(const struct input *in, struct envelope outer,
+    struct error *err)
 {
 	const struct conf *conf = &in->search->site->conf;
-	struct unpacker helper = { .packing = outer.packing,
+	struct unpacker helper = { .compression = outer.compression,
 		.path = conf->path,
 		.timeout = conf->timeout,
 		.from_stranger = true };
@@ -78,14 +79,14 @@ search_packed(const struct input *in, struct envelope outer, struct error *err)
 	struct envelope inner;
 	int result;
 
-	if (outer.packing == PACKING_7BIT)
+	if (outer.compression == COMPRESSION_7BIT)
 		return remains(in, "is in the 7-bit code", err);
 	result = unpacker_start(&helper, &in->file, in->start + outer.label_len,
 	    err);
 	if (result == 0)
 		result = stream_fill(&s, BATCH_LINE_MAX, err);
 	if (result == 0 && batch_envelope(stream_view(&s), &inner) &&
-	    inner.packing != PACKING_NONE)
+	    inner.compression != COMPRESSION_NONE)
 		result = remains(in, "is packed twice", err);
 	if (result == 0)
 		result = search_lines(in, &s, conf->max_batch, err);
@@ -98,16 +99,16 @@ search_packed(const struct input *in, struct envelope outer, struct error *err)
 static int
 search_members(const struct input *in, struct error *err)
 {
-	struct buf packed = { 0 }, text = { 0 }, unread = { 0 };
-	int result = file_read_all(&in->file, &packed, err);
+	struct buf compressed = { 0 }, text = { 0 }, unread = { 0 };
+	int result = file_read_all(&in->file, &compressed, err);
 	struct id_copy copy;
 	struct slice rest;
 
-	(void)bgzf_unpack_all(&text, &unread, buf_slice(&packed));
+	(void)bgzf_unpack_all(&text, &unread, buf_slice(&compressed));
 	rest = buf_slice(&text);
 	if (result == 0)
 		result = id_list_next_copy(in->search->ids, &rest, &copy);
-	buf_free(&packed);
+	buf_free(&compressed);
 	buf_free(&text);
 	buf_free(&unread);
 	return result;
@@ -248,8 +249,8 @@ search_file(struct input *in, struct error *err)
 		return -1;
 	if (!from_store &&
 	    batch_envelope(slice_from(start, in->start), &envelope) &&
-	    envelope.packing != PACKING_NONE &&
-	    (result = search_packed(in, envelope, err)) == -1)
+	    envelope.compression != COMPRESSION_NONE &&
+	    (result = search_compressed(in, envelope, err)) == -1)
 		return -1;
 	if (result == 1)
 		return remains(in, "has one, compressed", err);

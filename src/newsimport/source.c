@@ -76,16 +76,16 @@ source_open(struct source *s, const struct file *f, struct error *err)
 	if (!batch_envelope(stream_view(&s->stream), &envelope))
 		return 0;
 	stream_skip(&s->stream, envelope.label_len);
-	if (envelope.packing == PACKING_NONE)
+	if (envelope.compression == COMPRESSION_NONE)
 		return 0;
-	if (envelope.packing == PACKING_7BIT)
+	if (envelope.compression == COMPRESSION_7BIT)
 		return error_set(err, ERROR_DATA,
 		    "a batch in the 7-bit code; give it to `rnews -i'");
 	if (start == -1)
 		return error_set(err, ERROR_DATA,
 		    "compressed data on a pipe; name the file, or use `%s -dc'",
-		    unpacker_name(envelope.packing));
-	s->unpacker = (struct unpacker){ .packing = envelope.packing,
+		    unpacker_name(envelope.compression));
+	s->unpacker = (struct unpacker){ .compression = envelope.compression,
 		.path = NEWS_HELPER_PATH,
 		.timeout = HELPER_TIMEOUT };
 	return check_and_unpack(s, f, err);

@@ -145,9 +145,9 @@ read_decoded(struct stream *s, char *to, size_t room, struct error *err)
 		return -1;
 	if (d->fault[0] != '\0')
 		n = 0;
-	else if (d->packing == PACKING_GZIP)
+	else if (d->compression == COMPRESSION_GZIP)
 		n = read_gzip(d, to, room, err);
-	else if (d->packing == PACKING_7BIT)
+	else if (d->compression == COMPRESSION_7BIT)
 		n = read_7bit(d, to, room, err);
 	else
 		n = read_helper(d, to, room, err);
@@ -159,21 +159,21 @@ read_decoded(struct stream *s, char *to, size_t room, struct error *err)
 }
 
 int
-decoder_open(struct decoder *d, struct stream *output, enum packing packing,
-    const struct file *f, uint64_t offset, const struct conf *conf,
-    struct error *err)
+decoder_open(struct decoder *d, struct stream *output,
+    enum compression compression, const struct file *f, uint64_t offset,
+    const struct conf *conf, struct error *err)
 {
-	*d = (struct decoder){ .packing = packing };
+	*d = (struct decoder){ .compression = compression };
 	*output = (struct stream){
 		.read = read_decoded, .source = d, .end = STREAM_NO_END
 	};
 	stream_from_range(&d->input, f, offset, STREAM_NO_END);
-	if (packing == PACKING_GZIP &&
+	if (compression == COMPRESSION_GZIP &&
 	    inflateInit2(&d->zlib, GZIP_ONLY) != Z_OK)
 		error_fatal("out of memory");
-	if (packing == PACKING_GZIP || packing == PACKING_7BIT)
+	if (compression == COMPRESSION_GZIP || compression == COMPRESSION_7BIT)
 		return 0;
-	d->helper = (struct unpacker){ .packing = packing,
+	d->helper = (struct unpacker){ .compression = compression,
 		.path = conf->path,
 		.timeout = conf->timeout,
 		.from_stranger = true };
@@ -183,10 +183,10 @@ decoder_open(struct decoder *d, struct stream *output, enum packing packing,
 void
 decoder_close(struct decoder *d)
 {
-	if (d->packing == PACKING_GZIP)
+	if (d->compression == COMPRESSION_GZIP)
 		(void)inflateEnd(&d->zlib);
 	child_kill(&d->helper.child);
 	stream_free(&d->input);
 	buf_free(&d->decoded);
-	d->packing = PACKING_NONE;
+	d->compression = COMPRESSION_NONE;
 }

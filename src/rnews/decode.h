@@ -24,7 +24,7 @@ struct decoder {
 	char fault[256]; /* what is wrong with the data, or "" */
 	uint64_t sound;	 /* how much of the output can be trusted */
 
-	enum packing packing;
+	enum compression compression;
 	uint64_t produced;
 	struct stream input;
 	z_stream zlib;
@@ -38,9 +38,9 @@ struct decoder {
  * Set *output to decode a regular file from an offset to its end.  If the
  * caller lowers output->end, data that stops short of it is an error.
  */
-int decoder_open(struct decoder *d, struct stream *output, enum packing packing,
-    const struct file *f, uint64_t offset, const struct conf *conf,
-    struct error *err);
+int decoder_open(struct decoder *d, struct stream *output,
+    enum compression compression, const struct file *f, uint64_t offset,
+    const struct conf *conf, struct error *err);
 void decoder_close(struct decoder *d);
 
 #endif

@@ -144,9 +144,9 @@ run_trial(struct unpacking *u, struct trial *t, struct error *err)
 static int
 follow_trial(struct unpacking *u, struct trial *t, struct error *err)
 {
-	const enum packing packing = u->decoder.packing;
+	const enum compression compression = u->decoder.compression;
 	const uint64_t sound = u->decoder.sound, at = u->text.offset;
-	const struct file *packed = u->text.file;
+	const struct file *compressed = u->text.file;
 
 	if (t->output.offset > t->limit) {
 		note_fault(u, "it unpacks to more than %" PRIu64 " bytes%s",
@@ -168,7 +168,7 @@ follow_trial(struct unpacking *u, struct trial *t, struct error *err)
 	stream_free(&u->text);
 	decoder_close(&u->decoder);
 	u->seekable = false;
-	if (decoder_open(&u->decoder, &u->text, packing, packed, at,
+	if (decoder_open(&u->decoder, &u->text, compression, compressed, at,
 		&u->site->conf, err) == -1)
 		return -1;
 	u->text.end = sound;
@@ -176,12 +176,13 @@ follow_trial(struct unpacking *u, struct trial *t, struct error *err)
 }
 
 static int
-decode_layer(struct unpacking *u, enum packing packing, struct error *err)
+decode_layer(struct unpacking *u, enum compression compression,
+    struct error *err)
 {
 	struct trial t = { 0 };
 	int result = 0;
 
-	if (decoder_open(&u->decoder, &t.output, packing, u->text.file,
+	if (decoder_open(&u->decoder, &t.output, compression, u->text.file,
 		u->text.offset, &u->site->conf, err) == -1 ||
 	    run_trial(u, &t, err) == -1 || follow_trial(u, &t, err) == -1)
 		result = -1;
@@ -231,8 +232,8 @@ unpack(struct unpacking *u, struct error *err)
 		stream_skip(&u->text, e.label_len);
 		if (u->text.offset == u->text.end)
 			note_fault(u, "nothing follows the label");
-		if (e.packing != PACKING_NONE &&
-		    decode_layer(u, e.packing, err) == -1)
+		if (e.compression != COMPRESSION_NONE &&
+		    decode_layer(u, e.compression, err) == -1)
 			return -1;
 	}
 }

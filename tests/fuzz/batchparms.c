@@ -40,9 +40,10 @@ check_line(const struct batchparms *list, const struct batchparm *p)
 	    strcmp(p->site, "/default/") == 0);
 	REQUIRE(strcmp(chosen->site, p->site) == 0 && chosen->line >= p->line);
 	REQUIRE(p->size > 0);
-	REQUIRE(p->packing != PACKING_7BIT);
-	REQUIRE(p->packing != PACKING_NONE || p->label[0] == '\0');
-	REQUIRE(p->packing == PACKING_NONE || p->builder == BUILDER_BATCH);
+	REQUIRE(p->compression != COMPRESSION_7BIT);
+	REQUIRE(p->compression != COMPRESSION_NONE || p->label[0] == '\0');
+	REQUIRE(p->compression == COMPRESSION_NONE ||
+	    p->builder == BUILDER_BATCH);
 	check_sender(p);
 }
 

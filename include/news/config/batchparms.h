@@ -32,8 +32,9 @@ struct batchparm {
 	uint64_t size;	      /* of a batch, before compression */
 	uint64_t queue_limit; /* batches that may be waiting to go */
 	enum builder builder;
-	enum packing packing;
-	const char *label; /* the line that goes before packed data, or "" */
+	enum compression compression;
+	const char
+	    *label; /* the line that goes before compressed data, or "" */
 	enum sender_kind sender;
 	/* The directory, URL or command, or what the far rnews unpacks with. */
 	const char *argument;

@@ -41,23 +41,23 @@ size_t batch_gap(struct slice text);
  */
 size_t batch_span_without_crs(struct slice text, size_t bytes);
 
-enum packing {
-	PACKING_NONE,
-	PACKING_GZIP,
-	PACKING_COMPRESS,
-	PACKING_BZIP2,
-	PACKING_XZ,
-	PACKING_ZSTD,
-	PACKING_7BIT
+enum compression {
+	COMPRESSION_NONE,
+	COMPRESSION_GZIP,
+	COMPRESSION_COMPRESS,
+	COMPRESSION_BZIP2,
+	COMPRESSION_XZ,
+	COMPRESSION_ZSTD,
+	COMPRESSION_7BIT
 };
 
 struct envelope {
 	size_t label_len; /* of a line such as "#! cunbatch", or 0 */
-	enum packing packing;
+	enum compression compression;
 };
 
 /*
- * Is text in an envelope?  The packing is told by the bytes themselves,
+ * Is text in an envelope?  The compression is told by the bytes themselves,
  * whatever the label says; only the 7-bit code, which has no signature, goes by
  * its label.
  */

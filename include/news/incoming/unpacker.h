@@ -20,7 +20,7 @@ enum unpacked {
 
 struct unpacker {
 	/* The caller sets these four, and zeroes the rest. */
-	enum packing packing;
+	enum compression compression;
 	const char *path; /* these two are as in a struct command */
 	unsigned timeout;
 	bool from_stranger; /* who must not choose how much memory it takes */
@@ -29,7 +29,7 @@ struct unpacker {
 	enum unpacked outcome; /* TROUBLE until the output has ended */
 };
 
-const char *unpacker_name(enum packing packing);
+const char *unpacker_name(enum compression compression);
 /* Start it at an offset in a regular file. */
 int unpacker_start(struct unpacker *u, const struct file *f, uint64_t offset,
     struct error *err);

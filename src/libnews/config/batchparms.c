@@ -18,17 +18,17 @@
 
 static const struct {
 	const char *name;
-	enum packing packing;
+	enum compression compression;
 	const char *label;
 } compressors[] = {
-	{ "nocomp", PACKING_NONE, "" },
-	{ "gzip", PACKING_GZIP, "#! gunbatch\n" },
-	{ "compcun", PACKING_COMPRESS, "#! cunbatch\n" },
-	{ "bzip2", PACKING_BZIP2, "#! bunbatch\n" },
-	{ "xz", PACKING_XZ, "" },
-	{ "zstd", PACKING_ZSTD, "" },
-	{ "comp", PACKING_COMPRESS, "" },
-	{ "compress", PACKING_COMPRESS, "" },
+	{ "nocomp", COMPRESSION_NONE, "" },
+	{ "gzip", COMPRESSION_GZIP, "#! gunbatch\n" },
+	{ "compcun", COMPRESSION_COMPRESS, "#! cunbatch\n" },
+	{ "bzip2", COMPRESSION_BZIP2, "#! bunbatch\n" },
+	{ "xz", COMPRESSION_XZ, "" },
+	{ "zstd", COMPRESSION_ZSTD, "" },
+	{ "comp", COMPRESSION_COMPRESS, "" },
+	{ "compress", COMPRESSION_COMPRESS, "" },
 };
 
 static int
@@ -69,7 +69,7 @@ read_compressor(struct batchparm *p, struct slice name, struct error *err)
 {
 	for (size_t i = 0; i < COUNT_OF(compressors); i++)
 		if (slice_is(name, compressors[i].name)) {
-			p->packing = compressors[i].packing;
+			p->compression = compressors[i].compression;
 			p->label = compressors[i].label;
 			return 0;
 		}
@@ -220,7 +220,7 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 static int
 check_builder(const struct batchparm *p, struct error *err)
 {
-	if (p->builder == BUILDER_POST && p->packing != PACKING_NONE &&
+	if (p->builder == BUILDER_POST && p->compression != COMPRESSION_NONE &&
 	    p->sender != SENDER_NNTP)
 		return settings_refuse(err, "the builder post needs nocomp");
 	return 0;

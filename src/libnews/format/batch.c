@@ -4,14 +4,14 @@
 #include "news/base/mem.h"
 
 static const struct {
-	enum packing packing;
+	enum compression compression;
 	struct slice magic;
 } signatures[] = {
-	{ PACKING_GZIP, { "\x1f\x8b", 2 } },
-	{ PACKING_COMPRESS, { "\x1f\x9d", 2 } },
-	{ PACKING_XZ, { "\xfd\x37zXZ\0", 6 } },
-	{ PACKING_ZSTD, { "\x28\xb5\x2f\xfd", 4 } },
-	{ PACKING_ZSTD, { "\x50\x2a\x4d\x18", 4 } }, /* as pzstd starts */
+	{ COMPRESSION_GZIP, { "\x1f\x8b", 2 } },
+	{ COMPRESSION_COMPRESS, { "\x1f\x9d", 2 } },
+	{ COMPRESSION_XZ, { "\xfd\x37zXZ\0", 6 } },
+	{ COMPRESSION_ZSTD, { "\x28\xb5\x2f\xfd", 4 } },
+	{ COMPRESSION_ZSTD, { "\x50\x2a\x4d\x18", 4 } }, /* as pzstd starts */
 };
 
 static const char *const labels[] = { "cunbatch", "gunbatch", "zunbatch",
@@ -111,21 +111,21 @@ batch_span_without_crs(struct slice text, size_t bytes)
 	return span;
 }
 
-static enum packing
-packing_of(struct slice text)
+static enum compression
+compression_of(struct slice text)
 {
 	for (size_t i = 0; i < COUNT_OF(signatures); i++)
 		if (slice_equal(slice_head(text, signatures[i].magic.len),
 			signatures[i].magic))
-			return signatures[i].packing;
+			return signatures[i].compression;
 	/*
 	 * The only signature that a header could start with, so look further.
 	 */
 	if (slice_starts(text, "BZh") && text.len > 3 && is_digit(text.p[3]) &&
 	    (slice_starts(slice_from(text, 4), "1AY&SY") ||
 		slice_starts(slice_from(text, 4), "\x17rE8P")))
-		return PACKING_BZIP2;
-	return PACKING_NONE;
+		return COMPRESSION_BZIP2;
+	return COMPRESSION_NONE;
 }
 
 bool
@@ -140,9 +140,10 @@ batch_envelope(struct slice text, struct envelope *envelope)
 		if (slice_is(label, labels[i]))
 			envelope->label_len = line_len;
 	text = slice_from(text, envelope->label_len);
-	envelope->packing = packing_of(text);
-	if (envelope->packing == PACKING_NONE && slice_is(label, "c7unbatch") &&
-	    !slice_starts(text, "#! rnews "))
-		envelope->packing = PACKING_7BIT;
-	return envelope->label_len > 0 || envelope->packing != PACKING_NONE;
+	envelope->compression = compression_of(text);
+	if (envelope->compression == COMPRESSION_NONE &&
+	    slice_is(label, "c7unbatch") && !slice_starts(text, "#! rnews "))
+		envelope->compression = COMPRESSION_7BIT;
+	return envelope->label_len > 0 ||
+	    envelope->compression != COMPRESSION_NONE;
 }

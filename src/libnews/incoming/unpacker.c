@@ -14,17 +14,17 @@ static const struct {
 	const char *argv[3];
 	const char *cut_short;
 } unpackers[] = {
-	[PACKING_GZIP] = { { "gzip", "-dc" }, "unexpected end" },
-	[PACKING_COMPRESS] = { { "gzip", "-dc" }, "unexpected end" },
-	[PACKING_BZIP2] = { { "bzip2", "-dc" }, "ends unexpectedly" },
-	[PACKING_XZ] = { { "xz", "-dc" }, "Unexpected end" },
-	[PACKING_ZSTD] = { { "zstd", "-dc" }, "premature end" },
+	[COMPRESSION_GZIP] = { { "gzip", "-dc" }, "unexpected end" },
+	[COMPRESSION_COMPRESS] = { { "gzip", "-dc" }, "unexpected end" },
+	[COMPRESSION_BZIP2] = { { "bzip2", "-dc" }, "ends unexpectedly" },
+	[COMPRESSION_XZ] = { { "xz", "-dc" }, "Unexpected end" },
+	[COMPRESSION_ZSTD] = { { "zstd", "-dc" }, "premature end" },
 };
 
 const char *
-unpacker_name(enum packing packing)
+unpacker_name(enum compression compression)
 {
-	return unpackers[packing].argv[0];
+	return unpackers[compression].argv[0];
 }
 
 int
@@ -42,7 +42,7 @@ unpacker_start(struct unpacker *u, const struct file *f, uint64_t offset,
 	if (file_seek(f, offset, err) == -1)
 		return -1;
 	return child_start(&u->child,
-	    &(struct command){ .argv = unpackers[u->packing].argv,
+	    &(struct command){ .argv = unpackers[u->compression].argv,
 		.path = u->path,
 		.env = env,
 		.timeout = u->timeout,
@@ -52,7 +52,7 @@ unpacker_start(struct unpacker *u, const struct file *f, uint64_t offset,
 }
 
 static enum unpacked
-await_outcome(struct child *c, enum packing packing, struct error *err)
+await_outcome(struct child *c, enum compression compression, struct error *err)
 {
 	const int result = child_wait(c, err);
 
@@ -68,7 +68,7 @@ await_outcome(struct child *c, enum packing packing, struct error *err)
 	if (result == 0)
 		return UNPACKED_WHOLE;
 	err->kind = ERROR_DATA;
-	return strstr(c->said, unpackers[packing].cut_short) != NULL &&
+	return strstr(c->said, unpackers[compression].cut_short) != NULL &&
 		strstr(c->said, "crc error") == NULL ?
 	    UNPACKED_CUT_SHORT :
 	    UNPACKED_CORRUPT;
@@ -84,6 +84,6 @@ unpacker_read(struct unpacker *u, char *to, size_t room, struct error *err)
 		return -1;
 	if ((n = child_read(&u->child, to, room, err)) != 0)
 		return n;
-	u->outcome = await_outcome(&u->child, u->packing, err);
+	u->outcome = await_outcome(&u->child, u->compression, err);
 	return u->outcome == UNPACKED_TROUBLE ? -1 : 0;
 }

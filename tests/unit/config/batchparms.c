@@ -108,12 +108,12 @@ static const struct bad {
 static void
 describe(struct buf *b, const struct batchparm *p)
 {
-	static const char *const packings[] = { [PACKING_NONE] = "none",
-		[PACKING_GZIP] = "gzip",
-		[PACKING_COMPRESS] = "compress",
-		[PACKING_BZIP2] = "bzip2",
-		[PACKING_XZ] = "xz",
-		[PACKING_ZSTD] = "zstd" };
+	static const char *const packings[] = { [COMPRESSION_NONE] = "none",
+		[COMPRESSION_GZIP] = "gzip",
+		[COMPRESSION_COMPRESS] = "compress",
+		[COMPRESSION_BZIP2] = "bzip2",
+		[COMPRESSION_XZ] = "xz",
+		[COMPRESSION_ZSTD] = "zstd" };
 	static const char *const senders[] = { [SENDER_UUX] = "uux",
 		[SENDER_NNCP] = "nncp",
 		[SENDER_DIR] = "dir",
@@ -126,8 +126,8 @@ describe(struct buf *b, const struct batchparm *p)
 	else
 		buf_add_number(b, p->queue_limit);
 	buf_printf(b, " %s %s [%s] %s",
-	    p->builder == BUILDER_POST ? "post" : "batch", packings[p->packing],
-	    p->label, senders[p->sender]);
+	    p->builder == BUILDER_POST ? "post" : "batch",
+	    packings[p->compression], p->label, senders[p->sender]);
 	if (p->sender == SENDER_UUX)
 		buf_printf(b, " %c", p->grade);
 	if (p->argument != NULL)

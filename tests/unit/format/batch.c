@@ -96,32 +96,36 @@ static const struct wrapped {
 	struct slice text;
 	struct envelope want;
 } wrapped[] = {
-	{ "nothing", LITERAL(""), { 0, PACKING_NONE } },
-	{ "a batch", LITERAL("#! rnews 1\nx"), { 0, PACKING_NONE } },
-	{ "an unknown label", LITERAL("#! sh\n\x1f\x8b"), { 0, PACKING_NONE } },
-	{ "a header like bzip2", LITERAL("BZh9: x\n"), { 0, PACKING_NONE } },
-	{ "half a signature", LITERAL("\x1f"), { 0, PACKING_NONE } },
-	{ "gzip", LITERAL("\x1f\x8b\x08"), { 0, PACKING_GZIP } },
-	{ "compress", LITERAL("\x1f\x9d"), { 0, PACKING_COMPRESS } },
-	{ "bzip2", LITERAL("BZh91AY&SY"), { 0, PACKING_BZIP2 } },
-	{ "empty bzip2", LITERAL("BZh9\x17rE8P\x90"), { 0, PACKING_BZIP2 } },
-	{ "xz", LITERAL("\3757zXZ\0"), { 0, PACKING_XZ } },
-	{ "zstd", LITERAL("\x28\xb5\x2f\xfd"), { 0, PACKING_ZSTD } },
-	{ "pzstd", LITERAL("P*M\x18"), { 0, PACKING_ZSTD } },
+	{ "nothing", LITERAL(""), { 0, COMPRESSION_NONE } },
+	{ "a batch", LITERAL("#! rnews 1\nx"), { 0, COMPRESSION_NONE } },
+	{ "an unknown label", LITERAL("#! sh\n\x1f\x8b"),
+	    { 0, COMPRESSION_NONE } },
+	{ "a header like bzip2", LITERAL("BZh9: x\n"),
+	    { 0, COMPRESSION_NONE } },
+	{ "half a signature", LITERAL("\x1f"), { 0, COMPRESSION_NONE } },
+	{ "gzip", LITERAL("\x1f\x8b\x08"), { 0, COMPRESSION_GZIP } },
+	{ "compress", LITERAL("\x1f\x9d"), { 0, COMPRESSION_COMPRESS } },
+	{ "bzip2", LITERAL("BZh91AY&SY"), { 0, COMPRESSION_BZIP2 } },
+	{ "empty bzip2", LITERAL("BZh9\x17rE8P\x90"),
+	    { 0, COMPRESSION_BZIP2 } },
+	{ "xz", LITERAL("\3757zXZ\0"), { 0, COMPRESSION_XZ } },
+	{ "zstd", LITERAL("\x28\xb5\x2f\xfd"), { 0, COMPRESSION_ZSTD } },
+	{ "pzstd", LITERAL("P*M\x18"), { 0, COMPRESSION_ZSTD } },
 	{ "cunbatch", LITERAL("#! cunbatch\n\x1f\x9d"),
-	    { 12, PACKING_COMPRESS } },
+	    { 12, COMPRESSION_COMPRESS } },
 	{ "gzip as cunbatch", LITERAL("#!cunbatch\r\n\x1f\x8b"),
-	    { 12, PACKING_GZIP } },
+	    { 12, COMPRESSION_GZIP } },
 	{ "xz as gunbatch", LITERAL("#! gunbatch\n\3757zXZ\0"),
-	    { 12, PACKING_XZ } },
-	{ "zunbatch", LITERAL("#! zunbatch\n\x1f\x8b"), { 12, PACKING_GZIP } },
+	    { 12, COMPRESSION_XZ } },
+	{ "zunbatch", LITERAL("#! zunbatch\n\x1f\x8b"),
+	    { 12, COMPRESSION_GZIP } },
 	{ "bunbatch", LITERAL("#! bunbatch\nBZh11AY&SY"),
-	    { 12, PACKING_BZIP2 } },
+	    { 12, COMPRESSION_BZIP2 } },
 	{ "a label alone", LITERAL("#! cunbatch\nplain"),
-	    { 12, PACKING_NONE } },
-	{ "7-bit", LITERAL("#! c7unbatch\nzz$    "), { 13, PACKING_7BIT } },
+	    { 12, COMPRESSION_NONE } },
+	{ "7-bit", LITERAL("#! c7unbatch\nzz$    "), { 13, COMPRESSION_7BIT } },
 	{ "plain as 7-bit", LITERAL("#! c7unbatch\n#! rnews 1\n"),
-	    { 13, PACKING_NONE } },
+	    { 13, COMPRESSION_NONE } },
 };
 
 static void
@@ -131,9 +135,9 @@ knows_envelope(void **state)
 	struct envelope e;
 
 	assert_int_equal(batch_envelope(r->text, &e),
-	    r->want.label_len > 0 || r->want.packing != PACKING_NONE);
+	    r->want.label_len > 0 || r->want.compression != COMPRESSION_NONE);
 	assert_int_equal(e.label_len, r->want.label_len);
-	assert_int_equal(e.packing, r->want.packing);
+	assert_int_equal(e.compression, r->want.compression);
 }
 
 int

@@ -1,4 +1,4 @@
-/* pack.c - compressing a batch. */
+/* compress.c - compressing a batch. */
 #include <zlib.h>
 
 #include "batcher.h"
@@ -11,10 +11,10 @@
 
 /* compress(1) fails when it saves nothing, unless forced. */
 static const char *const helpers[][4] = {
-	[PACKING_COMPRESS] = { "compress", "-c", "-f" },
-	[PACKING_BZIP2] = { "bzip2", "-c" },
-	[PACKING_XZ] = { "xz", "-c", "--lzma2=dict=2MiB" },
-	[PACKING_ZSTD] = { "zstd", "-c", "-q" },
+	[COMPRESSION_COMPRESS] = { "compress", "-c", "-f" },
+	[COMPRESSION_BZIP2] = { "bzip2", "-c" },
+	[COMPRESSION_XZ] = { "xz", "-c", "--lzma2=dict=2MiB" },
+	[COMPRESSION_ZSTD] = { "zstd", "-c", "-q" },
 };
 
 /* Compress one piece; an empty one ends the stream. */
@@ -68,7 +68,8 @@ run_helper(const struct target *t, const struct file *from,
 {
 	if (file_seek(from, 0, err) == -1)
 		return -1;
-	return child_run(&(struct command){ .argv = helpers[t->parms->packing],
+	return child_run(&(struct command){ .argv =
+						helpers[t->parms->compression],
 			     .path = t->site->conf.path,
 			     .timeout = t->site->conf.timeout,
 			     .in = from,
@@ -77,27 +78,28 @@ run_helper(const struct target *t, const struct file *from,
 }
 
 int
-pack(const struct target *t, struct batch *batch, struct error *err)
+compress_batch(const struct target *t, struct batch *batch, struct error *err)
 {
 	const struct slice label = slice_of(t->parms->label);
 	struct file plain = batch->file;
 	int result;
 
-	batch->tally.packed = batch->tally.bytes;
-	if (batch->tally.articles == 0 || t->parms->packing == PACKING_NONE)
+	batch->tally.compressed = batch->tally.bytes;
+	if (batch->tally.articles == 0 ||
+	    t->parms->compression == COMPRESSION_NONE)
 		return 0;
 	if (batch_scratch(t, &batch->file, batch->tally.bytes, err) == -1 ||
 	    file_write(&batch->file, label, err) == -1)
 		result = -1;
-	else if (t->parms->packing == PACKING_GZIP)
+	else if (t->parms->compression == COMPRESSION_GZIP)
 		result = gzip(&plain, &batch->file, err);
 	else
 		result = run_helper(t, &plain, &batch->file, err);
 	file_drop(&plain);
 	if (result == -1 ||
-	    file_size(&batch->file, &batch->tally.packed, err) == -1)
+	    file_size(&batch->file, &batch->tally.compressed, err) == -1)
 		return -1;
-	if (batch->tally.packed <= label.len)
+	if (batch->tally.compressed <= label.len)
 		return error_set(err, ERROR_SYSTEM,
 		    "the compressor wrote nothing");
 	return 0;
