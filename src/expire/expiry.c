@@ -266,7 +266,7 @@ expire(struct expiry *e, struct error *err)
 	report_feeds(e);
 	if (result == -1 || e->options.dry_run)
 		return result;
-	/* Nothing may have been due because a killed run had marked it. */
+	/* Nothing may have been due because a killed run had struck it out. */
 	if (history_sync(e->lock, err) == -1)
 		return -1;
 	if (removal_tidy(e->lock, rule, &trouble) == -1)

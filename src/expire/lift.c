@@ -76,8 +76,8 @@ lift_takedowns(const struct expire_lock *lock, const struct id_list *ids,
 
 	if (result == 0 && l.ids.count > 0 &&
 	    (oldlists_move(l.site, err) == -1 || look_up(&l, err) == -1 ||
-		history_mark(lock, l.lines, l.line_count, LINK_EXPIRED, err) ==
-		    -1 ||
+		history_strike(lock, l.lines, l.line_count, LINK_EXPIRED,
+		    err) == -1 ||
 		takedowns_lift(lock, &l.ids, l.sizes, err) == -1 ||
 		log_flush(&l.log, l.site, err) == -1))
 		result = -1;

@@ -227,7 +227,7 @@ run_as_owner(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	if (stopped)
 		return take_inputs(r, o);
-	/* -r marks lines by their offsets, so expire must keep away. */
+	/* -r strikes lines out by their offsets, so expire must keep away. */
 	if (o->restore &&
 	    (o->relay.restore = r->lock =
 		    expire_lock_take(&r->site, true, &err)) == NULL)

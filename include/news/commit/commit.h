@@ -59,7 +59,7 @@ void commit_enqueue(struct commit *c, const char *queue, struct slice line);
 void commit_feed(struct commit *c, size_t feed, const char *queue,
     struct slice line);
 void commit_remember(struct commit *c, const struct histline *line);
-/* Mark the line at this offset in history as replaced, by one of ours. */
+/* Strike out the line at this offset in history: one of ours replaces it. */
 void commit_replace(struct commit *c, const struct expire_lock *lock,
     uint64_t offset);
 /* Has this commit been given that ID to remember? */

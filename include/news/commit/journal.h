@@ -56,7 +56,7 @@ void journal_note_links(struct journal *j, struct slice group, uint32_t first,
 /* This file, relative to NEWSARTS, is about to be appended to. */
 void journal_note_length(struct journal *j, const char *name, uint64_t length);
 void journal_note_history(struct journal *j, uint64_t length);
-/* The line of history at this offset is about to be marked as replaced. */
+/* The line of history at this offset is about to be struck out as replaced. */
 void journal_note_replaced(struct journal *j, uint64_t offset);
 
 /* Make the notes so far durable. */

@@ -4,8 +4,8 @@
  *	<id> TAB arrival~expiry~size[~note] [TAB group.name/7 other/9]
  *
  * The lines of B News and of every C News are read too.  A link that has died
- * has a mark in place of its first byte, so that no line ever moves.  So has a
- * whole line, once its article has been restored and has a new one.
+ * is struck out by overwriting its first byte, so that no line ever moves.  So
+ *is a whole line, once its article has been restored and has a new one.
  */
 #ifndef NEWS_HISTLINE_H
 #define NEWS_HISTLINE_H
@@ -17,7 +17,7 @@
 #include "news/base/slice.h"
 #include "news/format/names.h"
 
-/* The values are the marks themselves. */
+/* The values are the bytes that strike a link out. */
 enum link_state {
 	LINK_LIVE = 0,
 	LINK_EXPIRED = '#',

@@ -34,21 +34,22 @@ typedef int history_visit(void *context, struct slice line, uint64_t offset,
 int history_each(const struct site *site, uint64_t from, uint64_t to,
     history_visit *visit, void *context, struct error *err);
 
-/* For commits.  An unfinished last line is first marked as garbled. */
+/* For commits.  An unfinished last line is first ended so that it reads as
+ * garbled. */
 int history_append(const struct turn *turn, struct slice lines,
     struct barrier *barrier, struct error *err);
 
 /*
- * Durably mark as dead the links, or replaced lines, that start at these
+ * Durably strike out the links, or replaced lines, that start at these
  * offsets, which this sorts.  The links' files must be durably gone.  Needs no
  * free space.
  */
-int history_mark(const struct expire_lock *lock, uint64_t *offsets,
+int history_strike(const struct expire_lock *lock, uint64_t *offsets,
     size_t count, enum link_state state, struct error *err);
-/* For undoing: take the mark off a line that a commit meant to replace. */
-int history_unmark_line(const struct turn *turn, uint64_t offset,
+/* For undoing: restore a line that a commit meant to replace. */
+int history_restore_line(const struct turn *turn, uint64_t offset,
     struct barrier *barrier, struct error *err);
-/* Make durable the marks that a killed run has left in the cache alone. */
+/* Make durable what a killed run struck out but did not sync. */
 int history_sync(const struct expire_lock *lock, struct error *err);
 
 /*

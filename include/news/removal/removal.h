@@ -2,7 +2,7 @@
  * removal.h - taking articles off the site, for expiry and cancels alike.
  *
  * Articles go first, which works on a full disk; then overview lines and low
- * marks; and history is marked last.  So it needs no journal: until the marks
+ * marks; and history is struck last.  So it needs no journal: until the strikes
  * are made, the next run finds the same work to do, and a missing article is no
  * error.
  */
@@ -25,9 +25,9 @@
 void removal_add_article(struct removal *r, const struct index_hit *hit);
 
 /*
- * Remove those not spared, and mark them with state.  Trouble in one group does
- * not stop the others; the first error is returned, and those that stay are
- * left spared.  It takes turns of its own.
+ * Remove those not spared, and strike them out as state says.  Trouble in one
+ * group does not stop the others; the first error is returned, and those that
+ * stay are left spared.  It takes turns of its own.
  */
 int removal_run(struct removal *r, const struct expire_lock *lock,
     enum link_state state, struct error *err);

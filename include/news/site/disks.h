@@ -45,7 +45,7 @@ struct disk_survey {
 };
 
 /*
- * Before anything is stored under a name in NEWSARTS, durably mark and list
+ * Before anything is stored under a name in NEWSARTS, durably label and list
  * each disk on the way to it.  The caller holds LOCK, or is making the site.
  */
 int disks_note(struct disk_survey *s, const struct site *site, const char *name,

@@ -369,7 +369,7 @@ finish_large(struct commit *c, struct error *err)
 	    history_append(c->turn, buf_slice(&c->history), c->barrier, err) ==
 		-1 ||
 	    (c->lock != NULL &&
-		history_mark(c->lock, c->replaced, c->replaced_count,
+		history_strike(c->lock, c->replaced, c->replaced_count,
 		    LINK_EXPIRED, err) == -1) ||
 	    active_save(c->active, c->barrier, err) == -1 ||
 	    barrier_wait(c->barrier, err) == -1)

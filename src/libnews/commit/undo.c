@@ -59,7 +59,7 @@ undo_note(void *context, const struct note *note, struct error *err)
 		return shorten(u, &site->ctl, slice_of(HISTORY_FILE),
 		    note->offset, err);
 	if (note->kind == JOURNAL_REPLACED)
-		return history_unmark_line(u->turn, note->offset, u->barrier,
+		return history_restore_line(u->turn, note->offset, u->barrier,
 		    err);
 	if (note->kind == JOURNAL_OTHER)
 		return store_undo(u->store, u->turn, note->name, u->barrier,

@@ -154,7 +154,7 @@ prune_queue(struct pruning *p, const char *name, struct error *err)
 	if (!p->found)
 		return result;
 	result = queue_open(&q, p->site, name, false, err);
-	/* Lines are about to move, so these would mark the wrong ones. */
+	/* Lines are about to move, so these would point at the wrong ones. */
 	if (result == 0 && q.sent.tried + q.sent.tried_live > 0) {
 		q.sent.tried = q.sent.tried_live = 0;
 		q.unsynced = true;

@@ -10,9 +10,9 @@
 
 #define REACH_FILE "reach"
 
-/* Marks this close share a write: they dirty the same pages in any case. */
-#define MARK_GAP (4 * KIB)
-#define MARK_SPAN (256 * KIB)
+/* Strikes this close share a write: they dirty the same pages in any case. */
+#define STRIKE_GAP (4 * KIB)
+#define STRIKE_SPAN (256 * KIB)
 
 static const struct state_format reach_format = { "tidings-reach", 1,
 	STATE_TRUTH,
@@ -65,9 +65,9 @@ compare_offsets(const void *a, const void *b)
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* However this write tears, each byte is as it was or is a mark. */
+/* However this write tears, each byte is as it was or as it should be. */
 static int
-mark_span(const struct file *f, const uint64_t *offsets, size_t count,
+strike_span(const struct file *f, const uint64_t *offsets, size_t count,
     enum link_state state, struct buf *span, struct error *err)
 {
 	const size_t len = (size_t)(offsets[count - 1] - offsets[0]) + 1;
@@ -85,7 +85,7 @@ mark_span(const struct file *f, const uint64_t *offsets, size_t count,
 }
 
 int
-history_mark(const struct expire_lock *lock, uint64_t *offsets, size_t count,
+history_strike(const struct expire_lock *lock, uint64_t *offsets, size_t count,
     enum link_state state, struct error *err)
 {
 	struct buf span = { 0 };
@@ -97,10 +97,10 @@ history_mark(const struct expire_lock *lock, uint64_t *offsets, size_t count,
 	for (size_t first = 0, end = 1; first < count && result == 0;
 	     first = end++) {
 		while (end < count &&
-		    offsets[end] - offsets[end - 1] < MARK_GAP &&
-		    offsets[end] - offsets[first] < MARK_SPAN)
+		    offsets[end] - offsets[end - 1] < STRIKE_GAP &&
+		    offsets[end] - offsets[first] < STRIKE_SPAN)
 			end++;
-		result = mark_span(&f, offsets + first, end - first, state,
+		result = strike_span(&f, offsets + first, end - first, state,
 		    &span, err);
 	}
 	if (result == 0)
@@ -110,7 +110,7 @@ history_mark(const struct expire_lock *lock, uint64_t *offsets, size_t count,
 }
 
 int
-history_unmark_line(const struct turn *turn, uint64_t offset,
+history_restore_line(const struct turn *turn, uint64_t offset,
     struct barrier *barrier, struct error *err)
 {
 	const struct dir *ctl = &turn->site->ctl;

@@ -10,7 +10,8 @@
 #include "news/base/stream.h"
 #include "news/format/names.h"
 
-/* The first byte is left out, since a line that is replaced has it marked. */
+/* The first byte is left out, since a line that is replaced has it overwritten.
+ */
 uint64_t
 range_hash(const struct range *r, struct slice id)
 {

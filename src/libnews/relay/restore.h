@@ -2,7 +2,8 @@
  * restore.h - judging an article that history knows, but that has expired.
  *
  * It is filed in those of its groups that lack it.  Its new line of history
- * takes over the old one's live links, and the same commit marks the old one.
+ * takes over the old one's live links, and the same commit strikes out the old
+ * one.
  */
 #ifndef RESTORE_H
 #define RESTORE_H

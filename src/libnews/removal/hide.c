@@ -147,7 +147,7 @@ hide_articles(const struct expire_lock *lock, struct slice id,
 		result = stop_check(err) == -1 ? -1 : look_up_some(&h, err);
 	if (result == 0)
 		result = removal_run(&h.removal, lock, LINK_CANCELLED, err);
-	/* What is gone may have been marked by a run that was killed. */
+	/* What is gone may have been struck out by a run that was killed. */
 	if (result == 0 && counts->gone > 0)
 		result = history_sync(lock, err);
 	index_free(h.index);

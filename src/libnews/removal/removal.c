@@ -138,7 +138,7 @@ finish_groups(struct work *w, struct error *err)
 }
 
 static int
-mark_history(const struct removal *r, const struct expire_lock *lock,
+strike_history(const struct removal *r, const struct expire_lock *lock,
     enum link_state state, struct error *err)
 {
 	uint64_t *offsets = mem_alloc(r->count, sizeof *offsets);
@@ -153,7 +153,7 @@ mark_history(const struct removal *r, const struct expire_lock *lock,
 			    g->links[i].offset != DUE_NOT_IN_HISTORY)
 				offsets[count++] = g->links[i].offset;
 	}
-	result = history_mark(lock, offsets, count, state, err);
+	result = history_strike(lock, offsets, count, state, err);
 	free(offsets);
 	return result;
 }
@@ -173,13 +173,13 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 			w.groups[w.count++] = r->groups[i];
 	if (w.count > 0)
 		store_set_removing(lock, true);
-	/* They may be gone already, by marks that only the cache holds. */
+	/* They may be gone already, by strikes that only the cache holds. */
 	if (w.count == 0)
 		result = history_sync(lock, err);
 	else if (begin(&w, lock, state, err) == -1 ||
 	    store_remove(w.removal, lock, err) == -1 ||
 	    finish_groups(&w, err) == -1 ||
-	    mark_history(r, lock, state, err) == -1)
+	    strike_history(r, lock, state, err) == -1)
 		result = -1;
 	for (size_t i = 0; i < w.count; i++) {
 		struct due_group *g = w.groups[i];
