@@ -122,8 +122,8 @@ barrier_note(struct barrier *b, const struct dir *d, const char *name,
 		if (name[path.len] != '/')
 			continue;
 		add_target(b, d, path);
-		/* Only the admin makes the directories above an absolute name's
-		 * own. */
+		/* The rest of the way needs no sync: an entry's neighbour notes
+		 * it, and for an absolute name the admin made it. */
 		if (change == CHANGE_ENTRY || name[0] == '/')
 			return;
 	}

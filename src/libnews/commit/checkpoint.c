@@ -12,7 +12,7 @@ struct pass {
 	bool synced;
 };
 
-/* Its writer may have been killed before the sync. */
+/* Sync the journal first, in case its writer was killed before doing so. */
 static int
 apply(struct pass *p, struct slice notes, struct error *err)
 {

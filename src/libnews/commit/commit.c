@@ -62,7 +62,8 @@ remember_id(struct commit *c, struct slice id)
 	    c);
 }
 
-/* Judge as if another process's record had been applied: it will be, first. */
+/* Take account of another process's record that is not yet applied, since it
+ * will be applied before ours. */
 static int
 follow(void *context, const struct note *note, struct error *err)
 {
@@ -400,7 +401,8 @@ note_write(void *context, struct store_write w)
 	return note_add(&d->committer->record, note, w.size);
 }
 
-/* Returns 0, -1, or 1 if the journal would show an article to too many. */
+/* Returns 0, -1, or 1 if more users may read the journal than one of the
+ * articles. */
 static int
 make_record(struct commit *c, struct error *err)
 {
@@ -463,7 +465,9 @@ commit_finish(struct commit *c, struct error *err)
 			return -1;
 		(void)addition_committed(c->addition, &ignored);
 	} else if (k != NULL && k->pending.len > 0) {
-		/* We may have refused a duplicate of what is pending. */
+		/* We may have refused an article as a duplicate of one in
+		 * another's record, so that record must be durable before we
+		 * reply. */
 		if (committer_commit(k, c->turn, err) == -1)
 			return -1;
 	}

@@ -68,7 +68,8 @@ committer_free(struct committer *k)
 	free(k);
 }
 
-/* Returns 1 if it still has the records that we last saw, 0 if not, or -1. */
+/* Returns 1 if the journal still has the records that we last saw, 0 if not, or
+ * -1. */
 static int
 look(struct committer *k, struct error *err)
 {
@@ -210,7 +211,8 @@ committer_rest(struct committer *k, struct error *err)
 	struct turn *turn = NULL;
 	int result = 0;
 
-	/* Later records have a writer of their own to see to them. */
+	/* Any later records will be applied by the processes that wrote them.
+	 */
 	if (k->header.state == JOURNAL_REDO && (result = look(k, err)) == 1) {
 		turn = turn_lock(k->site, k, err);
 		if ((result = turn != NULL ? look(k, err) : -1) == 1)
@@ -246,7 +248,7 @@ committer_begin_record(struct committer *k)
 	k->notes_at = journalfile_begin_record(&k->record);
 }
 
-/* Whether this works or not, only the speed is at stake. */
+/* Grow the journal before it is needed.  A failure only slows the next sync. */
 static void
 write_ahead(const struct committer *k, uint64_t from, uint64_t to)
 {
@@ -348,7 +350,7 @@ give_up(struct committer *k, const struct turn *turn)
 	return -1;
 }
 
-/* From a step, in place of 0: another process has seen to our record. */
+/* From a step, in place of 0: another process has applied our record. */
 #define SEEN_TO 1
 
 static int
@@ -364,7 +366,8 @@ sync_unlocked(struct committer *k, struct turn *turn, struct slice notes,
 	    (same = look(k, err)) == -1)
 		return -1;
 	if (!same) {
-		/* What we keep is of no use beside the new records. */
+		/* The journal has been begun anew, so what we have cached is
+		 * stale. */
 		k->header.state = JOURNAL_NONE;
 		return learn_fate(k, notes, err) == -1 ? -1 : SEEN_TO;
 	}

@@ -75,7 +75,7 @@ read_header(const struct file *f, size_t size, struct journal_header *h,
 	return 0;
 }
 
-/* It is mostly in the state that it was in before, and so takes one read. */
+/* The state has seldom changed, so its last value tells how much to read. */
 int
 journalfile_header(const struct file *f, struct journal_header *h,
     struct error *err)

@@ -213,7 +213,8 @@ has_data(struct targets *targets, const struct note *note, struct error *err)
 	const enum likeness l =
 	    t != NULL ? compare(targets, t, note, err) : LIKENESS_TROUBLE;
 
-	/* What the caller may not read cannot mislead it. */
+	/* A file that the caller may not read counts as whole: it will serve
+	 * nothing from it. */
 	if (l == LIKENESS_TROUBLE)
 		return err->cause == EACCES ? 1 : -1;
 	return l == LIKENESS_WHOLE;

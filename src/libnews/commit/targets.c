@@ -83,7 +83,7 @@ open_target(struct targets *all, struct target *t, struct error *err)
 	return 0;
 }
 
-/* The first that are used again and again are the ones to stay open. */
+/* Only files that are used often stay open, and only up to MOST_OPEN. */
 static int
 close_if_rare(struct targets *all, struct target *t, int result,
     struct error *err)

@@ -24,7 +24,8 @@ undo_links(struct undo *u, const struct note *note, struct error *err)
 	struct group *g = active_find(u->active, note->name);
 
 	/*
-	 * A reader may have seen them, so they must never mean other articles.
+	 * A reader may have seen these numbers, so they must never mean other
+	 * articles.
 	 */
 	if (g != NULL)
 		active_raise_high(u->active, g, note->last);

@@ -5,7 +5,7 @@
 
 /* A record that is not applied in so many milliseconds has lost its writer. */
 #define WRITER_PATIENCE 2000
-/* The owner need not be sure of that, since it can apply the record itself. */
+/* The site's owner waits less, since it can apply the record itself. */
 #define OWNER_PATIENCE 100
 
 static bool
@@ -21,7 +21,7 @@ journal_look(struct journal_watch *w, const struct site *site,
 	const struct journal_header before = w->header;
 	struct journal_header *h = &w->header;
 
-	/* It is closed only to those who cannot read the spool either. */
+	/* Whoever may not read the journal may not read the spool either. */
 	if ((file_is_open(&w->file) ?
 		    journalfile_header(&w->file, h, err) :
 		    journalfile_open(&w->file, site, O_RDONLY, h, err)) == -1)
@@ -119,7 +119,8 @@ journal_is_applied(const struct site *site, struct error *err)
 	if (result == 1 && w.header.state == JOURNAL_REDO &&
 	    (result = compare_records(&w, site, err)) == 1)
 		result = await_writer(&w, site, err);
-	/* After a checkpoint, what we compared was free to change. */
+	/* A checkpoint since we looked lets the files change, so a difference
+	 * then proves nothing. */
 	if (result == 0 && journal_look(&w, site, err) == -1)
 		result = -1;
 	else if (result == 0)

@@ -37,7 +37,8 @@ report_away(const struct site *site, const char *directory, struct error *err)
 	char *path = dir_path(&site->arts, directory);
 	struct stat st;
 
-	/* A link that leads nowhere has other advice. */
+	/* For a link that leads nowhere, dir_stat() has given a better message.
+	 */
 	if (dir_stat(&site->arts, directory, &st, err) != -1)
 		error_set(err, ERROR_SYSTEM,
 		    "the disk for %s is away; mount it, or if it is lost for good, make an empty file %s/%s and run newscheck -r",
@@ -62,7 +63,8 @@ check_line(void *context, struct slice line, unsigned number, struct error *err)
 	buf_printf(&marker, "%s/%s", directory, DISK_MARKER);
 	if (fstatat(arts, buf_string(&marker), &st, 0) == -1 &&
 	    errno == ENOENT) {
-		/* With the link or the mount point removed, it is given up. */
+		/* The admin gives a disk up by removing its link or its mount
+		 * point. */
 		exists =
 		    fstatat(arts, directory, &st, AT_SYMLINK_NOFOLLOW) == 0 ||
 		    errno != ENOENT;
