@@ -44,7 +44,7 @@ struct exporter {
 	uint64_t weight; /* of the share that is being filled */
 };
 
-/* Has its line not been marked since we read it?  Returns 1, 0 or -1. */
+/* Has its line not been struck since we read it?  Returns 1, 0 or -1. */
 static int
 is_still_live(struct worker *w, struct slice id, struct error *err)
 {
@@ -71,7 +71,8 @@ look_again(struct worker *w, const struct histline *h, struct error *err)
 	result = store_read_any(w->store, h->links, SIZE_MAX, &w->text, err);
 	if (result == 0 || (result == -1 && err->cause != STORE_DAMAGED))
 		return result;
-	/* A removal marks history before it ends, so history is asked last. */
+	/* A removal strikes history before it ends, so history is asked last.
+	 */
 	if (result == FILE_ABSENT && store_is_removing(w->site))
 		return FILE_ABSENT;
 	if ((result = is_still_live(w, h->id, err)) == -1)

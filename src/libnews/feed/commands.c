@@ -110,10 +110,10 @@ run_lines(struct queue *q, const struct feed *feed, bool *hung,
 	return result;
 }
 
-/* Returns 0, LOCK_BUSY or -1.  The file `hung' tells when it last hung. */
+/* Returns 0, LOCK_BUSY or -1.  The file `hung_file' tells when it last hung. */
 static int
-run_queue(const struct site *site, const struct feed *feed, const char *hung,
-    struct error *err)
+run_queue(const struct site *site, const struct feed *feed,
+    const char *hung_file, struct error *err)
 {
 	struct error ignored; /* without the file, we only try sooner */
 	struct file f = { 0 };
@@ -122,24 +122,24 @@ run_queue(const struct site *site, const struct feed *feed, const char *hung,
 	bool hung = false;
 	int result = queue_open(&q, site, feed->queue, false, err);
 
-	if (result == 0 && dir_stat(&site->arts, hung, &st, &ignored) == 0)
-		(void)dir_remove(&site->arts, hung, &ignored);
+	if (result == 0 && dir_stat(&site->arts, hung_file, &st, &ignored) == 0)
+		(void)dir_remove(&site->arts, hung_file, &ignored);
 	while (result == 0 && (result = queue_claim(&q, err)) == 1)
 		result = run_lines(&q, feed, &hung, err);
 	if (hung)
-		(void)file_open(&f, &site->arts, hung, O_WRONLY | O_CREAT,
+		(void)file_open(&f, &site->arts, hung_file, O_WRONLY | O_CREAT,
 		    &ignored);
 	file_drop(&f);
 	return queue_close(&q, result, err);
 }
 
 static bool
-is_resting(const struct site *site, const char *hung)
+is_resting(const struct site *site, const char *hung_file)
 {
 	struct error ignored; /* running the queue will say what is wrong */
 	struct stat st;
 
-	return dir_stat(&site->arts, hung, &st, &ignored) == 0 &&
+	return dir_stat(&site->arts, hung_file, &st, &ignored) == 0 &&
 	    llabs((long long)time(NULL) - st.st_mtime) <
 	    (long long)site->conf.timeout * REST_TIMEOUTS;
 }
@@ -148,16 +148,16 @@ int
 commands_run(const struct site *site, const struct feed *feed, bool unattended,
     struct error *err)
 {
-	struct buf hung = { 0 };
+	struct buf hung_file = { 0 };
 	int result = 0;
 
-	buf_printf(&hung, "%s.hung", feed->queue);
+	buf_printf(&hung_file, "%s.hung", feed->queue);
 	/* Look again after letting go: others have left their lines to us. */
 	while (result == 0 &&
 	    (result = queue_has_work(site, feed->queue, err)) == 1 &&
-	    (unattended || !is_resting(site, buf_string(&hung))))
-		result = run_queue(site, feed, buf_string(&hung), err);
-	buf_free(&hung);
+	    (unattended || !is_resting(site, buf_string(&hung_file))))
+		result = run_queue(site, feed, buf_string(&hung_file), err);
+	buf_free(&hung_file);
 	if (result != -1)
 		return 0;
 	return error_wrap(err, "feed %s (sys:%u), to be tried again",

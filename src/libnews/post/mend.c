@@ -23,12 +23,12 @@ struct mending {
 void
 mend_line_ends(struct buf *text)
 {
-	static const char mark[] = BYTE_ORDER_MARK;
+	static const char bom[] = BYTE_ORDER_MARK;
 	const struct slice all = buf_slice(text);
 	const bool has_lf = slice_has(all, '\n');
 
 	text->len = 0;
-	for (size_t i = slice_starts(all, mark) ? strlen(mark) : 0; i < all.len;
+	for (size_t i = slice_starts(all, bom) ? strlen(bom) : 0; i < all.len;
 	     i++) {
 		while (all.p[i] == '\n' && text->len > 0 &&
 		    text->p[text->len - 1] == '\r')
@@ -112,9 +112,9 @@ static void
 add_encoded_mailbox(const struct mending *m, struct slice line)
 {
 	const bool commented = !slice_has(line, '<') && slice_ends(line, ")");
-	const size_t mark = slice_find(line, commented ? '(' : '<');
-	const struct slice before = slice_trim(slice_head(line, mark));
-	const struct slice after = slice_from(line, mark);
+	const size_t opening = slice_find(line, commented ? '(' : '<');
+	const struct slice before = slice_trim(slice_head(line, opening));
+	const struct slice after = slice_from(line, opening);
 	struct slice name = commented ? after : before;
 
 	if (after.len == 0 || !needs_encoding(name)) {
