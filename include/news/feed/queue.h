@@ -35,9 +35,8 @@
 
 /* What NAME.sent records.  Only `done' must be right. */
 struct sent {
-	uint64_t done; /* the work file's lines before this offset are */
-	/* Before these, in the work file and the live one, lines have failed.
-	 */
+	uint64_t done; /* how much of the work file is finished with */
+	/* How much of it, and of the live file, has been tried and failed. */
 	uint64_t tried, tried_live;
 	bool failing; /* a new line has failed, and none has succeeded since */
 };
@@ -123,12 +122,13 @@ int queues_prune(const struct site *site, struct error *err);
 
 /* Looking on, with no lock. */
 
+typedef int queue_visit(void *context, struct slice line, struct error *err);
+
 /*
  * Call visit with each line that is not done, trimmed, until it returns -1.  If
  * the reader is at work a line may come twice, but none that waits is missed.
  */
-int queue_each(const struct site *site, const char *name,
-    int (*visit)(void *context, struct slice line, struct error *err),
+int queue_each(const struct site *site, const char *name, queue_visit *visit,
     void *context, struct error *err);
 /* How many such lines there are. */
 int queue_length(const struct site *site, const char *name, uint64_t *lines,

@@ -304,8 +304,7 @@ resume_work(struct queue *q, bool may_retry, struct error *err)
 		q->failed_end = sent->done;
 	if (sent->done == end) {
 		file_drop(&q->work);
-		/* After a kill, the next run will not know to sync the removal.
-		 */
+		/* The run after a kill would not know to sync the removal. */
 		if (sync_sent(q, err) == -1 || remove_file(q, WORK, err) == -1)
 			return -1;
 		return dir_sync(&q->dir, err);
@@ -424,8 +423,7 @@ end_retries(struct queue *q)
 int
 queue_claim(struct queue *q, struct error *err)
 {
-	/* If the reader breaks off a retry, the rest comes as if it were new.
-	 */
+	/* The rest of a retry that is broken off comes as if it were new. */
 	const bool may_retry = !q->retrying;
 	int result;
 

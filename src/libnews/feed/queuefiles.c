@@ -130,30 +130,18 @@ queue_has_news(const struct site *site, const char *name, struct error *err)
 	    size != sent.tried_live;
 }
 
-struct visitor {
-	int (*visit)(void *context, struct slice line, struct error *err);
-	void *context;
-};
-
-static int
-visit_trimmed(void *context, struct slice line, struct error *err)
-{
-	const struct visitor *v = context;
-
-	line = slice_trim(line);
-	return line.len > 0 ? v->visit(v->context, line, err) : 0;
-}
-
 /* s may be zeroed. */
 static int
-visit_stream(struct stream *s, struct visitor *v, struct error *err)
+visit_stream(struct stream *s, queue_visit *visit, void *context,
+    struct error *err)
 {
 	struct slice line;
 	int result = 0;
 
 	while (result != -1 && s->file != NULL &&
 	    (result = stream_line(s, &line, err)) == 1)
-		result = visit_trimmed(v, line, err);
+		if ((line = slice_trim(line)).len > 0)
+			result = visit(context, line, err);
 	return result;
 }
 
@@ -163,8 +151,8 @@ visit_stream(struct stream *s, struct visitor *v, struct error *err)
  * file stood.  Returns 0, 1 if that was replaced meanwhile, or -1.
  */
 static int
-visit_work(const struct site *site, const char *name, struct visitor *v,
-    struct error *err)
+visit_work(const struct site *site, const char *name, queue_visit *visit,
+    void *context, struct error *err)
 {
 	struct stream from_work = { 0 }, from_live = { 0 };
 	struct file work = { 0 }, live = { 0 };
@@ -183,8 +171,9 @@ visit_work(const struct site *site, const char *name, struct visitor *v,
 		result = before.st_ino != after.st_ino;
 	if (file_is_open(&live))
 		stream_from_range(&from_live, &live, 0, STREAM_NO_END);
-	if (result == 0 && (result = visit_stream(&from_work, v, err)) == 0)
-		result = visit_stream(&from_live, v, err);
+	if (result == 0 &&
+	    (result = visit_stream(&from_work, visit, context, err)) == 0)
+		result = visit_stream(&from_live, visit, context, err);
 	stream_free(&from_work);
 	stream_free(&from_live);
 	file_drop(&work);
@@ -193,24 +182,20 @@ visit_work(const struct site *site, const char *name, struct visitor *v,
 }
 
 int
-queue_each(const struct site *site, const char *name,
-    int (*visit)(void *context, struct slice line, struct error *err),
+queue_each(const struct site *site, const char *name, queue_visit *visit,
     void *context, struct error *err)
 {
-	struct visitor v = { visit, context };
-	char *other = queue_file_name(name, OLD_RETRY);
-	int result = visit_work(site, other, &v, err);
+	int result = 0;
 
-	/* From all these, lines move only to the two that are read last. */
-	for (size_t i = 0; i < QUEUE_SOURCES - 1 && result != -1; i++) {
-		free(other);
-		other = queue_file_name(name, queue_sources[i]);
-		if ((result = queue_file_holds(site, other, "", err)) == 1)
-			result = file_each_line(&site->arts, other,
-			    visit_trimmed, &v, err);
+	/* From all the others, lines move only to LIVE and its work file. */
+	for (size_t i = 0; i <= QUEUE_SOURCES && result != -1; i++) {
+		char *part = queue_file_name(name,
+		    i == 0 ? OLD_RETRY : queue_sources[i - 1]);
+
+		while ((result = visit_work(site, part, visit, context, err)) ==
+		    1)
+			continue;
+		free(part);
 	}
-	free(other);
-	while (result != -1 && (result = visit_work(site, name, &v, err)) == 1)
-		continue;
 	return result;
 }
