@@ -83,6 +83,12 @@ int store_read(struct store *s, struct link link, size_t most, struct buf *text,
 /* The same by a history line's links: from the first live one that is there. */
 int store_read_any(struct store *s, struct slice links, size_t most,
     struct buf *text, struct error *err);
+/*
+ * Just after store_read() has succeeded: say that all which it saw was
+ * committed, or ask whether it went only by what was so vouched for.
+ */
+void store_vouch(struct store *s);
+bool store_was_vouched(const struct store *s);
 /* The whole article that a line of a queue names (queueline.h). */
 int store_read_queued(struct store *s, struct slice line, struct buf *text,
     struct error *err);

@@ -35,7 +35,10 @@ void view_close_files(struct view *v);
  */
 const struct active *view_active(struct view *v, struct error *err);
 
-/* As index_find(). */
+/*
+ * As index_find().  After view_new_requests(), a compaction of history may let
+ * a line through early, so show only what view_read() or view_overview() gives.
+ */
 int view_find(struct view *v, struct slice id, struct index_hit *hit,
     struct error *err);
 /* Would filing refuse this ID (refusal.h)?  Returns 1, 0 or -1. */

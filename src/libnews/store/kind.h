@@ -16,6 +16,8 @@ struct store {
 	bool trusting;	       /* see store_trust_overview() */
 	bool met_damage;       /* and has logged it */
 	uint64_t requests;     /* the calls of store_new_requests() */
+	bool vouched;	       /* see store_vouch(): of the last read */
+	bool *unvouched;       /* what that would set; or NULL */
 	const char *first_put; /* the turn's, while removal or sealing begins */
 };
 

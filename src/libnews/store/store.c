@@ -76,6 +76,20 @@ store_close_files(struct store *s)
 		s->kind->close_files(s);
 }
 
+void
+store_vouch(struct store *s)
+{
+	if (s->unvouched != NULL)
+		*s->unvouched = true;
+	s->unvouched = NULL;
+}
+
+bool
+store_was_vouched(const struct store *s)
+{
+	return s->vouched;
+}
+
 int
 store_read(struct store *s, struct link link, size_t most, struct buf *text,
     struct error *err)

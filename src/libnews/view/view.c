@@ -35,6 +35,10 @@ struct view {
 	struct active *active;
 	bool active_outdated, marks_too_high;
 
+	bool serving;
+	uint64_t
+	    findable; /* of history, as seen since the requests came; or 0 */
+
 	struct journal_watch journal;
 	unsigned changes;	 /* that we have seen in it */
 	uint64_t history_length; /* before the live commit; else UINT64_MAX */
@@ -133,6 +137,8 @@ void
 view_new_requests(struct view *v)
 {
 	store_new_requests(v->store);
+	v->serving = true;
+	v->findable = 0;
 }
 
 void
@@ -257,8 +263,12 @@ view_find(struct view *v, struct slice id, struct index_hit *hit,
 	uint64_t length;
 	int found;
 
+	if (v->findable > 0 &&
+	    (found = index_look(v->index, v->findable, id, hit, err)) != 0)
+		return found;
 	if (view_history_length(v, &length, err) == -1)
 		return -1;
+	v->findable = v->serving ? length : 0;
 	found = index_look(v->index, length, id, hit, err);
 	return found == 0 ? site_check_unmoved(v->site, err) : found;
 }
@@ -293,10 +303,12 @@ view_read(struct view *v, struct link link, size_t most, struct buf *text,
 	const unsigned before = v->changes;
 	const int result = store_read(v->store, link, most, text, err);
 
-	if (result != 0)
+	if (result != 0 || store_was_vouched(v->store))
 		return result;
 	if (read_journal(v, err) == -1)
 		return -1;
+	if (v->changes == before && v->runs == NULL)
+		store_vouch(v->store);
 	if (is_uncommitted(v, link))
 		return FILE_ABSENT;
 	/* A commit that has just ended may have been half way through it. */

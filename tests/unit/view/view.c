@@ -3,6 +3,7 @@
 
 #include "../../lib/site.h"
 #include "news/commit/journal.h"
+#include "news/format/record.h"
 
 #define ONE "<1@x>\t1~-~4\ta/1\n"
 
@@ -73,6 +74,84 @@ shows_a_commit_only_once_it_is_retired(void **state)
 	site_close(&site);
 }
 
+#define PACK "0000000100000001"
+
+/* Add a/NUMBER to the pack, and its line to the log. */
+static void
+add_to_pack(struct buf *pack, struct buf *log, unsigned number)
+{
+	const size_t start = pack->len;
+	const char link[] = { 'a', ':', (char)('0' + number) };
+	const struct record r = { .place = { 0x100000001, (uint32_t)start },
+		.size = 5,
+		.link = { link, sizeof link },
+		.marks = S("L") };
+
+	record_format(pack, &r);
+	record_set_check(pack->p + start, pack->len - start, S("te"),
+	    S("xt\n"));
+	buf_add_string(pack, "text\n");
+	buf_printf(log, "a %u\t" PACK ":%zu\tfields\n", number, start);
+	put_file("arts/packs.d/" PACK ".batch", buf_string(pack));
+	put_file("arts/packs.d/overview.1/log", buf_string(log));
+}
+
+static int
+read_number(struct view *v, uint32_t number)
+{
+	struct buf text = { 0 };
+	struct error err;
+	const int result =
+	    view_read(v, (struct link){ S("a"), number }, 9, &text, &err);
+
+	buf_free(&text);
+	return result;
+}
+
+/* Reading one article brings in the places of its neighbours. */
+static void
+keeps_no_uncommitted_place_as_committed(void **state)
+{
+	struct buf pack = { 0 }, log = { 0 };
+	struct journal j = { 0 };
+	struct error err;
+	struct site site;
+	struct turn *turn;
+	struct view *v, *late;
+
+	(void)state;
+	put_file("ctl/news.conf", "store packs\n");
+	open_new_site(&site, "a 1 1 y\n");
+	add_to_pack(&pack, &log, 1);
+	assert_non_null(v = view_open(&site, STORE_ANY_ORDER, &err));
+	assert_non_null(late = view_open(&site, STORE_ANY_ORDER, &err));
+	view_new_requests(v);
+	view_new_requests(late);
+	assert_int_equal(read_number(v, 1), 0);
+
+	turn = take_turn(&site);
+	journal_note_links(&j, S("a"), 2, 2);
+	assert_ok(journal_sync(&j, turn, &err), &err);
+	add_to_pack(&pack, &log, 2);
+	assert_non_null(view_active(late, &err));
+	for (int i = 0; i < 2; i++) {
+		assert_int_equal(read_number(late, 1), 0);
+		assert_int_equal(read_number(late, 2), FILE_ABSENT);
+		assert_int_equal(read_number(v, 1), 0);
+		assert_int_equal(read_number(v, 2), FILE_ABSENT);
+	}
+	assert_ok(journal_retire(&j, &err), &err);
+	assert_int_equal(read_number(v, 2), 0);
+	assert_int_equal(read_number(late, 2), 0);
+	journal_free(&j);
+	turn_end(turn);
+	view_close(v);
+	view_close(late);
+	site_close(&site);
+	buf_free(&pack);
+	buf_free(&log);
+}
+
 /* With gaps, a line that is longer than a read, and a torn one at the end. */
 static void
 finds_any_range_of_a_long_overview(void **state)
@@ -117,6 +196,7 @@ int
 main(void)
 {
 	ADD_FILE_TEST(shows_a_commit_only_once_it_is_retired);
+	ADD_FILE_TEST(keeps_no_uncommitted_place_as_committed);
 	ADD_FILE_TEST(finds_any_range_of_a_long_overview);
 	return run_added_tests();
 }

@@ -21,6 +21,11 @@
 /* The places that a server keeps take 4 MB; those of others, a sixteenth. */
 #define MOST_STRETCHES 4096
 
+struct stretch {
+	struct place places[STRETCH]; /* an unknown one is zeroed */
+	bool vouched;		      /* see store_vouch() */
+};
+
 void
 places_free(struct places *p)
 {
@@ -41,23 +46,22 @@ key_of(struct places *p, struct link link)
 	return buf_slice(&p->key);
 }
 
-/* The places of a link's stretch, or NULL.  An unknown place is zeroed. */
-static struct place *
+static struct stretch *
 places_find(struct places *p, struct link link)
 {
 	return table_get(&p->stretches, key_of(p, link));
 }
 
 /* Add a link's stretch.  If there are `most' already, those go. */
-static struct place *
+static struct stretch *
 places_add(struct places *p, struct link link, size_t most)
 {
-	const size_t size = STRETCH * sizeof(struct place);
-	struct place *stretch;
+	struct stretch *stretch;
 
 	if (p->stretches.count >= most)
 		places_free(p);
-	stretch = memset(arena_alloc(&p->arena, size), 0, size);
+	stretch =
+	    memset(arena_alloc(&p->arena, sizeof *stretch), 0, sizeof *stretch);
 	(void)table_add(&p->stretches, arena_copy(&p->arena, key_of(p, link)),
 	    stretch);
 	return stretch;
@@ -66,20 +70,21 @@ places_add(struct places *p, struct link link, size_t most)
 static int
 add_place(void *context, const struct entry *e, struct error *err)
 {
-	struct place *stretch = context;
+	struct stretch *stretch = context;
 
 	(void)err;
-	stretch[e->number % STRETCH] = e->place;
+	stretch->places[e->number % STRETCH] = e->place;
 	return 0;
 }
 
 static bool
 known_place(struct packs *s, struct link link, struct place *place)
 {
-	const struct place *stretch = places_find(&s->places, link);
+	const struct stretch *stretch = places_find(&s->places, link);
 
 	if (stretch != NULL)
-		*place = stretch[link.number % STRETCH];
+		*place = stretch->places[link.number % STRETCH];
+	s->base.vouched = stretch != NULL && stretch->vouched;
 	return stretch != NULL && place->pack != 0;
 }
 
@@ -91,7 +96,7 @@ look_up(struct packs *s, struct link link, struct place *place,
 {
 	const struct known_place *surveyed = survey_find(&s->survey, link);
 	const bool serving = s->base.requests > 0;
-	struct place alone[STRETCH], *stretch;
+	struct stretch alone, *stretch;
 	uint32_t first = link.number, last = link.number;
 
 	if (surveyed != NULL)
@@ -105,17 +110,21 @@ look_up(struct packs *s, struct link link, struct place *place,
 		    serving ? MOST_STRETCHES : MOST_STRETCHES / 16);
 		first -= first % STRETCH;
 		last = first + (STRETCH - 1);
+		s->base.unvouched = &stretch->vouched;
 	} else if (stretch == NULL) {
-		stretch = alone;
+		stretch = &alone;
+	} else if (stretch->vouched) {
+		s->base.unvouched = &stretch->vouched;
 	}
+	s->base.vouched = stretch->vouched = false;
 	s->group.len = 0;
 	buf_add(&s->group, link.group);
-	stretch[link.number % STRETCH] = (struct place){ 0 };
+	stretch->places[link.number % STRETCH] = (struct place){ 0 };
 	if (packs_update(&s->base, err) == -1 ||
 	    overview_each(&s->log, s->base.site, link.group, first, last,
 		add_place, stretch, err) == -1)
 		return -1;
-	*place = stretch[link.number % STRETCH];
+	*place = stretch->places[link.number % STRETCH];
 	return place->pack != 0 ? 0 : FILE_ABSENT;
 }
 
@@ -249,6 +258,8 @@ packs_find(struct store *base, struct link link, bool queued,
 	struct place place;
 	int result = NOT_THERE;
 
+	base->vouched = false;
+	base->unvouched = NULL;
 	if (read_on(s, link, r))
 		return 0;
 	if (known_place(s, link, &place))
