@@ -2,7 +2,7 @@
 . tests/lib/test.sh
 
 PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsconvert newsexport
-newsgroup newshist newsimport newsinit newsmigrate newspasswd newsstat nntpd nntppull nntpsend rnews'
+newsgroup newshist newsimport newsinit newsmigrate newsmod newspasswd newsstat nntpd nntppull nntpsend rnews'
 
 # for_each FUNCTION: call it for each program, where there is no site.
 for_each() {

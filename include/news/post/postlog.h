@@ -18,10 +18,15 @@ struct postlog_entry {
 	/* If not, it was only passed on, and the ID may be another's. */
 	bool filed;
 	struct slice id, person, address;
+	struct slice groups; /* with commas between */
 };
 
 /* This and postlog_shorten() take a lock of their own, after any other. */
 int postlog_add(const struct site *site, const struct postlog_entry *e,
+    struct error *err);
+/* Visit each entry, the oldest first.  It is good only for the call. */
+typedef void postlog_visit(void *context, const struct postlog_entry *e);
+int postlog_each(const struct site *site, postlog_visit *visit, void *context,
     struct error *err);
 /* Was a post of this ID filed for this person?  Returns 1, 0 or -1. */
 int postlog_is_by(const struct site *site, struct slice id, struct slice person,

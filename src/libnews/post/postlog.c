@@ -20,6 +20,14 @@ or_dash(struct slice word)
 	return word.len > 0 ? word : slice_of("-");
 }
 
+static struct slice
+take_field(struct slice *line)
+{
+	const struct slice word = slice_word(line);
+
+	return slice_head(word, slice_is(word, "-") ? 0 : word.len);
+}
+
 static bool
 parse(struct slice line, struct postlog_entry *e)
 {
@@ -31,9 +39,12 @@ parse(struct slice line, struct postlog_entry *e)
 	e->time = (int64_t)time;
 	e->filed = slice_is(slice_word(&line), "filed");
 	e->id = slice_word(&line);
-	e->person = slice_word(&line);
-	e->address = slice_word(&line);
-	return e->address.len > 0;
+	e->person = take_field(&line);
+	if (slice_trim(line).len == 0)
+		return false;
+	e->address = take_field(&line);
+	e->groups = take_field(&line);
+	return true;
 }
 
 /* Have the file there, and closed to others, before anything is put in it. */
@@ -53,9 +64,11 @@ postlog_add(const struct site *site, const struct postlog_entry *e,
 
 	if (lock_take(&lock, &site->ctl, POSTLOG_LOCK, true, err) == -1)
 		return -1;
-	buf_printf(&line, FORMAT_VERSION " %" PRId64 " %s %.*s %.*s %.*s\n",
-	    e->time, e->filed ? "filed" : "passed", SLICE_ARGS(e->id),
-	    SLICE_ARGS(or_dash(e->person)), SLICE_ARGS(or_dash(e->address)));
+	buf_printf(&line,
+	    FORMAT_VERSION " %" PRId64 " %s %.*s %.*s %.*s %.*s\n", e->time,
+	    e->filed ? "filed" : "passed", SLICE_ARGS(e->id),
+	    SLICE_ARGS(or_dash(e->person)), SLICE_ARGS(or_dash(e->address)),
+	    SLICE_ARGS(or_dash(e->groups)));
 	if ((result = provide(site, POSTLOG_FILE, err)) == 0)
 		result = file_append(&site->ctl, POSTLOG_FILE, buf_slice(&line),
 		    "\n", err);
@@ -64,22 +77,46 @@ postlog_add(const struct site *site, const struct postlog_entry *e,
 	return result;
 }
 
+struct visitor {
+	postlog_visit *visit;
+	void *context;
+};
+
+static int
+visit_line(void *context, struct slice line, struct error *err)
+{
+	const struct visitor *v = context;
+	struct postlog_entry e;
+
+	(void)err;
+	if (parse(line, &e))
+		v->visit(v->context, &e);
+	return 0;
+}
+
+int
+postlog_each(const struct site *site, postlog_visit *visit, void *context,
+    struct error *err)
+{
+	const int result = file_each_line(&site->ctl, POSTLOG_FILE, visit_line,
+	    &(struct visitor){ visit, context }, err);
+
+	return result == -1 ? -1 : 0;
+}
+
 struct search {
 	struct slice id, person;
 	bool found;
 };
 
 /* The last line counts: an ID that history has forgotten can be used again. */
-static int
-compare(void *context, struct slice line, struct error *err)
+static void
+compare(void *context, const struct postlog_entry *e)
 {
 	struct search *s = context;
-	struct postlog_entry e;
 
-	(void)err;
-	if (parse(line, &e) && e.filed && msgid_equal(e.id, s->id))
-		s->found = slice_equal(e.person, s->person);
-	return 0;
+	if (e->filed && msgid_equal(e->id, s->id))
+		s->found = slice_equal(e->person, s->person);
 }
 
 int
@@ -88,8 +125,7 @@ postlog_is_by(const struct site *site, struct slice id, struct slice person,
 {
 	struct search s = { id, person, false };
 
-	if (person.len > 0 &&
-	    file_each_line(&site->ctl, POSTLOG_FILE, compare, &s, err) == -1)
+	if (person.len > 0 && postlog_each(site, compare, &s, err) == -1)
 		return -1;
 	return s.found;
 }

@@ -1,0 +1,51 @@
+/* newsmod - deal with this site's own posters and posts.  See newsmod(8). */
+#include <limits.h>
+#include <sysexits.h>
+
+#include "news/cli/program.h"
+#include "newsmod.h"
+
+static const char help[] =
+    "usage: newsmod who message-id\n"
+    "\n"
+    "Deal with the posts that are made at this site.\n"
+    "\n"
+    "  who      say who posted it, from where and when\n";
+
+static const struct verb {
+	const char *name;
+	verb_fn *run;
+	int least, most; /* arguments, with the options */
+} verbs[] = {
+	{ "who", do_who, 1, 1 },
+};
+
+static const struct verb *
+find_verb(int argc, char *argv[])
+{
+	for (const struct verb *v = verbs; v < verbs + COUNT_OF(verbs); v++)
+		if (argc > 1 && strcmp(argv[1], v->name) == 0 &&
+		    argc - 2 >= v->least && argc - 2 <= v->most)
+			return v;
+	program_usage();
+}
+
+int
+main(int argc, char *argv[])
+{
+	const struct verb *verb;
+	struct error err;
+	struct site site;
+	int status;
+
+	program_start("newsmod", help, argc, argv);
+	verb = find_verb(argc, argv);
+	if ((status = site_open_as_owner(&site, &err)) == 0)
+		status = verb->run(&site, argc - 1, argv + 1, &err);
+	/* A slip of the fingers is not for errlog. */
+	if (status == -1)
+		status =
+		    program_report(err.kind == ERROR_DATA ? NULL : &site, &err);
+	site_close(&site);
+	return program_finish(status);
+}

@@ -1,0 +1,18 @@
+/* newsmod.h - the verbs of newsmod. */
+#ifndef NEWSMOD_H
+#define NEWSMOD_H
+
+#include "news/base/error.h"
+#include "news/site/site.h"
+
+/*
+ * A verb gets its own name as argv[0], so it may use getopt(), and the site
+ * open as its owner.  It returns an exit code, or -1 to have err reported.
+ */
+typedef int verb_fn(struct site *site, int argc, char *argv[],
+    struct error *err);
+
+/* who.c */
+verb_fn do_who;
+
+#endif
