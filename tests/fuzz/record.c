@@ -10,8 +10,9 @@ static void
 check_links(const struct record *r)
 {
 	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
-		REQUIRE(lies_within((struct slice){ l.mark, 1 }, r->marks));
-		REQUIRE(*l.mark != MARK_LIVE || record_holds(r, l.link));
+		REQUIRE(lies_within((struct slice){ l.status, 1 },
+		    r->statuses));
+		REQUIRE(*l.status != STATUS_LIVE || record_holds(r, l.link));
 	}
 }
 

@@ -2,9 +2,9 @@
  * record.h - one record of a pack: a count line, then an article.  See
  * packs(5).
  *
- *	#! rnews SIZE 1 PACK KEY ARRIVAL LINK CHECK MARKS
+ *	#! rnews SIZE 1 PACK KEY ARRIVAL LINK CHECK STATUSES
  *
- * Only MARKS ever changes, in place, so CHECK covers all but that.  PACK is
+ * Only STATUSES ever changes, in place, so CHECK covers all but that.  PACK is
  * partly random: a body cannot pass for a record when we search past damage.
  */
 #ifndef NEWS_RECORD_H
@@ -21,23 +21,24 @@
 /* No count line is longer. */
 #define RECORD_LINE_MAX 512
 /*
- * Links past this many share the last mark, to keep the line under 256 bytes.
+ * Links past this many share the last status, to keep the line under 256 bytes.
  */
-#define RECORD_MOST_MARKS 128
+#define RECORD_MOST_STATUSES 128
 #define PACK_DIGITS 16
 
-/* The first mark.  In a pack's first record it tells of the whole pack. */
-enum pack_mark {
+/* The first status.  In a pack's first record it tells of the whole pack. */
+enum pack_status {
 	PACK_ALL_LIVE = '-',
 	PACK_SOME_DEAD = 'D',
 	PACK_TO_REWRITE = 'w'
 };
 
-/* The other marks, one for each link.  No flipped bit makes one of another. */
-enum link_mark {
-	MARK_LIVE = 'L',
-	MARK_EXPIRED = 'e',
-	MARK_CANCELLED = 'c'
+/* The other statuses, one for each link.  No flipped bit makes one of another.
+ */
+enum link_status {
+	STATUS_LIVE = 'L',
+	STATUS_EXPIRED = 'e',
+	STATUS_CANCELLED = 'c'
 };
 
 /* Where a record is, for as long as it lasts. */
@@ -55,8 +56,8 @@ struct record {
 	struct slice line; /* with its newline */
 	/* Its one link, if Xref does not name it; or empty. */
 	struct slice link;
-	struct slice marks; /* of the links */
-	struct slice text;  /* the article */
+	struct slice statuses; /* of the links */
+	struct slice text;     /* the article */
 };
 
 /* Read the count line that starts text.  r->text is then what follows it. */
@@ -76,25 +77,25 @@ record_whole(const struct record *r)
 	return (struct slice){ r->line.p, r->line.len + r->text.len };
 }
 
-static inline enum pack_mark
-record_pack_mark(const struct record *r)
+static inline enum pack_status
+record_pack_status(const struct record *r)
 {
-	return (enum pack_mark)r->marks.p[-1];
+	return (enum pack_status)r->statuses.p[-1];
 }
 
 /* Zeroed, it is before a record's first link. */
 struct record_link {
 	struct link link;
-	const char *mark; /* within the record's line */
-	bool shared;	  /* other links may have the same mark */
-	size_t count;	  /* of links so far */
+	const char *status; /* within the record's line */
+	bool shared;	    /* other links may have the same status */
+	size_t count;	    /* of links so far */
 	struct slice rest;
 };
 
-/* Go on to the next link.  It needs only r's link, marks and text. */
+/* Go on to the next link.  It needs only r's link, statuses and text. */
 bool record_next_link(const struct record *r, struct record_link *l);
 /* NULL if it has no such link, live or dead. */
-const char *record_mark_of(const struct record *r, struct link link);
+const char *record_status_of(const struct record *r, struct link link);
 /* Has it this link, and is that live? */
 bool record_holds(const struct record *r, struct link link);
 

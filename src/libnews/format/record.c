@@ -55,15 +55,17 @@ pack_id_parse(struct slice text, uint64_t *pack)
 }
 
 static bool
-marks_valid(struct slice marks)
+statuses_valid(struct slice statuses)
 {
-	for (size_t i = 1; i < marks.len; i++)
-		if (marks.p[i] != MARK_LIVE && marks.p[i] != MARK_EXPIRED &&
-		    marks.p[i] != MARK_CANCELLED)
+	for (size_t i = 1; i < statuses.len; i++)
+		if (statuses.p[i] != STATUS_LIVE &&
+		    statuses.p[i] != STATUS_EXPIRED &&
+		    statuses.p[i] != STATUS_CANCELLED)
 			return false;
-	return marks.len >= 2 &&
-	    (marks.p[0] == PACK_ALL_LIVE || marks.p[0] == PACK_SOME_DEAD ||
-		marks.p[0] == PACK_TO_REWRITE);
+	return statuses.len >= 2 &&
+	    (statuses.p[0] == PACK_ALL_LIVE ||
+		statuses.p[0] == PACK_SOME_DEAD ||
+		statuses.p[0] == PACK_TO_REWRITE);
 }
 
 bool
@@ -83,7 +85,7 @@ record_parse(struct slice text, struct record *r)
 		return false;
 	r->link = slice_cut(&rest, ' ');
 	if (!parse_hex(slice_cut(&rest, ' '), CHECK_DIGITS, &check) ||
-	    !marks_valid(rest))
+	    !statuses_valid(rest))
 		return false;
 	if (slice_is(r->link, "-"))
 		r->link.len = 0;
@@ -91,7 +93,7 @@ record_parse(struct slice text, struct record *r)
 	r->arrival = (int64_t)arrival;
 	r->check = (uint32_t)check;
 	r->size = (size_t)size;
-	r->marks = slice_from(rest, 1);
+	r->statuses = slice_from(rest, 1);
 	r->line = slice_head(text, end + 1);
 	r->text = slice_head(slice_from(text, end + 1), r->size);
 	return true;
@@ -170,31 +172,32 @@ record_next_link(const struct record *r, struct record_link *l)
 		if ((word = slice_word(&l->rest)).len == 0)
 			return false;
 	while (!link_parse(word, ':', &l->link));
-	l->shared = ++l->count >= RECORD_MOST_MARKS;
-	l->mark = r->marks.p +
-	    (l->count < r->marks.len ? l->count : r->marks.len) - 1;
+	l->shared = ++l->count >= RECORD_MOST_STATUSES;
+	l->status = r->statuses.p +
+	    (l->count < r->statuses.len ? l->count : r->statuses.len) - 1;
 	return true;
 }
 
 const char *
-record_mark_of(const struct record *r, struct link link)
+record_status_of(const struct record *r, struct link link)
 {
-	const char *mark = NULL;
+	const char *status = NULL;
 
 	for (struct record_link l = { 0 };
-	     (mark == NULL || *mark != MARK_LIVE) && record_next_link(r, &l);)
+	     (status == NULL || *status != STATUS_LIVE) &&
+	     record_next_link(r, &l);)
 		if (l.link.number == link.number &&
 		    slice_equal(l.link.group, link.group))
-			mark = l.mark;
-	return mark;
+			status = l.status;
+	return status;
 }
 
 bool
 record_holds(const struct record *r, struct link link)
 {
-	const char *mark = record_mark_of(r, link);
+	const char *status = record_status_of(r, link);
 
-	return mark != NULL && *mark == MARK_LIVE;
+	return status != NULL && *status == STATUS_LIVE;
 }
 
 void
@@ -213,7 +216,7 @@ record_format(struct buf *b, const struct record *r)
 	buf_add(b, r->link.len > 0 ? r->link : slice_of("-"));
 	buf_add_string(b, " 00000000 ");
 	buf_add_char(b, PACK_ALL_LIVE);
-	buf_add(b, r->marks);
+	buf_add(b, r->statuses);
 	buf_add_char(b, '\n');
 }
 

@@ -38,7 +38,7 @@ parses(void **state)
 }
 
 static void
-add_record(struct buf *pack, struct slice marks)
+add_record(struct buf *pack, struct slice statuses)
 {
 	const struct slice text = S(ARTICLE);
 	const size_t start = pack->len;
@@ -48,7 +48,7 @@ add_record(struct buf *pack, struct slice marks)
 	    &(struct record){ .place = { PACK, (uint32_t)start },
 		.arrival = 790,
 		.size = text.len,
-		.marks = marks });
+		.statuses = statuses });
 	line_len = pack->len - start;
 	record_set_check(pack->p + start, line_len, slice_head(text, 9),
 	    slice_from(text, 9));

@@ -85,7 +85,7 @@ add_to_pack(struct buf *pack, struct buf *log, unsigned number)
 	const struct record r = { .place = { 0x100000001, (uint32_t)start },
 		.size = 5,
 		.link = { link, sizeof link },
-		.marks = S("L") };
+		.statuses = S("L") };
 
 	record_format(pack, &r);
 	record_set_check(pack->p + start, pack->len - start, S("te"),

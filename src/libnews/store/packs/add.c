@@ -13,16 +13,16 @@
 #include "packs.h"
 #include "writer.h"
 
-/* Every reader holds the log in core, and every run that commits reads it. */
-#define LOG_USUAL (384 * KIB)
+/* Every reader holds the pool in core, and every run that commits reads it. */
+#define POOL_USUAL (384 * KIB)
 /*
  * In a flood, nearly every commit would then append to hundreds of files.  So
- * the log may hold this many commits like the present one, if they are small.
+ * the pool may hold this many commits like the present one, if they are small.
  */
-#define LOG_COMMITS 8
+#define POOL_COMMITS 8
 #define SMALL_COMMIT (512 * KIB)
 /* A move needs a checkpoint, so up to this length it waits for the next. */
-#define LOG_MOST (4 * MIB)
+#define POOL_MOST (4 * MIB)
 /*
  * What a group costs in tables, here and in the commit, once it is appended to.
  */
@@ -32,7 +32,7 @@
 /* A group that the commit adds to, or whose lines it moves. */
 struct group_work {
 	struct slice name;
-	uint32_t highest; /* in its file, the log or this commit */
+	uint32_t highest; /* in its file, the pool or this commit */
 	struct buf lines;
 	bool file_seen, out_of_order;
 };
@@ -41,12 +41,12 @@ struct packs_addition {
 	struct addition base;
 	const struct site *site;
 	struct tops *tops;
-	struct overlog log;	  /* read only for a move, or if out of order */
+	struct pool pool;	  /* read only for a move, or if out of order */
 	struct last_pack pending; /* as commits not yet applied will leave it */
 	struct last_pack before, now;
 	uint32_t tag;
 	bool any, noted; /* it has articles; the journal has our note */
-	bool moving;	 /* the log's lines to their groups' files */
+	bool moving;	 /* the pool's lines to their groups' files */
 
 	struct table groups_by_name;
 	struct group_work **groups;
@@ -65,18 +65,19 @@ own(struct addition *a)
 	return (struct packs_addition *)a;
 }
 
-/* The log must be there, for good, before any pack is. */
+/* The pool must be there, for good, before any pack is. */
 static int
 make_store(struct store *s, struct error *err)
 {
-	struct file log;
+	struct file pool;
 
 	if (packs_update(s, err) == -1 ||
-	    file_create(&log, &s->site->arts, LOG_FILE, O_WRONLY, err) == -1 ||
-	    file_close(&log, 0, err) == -1)
+	    file_create(&pool, &s->site->arts, POOL_FILE, O_WRONLY, err) ==
+		-1 ||
+	    file_close(&pool, 0, err) == -1)
 		return -1;
 	pack_reserve(s->site);
-	return site_sync(s->site, &s->site->arts, LOG_FILE, CHANGE_FILE, err);
+	return site_sync(s->site, &s->site->arts, POOL_FILE, CHANGE_FILE, err);
 }
 
 static void
@@ -122,14 +123,14 @@ follow(struct addition *base, struct slice name, uint64_t end)
 	a->tops->current = false;
 }
 
-/* Finish the move that the log tells of, and learn the tops afresh. */
+/* Finish the move that the pool tells of, and learn the tops afresh. */
 static int
 settle(struct packs_addition *a, struct error *err)
 {
 	tops_free(a->tops);
-	if (overlog_update(&a->log, a->site, err) == -1)
+	if (pool_update(&a->pool, a->site, err) == -1)
 		return -1;
-	return overlog_settle(&a->log, a->site, err);
+	return pool_settle(&a->pool, a->site, err);
 }
 
 /* Not at the beginning: a run that meets only duplicates needs none of it. */
@@ -142,7 +143,7 @@ get_ready(struct packs_addition *a, struct error *err)
 		result = tops_update(a->tops, a->site, err);
 	if (result == -1 ||
 	    (a->base.options.out_of_order &&
-		overlog_update(&a->log, a->site, err) == -1))
+		pool_update(&a->pool, a->site, err) == -1))
 		return -1;
 	a->now = a->before = a->pending.id != 0 ? a->pending : a->tops->last;
 	return result == FILE_ABSENT || a->before.id == 0 ?
@@ -162,7 +163,7 @@ free_addition(struct addition *base)
 	free(a->groups);
 	table_free(&a->groups_by_name);
 	table_free(&a->links_used);
-	overlog_free(&a->log);
+	pool_free(&a->pool);
 	arena_free(&a->arena);
 	buf_free(&a->line);
 }
@@ -182,7 +183,7 @@ prepare_group(struct addition *a, struct slice group, struct error *err)
 static int
 see_file(struct packs_addition *a, struct group_work *g, struct error *err)
 {
-	const struct logged *logged = overlog_group(&a->log, g->name);
+	const struct pooled *pooled = pool_group(&a->pool, g->name);
 	struct overview_name n;
 	struct file f;
 	uint32_t last = 0;
@@ -194,7 +195,7 @@ see_file(struct packs_addition *a, struct group_work *g, struct error *err)
 	file_drop(&f);
 	if (last > g->highest)
 		g->highest = last;
-	g->out_of_order |= logged != NULL && logged->entries[0].number <= last;
+	g->out_of_order |= pooled != NULL && pooled->entries[0].number <= last;
 	g->file_seen = result != -1;
 	return result == -1 ? -1 : 0;
 }
@@ -211,7 +212,7 @@ work_for(struct packs_addition *a, struct slice group, struct error *err)
 		return NULL;
 	g = arena_alloc(&a->arena, sizeof *g);
 	*g = (struct group_work){ .name = arena_copy(&a->arena, group) };
-	/* The log keeps no line out of order, so it has the highest. */
+	/* The pool keeps no line out of order, so it has the highest. */
 	if ((top = tops_find(a->tops, group)) != NULL)
 		g->highest = *top;
 	if ((top == NULL || a->base.options.out_of_order) &&
@@ -241,7 +242,7 @@ is_free(struct addition *base, struct link link, uint32_t held,
 		return link.number > g->highest;
 	if (table_get(&a->links_used, slice_of(link_name(&n, link))) != NULL)
 		return 0;
-	taken = overview_lists(&a->log, a->site, link, err);
+	taken = overview_lists(&a->pool, a->site, link, err);
 	return taken == -1 ? -1 : !taken;
 }
 
@@ -299,30 +300,31 @@ add_line(struct packs_addition *a, struct link link, struct place place,
 static void
 add_moved(struct packs_addition *a, const struct new_article *article)
 {
-	char marks[RECORD_MOST_MARKS];
+	char statuses[RECORD_MOST_STATUSES];
 	const struct record old = { .text = article->head,
-		.marks = { marks, sizeof marks } };
+		.statuses = { statuses, sizeof statuses } };
 	bool *named = mem_alloc(article->count, sizeof *named);
 	struct record_link l = { 0 };
 	struct place shared = { 0 };
 	struct buf link = { 0 };
 
-	memset(marks, MARK_EXPIRED, sizeof marks);
+	memset(statuses, STATUS_EXPIRED, sizeof statuses);
 	while (record_next_link(&old, &l))
 		for (size_t i = 0; i < article->count; i++)
 			if (article->links[i].number == l.link.number &&
 			    !named[i] &&
 			    slice_equal(article->links[i].group,
 				l.link.group)) {
-				marks[l.mark - marks] = MARK_LIVE;
+				statuses[l.status - statuses] = STATUS_LIVE;
 				named[i] = true;
 			}
-	if (slice_has(old.marks, MARK_LIVE))
+	if (slice_has(old.statuses, STATUS_LIVE))
 		shared = add_record(a,
-		    (struct record){ .marks = slice_head(old.marks, l.count) },
+		    (struct record){
+			.statuses = slice_head(old.statuses, l.count) },
 		    article);
 	for (size_t i = 0; i < article->count; i++) {
-		const char live = MARK_LIVE;
+		const char live = STATUS_LIVE;
 
 		link.len = 0;
 		link_format(&link, article->links[i], ':');
@@ -330,7 +332,7 @@ add_moved(struct packs_addition *a, const struct new_article *article)
 		    named[i] ? shared :
 			       add_record(a,
 				   (struct record){ .link = buf_slice(&link),
-				       .marks = { &live, 1 } },
+				       .statuses = { &live, 1 } },
 				   article),
 		    article->overview);
 	}
@@ -341,9 +343,10 @@ add_moved(struct packs_addition *a, const struct new_article *article)
 static void
 add(struct addition *base, const struct new_article *article)
 {
-	char marks[RECORD_MOST_MARKS];
-	const struct slice all = { memset(marks, MARK_LIVE, sizeof marks),
-		sizeof marks };
+	char statuses[RECORD_MOST_STATUSES];
+	const struct slice all = {
+		memset(statuses, STATUS_LIVE, sizeof statuses), sizeof statuses
+	};
 	struct place place;
 
 	if (article->moved) {
@@ -351,7 +354,7 @@ add(struct addition *base, const struct new_article *article)
 		return;
 	}
 	place = add_record(own(base),
-	    (struct record){ .marks = slice_head(all, article->count) },
+	    (struct record){ .statuses = slice_head(all, article->count) },
 	    article);
 	for (size_t i = 0; i < article->count; i++)
 		add_line(own(base), article->links[i], place,
@@ -366,17 +369,17 @@ weight(const struct addition *base)
 	return a->line_bytes + a->arena.used + a->group_count * GROUP_WEIGHT;
 }
 
-/* Put the group's lines from the log before its new ones. */
+/* Put the group's lines from the pool before its new ones. */
 static void
-take_logged(const struct packs_addition *a, struct group_work *g)
+take_pooled(const struct packs_addition *a, struct group_work *g)
 {
-	const struct logged *logged = overlog_group(&a->log, g->name);
+	const struct pooled *pooled = pool_group(&a->pool, g->name);
 	struct buf all = { 0 };
 
-	if (logged == NULL)
+	if (pooled == NULL)
 		return;
-	for (size_t i = 0; i < logged->count; i++)
-		buf_add(&all, logged->entries[i].line);
+	for (size_t i = 0; i < pooled->count; i++)
+		buf_add(&all, pooled->entries[i].line);
 	buf_add(&all, buf_slice(&g->lines));
 	buf_free(&g->lines);
 	g->lines = all;
@@ -387,32 +390,32 @@ static bool
 must_move(const struct addition *base)
 {
 	const struct packs_addition *a = (const struct packs_addition *)base;
-	const uint64_t length = a->tops->log_length + a->line_bytes;
+	const uint64_t length = a->tops->pool_length + a->line_bytes;
 
 	if (a->any_out_of_order || a->line_bytes > SMALL_COMMIT)
 		return true;
 	if (base->options.warm)
-		return a->any && length > LOG_MOST;
-	return a->any && length > LOG_USUAL &&
-	    length / LOG_COMMITS > a->line_bytes;
+		return a->any && length > POOL_MOST;
+	return a->any && length > POOL_USUAL &&
+	    length / POOL_COMMITS > a->line_bytes;
 }
 
 /*
- * Have the commit append each line to the log, or all to their groups' files.
+ * Have the commit append each line to the pool, or all to their groups' files.
  */
 static int
 append_lines(struct packs_addition *a, struct error *err)
 {
 	const bool move = a->moving = must_move(&a->base);
-	struct append *log = appends_for(a->base.appends, LOG_FILE);
+	struct append *pool = appends_for(a->base.appends, POOL_FILE);
 
-	if (move && overlog_update(&a->log, a->site, err) == -1)
+	if (move && pool_update(&a->pool, a->site, err) == -1)
 		return -1;
-	for (size_t i = 0; move && i < a->log.count; i++)
-		if (work_for(a, a->log.groups[i]->group, err) == NULL)
+	for (size_t i = 0; move && i < a->pool.count; i++)
+		if (work_for(a, a->pool.groups[i]->group, err) == NULL)
 			return -1;
 	if (move)
-		buf_add_string(&log->lines, LOG_MOVED);
+		buf_add_string(&pool->lines, POOL_MOVED);
 	for (size_t i = 0; i < a->group_count; i++) {
 		struct group_work *g = a->groups[i];
 		struct overview_name n;
@@ -420,9 +423,9 @@ append_lines(struct packs_addition *a, struct error *err)
 		if (move && !g->file_seen && see_file(a, g, err) == -1)
 			return -1;
 		if (move)
-			take_logged(a, g);
+			take_pooled(a, g);
 		if (!move || g->out_of_order) {
-			overlog_add_lines(&log->lines, g->name,
+			pool_add_lines(&pool->lines, g->name,
 			    buf_slice(&g->lines));
 		} else if (g->lines.len > 0) {
 			appends_for(a->base.appends, overview_file(&n, g->name))
@@ -495,7 +498,7 @@ committed(struct addition *base, struct error *err)
 		return settle(a, err);
 	if (a->any) {
 		a->tops->last = a->now;
-		a->tops->log_length += a->line_bytes;
+		a->tops->pool_length += a->line_bytes;
 		a->tops->current = true;
 	}
 	return 0;

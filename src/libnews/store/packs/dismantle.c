@@ -67,10 +67,10 @@ remove_directory(const struct site *site, const char *directory,
 	if (result == -1)
 		return -1;
 	(void)unlinkat(site->arts.fd, directory, AT_REMOVEDIR);
-	return site_sync(site, &site->arts, LOG_FILE, CHANGE_NAME, err);
+	return site_sync(site, &site->arts, POOL_FILE, CHANGE_NAME, err);
 }
 
-/* The packs go first: without the log they would look damaged. */
+/* The packs go first: without the pool they would look damaged. */
 int
 packs_dismantle(struct store *s, struct error *err)
 {

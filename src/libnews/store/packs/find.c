@@ -121,7 +121,7 @@ look_up(struct packs *s, struct link link, struct place *place,
 	buf_add(&s->group, link.group);
 	stretch->places[link.number % STRETCH] = (struct place){ 0 };
 	if (packs_update(&s->base, err) == -1 ||
-	    overview_each(&s->log, s->base.site, link.group, first, last,
+	    overview_each(&s->pool, s->base.site, link.group, first, last,
 		add_place, stretch, err) == -1)
 		return -1;
 	*place = stretch->places[link.number % STRETCH];
@@ -172,7 +172,7 @@ read_place(struct packs *s, struct link link, struct place place,
 		result = read_whole(s, place, r, err);
 	if (result != 0 || record_holds(*r, link))
 		return result;
-	return record_mark_of(*r, link) != NULL ? FILE_ABSENT : NOT_THERE;
+	return record_status_of(*r, link) != NULL ? FILE_ABSENT : NOT_THERE;
 }
 
 /* Queues and history list articles in the order of the packs. */
@@ -208,7 +208,7 @@ pack_before(struct packs *s, struct link link, uint64_t *pack,
 		const uint32_t last = first - 1;
 
 		first -= back < first ? (uint32_t)back : last;
-		if (overview_each(&s->log, s->base.site, link.group, first,
+		if (overview_each(&s->pool, s->base.site, link.group, first,
 			last, note_pack, pack, err) == -1)
 			return -1;
 	}
@@ -243,7 +243,7 @@ search(struct packs *s, struct link link, bool queued, const struct record **r,
 	int result = queued ? pack_before(s, link, &oldest, err) : 0;
 
 	if (result == 0)
-		result = survey_seek(&s->search, s->base.site, &s->log, link,
+		result = survey_seek(&s->search, s->base.site, &s->pool, link,
 		    oldest, &place, err);
 	return result == 0 ?
 	    packs_read_unlisted(&s->base, link, place, r, err) :

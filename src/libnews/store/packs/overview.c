@@ -1,4 +1,4 @@
-/* overview.c - reading a group's overview, from its file and from the log. */
+/* overview.c - reading a group's overview, from its file and from the pool. */
 #include "overview.h"
 
 #include <stdio.h>
@@ -10,7 +10,7 @@
 #include "news/format/overline.h"
 
 #define WRITE_SIZE (256 * KIB)
-/* So much of the log has an Xref in it, and therefore never comes twice. */
+/* So much of the pool has an Xref in it, and therefore never comes twice. */
 #define TAIL_SIZE 512
 #define MERGE_SUFFIX ".mix"
 /* Two writes within this many nanoseconds may leave a file the same time. */
@@ -60,30 +60,30 @@ entry_begin(struct buf *b, uint32_t number, struct place place)
 }
 
 void
-overlog_free(struct overlog *log)
+pool_free(struct pool *pool)
 {
-	for (size_t i = 0; i < log->count; i++)
-		free(log->groups[i]->entries);
-	free(log->groups);
-	buf_free(&log->text);
-	table_free(&log->by_group);
-	arena_free(&log->arena);
-	file_drop(&log->file);
-	*log = (struct overlog){ 0 };
+	for (size_t i = 0; i < pool->count; i++)
+		free(pool->groups[i]->entries);
+	free(pool->groups);
+	buf_free(&pool->text);
+	table_free(&pool->by_group);
+	arena_free(&pool->arena);
+	file_drop(&pool->file);
+	*pool = (struct pool){ 0 };
 }
 
 static void
-add_logged(struct overlog *log, struct slice group, const struct entry *e)
+add_pooled(struct pool *pool, struct slice group, const struct entry *e)
 {
-	struct logged *g = table_get(&log->by_group, group);
+	struct pooled *g = table_get(&pool->by_group, group);
 
 	if (g == NULL) {
-		g = arena_alloc(&log->arena, sizeof *g);
-		*g = (struct logged){ .group = group };
-		(void)table_add(&log->by_group, group, g);
-		log->groups = mem_grow(log->groups, log->count, &log->room,
-		    sizeof(struct logged *));
-		log->groups[log->count++] = g;
+		g = arena_alloc(&pool->arena, sizeof *g);
+		*g = (struct pooled){ .group = group };
+		(void)table_add(&pool->by_group, group, g);
+		pool->groups = mem_grow(pool->groups, pool->count, &pool->room,
+		    sizeof(struct pooled *));
+		pool->groups[pool->count++] = g;
 	}
 	if (g->count == g->room) {
 		g->room = 2 * g->room + 1;
@@ -92,7 +92,7 @@ add_logged(struct overlog *log, struct slice group, const struct entry *e)
 	g->unsorted |=
 	    g->count > 0 && e->number < g->entries[g->count - 1].number;
 	g->entries[g->count++] = *e;
-	g->unmoved |= log->moved;
+	g->unmoved |= pool->moved;
 }
 
 static int
@@ -104,7 +104,7 @@ compare_entries(const void *a, const void *b)
 
 /* The text starts where the lines that we have end, and must be kept. */
 static void
-parse_log(struct overlog *log, struct slice text)
+parse_pool(struct pool *pool, struct slice text)
 {
 	while (text.len > 0 && text.p[text.len - 1] != '\n')
 		text.len--;
@@ -112,24 +112,24 @@ parse_log(struct overlog *log, struct slice text)
 		struct slice line = slice_line(&rest), group;
 		struct entry e;
 
-		log->moved |= slice_is(line, LOG_MOVED);
+		pool->moved |= slice_is(line, POOL_MOVED);
 		group = slice_cut(&line, ' ');
 		if (entry_parse(line, &e) && group_name_valid(group)) {
-			e.offset = log->length + (uint64_t)(line.p - text.p);
-			add_logged(log, group, &e);
+			e.offset = pool->length + (uint64_t)(line.p - text.p);
+			add_pooled(pool, group, &e);
 		}
 	}
-	for (size_t i = 0; i < log->count; i++) {
-		struct logged *g = log->groups[i];
+	for (size_t i = 0; i < pool->count; i++) {
+		struct pooled *g = pool->groups[i];
 
 		if (g->unsorted)
 			mem_sort(g->entries, g->count, sizeof *g->entries,
 			    compare_entries);
 		g->unsorted = false;
 	}
-	log->length += text.len;
+	pool->length += text.len;
 	if (text.len > 0)
-		log->tail = slice_from(text,
+		pool->tail = slice_from(text,
 		    text.len > TAIL_SIZE ? text.len - TAIL_SIZE : 0);
 }
 
@@ -145,126 +145,126 @@ was_just_written(const struct stat *st)
 }
 
 int
-overlog_update(struct overlog *log, const struct site *site, struct error *err)
+pool_update(struct pool *pool, const struct site *site, struct error *err)
 {
 	struct stat st;
-	int result = dir_stat(&site->arts, LOG_FILE, &st, err);
+	int result = dir_stat(&site->arts, POOL_FILE, &st, err);
 	bool may_change_unseen;
 
-	if (result == 0 && file_unchanged(&log->seen, &st))
+	if (result == 0 && file_unchanged(&pool->seen, &st))
 		return 0;
-	overlog_free(log);
+	pool_free(pool);
 	may_change_unseen =
 	    result == 0 && st.st_size > 0 && was_just_written(&st);
 	if (result != 0 ||
-	    (result = file_load(&site->arts, LOG_FILE, &log->text, err)) != 0)
+	    (result = file_load(&site->arts, POOL_FILE, &pool->text, err)) != 0)
 		return result;
-	log->present = true;
-	parse_log(log, buf_slice(&log->text));
+	pool->present = true;
+	parse_pool(pool, buf_slice(&pool->text));
 	if (!may_change_unseen)
-		log->seen = st;
+		pool->seen = st;
 	return 0;
 }
 
-/* Does the log still have this text there?  Returns 1, 0 or -1. */
+/* Does the pool still have this text there?  Returns 1, 0 or -1. */
 static int
-still_has(const struct overlog *log, struct slice text, uint64_t offset,
+still_has(const struct pool *pool, struct slice text, uint64_t offset,
     struct error *err)
 {
 	char now[TAIL_SIZE];
 	ssize_t got;
 
 	text = slice_head(text, sizeof now);
-	got = file_read_at(&log->file, now, text.len, offset, err);
+	got = file_read_at(&pool->file, now, text.len, offset, err);
 	return got == -1 ?
 	    -1 :
 	    slice_equal(text, (struct slice){ now, (size_t)got });
 }
 
 static int
-read_gain(struct overlog *log, const struct stat *now, struct error *err)
+read_gain(struct pool *pool, const struct stat *now, struct error *err)
 {
-	const size_t size = (size_t)((uint64_t)now->st_size - log->length);
-	char *text = arena_alloc(&log->arena, size);
+	const size_t size = (size_t)((uint64_t)now->st_size - pool->length);
+	char *text = arena_alloc(&pool->arena, size);
 	const ssize_t got =
-	    file_read_at(&log->file, text, size, log->length, err);
+	    file_read_at(&pool->file, text, size, pool->length, err);
 
 	if (got == -1)
 		return -1;
 	/* A line may die so soon after that the file's time stays the same. */
-	log->followed |= log->length > 0 || was_just_written(now);
-	parse_log(log, (struct slice){ text, (size_t)got });
-	log->seen = *now;
+	pool->followed |= pool->length > 0 || was_just_written(now);
+	parse_pool(pool, (struct slice){ text, (size_t)got });
+	pool->seen = *now;
 	return 0;
 }
 
 /*
- * Returns 1 if the log has at most grown, and we now have all of it; 0 or -1.
+ * Returns 1 if the pool has at most grown, and we now have all of it; 0 or -1.
  * If it was emptied, or a commit undone, then our last line is gone, however
  * long it has become since.
  */
 static int
-catch_up(struct overlog *log, const struct stat *now, struct error *err)
+catch_up(struct pool *pool, const struct stat *now, struct error *err)
 {
-	const struct slice tail = log->tail;
-	const uint64_t length = log->length;
+	const struct slice tail = pool->tail;
+	const uint64_t length = pool->length;
 
-	if (file_unchanged(&log->seen, now)) {
-		if (!log->followed)
+	if (file_unchanged(&pool->seen, now)) {
+		if (!pool->followed)
 			return 1;
-	} else if (log->moved || now->st_ino != log->seen.st_ino ||
+	} else if (pool->moved || now->st_ino != pool->seen.st_ino ||
 	    (uint64_t)now->st_size <= length) {
 		return 0;
-	} else if (read_gain(log, now, err) == -1) {
+	} else if (read_gain(pool, now, err) == -1) {
 		return -1;
 	}
-	return still_has(log, tail, length - tail.len, err);
+	return still_has(pool, tail, length - tail.len, err);
 }
 
 int
-overlog_follow(struct overlog *log, const struct site *site, struct error *err)
+pool_follow(struct pool *pool, const struct site *site, struct error *err)
 {
 	struct stat now;
-	int result = dir_stat(&site->arts, LOG_FILE, &now, err);
+	int result = dir_stat(&site->arts, POOL_FILE, &now, err);
 
-	if (result == 0 && log->present && file_is_open(&log->file) &&
-	    (result = catch_up(log, &now, err)) == 1)
+	if (result == 0 && pool->present && file_is_open(&pool->file) &&
+	    (result = catch_up(pool, &now, err)) == 1)
 		return 0;
-	overlog_free(log);
+	pool_free(pool);
 	if (result != 0 ||
-	    (result = file_open_optional(&log->file, &site->arts, LOG_FILE,
+	    (result = file_open_optional(&pool->file, &site->arts, POOL_FILE,
 		 O_RDONLY, err)) != 0)
 		return result;
-	if (file_stat(&log->file, &now, err) == -1 ||
-	    read_gain(log, &now, err) == -1)
+	if (file_stat(&pool->file, &now, err) == -1 ||
+	    read_gain(pool, &now, err) == -1)
 		return -1;
-	log->present = true;
+	pool->present = true;
 	return 0;
 }
 
-/* A line that is no longer in the log is dead, unless it has just been moved.
+/* A line that is no longer in the pool is dead, unless it has just been moved.
  */
 int
-overlog_confirm(const struct overlog *log, const struct site *site,
+pool_confirm(const struct pool *pool, const struct site *site,
     struct slice group, const struct entry *e, struct error *err)
 {
-	const int result = log->followed && e->offset > 0 ?
-	    still_has(log, e->line, e->offset, err) :
+	const int result = pool->followed && e->offset > 0 ?
+	    still_has(pool, e->line, e->offset, err) :
 	    1;
 
 	return result != 0 ? result :
-			     overview_lists(&(struct overlog){ 0 }, site,
+			     overview_lists(&(struct pool){ 0 }, site,
 				 (struct link){ group, e->number }, err);
 }
 
-const struct logged *
-overlog_group(const struct overlog *log, struct slice group)
+const struct pooled *
+pool_group(const struct pool *pool, struct slice group)
 {
-	return table_get(&log->by_group, group);
+	return table_get(&pool->by_group, group);
 }
 
 void
-overlog_add_lines(struct buf *text, struct slice group, struct slice lines)
+pool_add_lines(struct buf *text, struct slice group, struct slice lines)
 {
 	while (lines.len > 0) {
 		buf_add(text, group);
@@ -275,7 +275,7 @@ overlog_add_lines(struct buf *text, struct slice group, struct slice lines)
 }
 
 struct merge {
-	const struct logged *logged;
+	const struct pooled *pooled;
 	size_t next;   /* of its entries */
 	uint64_t from; /* the lowest number that is still to be visited */
 	entry_visit *visit;
@@ -293,11 +293,11 @@ pass_on(struct merge *m, const struct entry *e, struct error *err)
 }
 
 static void
-pass_on_logged(struct merge *m, uint32_t last, struct error *err)
+pass_on_pooled(struct merge *m, uint32_t last, struct error *err)
 {
-	while (m->logged != NULL && m->next < m->logged->count &&
-	    m->logged->entries[m->next].number <= last)
-		pass_on(m, &m->logged->entries[m->next++], err);
+	while (m->pooled != NULL && m->next < m->pooled->count &&
+	    m->pooled->entries[m->next].number <= last)
+		pass_on(m, &m->pooled->entries[m->next++], err);
 }
 
 static int
@@ -308,19 +308,19 @@ merge_line(void *context, uint32_t number, struct slice line, uint64_t offset,
 	struct entry e;
 
 	(void)offset;
-	pass_on_logged(m, number, err);
+	pass_on_pooled(m, number, err);
 	if (entry_parse(line, &e))
 		pass_on(m, &e, err);
 	return m->result;
 }
 
-/* Lines move from the log to the file, so the log has to be read first. */
+/* Lines move from the pool to the file, so the pool has to be read first. */
 int
-overview_each(const struct overlog *log, const struct site *site,
+overview_each(const struct pool *pool, const struct site *site,
     struct slice group, uint32_t first, uint32_t last, entry_visit *visit,
     void *context, struct error *err)
 {
-	struct merge m = { overlog_group(log, group), 0, first, visit, context,
+	struct merge m = { pool_group(pool, group), 0, first, visit, context,
 		0 };
 	struct overview_name n;
 	struct file f;
@@ -332,7 +332,7 @@ overview_each(const struct overlog *log, const struct site *site,
 	file_drop(&f);
 	if (result == -1)
 		return -1;
-	pass_on_logged(&m, last, err);
+	pass_on_pooled(&m, last, err);
 	return m.result == -1 ? -1 : 0;
 }
 
@@ -346,12 +346,12 @@ note_taken(void *context, const struct entry *e, struct error *err)
 }
 
 int
-overview_lists(const struct overlog *log, const struct site *site,
+overview_lists(const struct pool *pool, const struct site *site,
     struct link link, struct error *err)
 {
 	bool taken = false;
 
-	return overview_each(log, site, link.group, link.number, link.number,
+	return overview_each(pool, site, link.group, link.number, link.number,
 		   note_taken, &taken, err) == -1 ?
 	    -1 :
 	    taken;
@@ -399,7 +399,7 @@ write_entry(void *context, const struct entry *e, struct error *err)
 }
 
 struct settling {
-	const struct overlog *log;
+	const struct pool *pool;
 	const struct site *site;
 };
 
@@ -407,7 +407,7 @@ static int
 merge_group(void *context, size_t i, struct error *err)
 {
 	const struct settling *s = context;
-	const struct logged *g = s->log->groups[i];
+	const struct pooled *g = s->pool->groups[i];
 	struct writing w = { 0 };
 	struct overview_name n;
 	int result;
@@ -420,7 +420,7 @@ merge_group(void *context, size_t i, struct error *err)
 	if (draft_begin_as(&w.draft, &s->site->arts,
 		overview_file(&n, g->group), MERGE_SUFFIX, err) == -1)
 		return -1;
-	result = overview_each(s->log, s->site, g->group, 0, UINT32_MAX,
+	result = overview_each(s->pool, s->site, g->group, 0, UINT32_MAX,
 	    write_entry, &w, err);
 	if (result == 0)
 		result = file_drain(&w.draft.file, &w.lines, 0, err);
@@ -428,22 +428,22 @@ merge_group(void *context, size_t i, struct error *err)
 	return draft_finish(&w.draft, result, err);
 }
 
-/* The emptying is synced, since redo records will go by the log's length. */
+/* The emptying is synced, since redo records will go by the pool's length. */
 int
-overlog_settle(struct overlog *log, const struct site *site, struct error *err)
+pool_settle(struct pool *pool, const struct site *site, struct error *err)
 {
 	size_t unmoved = 0;
 
-	if (!log->moved)
+	if (!pool->moved)
 		return 0;
-	for (size_t i = 0; i < log->count; i++)
-		unmoved += log->groups[i]->unmoved;
+	for (size_t i = 0; i < pool->count; i++)
+		unmoved += pool->groups[i]->unmoved;
 	if (unmoved > 0 &&
-	    parallel_for_waits(log->count, merge_group,
-		&(struct settling){ log, site }, err) == -1)
+	    parallel_for_waits(pool->count, merge_group,
+		&(struct settling){ pool, site }, err) == -1)
 		return -1;
-	overlog_free(log);
-	if (dir_shorten(&site->arts, LOG_FILE, 0, err) == -1)
+	pool_free(pool);
+	if (dir_shorten(&site->arts, POOL_FILE, 0, err) == -1)
 		return -1;
-	return site_sync(site, &site->arts, LOG_FILE, CHANGE_TEXT, err);
+	return site_sync(site, &site->arts, POOL_FILE, CHANGE_TEXT, err);
 }

@@ -204,5 +204,5 @@ pack_free(struct pack *p)
 bool
 record_is_live(const struct record *r)
 {
-	return slice_has(r->marks, MARK_LIVE);
+	return slice_has(r->statuses, STATUS_LIVE);
 }

@@ -8,7 +8,7 @@
 static void
 close_packs(struct store *s)
 {
-	overlog_free(&packs_of(s)->log);
+	pool_free(&packs_of(s)->pool);
 	tops_free(&packs_of(s)->tops);
 	buf_free(&packs_of(s)->group);
 	places_free(&packs_of(s)->places);
@@ -29,9 +29,9 @@ open_packs(struct store *s, struct error *err)
 {
 	if (s->use != STORE_CHECKING)
 		return 0;
-	if (overlog_update(&packs_of(s)->log, s->site, err) == -1)
+	if (pool_update(&packs_of(s)->pool, s->site, err) == -1)
 		return -1;
-	return survey_take(&packs_of(s)->survey, s->site, &packs_of(s)->log,
+	return survey_take(&packs_of(s)->survey, s->site, &packs_of(s)->pool,
 	    err);
 }
 
@@ -40,7 +40,7 @@ is_on_disk(const struct site *site, struct error *err)
 {
 	struct pack_ids ids;
 	struct stat st;
-	int result = dir_stat(&site->arts, LOG_FILE, &st, err);
+	int result = dir_stat(&site->arts, POOL_FILE, &st, err);
 
 	if (result != FILE_ABSENT)
 		return result == -1 ? -1 : 1;
@@ -53,17 +53,17 @@ int
 packs_update(struct store *s, struct error *err)
 {
 	int result = s->requests > 0 ?
-	    overlog_follow(&packs_of(s)->log, s->site, err) :
-	    overlog_update(&packs_of(s)->log, s->site, err);
+	    pool_follow(&packs_of(s)->pool, s->site, err) :
+	    pool_update(&packs_of(s)->pool, s->site, err);
 
 	if (result != FILE_ABSENT || (result = is_on_disk(s->site, err)) != 1)
 		return result;
 	/* The first commit may have made it just now. */
-	if ((result = overlog_update(&packs_of(s)->log, s->site, err)) !=
+	if ((result = pool_update(&packs_of(s)->pool, s->site, err)) !=
 	    FILE_ABSENT)
 		return result;
 	return error_set(err, ERROR_SETTINGS,
-	    "%s/" LOG_FILE
+	    "%s/" POOL_FILE
 	    " is missing, so no article can be found; run mkhistory",
 	    s->site->arts.path);
 }
@@ -117,7 +117,7 @@ read_queued(struct store *s, struct slice line, struct buf *text,
 
 struct listing {
 	const struct site *site;
-	const struct overlog *log;
+	const struct pool *pool;
 	struct slice group;
 	overview_visit *visit;
 	void *context;
@@ -127,28 +127,28 @@ static int
 list_entry(void *context, const struct entry *e, struct error *err)
 {
 	const struct listing *l = context;
-	const int live = overlog_confirm(l->log, l->site, l->group, e, err);
+	const int live = pool_confirm(l->pool, l->site, l->group, e, err);
 
 	return live != 1 ? live :
 			   l->visit(l->context, e->number, e->fields, err);
 }
 
-/* A visit may read articles, and so have the log read again under us. */
+/* A visit may read articles, and so have the pool read again under us. */
 static int
 overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
     overview_visit *visit, void *context, struct error *err)
 {
-	struct overlog log;
+	struct pool pool;
 	int result;
 
 	if (packs_update(s, err) == -1)
 		return -1;
-	log = packs_of(s)->log;
-	packs_of(s)->log = (struct overlog){ 0 };
-	result = overview_each(&log, s->site, group, first, last, list_entry,
-	    &(struct listing){ s->site, &log, group, visit, context }, err);
-	overlog_free(&packs_of(s)->log);
-	packs_of(s)->log = log;
+	pool = packs_of(s)->pool;
+	packs_of(s)->pool = (struct pool){ 0 };
+	result = overview_each(&pool, s->site, group, first, last, list_entry,
+	    &(struct listing){ s->site, &pool, group, visit, context }, err);
+	pool_free(&packs_of(s)->pool);
+	packs_of(s)->pool = pool;
 	return result;
 }
 
@@ -183,7 +183,7 @@ numbers(struct store *s, struct slice group, struct numbers *found,
 }
 
 struct group_walk {
-	struct overlog log;
+	struct pool pool;
 	group_visit *visit;
 	void *context;
 };
@@ -193,7 +193,7 @@ visit_unlogged(void *context, struct slice group, struct error *err)
 {
 	const struct group_walk *w = context;
 
-	return overlog_group(&w->log, group) != NULL ?
+	return pool_group(&w->pool, group) != NULL ?
 	    0 :
 	    w->visit(w->context, group, err);
 }
@@ -211,12 +211,12 @@ each_group(struct store *s, group_visit *visit, void *context,
 	if (s->use == STORE_CHECKING)
 		return result == -1 ? -1 : 0;
 	if ((result = packs_update(s, err)) == 0)
-		result = overlog_update(&w.log, s->site, err);
-	for (size_t i = 0; i < w.log.count && result != -1; i++)
-		result = visit(context, w.log.groups[i]->group, err);
+		result = pool_update(&w.pool, s->site, err);
+	for (size_t i = 0; i < w.pool.count && result != -1; i++)
+		result = visit(context, w.pool.groups[i]->group, err);
 	if (result != -1)
 		result = overview_each_file(s->site, visit_unlogged, &w, err);
-	overlog_free(&w.log);
+	pool_free(&w.pool);
 	return result;
 }
 
@@ -232,7 +232,7 @@ each_link(struct store *s, link_visit *visit, void *context, struct error *err)
 		for (size_t k = 0; k < p.count && result != -1; k++)
 			for (struct record_link l = { 0 }; result != -1 &&
 			     record_next_link(&p.records[k], &l);)
-				if (*l.mark == MARK_LIVE)
+				if (*l.status == STATUS_LIVE)
 					result = visit(context, l.link, err);
 	}
 	pack_free(&p);

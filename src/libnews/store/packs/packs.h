@@ -20,7 +20,7 @@ struct places {
 
 struct packs {
 	struct store base;
-	struct overlog log;
+	struct pool pool;
 
 	struct places places;
 	struct buf group; /* of the link that was last looked up */
@@ -49,7 +49,7 @@ packs_of(struct store *s)
 
 /* packs.c */
 
-/* Bring the log up to date.  Fails if overview has been lost. */
+/* Bring the pool up to date.  Fails if overview has been lost. */
 int packs_update(struct store *s, struct error *err);
 
 /* find.c */

@@ -59,7 +59,7 @@ copy_live(struct copy *c, const struct pack *p, unsigned options)
 		if (i < p->count && record_is_live(&p->records[i])) {
 			const struct record *r = &p->records[i];
 
-			add(c, record_whole(r))[r->marks.p - 1 - r->line.p] =
+			add(c, record_whole(r))[r->statuses.p - 1 - r->line.p] =
 			    PACK_ALL_LIVE;
 		}
 	}

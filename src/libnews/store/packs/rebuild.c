@@ -103,23 +103,23 @@ add_line(void *context, struct link link, struct buf *lines, struct error *err)
 	return 0;
 }
 
-/* Keep only the lines of the other groups.  It makes a log that was lost. */
+/* Keep only the lines of the other groups.  It makes a pool that was lost. */
 static int
-rewrite_log(const struct rebuilding *b, const struct overlog *log,
+rewrite_pool(const struct rebuilding *b, const struct pool *pool,
     struct error *err)
 {
 	struct buf text = { 0 };
 	int result;
 
-	for (size_t i = 0; i < log->count; i++) {
-		const struct logged *g = log->groups[i];
+	for (size_t i = 0; i < pool->count; i++) {
+		const struct pooled *g = pool->groups[i];
 
 		for (size_t k = 0;
 		     k < g->count && table_get(&b->extents, g->group) == NULL;
 		     k++)
-			overlog_add_lines(&text, g->group, g->entries[k].line);
+			pool_add_lines(&text, g->group, g->entries[k].line);
 	}
-	result = file_replace(&b->site->arts, LOG_FILE, buf_slice(&text), err);
+	result = file_replace(&b->site->arts, POOL_FILE, buf_slice(&text), err);
 	buf_free(&text);
 	return result;
 }
@@ -130,7 +130,7 @@ packs_rebuild_overviews(struct store *s, const struct slice *groups,
 {
 	struct rebuilding b = { .site = s->site,
 		.survey = &packs_of(s)->survey };
-	struct overlog log = { 0 };
+	struct pool pool = { 0 };
 	int result = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -142,13 +142,13 @@ packs_rebuild_overviews(struct store *s, const struct slice *groups,
 		(void)table_add(&b.extents, groups[i],
 		    memset(arena_alloc(&b.arena, size), 0, size));
 	}
-	if (overlog_update(&log, s->site, err) == -1 ||
-	    overlog_settle(&log, s->site, err) == -1 ||
+	if (pool_update(&pool, s->site, err) == -1 ||
+	    pool_settle(&pool, s->site, err) == -1 ||
 	    (count > 0 && read_packs(&b, err) == -1) ||
 	    overfile_rebuild(s, groups, count, add_line, &b, err) == -1 ||
-	    rewrite_log(&b, &log, err) == -1)
+	    rewrite_pool(&b, &pool, err) == -1)
 		result = -1;
-	overlog_free(&log);
+	pool_free(&pool);
 	file_drop(&b.scratch);
 	buf_free(&b.unwritten);
 	table_free(&b.extents);

@@ -1,7 +1,7 @@
 /*
  * remove.c - removing articles from the packs, and then their lines.
  *
- * Overview says which packs hold the links, so the packs are marked first, and
+ * Overview says which packs hold the links, so the packs are struck first, and
  * a link that it does not lead to is searched for.  Expiry copies a group's
  * overview without the lines.  A cancel, which takes few from what may be many,
  * makes them dead in place until those are a good part of the file; and so does
@@ -9,9 +9,9 @@
  */
 #include <stdlib.h>
 
-#include "mark.h"
 #include "news/base/parallel.h"
 #include "news/base/stop.h"
+#include "strike.h"
 
 struct group_work {
 	struct due_group *due;
@@ -23,12 +23,12 @@ struct group_work {
 
 struct packs_removal {
 	struct store_removal base;
-	struct marking marking;
-	struct overlog *log;
+	struct striking striking;
+	struct pool *pool;
 	struct group_work *groups;
 	struct pack_ids packs;
-	bool *marked, *to_sync; /* for each of those */
-	bool log_marked;
+	bool *struck, *to_sync; /* for each of those */
+	bool pool_struck;
 };
 
 static struct packs_removal *
@@ -47,22 +47,22 @@ begin(struct store_removal *base, struct error *err)
 	struct last_pack last;
 
 	r->groups = mem_alloc(base->count, sizeof *r->groups);
-	r->log = &packs_of(base->store)->log;
+	r->pool = &packs_of(base->store)->pool;
 	if (packs_update(base->store, err) == -1 ||
 	    last_pack_read(site, &last, err) == -1)
 		return -1;
 	/* This finishes any draft that has lines which are due. */
-	if (r->log->moved) {
-		(void)overlog_settle(r->log, site, &ignored);
+	if (r->pool->moved) {
+		(void)pool_settle(r->pool, site, &ignored);
 		if (packs_update(base->store, err) == -1)
 			return -1;
 	}
 	if (last.id > packs_first_unfinished(base->store))
 		last.id = packs_first_unfinished(base->store);
-	r->marking = (struct marking){ .site = site,
+	r->striking = (struct striking){ .site = site,
 		.last = last.id,
-		.mark = base->state == LINK_CANCELLED ? MARK_CANCELLED :
-							MARK_EXPIRED };
+		.status = base->state == LINK_CANCELLED ? STATUS_CANCELLED :
+							  STATUS_EXPIRED };
 	for (size_t i = 0; i < base->count; i++) {
 		struct due_group *g = base->groups[i];
 		struct overview_name n;
@@ -70,7 +70,7 @@ begin(struct store_removal *base, struct error *err)
 		r->groups[i] = (struct group_work){ .due = g,
 			.removal = r,
 			.packs = mem_alloc(g->count, sizeof(uint64_t)) };
-		(void)table_add(&r->marking.due, g->name, g);
+		(void)table_add(&r->striking.due, g->name, g);
 		if (pruning_begin(&r->groups[i].pruning, &site->arts,
 			overview_file(&n, g->name), g, err) == -1)
 			due_fail(g, err);
@@ -95,7 +95,7 @@ find_run(void *context, uint32_t first, uint32_t last, struct error *err)
 {
 	struct group_work *g = context;
 
-	return overview_each(g->removal->log, g->removal->marking.site,
+	return overview_each(g->removal->pool, g->removal->striking.site,
 	    g->due->name, first, last, note_pack, g, err);
 }
 
@@ -114,16 +114,16 @@ find_packs(void *context, size_t i, struct error *err)
 }
 
 static int
-mark_one(void *context, size_t i, struct error *err)
+strike_one(void *context, size_t i, struct error *err)
 {
 	const struct packs_removal *r = context;
 
-	r->marked[i] =
-	    mark_pack(&r->marking, r->packs.v[i], &r->to_sync[i], err) == 0;
-	return r->marked[i] ? 0 : -1;
+	r->struck[i] =
+	    strike_pack(&r->striking, r->packs.v[i], &r->to_sync[i], err) == 0;
+	return r->struck[i] ? 0 : -1;
 }
 
-/* One pack that cannot be marked keeps only its own links. */
+/* One pack that cannot be struck keeps only its own links. */
 static void
 spare_pack(struct packs_removal *r, uint64_t id, const struct error *why)
 {
@@ -143,9 +143,10 @@ is_sought(const struct due_link *l)
 }
 
 static int
-mark_packs(struct packs_removal *r, struct barrier *barrier, struct error *err)
+strike_packs(struct packs_removal *r, struct barrier *barrier,
+    struct error *err)
 {
-	const struct site *site = r->marking.site;
+	const struct site *site = r->striking.site;
 	bool any_failed = false;
 	int result;
 
@@ -156,16 +157,16 @@ mark_packs(struct packs_removal *r, struct barrier *barrier, struct error *err)
 			if (g->packs[k] != 0 && is_sought(&g->due->links[k]))
 				pack_ids_add(&r->packs, g->packs[k]);
 	pack_ids_sort(&r->packs);
-	free(r->marked);
+	free(r->struck);
 	free(r->to_sync);
-	r->marked = mem_alloc(r->packs.count + 1, sizeof *r->marked);
+	r->struck = mem_alloc(r->packs.count + 1, sizeof *r->struck);
 	r->to_sync = mem_alloc(r->packs.count + 1, sizeof *r->to_sync);
-	result = pack_jobs(site, r->packs.count, mark_one, r, err);
+	result = pack_jobs(site, r->packs.count, strike_one, r, err);
 	for (size_t i = 0; i < r->packs.count; i++) {
 		struct pack_name n;
 
-		any_failed |= !r->marked[i];
-		if (!r->marked[i])
+		any_failed |= !r->struck[i];
+		if (!r->struck[i])
 			spare_pack(r, r->packs.v[i], err);
 		else
 			barrier_note(barrier, &site->arts,
@@ -184,7 +185,7 @@ search_for(struct group_work *g, size_t k, struct error *err)
 	struct place place = { 0 };
 	const struct record *record;
 	const int result = survey_seek(&packs_of(s)->search, s->site,
-	    g->removal->log, link, 0, &place, err);
+	    g->removal->pool, link, 0, &place, err);
 
 	g->packs[k] = place.pack;
 	if (result != 0)
@@ -198,7 +199,7 @@ search_for(struct group_work *g, size_t k, struct error *err)
 }
 
 static int
-mark_unlisted(struct packs_removal *r, struct barrier *barrier,
+strike_unlisted(struct packs_removal *r, struct barrier *barrier,
     struct error *err)
 {
 	bool any = false;
@@ -214,7 +215,7 @@ mark_unlisted(struct packs_removal *r, struct barrier *barrier,
 				return -1;
 			any |= found == 1;
 		}
-	return any ? mark_packs(r, barrier, err) : 0;
+	return any ? strike_packs(r, barrier, err) : 0;
 }
 
 static int
@@ -239,7 +240,7 @@ copy_overview(void *context, size_t i, struct error *err)
 	if (!g->removed)
 		return 0;
 	g->lowest = UINT32_MAX;
-	if (overview_each(r->log, r->marking.site, g->name, 0, UINT32_MAX,
+	if (overview_each(r->pool, r->striking.site, g->name, 0, UINT32_MAX,
 		note_lowest, g, err) == -1) {
 		g->lowest = 0;
 		due_fail(g, err);
@@ -263,8 +264,8 @@ remove_articles(struct store_removal *base, struct error *err)
 	int result = 0;
 
 	if (parallel_for(base->count, find_packs, r, err) == -1 ||
-	    mark_packs(r, barrier, err) == -1 ||
-	    mark_unlisted(r, barrier, err) == -1 ||
+	    strike_packs(r, barrier, err) == -1 ||
+	    strike_unlisted(r, barrier, err) == -1 ||
 	    parallel_for(base->count, copy_overview, r, err) == -1)
 		result = -1;
 	for (size_t i = 0; i < base->count; i++)
@@ -282,13 +283,13 @@ unlist(struct store_removal *base, size_t i, struct barrier *barrier)
 	struct group_work *g = &r->groups[i];
 	struct error err;
 
-	/* From now on, whatever a commit moves out of the log is not due. */
-	if (!r->log_marked)
-		r->log_marked = mark_log(&r->marking, barrier, &err) == 0;
-	g->due->unlisted = r->log_marked &&
+	/* From now on, whatever a commit moves out of the pool is not due. */
+	if (!r->pool_struck)
+		r->pool_struck = strike_pool(&r->striking, barrier, &err) == 0;
+	g->due->unlisted = r->pool_struck &&
 	    ((g->pruning.copied &&
 		 pruning_finish(&g->pruning, barrier, &err) == 0) ||
-		mark_overview(base->store->site, g->due, barrier, &err) == 0);
+		strike_overview(base->store->site, g->due, barrier, &err) == 0);
 	if (!g->due->unlisted)
 		due_fail(g->due, &err);
 }
@@ -304,9 +305,9 @@ free_removal(struct store_removal *base)
 	}
 	free(r->groups);
 	free(r->packs.v);
-	free(r->marked);
+	free(r->struck);
 	free(r->to_sync);
-	table_free(&r->marking.due);
+	table_free(&r->striking.due);
 }
 
 static int

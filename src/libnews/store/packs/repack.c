@@ -17,8 +17,8 @@ struct tidying {
 static bool
 asks_for_rewrite(const struct tidying *t, const struct record *first)
 {
-	return record_pack_mark(first) == PACK_TO_REWRITE ||
-	    (record_pack_mark(first) == PACK_SOME_DEAD && t->rule.thorough);
+	return record_pack_status(first) == PACK_TO_REWRITE ||
+	    (record_pack_status(first) == PACK_SOME_DEAD && t->rule.thorough);
 }
 
 /* Is it warm, and perhaps to be rewritten?  Returns 1, 0 or -1. */

@@ -3,11 +3,11 @@
 #include "news/format/overline.h"
 #include "packs.h"
 
-/* A group's lines, on their way from its file and the log to an audit. */
+/* A group's lines, on their way from its file and the pool to an audit. */
 struct listing {
 	const struct survey *survey;
 	struct slice group;
-	const struct logged *logged;
+	const struct pooled *pooled;
 	size_t next;   /* of its entries */
 	uint32_t last; /* the highest number in the file so far */
 	struct buf line;
@@ -39,15 +39,16 @@ list_entry(struct listing *l, const struct entry *e, struct error *err)
 
 /* Returns 1 if the last of them had this very number, 0 or -1. */
 static int
-list_logged(struct listing *l, uint32_t number, struct error *err)
+list_pooled(struct listing *l, uint32_t number, struct error *err)
 {
 	bool same = false;
 
-	while (l->logged != NULL && l->next < l->logged->count &&
-	    l->logged->entries[l->next].number <= number) {
-		const struct entry *e = &l->logged->entries[l->next++];
+	while (l->pooled != NULL && l->next < l->pooled->count &&
+	    l->pooled->entries[l->next].number <= number) {
+		const struct entry *e = &l->pooled->entries[l->next++];
 
-		/* A commit that moves the log leaves some lines in it twice. */
+		/* A commit that moves the pool leaves some lines in it twice.
+		 */
 		if ((l->next == 1 || e[-1].number != e->number) &&
 		    list_entry(l, e, err) == -1)
 			return -1;
@@ -71,7 +72,7 @@ list_line(void *context, struct slice line, struct error *err)
 	    !slice_ends(line, "\n"))
 		return list_as_garbled(l, err);
 	l->last = number;
-	if ((result = list_logged(l, number, err)) != 0)
+	if ((result = list_pooled(l, number, err)) != 0)
 		return result == -1 ? -1 : 0;
 	return entry_parse(line, &e) ? list_entry(l, &e, err) :
 				       l->visit(l->context, slice_of(""), err);
@@ -84,7 +85,7 @@ each_overline(struct store *s, struct slice group,
 {
 	struct listing l = { .survey = &packs_of(s)->survey,
 		.group = group,
-		.logged = overlog_group(&packs_of(s)->log, group),
+		.pooled = pool_group(&packs_of(s)->pool, group),
 		.visit = visit,
 		.context = context };
 	struct overview_name n;
@@ -92,7 +93,7 @@ each_overline(struct store *s, struct slice group,
 	    list_line, &l, err);
 
 	if (result != -1)
-		result = list_logged(&l, UINT32_MAX, err);
+		result = list_pooled(&l, UINT32_MAX, err);
 	buf_free(&l.line);
 	return result == -1 ? -1 : 0;
 }
@@ -134,10 +135,10 @@ each_damage(struct store *s, damage_visit *visit, void *context,
 	struct pack p = { 0 };
 	int result = 0;
 
-	if (v->log_lost)
+	if (v->pool_lost)
 		result = visit(context,
 		    &(struct store_damage){
-			.file = LOG_FILE, .what = "it is missing" },
+			.file = POOL_FILE, .what = "it is missing" },
 		    err);
 	for (size_t i = 0; i < v->damaged.count && result != -1; i++)
 		if ((result = pack_load(&p, s->site, v->damaged.v[i], err)) ==
@@ -167,7 +168,7 @@ drop_damage_of(void *context, size_t i, struct error *err)
 static int
 drop_damage(struct store *s, struct error *err)
 {
-	int result = overlog_update(&packs_of(s)->log, s->site, err);
+	int result = pool_update(&packs_of(s)->pool, s->site, err);
 
 	if (result == FILE_ABSENT)
 		result = packs_rebuild_overviews(s, NULL, 0, err);

@@ -52,10 +52,10 @@ history_lists(const struct site *site, struct slice id, struct link link,
 }
 
 int
-shared_link_is_live(const struct site *site, const struct overlog *log,
+shared_link_is_live(const struct site *site, const struct pool *pool,
     const struct record *r, struct link link, struct error *err)
 {
-	const int listed = overview_lists(log, site, link, err);
+	const int listed = overview_lists(pool, site, link, err);
 
 	/* History does not tell which store has the link. */
 	if (listed != 0 || site->converting)
@@ -65,15 +65,16 @@ shared_link_is_live(const struct site *site, const struct overlog *log,
 }
 
 static int
-add_links(struct survey *v, const struct site *site, const struct overlog *log,
+add_links(struct survey *v, const struct site *site, const struct pool *pool,
     const struct record *r, struct error *err)
 {
 	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
 		struct surveyed *g;
-		int wanted = v->seeking || *l.mark == MARK_LIVE;
+		int wanted = v->seeking || *l.status == STATUS_LIVE;
 
-		if (*l.mark == MARK_LIVE && l.shared && !v->log_lost)
-			wanted = shared_link_is_live(site, log, r, l.link, err);
+		if (*l.status == STATUS_LIVE && l.shared && !v->pool_lost)
+			wanted =
+			    shared_link_is_live(site, pool, r, l.link, err);
 		if (wanted == -1)
 			return -1;
 		if (!wanted)
@@ -114,34 +115,34 @@ put_in_order(struct surveyed *g)
 
 static int
 add_pack(struct survey *v, struct pack *p, const struct site *site,
-    const struct overlog *log, uint64_t id, struct error *err)
+    const struct pool *pool, uint64_t id, struct error *err)
 {
 	int result = stop_check(err) == 0 ? pack_load(p, site, id, err) : -1;
 
 	if (result == 0 && pack_is_damaged(p))
 		pack_ids_add(&v->damaged, id);
 	for (size_t k = 0; k < p->count && result == 0; k++)
-		result = add_links(v, site, log, &p->records[k], err);
+		result = add_links(v, site, pool, &p->records[k], err);
 	return result;
 }
 
 int
-survey_take(struct survey *v, const struct site *site,
-    const struct overlog *log, struct error *err)
+survey_take(struct survey *v, const struct site *site, const struct pool *pool,
+    struct error *err)
 {
 	struct pack p = { 0 };
 	int result = pack_list(site, &v->packs, err);
 
-	v->log_lost = !log->present && v->packs.count > 0;
+	v->pool_lost = !pool->present && v->packs.count > 0;
 	for (size_t i = 0; i < v->packs.count && result != -1; i++) {
 		progress_show("reading packs", i, v->packs.count);
-		result = add_pack(v, &p, site, log, v->packs.v[i], err);
+		result = add_pack(v, &p, site, pool, v->packs.v[i], err);
 	}
 	pack_free(&p);
 	for (size_t i = 0; i < v->count; i++)
 		put_in_order(v->groups[i]);
-	for (size_t i = 0; i < log->count; i++)
-		(void)group_of(v, log->groups[i]->group);
+	for (size_t i = 0; i < pool->count; i++)
+		(void)group_of(v, pool->groups[i]->group);
 	return result == -1 ? -1 : overview_each_file(site, add_group, v, err);
 }
 
@@ -167,9 +168,8 @@ find_so_far(struct survey *v, struct link link)
 }
 
 int
-survey_seek(struct survey *v, const struct site *site,
-    const struct overlog *log, struct link link, uint64_t oldest,
-    struct place *place, struct error *err)
+survey_seek(struct survey *v, const struct site *site, const struct pool *pool,
+    struct link link, uint64_t oldest, struct place *place, struct error *err)
 {
 	const struct known_place *known;
 	struct pack p = { 0 };
@@ -188,7 +188,7 @@ survey_seek(struct survey *v, const struct site *site,
 	     v->packs.v[v->unread - 1] >= oldest;
 	     n++) {
 		result =
-		    add_pack(v, &p, site, log, v->packs.v[v->unread - 1], err);
+		    add_pack(v, &p, site, pool, v->packs.v[v->unread - 1], err);
 		v->unread -= result != -1;
 		if ((n & (n - 1)) == 0)
 			known = find_so_far(v, link);

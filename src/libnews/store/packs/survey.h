@@ -27,7 +27,7 @@ struct survey {
 	struct surveyed **groups; /* all that have a link, or any overview */
 	size_t count, room;
 	struct pack_ids packs, damaged;
-	bool log_lost;
+	bool pool_lost;
 	bool
 	    seeking; /* survey_seek() has begun it, and it has dead links too */
 	size_t unread; /* so many of the oldest packs */
@@ -36,9 +36,9 @@ struct survey {
 	struct arena arena;
 };
 
-/* Read every pack.  The log is as overlog_update() has left it. */
+/* Read every pack.  The pool is as pool_update() has left it. */
 int survey_take(struct survey *v, const struct site *site,
-    const struct overlog *log, struct error *err);
+    const struct pool *pool, struct error *err);
 /* NULL if there is no such live link. */
 const struct known_place *survey_find(const struct survey *v, struct link link);
 /*
@@ -47,15 +47,15 @@ const struct known_place *survey_find(const struct survey *v, struct link link);
  * links are sought.  May return FILE_ABSENT.
  */
 int survey_seek(struct survey *v, const struct site *site,
-    const struct overlog *log, struct link link, uint64_t oldest,
+    const struct pool *pool, struct link link, uint64_t oldest,
     struct place *place, struct error *err);
 void survey_free(struct survey *v);
 
 /*
- * Of the links that share a mark, only overview and history know which have
+ * Of the links that share a status, only overview and history know which have
  * gone, and either may have lost a line.  Returns 1, 0 or -1.  Any thread.
  */
-int shared_link_is_live(const struct site *site, const struct overlog *log,
+int shared_link_is_live(const struct site *site, const struct pool *pool,
     const struct record *r, struct link link, struct error *err);
 
 #endif

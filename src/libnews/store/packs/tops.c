@@ -25,23 +25,23 @@ tops_raise(struct tops *t, struct slice group, uint32_t number)
 }
 
 static int
-read_log(struct tops *t, const struct file *log, struct error *err)
+read_pool(struct tops *t, const struct file *pool, struct error *err)
 {
 	struct slice line;
 	struct stream s;
 	int result;
 
-	stream_from_range(&s, log, t->log_read, STREAM_NO_END);
+	stream_from_range(&s, pool, t->pool_read, STREAM_NO_END);
 	while ((result = stream_line(&s, &line, err)) == 1) {
 		struct slice group;
 		uint64_t number;
 
-		t->moved |= slice_is(line, LOG_MOVED);
+		t->moved |= slice_is(line, POOL_MOVED);
 		group = slice_cut(&line, ' ');
 		if (slice_number(slice_cut(&line, '\t'), NUMBER_MAX, &number))
 			tops_raise(t, group, (uint32_t)number);
 	}
-	t->log_length = t->log_read = s.offset;
+	t->pool_length = t->pool_read = s.offset;
 	stream_free(&s);
 	return result;
 }
@@ -49,15 +49,16 @@ read_log(struct tops *t, const struct file *log, struct error *err)
 int
 tops_update(struct tops *t, const struct site *site, struct error *err)
 {
-	struct file log;
+	struct file pool;
 	int result;
 
 	if (t->current)
 		return 0;
-	result = file_open_optional(&log, &site->arts, LOG_FILE, O_RDONLY, err);
+	result =
+	    file_open_optional(&pool, &site->arts, POOL_FILE, O_RDONLY, err);
 	if (result == 0)
-		result = read_log(t, &log, err);
-	file_drop(&log);
+		result = read_pool(t, &pool, err);
+	file_drop(&pool);
 	return result == -1 || last_pack_read(site, &t->last, err) == -1 ?
 	    -1 :
 	    result;

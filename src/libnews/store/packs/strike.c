@@ -1,5 +1,5 @@
-/* mark.c - marking links as dead, in the packs and in overview. */
-#include "mark.h"
+/* strike.c - striking out dead links, in the packs and in overview. */
+#include "strike.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 #define RUN_GAP 32
 
 static bool
-goes(const struct marking *m, struct link link)
+goes(const struct striking *m, struct link link)
 {
 	struct due_group *g = table_get(&m->due, link.group);
 
@@ -19,28 +19,28 @@ goes(const struct marking *m, struct link link)
 }
 
 /*
- * A mark that links share dies with the last of them.  Returns 1 if one of them
- * stays, 0 or -1.
+ * A status that links share dies with the last of them.  Returns 1 if one of
+ * them stays, 0 or -1.
  */
 static int
-any_stays(const struct marking *m, const struct record *r, struct record_link l,
-    struct error *err)
+any_stays(const struct striking *m, const struct record *r,
+    struct record_link l, struct error *err)
 {
-	struct overlog log = { 0 };
-	int result = overlog_update(&log, m->site, err) == -1 ? -1 : 0;
+	struct pool pool = { 0 };
+	int result = pool_update(&pool, m->site, err) == -1 ? -1 : 0;
 
 	do
 		if (result == 0 && !goes(m, l.link))
 			result =
-			    shared_link_is_live(m->site, &log, r, l.link, err);
+			    shared_link_is_live(m->site, &pool, r, l.link, err);
 	while (result == 0 && record_next_link(r, &l));
-	overlog_free(&log);
+	pool_free(&pool);
 	return result;
 }
 
 /* Overview may have led us to the wrong pack. */
 static void
-note_found(const struct marking *m, const struct record *r)
+note_found(const struct striking *m, const struct record *r)
 {
 	for (struct record_link l = { 0 }; record_next_link(r, &l);) {
 		struct due_group *g = table_get(&m->due, l.link.group);
@@ -52,9 +52,9 @@ note_found(const struct marking *m, const struct record *r)
 	}
 }
 
-/* In core.  Returns 1 if a mark has changed, 0 or -1. */
+/* In core.  Returns 1 if a status has changed, 0 or -1. */
 static int
-mark_record(const struct marking *m, struct pack *p, const struct record *r,
+strike_record(const struct striking *m, struct pack *p, const struct record *r,
     struct error *err)
 {
 	struct record_link l = { 0 };
@@ -63,20 +63,20 @@ mark_record(const struct marking *m, struct pack *p, const struct record *r,
 	while (!l.shared && record_next_link(r, &l)) {
 		int stays = 1;
 
-		if (*l.mark == MARK_LIVE)
+		if (*l.status == STATUS_LIVE)
 			stays = l.shared ? any_stays(m, r, l, err) :
 					   !goes(m, l.link);
 		if (stays == -1)
 			return -1;
 		if (!stays)
-			p->text.p[l.mark - p->text.p] = (char)m->mark;
+			p->text.p[l.status - p->text.p] = (char)m->status;
 		changed |= !stays;
 	}
 	return changed;
 }
 
-static enum pack_mark
-mark_for(const struct pack *p)
+static enum pack_status
+status_for(const struct pack *p)
 {
 	size_t dead = 0;
 
@@ -84,7 +84,7 @@ mark_for(const struct pack *p)
 	     r++)
 		if (record_is_live(r))
 			continue;
-		else if (slice_has(r->marks, MARK_CANCELLED))
+		else if (slice_has(r->statuses, STATUS_CANCELLED))
 			return PACK_TO_REWRITE;
 		else
 			dead += record_whole(r).len;
@@ -103,9 +103,9 @@ has_live(const struct pack *p)
 	return pack_is_damaged(p);
 }
 
-/* However these writes tear, each byte is as it was or is a mark. */
+/* However these writes tear, each byte is as it was or is a status. */
 static int
-write_marks(const struct site *site, struct pack *p, const bool *changed,
+write_statuses(const struct site *site, struct pack *p, const bool *changed,
     struct error *err)
 {
 	struct pack_name n;
@@ -119,20 +119,21 @@ write_marks(const struct site *site, struct pack *p, const bool *changed,
 	    file_open(&f, &site->arts, pack_name(&n, p->id, false), O_WRONLY,
 		err) == -1)
 		return -1;
-	p->text.p[p->records[0].marks.p - 1 - p->text.p] = (char)mark_for(p);
+	p->text.p[p->records[0].statuses.p - 1 - p->text.p] =
+	    (char)status_for(p);
 	for (size_t i = 0; i < p->count && result != -1; i++) {
-		const struct slice marks = { p->records[i].marks.p - 1,
-			p->records[i].marks.len + 1 };
+		const struct slice statuses = { p->records[i].statuses.p - 1,
+			p->records[i].statuses.len + 1 };
 
 		if (i == 0 || changed[i])
-			result = file_write_at(&f, marks,
-			    (uint64_t)(marks.p - p->text.p), err);
+			result = file_write_at(&f, statuses,
+			    (uint64_t)(statuses.p - p->text.p), err);
 	}
 	return file_close(&f, result == -1 ? -1 : 0, err);
 }
 
 int
-mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
+strike_pack(const struct striking *m, uint64_t id, bool *to_sync,
     struct error *err)
 {
 	struct pack p = { 0 };
@@ -141,7 +142,7 @@ mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
 
 	for (size_t i = 0; i < p.count && result != -1; i++) {
 		note_found(m, &p.records[i]);
-		result = mark_record(m, &p, &p.records[i], err);
+		result = strike_record(m, &p, &p.records[i], err);
 		any |= changed[i] = result == 1;
 	}
 	if (result != -1)
@@ -151,7 +152,7 @@ mark_pack(const struct marking *m, uint64_t id, bool *to_sync,
 	    (p.cold ? any : id < m->last && !has_live(&p)))
 		result = pack_rewrite(&p, m->site, 0, err);
 	else if (result != -1 && p.count > 0 && (*to_sync = !p.cold))
-		result = write_marks(m->site, &p, changed, err);
+		result = write_statuses(m->site, &p, changed, err);
 	free(changed);
 	pack_free(&p);
 	return result == -1 ? -1 : 0;
@@ -173,17 +174,18 @@ blank(const struct file *f, struct slice line, uint64_t offset,
 }
 
 int
-mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
+strike_pool(const struct striking *m, struct barrier *barrier,
+    struct error *err)
 {
 	struct buf text = { 0 };
 	struct file f;
-	bool needed = m->mark != MARK_EXPIRED;
+	bool needed = m->status != STATUS_EXPIRED;
 	int result =
-	    file_open_optional(&f, &m->site->arts, LOG_FILE, O_RDWR, err);
+	    file_open_optional(&f, &m->site->arts, POOL_FILE, O_RDWR, err);
 
 	if (result != 0)
 		return result == -1 ? -1 : 0;
-	barrier_note(barrier, &m->site->arts, LOG_FILE, CHANGE_FILE);
+	barrier_note(barrier, &m->site->arts, POOL_FILE, CHANGE_FILE);
 	result = file_read_all(&f, &text, err);
 	for (struct slice rest = buf_slice(&text);
 	     rest.len > 0 && result == 0;) {
@@ -191,7 +193,7 @@ mark_log(const struct marking *m, struct barrier *barrier, struct error *err)
 		struct entry e;
 		struct link link;
 
-		needed |= slice_is(line, LOG_MOVED);
+		needed |= slice_is(line, POOL_MOVED);
 		link.group = slice_cut(&line, ' ');
 		if (overline_number(line, &link.number) && goes(m, link))
 			result =
@@ -248,7 +250,7 @@ blank_run(void *context, uint32_t first, uint32_t last, struct error *err)
 }
 
 int
-mark_overview(const struct site *site, struct due_group *g,
+strike_overview(const struct site *site, struct due_group *g,
     struct barrier *barrier, struct error *err)
 {
 	struct blanking b = { .due = g };
