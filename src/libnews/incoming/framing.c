@@ -193,14 +193,17 @@ framing_look(struct framing *f, struct error *err)
 	const bool first = !f->begun;
 
 	f->begun = true;
-	if (framing_pass_gap(text, err) == -1)
-		return FRAME_FAILED;
-	if (first && starts_with_header(stream_view(text)))
-		return look_at_single(f, err);
-	if (text->ended && slice_trim(stream_view(text)).len == 0)
-		return FRAME_END;
-	if (!batch_count(stream_view(text), &f->count))
-		return FRAME_NO_COUNT;
+	/* Mostly, the count line is in view already. */
+	if (!batch_count(stream_view(text), &f->count)) {
+		if (framing_pass_gap(text, err) == -1)
+			return FRAME_FAILED;
+		if (first && starts_with_header(stream_view(text)))
+			return look_at_single(f, err);
+		if (text->ended && slice_trim(stream_view(text)).len == 0)
+			return FRAME_END;
+		if (!batch_count(stream_view(text), &f->count))
+			return FRAME_NO_COUNT;
+	}
 	return f->count.bytes > f->most ? FRAME_OVERSIZE :
 					  look_at_counted(f, err);
 }
