@@ -151,7 +151,8 @@ do_listgroup(struct session *s, const struct request *r, struct error *err)
 	    visible_overview(s, name, range, list_number, s, err));
 }
 
-int
+/* Where the client may read the article of an ID.  May return FILE_ABSENT. */
+static int
 locate(struct session *s, struct slice id, struct link *link, struct error *err)
 {
 	struct index_hit hit;

@@ -205,9 +205,6 @@ int select_articles(struct session *s, struct slice argument, bool ranges,
     struct selection *found, struct error *err);
 /* Answer that a selection has no article. */
 int refuse_absent(struct session *s, const struct selection *found);
-/* Where the client may read the article of an ID.  May return FILE_ABSENT. */
-int locate(struct session *s, struct slice id, struct link *link,
-    struct error *err);
 /* Read an article's header, at least, into s->text.  May return FILE_ABSENT. */
 int read_header(struct session *s, struct link link, struct error *err);
 
