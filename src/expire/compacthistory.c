@@ -84,7 +84,7 @@ compact(const struct expire_lock *lock, int64_t forget_before,
 	    (turn = turn_begin(site, err)) == NULL ||
 	    newhistory_install(c.history, turn, c.end, err) == -1)
 		result = -1;
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	newhistory_free(c.history);
 	buf_free(&c.line);
 	return result;

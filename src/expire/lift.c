@@ -47,7 +47,7 @@ static int
 look_up(struct lifting *l, struct error *err)
 {
 	struct index *index = index_new(l->site);
-	struct turn *turn = turn_begin(l->site, err);
+	struct turn *turn = turn_begin_filing(l->site, err);
 	int result = turn != NULL ? index_update(index, turn, err) : -1;
 	struct index_hit hit;
 

@@ -121,7 +121,7 @@ static int
 look_up_some(struct takedown *t, size_t *next, struct error *err)
 {
 	const size_t end = *next + IDS_PER_TURN;
-	struct turn *turn = turn_begin(t->lock->site, err);
+	struct turn *turn = turn_begin_filing(t->lock->site, err);
 	int result = turn != NULL ? index_update(t->index, turn, err) : -1;
 
 	while (result == 0 && *next < end && *next < t->ids->count)

@@ -111,7 +111,7 @@ look(struct check *c, struct error *err)
 	 * verdict. */
 	if (result == 0 && state == JOURNAL_REDO) {
 		lock_release(&site_lock);
-		if ((turn = turn_begin(&c->site, &ignored)) == NULL)
+		if ((turn = turn_begin_filing(&c->site, &ignored)) == NULL)
 			result = lock_gently(&site_lock, ctl, LOCK_SITE, err);
 	}
 	pending =
@@ -140,7 +140,7 @@ repair(struct check *c, struct error *err)
 	check_unlocked(c);
 	if ((c->turn = turn_begin(&c->site, err)) != NULL)
 		result = check_all(c, true, err);
-	turn_end(c->turn);
+	turn_finish(c->turn, result, err);
 	if (result == 0 && c->damaged == 0)
 		return cancel_settle(c->lock, err);
 	expire_lock_release(c->lock);

@@ -87,7 +87,7 @@ attempt(struct control *c, struct message *m, struct error *err)
 		result = NEEDS_PROOF;
 	else
 		result = carry_out(turn, active, m, &obeyed, err);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	obeyed_free(&obeyed);
 	return result;
 }

@@ -71,7 +71,7 @@ answer(struct inquiry *in, struct query *q, struct slice line)
 static int
 seek_some(struct inquiry *in, struct index *x, size_t *next, struct error *err)
 {
-	struct turn *turn = turn_begin(&in->site, err);
+	struct turn *turn = turn_begin_filing(&in->site, err);
 	int result = turn != NULL ? index_update(x, turn, err) : -1;
 
 	for (size_t n = 0; n < ROUND && *next < in->count && result != -1;

@@ -228,7 +228,7 @@ install_times(const struct site *site, const char *path, struct slice text,
 	    ((turn = turn_begin(site, err)) == NULL ||
 		(active = turn_active(turn, err)) == NULL ||
 		(edit = groupedit_open(turn, active, err)) == NULL)) {
-		turn_end(turn);
+		turn_finish(turn, -1, err);
 		return -1;
 	}
 	count = read_times(edit, path, text);
@@ -237,6 +237,6 @@ install_times(const struct site *site, const char *path, struct slice text,
 		    pretend ? "would take" : "took", count, plural(count),
 		    path);
 	groupedit_close(edit);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return result;
 }

@@ -199,7 +199,7 @@ groups_create(struct client *c, const struct site *site, struct slice patterns,
 	if (catalogue_fetch(&all, c, patterns, err) == 0 &&
 	    (turn = turn_begin(site, err)) != NULL)
 		result = add_missing(turn, &all, err);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	catalogue_free(&all);
 	return result;
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "news/base/progress.h"
-#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/format/overline.h"
 #include "news/removal/cancel.h"
@@ -67,12 +66,10 @@ static int
 rebuild(const struct turn *turn, const struct groups *groups, struct error *err)
 {
 	struct store *store = store_open(turn->site, STORE_CHECKING, err);
-	int result = -1;
+	const int result = store != NULL ? store_rebuild_overviews(store, turn,
+					       groups->v, groups->count, err) :
+					   -1;
 
-	if (store != NULL && journal_set_renaming(turn, true, err) == 0 &&
-	    store_rebuild_overviews(store, turn, groups->v, groups->count,
-		err) == 0)
-		result = journal_set_renaming(turn, false, err);
 	store_close(store);
 	return result;
 }
@@ -89,6 +86,6 @@ sort_overviews(struct site *site, struct error *err)
 	if (result == 0 && disordered.count > 0)
 		result = rebuild(turn, &disordered, err);
 	free(disordered.v);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return cancel_release(lock, result, err);
 }

@@ -115,7 +115,7 @@ rebuild(const struct site *site, bool index_only, bool verbose,
 	else if (result == 1)
 		result = index_only ? rebuild_index(turn, verbose, err) :
 				      rebuild_all(lock, turn, verbose, err);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return cancel_release(lock, result, err);
 }
 

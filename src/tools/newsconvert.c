@@ -15,7 +15,6 @@
 #include "news/base/progress.h"
 #include "news/cli/program.h"
 #include "news/commit/commit.h"
-#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/format/queueline.h"
 #include "news/history/history.h"
@@ -139,13 +138,9 @@ end_round(struct conversion *c, int result, struct error *err)
 	if (result == 0 && c->commit != NULL)
 		result = commit_finish(c->commit, err);
 	commit_free(c->commit);
-	/* So that after a kill, the next turn syncs what has been removed. */
-	if (result == 0 && c->leaving.count > 0 &&
-	    (journal_set_renaming(c->turn, true, err) == -1 ||
-		store_discard(c->from, c->turn, c->leaving.v, c->leaving.count,
-		    err) == -1 ||
-		journal_set_renaming(c->turn, false, err) == -1))
-		result = -1;
+	if (result == 0 && c->leaving.count > 0)
+		result = store_discard(c->from, c->turn, c->leaving.v,
+		    c->leaving.count, err);
 	arena_free(&c->arena);
 	c->commit = NULL;
 	c->leaving.count = c->weight = 0;
@@ -288,7 +283,7 @@ run(struct site *site, enum store_choice wanted, bool verbose,
 	result = lock != NULL ? convert(&c, site, lock, wanted, err) : -1;
 	store_close(c.from);
 	store_close(c.to);
-	turn_end(c.turn);
+	turn_finish(c.turn, result, err);
 	free(c.leaving.v);
 	free(c.places);
 	buf_free(&c.text);

@@ -194,7 +194,7 @@ main(int argc, char **argv)
 	if (result == -1)
 		status = program_report(NULL, &err);
 	groupedit_close(edit);
-	turn_end(turn);
+	turn_finish(turn, result, &err);
 	site_close(&site);
 	return program_finish(status);
 }

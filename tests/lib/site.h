@@ -25,7 +25,7 @@ static inline struct turn *
 take_turn(const struct site *site)
 {
 	struct error err;
-	struct turn *turn = turn_begin(site, &err);
+	struct turn *turn = turn_begin_filing(site, &err);
 
 	assert_ok(turn != NULL ? 0 : -1, &err);
 	return turn;

@@ -31,7 +31,8 @@ enum journal_state {
 	JOURNAL_REDO = 'C',	/* they are committed, and to be redone */
 	JOURNAL_RETIRING = 'R', /* neither, but the disk may not know yet */
 	JOURNAL_IDLE = 'I',	/* the disk knows */
-	JOURNAL_RENAMING = 'N'	/* idle, but see journal_set_renaming() */
+	JOURNAL_CHANGING =
+	    'N' /* idle, but a turn may not have synced its work */
 };
 
 struct journal_header {
@@ -46,6 +47,7 @@ struct journal_header {
 struct journal {
 	struct file file;
 	struct journal_header header;
+	enum journal_state afterwards;
 	uint64_t length;  /* written so far */
 	struct buf notes; /* a store may add lines of its own */
 };
@@ -75,18 +77,6 @@ int journal_state(const struct site *site, enum journal_state *state,
     struct error *err);
 /* Durably cut off the articles that small commits have left in the file. */
 int journal_erase(const struct turn *turn, struct error *err);
-
-/*
- * Set this before renaming or emptying a file that commits append to, and clear
- * it once that is durable.  Whoever finds it set syncs everything, or else:
- * 1. We rename a queue, and are killed before the sync.
- * 2. The next commit notes that the new queue's length is 0.
- * 3. The power fails, and the old queue comes back under that name.
- * 4. Undoing the commit cuts it to 0.
- * It also serves a removal, which a later run would find done and so not sync.
- */
-int journal_set_renaming(const struct turn *turn, bool renaming,
-    struct error *err);
 
 /* Looking on, with no lock. */
 

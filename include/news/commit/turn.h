@@ -15,9 +15,18 @@
 
 /*
  * Wait for LOCK; then, if the site is where it was and no disk is away, undo
- * any commit that a crash left, and checkpoint the small ones.
+ * any commit that a crash left, and checkpoint the small ones.  Make each
+ * change durable before the turn ends.
  */
 struct turn *turn_begin(const struct site *site, struct error *err);
+/*
+ * End it, given the outcome of its work.  After a failure of the system's, as
+ * after a kill, the next turn syncs everything.  turn may be NULL.
+ */
+void turn_finish(struct turn *turn, int result, const struct error *err);
+
+/* A turn that only looks, or changes the site only by commits. */
+struct turn *turn_begin_filing(const struct site *site, struct error *err);
 /*
  * The same, but where there is no room to redo small commits, the turn is
  * `behind'.  It may then remove articles that came before those, and so make
@@ -25,7 +34,8 @@ struct turn *turn_begin(const struct site *site, struct error *err);
  */
 struct turn *turn_begin_freeing(const struct expire_lock *lock,
     struct error *err);
-/* Changes to active that were not saved are forgotten.  turn may be NULL. */
+/* End either of those.  Changes to active that were not saved are forgotten.
+ * turn may be NULL. */
 void turn_end(struct turn *turn);
 
 /* The active file, read on first use.  It and its groups end with the turn. */

@@ -38,6 +38,7 @@ struct turn {
 	const struct site *site;
 	struct file lock;
 	struct active *active;	     /* NULL until turn_active() has read it */
+	bool changing;		     /* it is from turn_begin() */
 	struct committer *committer; /* whose turn it is, or NULL */
 
 	/* Only from turn_begin_freeing(): commits wait for room to be redone.

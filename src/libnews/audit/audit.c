@@ -189,7 +189,7 @@ audit_renew(struct audit *a, const struct expire_lock *lock, struct error *err)
 		result =
 		    result == 1 ? repair_renew(&r, active, history, err) : 1;
 	newhistory_free(history);
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return result;
 }
 

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 #include "news/base/stop.h"
-#include "news/commit/journal.h"
 #include "news/format/batch.h"
 #include "news/incoming/bad.h"
 #include "news/site/clock.h"
@@ -116,12 +115,9 @@ rebuild_overviews(const struct repair *r, bool anew, struct error *err)
 			stale[count++] = s->name;
 	}
 	r->tally->overviews = count;
-	if (count > 0 &&
-	    (journal_set_renaming(r->turn, true, err) == -1 ||
-		store_rebuild_overviews(inv->store, r->turn, stale, count,
-		    err) == -1 ||
-		journal_set_renaming(r->turn, false, err) == -1))
-		result = -1;
+	if (count > 0)
+		result = store_rebuild_overviews(inv->store, r->turn, stale,
+		    count, err);
 	free(stale);
 	return result;
 }
@@ -193,11 +189,9 @@ drop_damage(struct repair r, struct error *err)
 {
 	if (!r.inv->damaged)
 		return 0;
-	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1 ||
-	    journal_set_renaming(r.turn, true, err) == -1 ||
-	    store_drop_damage(r.inv->store, r.turn, err) == -1)
+	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1)
 		return -1;
-	return journal_set_renaming(r.turn, false, err);
+	return store_drop_damage(r.inv->store, r.turn, err);
 }
 
 static bool

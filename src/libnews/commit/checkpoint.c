@@ -72,5 +72,5 @@ checkpoint(const struct turn *turn, const struct file *f,
 	targets_clear(&p.targets);
 	if (result == -1)
 		return error_wrap(err, "finish the commits in %s", f->path);
-	return journalfile_retire(f, JOURNAL_REDO, err);
+	return journalfile_retire(f, JOURNAL_REDO, JOURNAL_IDLE, err);
 }

@@ -78,6 +78,7 @@ journal_sync(struct journal *j, const struct turn *turn, struct error *err)
 		return 0;
 	if (j->length == 0)
 		result = begin(j, turn->site, &text, err);
+	j->afterwards = turn->changing ? JOURNAL_CHANGING : JOURNAL_IDLE;
 	place = journalfile_begin_record(&text);
 	buf_add(&text, buf_slice(&j->notes));
 	journalfile_end_record(&text, place, &j->header);
@@ -95,8 +96,9 @@ journal_sync(struct journal *j, const struct turn *turn, struct error *err)
 int
 journal_retire(struct journal *j, struct error *err)
 {
-	return j->length > 0 ? journalfile_retire(&j->file, JOURNAL_UNDO, err) :
-			       0;
+	return j->length > 0 ?
+	    journalfile_retire(&j->file, JOURNAL_UNDO, j->afterwards, err) :
+	    0;
 }
 
 void
@@ -135,10 +137,10 @@ journal_recover(const struct turn *turn, struct error *err)
 		    checkpoint(turn, &f, h, CHECKPOINT_REPLAY, err), err);
 	if (h.state == JOURNAL_UNDO)
 		result = undo_records(turn, &f, &h, err);
-	if (h.state == JOURNAL_RENAMING)
+	if (h.state == JOURNAL_CHANGING)
 		sync();
 	if (result == 0)
-		result = journalfile_retire(&f, h.state, err);
+		result = journalfile_retire(&f, h.state, JOURNAL_IDLE, err);
 	return file_close(&f, result, err);
 }
 
@@ -168,19 +170,5 @@ journal_erase(const struct turn *turn, struct error *err)
 	if (size > FIRST_REDO_RECORD &&
 	    (result = file_truncate(&f, FIRST_REDO_RECORD, err)) == 0)
 		result = file_sync(&f, err);
-	return file_close(&f, result, err);
-}
-
-int
-journal_set_renaming(const struct turn *turn, bool renaming, struct error *err)
-{
-	struct journal_header h;
-	struct file f;
-	int result = journalfile_open(&f, turn->site, O_RDWR, &h, err);
-
-	/* No sync: after a power cut, a rename has either happened or not. */
-	if (result == 0 && h.state != JOURNAL_NONE)
-		result = journalfile_set_state(&f,
-		    renaming ? JOURNAL_RENAMING : JOURNAL_IDLE, err);
 	return file_close(&f, result, err);
 }

@@ -159,14 +159,14 @@ journalfile_set_applied(const struct file *f, const struct journal_header *h,
  */
 int
 journalfile_retire(const struct file *f, enum journal_state from,
-    struct error *err)
+    enum journal_state to, struct error *err)
 {
 	if (journalfile_set_state(f, JOURNAL_RETIRING, err) == -1 ||
 	    (from != JOURNAL_UNDO &&
 		file_write_at(f, slice_of("1"), VERSION_OFFSET, err) == -1) ||
 	    file_sync(f, err) == -1)
 		return -1;
-	return journalfile_set_state(f, JOURNAL_IDLE, err);
+	return journalfile_set_state(f, to, err);
 }
 
 /* A redo record is long, and a CRC is many times as quick as the hash. */

@@ -56,7 +56,7 @@ int journalfile_set_applied(const struct file *f,
     const struct journal_header *h, struct error *err);
 /* Durably make the records count for nothing. */
 int journalfile_retire(const struct file *f, enum journal_state from,
-    struct error *err);
+    enum journal_state to, struct error *err);
 
 /* To make a record, add its notes between these.  begin returns its place. */
 size_t journalfile_begin_record(struct buf *text);

@@ -29,7 +29,7 @@ turn_lock(const struct site *site, struct committer *k, struct error *err)
 }
 
 struct turn *
-turn_begin(const struct site *site, struct error *err)
+turn_begin_filing(const struct site *site, struct error *err)
 {
 	struct turn *turn = turn_lock(site, NULL, err);
 
@@ -37,6 +37,52 @@ turn_begin(const struct site *site, struct error *err)
 		return turn;
 	turn_end(turn);
 	return NULL;
+}
+
+/* No sync: after a power cut, a change has either happened or not. */
+static int
+set_state(const struct turn *turn, enum journal_state state, struct error *err)
+{
+	struct journal_header h;
+	struct file f;
+	int result = journalfile_open(&f, turn->site, O_RDWR, &h, err);
+
+	if (result == 0 &&
+	    (h.state == JOURNAL_IDLE || h.state == JOURNAL_CHANGING))
+		result = journalfile_set_state(&f, state, err);
+	return file_close(&f, result, err);
+}
+
+/*
+ * Whoever finds the journal left CHANGING syncs everything, or else:
+ * 1. We rename a queue, and are killed before the sync.
+ * 2. The next commit notes that the new queue's length is 0.
+ * 3. The power fails, and the old queue comes back under that name.
+ * 4. Undoing the commit cuts it to 0.
+ * It also serves a removal, which a later run would find done and so not sync.
+ */
+struct turn *
+turn_begin(const struct site *site, struct error *err)
+{
+	struct turn *turn = turn_begin_filing(site, err);
+
+	if (turn == NULL || set_state(turn, JOURNAL_CHANGING, err) == -1) {
+		turn_end(turn);
+		return NULL;
+	}
+	turn->changing = true;
+	return turn;
+}
+
+void
+turn_finish(struct turn *turn, int result, const struct error *err)
+{
+	struct error ignored; /* the next turn only syncs without need */
+
+	/* Bad input or settings never come between a change and its sync. */
+	if (turn != NULL && (result != -1 || err->kind != ERROR_SYSTEM))
+		(void)set_state(turn, JOURNAL_IDLE, &ignored);
+	turn_end(turn);
 }
 
 static int
@@ -114,7 +160,7 @@ turn_finish_pending(const struct site *site, struct error *err)
 		return -1;
 	if (state != JOURNAL_UNDO && state != JOURNAL_REDO)
 		return 0;
-	if ((turn = turn_begin(site, err)) == NULL)
+	if ((turn = turn_begin_filing(site, err)) == NULL)
 		return -1;
 	turn_end(turn);
 	return 0;

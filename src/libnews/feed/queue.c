@@ -7,7 +7,6 @@
 
 #include "news/base/os.h"
 #include "news/base/stop.h"
-#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/store/store.h"
 #include "queuefiles.h"
@@ -66,15 +65,12 @@ add_lines(const struct site *site, const char *name, struct slice lines,
 	int result = 0;
 
 	barrier_note(barrier, &site->arts, name, CHANGE_FILE);
-	/* A commit takes the name of a file that has lines to be durable. */
 	if ((turn = turn_begin(site, err)) == NULL ||
-	    journal_set_renaming(turn, true, err) == -1 ||
 	    file_append(&site->arts, name, lines, "\n", err) == -1 ||
 	    dir_size(&site->arts, name, size, err) == -1 ||
-	    barrier_wait(barrier, err) == -1 ||
-	    journal_set_renaming(turn, false, err) == -1)
+	    barrier_wait(barrier, err) == -1)
 		result = -1;
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	barrier_free(barrier);
 	return result;
 }
@@ -379,11 +375,9 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 			result = -1;
 	}
 	if (result == -1 || (turn = turn_begin(site, err)) == NULL ||
-	    journal_set_renaming(turn, true, err) == -1 ||
 	    (joining ? join_work(q, from, &at, err) :
 		       dir_rename(&site->arts, from, to, err)) == -1 ||
-	    dir_sync(&q->dir, err) == -1 ||
-	    journal_set_renaming(turn, false, err) == -1)
+	    dir_sync(&q->dir, err) == -1)
 		result = -1;
 	if (result == 0 && strcmp(suffix, LIVE) == 0) {
 		struct error ignored; /* it is only there for people to see */
@@ -401,7 +395,7 @@ take_up(struct queue *q, const char *suffix, struct error *err)
 			result = write_sent(q, err);
 		}
 	}
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	free(from);
 	free(to);
 	return result;

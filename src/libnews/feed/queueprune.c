@@ -5,7 +5,6 @@
 
 #include "news/base/draft.h"
 #include "news/base/stop.h"
-#include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/store/store.h"
 #include "queuefiles.h"
@@ -85,7 +84,7 @@ static int
 settled_size(const struct site *site, const struct file *f, uint64_t *size,
     struct error *err)
 {
-	struct turn *turn = turn_begin(site, err);
+	struct turn *turn = turn_begin_filing(site, err);
 	const int result = turn != NULL ? file_size(f, size, err) : -1;
 
 	turn_end(turn);
@@ -108,11 +107,9 @@ install(const struct site *site, struct draft *d, const struct file *old,
 	if (result == 0 && named.st_ino == ours.st_ino &&
 	    (uint64_t)named.st_size >= copied &&
 	    (copy_part(&d->file, old, copied, STREAM_NO_END, NULL, err) == -1 ||
-		journal_set_renaming(turn, true, err) == -1 ||
-		draft_finish(d, 0, err) == -1 ||
-		journal_set_renaming(turn, false, err) == -1))
+		draft_finish(d, 0, err) == -1))
 		result = -1;
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return result;
 }
 

@@ -193,7 +193,7 @@ begin_turn(struct relay *r, struct error *err)
 	r->lists_moved = true;
 	c->turn = r->turn = r->committer != NULL ?
 	    committer_turn(r->committer, err) :
-	    turn_begin(r->site, err);
+	    turn_begin_filing(r->site, err);
 	if (r->turn == NULL || read_removals(r, err) == -1 ||
 	    read_clock(r, err) == -1 ||
 	    (c->active = turn_active(r->turn, err)) == NULL ||

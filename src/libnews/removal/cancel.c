@@ -128,7 +128,7 @@ judge_some(struct round *r, struct stream *lines, bool *ended,
 		result =
 		    cancelwait_add(turn, r->index, buf_slice(&r->early), err);
 	r->early.len = 0;
-	turn_end(turn);
+	turn_finish(turn, result, err);
 	return result;
 }
 
@@ -215,7 +215,7 @@ cancel_settle(struct expire_lock *lock, struct error *err)
 	int result, failures = 0;
 
 	do {
-		turn = turn_begin(lock->site, err);
+		turn = turn_begin_filing(lock->site, err);
 		result = turn != NULL ?
 		    queue_has_work(lock->site, QUEUE_CANCELS, err) :
 		    -1;

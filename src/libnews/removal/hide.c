@@ -109,7 +109,7 @@ static int
 look_up_some(struct hiding *h, struct error *err)
 {
 	const size_t awaited = h->counts->awaited;
-	struct turn *turn = turn_begin(h->site, err);
+	struct turn *turn = turn_begin_filing(h->site, err);
 	struct commit *commit = NULL;
 	struct slice id;
 	int result = 0;

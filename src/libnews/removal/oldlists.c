@@ -20,7 +20,7 @@ struct moving {
 static int
 remember(struct moving *m, struct error *err)
 {
-	struct turn *turn = turn_begin(m->site, err);
+	struct turn *turn = turn_begin_filing(m->site, err);
 	struct commit *commit = NULL;
 	struct index_hit hit;
 	int result = 0;

@@ -104,15 +104,14 @@ finish_some(struct work *w, struct turn *turn, size_t *next, struct error *err)
 	struct active *active = turn_active(turn, err);
 	const uint64_t since = os_millis();
 
-	if (active == NULL || journal_set_renaming(turn, true, err) == -1)
+	if (active == NULL)
 		return -1;
 	do
 		finish_group(w, (*next)++, turn, active);
 	while (*next < w->count && os_millis() - since < TURN_TIME);
-	if (active_save(active, w->barrier, err) == -1 ||
-	    barrier_wait(w->barrier, err) == -1)
+	if (active_save(active, w->barrier, err) == -1)
 		return -1;
-	return journal_set_renaming(turn, false, err);
+	return barrier_wait(w->barrier, err);
 }
 
 static int
@@ -127,7 +126,7 @@ finish_groups(struct work *w, struct error *err)
 		const int result =
 		    turn != NULL ? finish_some(w, turn, &next, err) : -1;
 
-		turn_end(turn);
+		turn_finish(turn, result, err);
 		if (result == -1)
 			return -1;
 		progress_show("updating overview", next, w->count);
