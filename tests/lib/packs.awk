@@ -50,16 +50,17 @@ function take_record(word, text,    link, part, name, n) {
 	}
 }
 
-function take_pack(name, text,    word, end) {
+function take_pack(name, text,    word, at, line) {
 	if (store != "packs")
 		complain(name " is a pack, in a store of " store)
-	while (text != "") {
-		end = index(text, "\n")
-		if (split(substr(text, 1, end), word, " ") != 10 ||
-		    word[1] word[2] != "#!rnews" || end + word[3] > length(text))
+	for (at = 0; at < length(text); at += word[3]) {
+		line = substr(text, at + 1, 1000) # no record's line is longer
+		line = substr(line, 1, index(line, "\n"))
+		at += length(line)
+		if (split(line, word, " ") != 10 || word[1] word[2] != "#!rnews" ||
+		    word[3] !~ /^[0-9]+$/ || at + word[3] > length(text))
 			return complain(name " is no sound batch")
-		take_record(word, substr(text, end + 1, word[3]))
-		text = substr(text, end + 1 + word[3])
+		take_record(word, substr(text, at + 1, word[3]))
 	}
 }
 

@@ -64,28 +64,39 @@ exits() {
 # Print the name of a folder that has the site's articles and overview as files.
 # For packs it is a copy, made by a reader that shares no code with ours.
 as_spool() {
+	part_as_spool ''
+}
+
+# part_as_spool START: the same, but a copy need hold only the names that start so.
+part_as_spool() {
 	[ "$STORE" = packs ] || { echo "$NEWSARTS" && return; }
 	if as_spool=$(mktemp -d "$T/.spool.XXXXXX") &&
-	    { [ ! -d "$NEWSARTS/packs.d" ] || unpack_to "$as_spool"; }; then
+	    { [ ! -d "$NEWSARTS/packs.d" ] || unpack_to "$as_spool" "$1"; }; then
 		echo "$as_spool"
 	else
-		# This runs within $(...), so only a file can fail the case.
-		echo 'the packs could not be read' >"$T/.failed"
-		return 1
+		cannot_read_packs
 	fi
 }
 
+# This runs within $(...), so only a file can fail the case.
+cannot_read_packs() {
+	echo 'the packs could not be read' >"$T/.failed"
+	return 1
+}
+
+# unpack_to FOLDER START: as unpack.awk.
 unpack_to() {
-	find "$NEWSARTS/packs.d/" -type f >"$1.list" &&
-		awk -f "$TOP/tests/lib/packs.awk" -f "$TOP/tests/lib/unpack.awk" \
-		    -v store=packs -v to="$1" <"$1.list"
+	unpack_list=$(find "$NEWSARTS/packs.d/" -type f) &&
+		printf '%s' "$unpack_list" | ONLY=$2 awk -f "$TOP/tests/lib/packs.awk" \
+		    -f "$TOP/tests/lib/unpack.awk" -v store=packs -v to="$1"
 }
 
 # as_file PATH: print it; or if it is in the spool, its name under as_spool.
 as_file() {
 	case $STORE:${1#"${NEWSARTS:-//}/"} in
 	files:* | *:"$1" | *:in.coming* | *:out.going* | *:packs.d* | *:.mounted) echo "$1" ;;
-	*) as_file=$(as_spool) && echo "$as_file/${1#"$NEWSARTS/"}" ;;
+	*//* | *:./* | */. | */./* | *..*) as_file=$(as_spool) && echo "$as_file/${1#"$NEWSARTS/"}" ;;
+	*) as_file=$(part_as_spool "${1#"$NEWSARTS/"}") && echo "$as_file/${1#"$NEWSARTS/"}" ;;
 	esac
 }
 
@@ -205,6 +216,10 @@ articles() {
 
 # How many article files the spool holds, each link counted.
 links() {
+	if [ "$STORE" = packs ] && [ -d "$NEWSARTS/packs.d" ]; then
+		unpack_to '' '' || cannot_read_packs
+		return
+	fi
 	find "$(as_spool)" \( -name in.coming -o -name out.going \) -prune -o \
 	    -type f -name '[0-9]*' -print | awk 'END { print NR }'
 }
