@@ -125,6 +125,27 @@ search_archive(const struct copy_search *s, const char *path, int *status)
 	names_free(&pending);
 }
 
+/* An archive is a full path or an @, so a file with neither has none. */
+static bool
+may_name_an_archive(const char *explist)
+{
+	struct buf text = { 0 };
+	struct error ignored; /* the caller has one to report */
+	bool may = file_load(NULL, explist, &text, &ignored) != 0;
+
+	for (struct slice rest = buf_slice(&text); rest.len > 0 && !may;) {
+		struct slice line = slice_trim(slice_line(&rest));
+
+		if (slice_starts(line, "#"))
+			continue;
+		(void)(slice_take(&line, "/expired/") ||
+		    slice_take(&line, "/bounds/"));
+		may = slice_has(line, '/') || slice_has(line, '@');
+	}
+	buf_free(&text);
+	return may;
+}
+
 static int
 search_archives(const struct copy_search *s)
 {
@@ -137,7 +158,7 @@ search_archives(const struct copy_search *s)
 	const bool sound =
 	    rules_read(&rules, s->site, NULL, s->archive, &err) != -1;
 
-	if (!sound) {
+	if (!sound && may_name_an_archive(rules.path)) {
 		error_wrap(&err, "the archives in explist were not searched");
 		status = copies_report(s, &err);
 	}

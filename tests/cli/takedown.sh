@@ -130,7 +130,7 @@ test_archive_copies_are_removed() {
 test_archives_that_cannot_be_known_are_a_failure() {
 	new_site fir a
 	article x a | rnews
-	rules 'all x nonsense'
+	rules 'all x nonsense /old'
 	exits 75 expire -x x@test
 	has 'may remain.*explist' err
 	same "$(spool)" ''
