@@ -67,7 +67,9 @@ test_only_history_is_on_the_full_disk() {
 	exits 75 expire -C
 	rm fir/ctl/filler
 	exits 0 expire -n "$(day 3)"
-	same "$(lines "$NEWSCTL/history")" 0
+	# The IDs themselves are too young to be forgotten.
+	lacks '#/' "$NEWSCTL/history"
+	same "$(lines "$NEWSCTL/history")" 200
 }
 
 test_no_room_for_the_index() {

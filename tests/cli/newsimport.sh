@@ -327,7 +327,8 @@ test_corpus() {
 	need_corpus
 	need gzip
 	exits 0 newsimport "$NEWS_CORPUS"/*.batch.gz "$NEWS_CORPUS/a-news-1982"
-	has '10496 read, 10471 written' err
+	has '10496 read, 10472 written' err
+	has '1 doubted: a different article has its Message-ID' err
 	lacks 'repaired: [^i]' err
 	same "$(sed -n 's/^Message-ID: //p' out | sed 1q)" '<157@mhtsa.UUCP>'
 	mv out sorted
