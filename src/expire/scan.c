@@ -7,6 +7,7 @@
 #include "news/cli/program.h"
 #include "news/format/queueline.h"
 #include "news/history/history.h"
+#include "news/store/removing.h"
 
 /* Links in a round.  It bounds memory; each round rewrites its overviews. */
 #define ROUND 600000
@@ -66,7 +67,9 @@ prepare_cross_post(struct scan *s, struct line *line, struct error *err)
 		return loses;
 	for (struct slice rest = h->links; histline_next(&rest, &l);)
 		if (l.state == LINK_LIVE &&
-		    store_detach(s->store, l.link, err) == -1) {
+		    store_removing(s->store)->detach != NULL &&
+		    store_removing(s->store)->detach(s->store, l.link, err) ==
+			-1) {
 			s->why_held = *err;
 			s->held++;
 			return 0;

@@ -9,6 +9,7 @@
 #include "news/format/queueline.h"
 #include "news/history/history.h"
 #include "news/site/disks.h"
+#include "news/store/repairing.h"
 
 /* Without -v, a feed's losses are listed up to this many, and then counted. */
 #define MOST_LISTED 20
@@ -192,7 +193,7 @@ note_full_disks(struct reading *r)
 		int full;
 
 		r->text.len = 0;
-		store_overview_name(f->store, g->name, &r->text);
+		store_repairing(f->store)->overview_name(g->name, &r->text);
 		full = disk_nearly_full(f->site, buf_slice(&r->text), &err);
 		if (full == -1)
 			cannot_know(f, &err);

@@ -5,6 +5,7 @@
 #include "news/commit/turn.h"
 #include "news/format/overline.h"
 #include "news/removal/cancel.h"
+#include "news/store/repairing.h"
 #include "news/store/store.h"
 #include "rnews.h"
 
@@ -50,8 +51,8 @@ find_disordered(struct turn *turn, struct groups *found, struct error *err)
 
 		progress_show("ordering overviews", cursor, 0);
 		if (g->high > 0)
-			result = store_each_overline(store, g->name,
-			    check_order, &order, err);
+			result = store_repairing(store)->each_overline(store,
+			    g->name, check_order, &order, err);
 		if (order.rising)
 			continue;
 		found->v = mem_grow(found->v, found->count, &found->room,
@@ -66,9 +67,10 @@ static int
 rebuild(const struct turn *turn, const struct groups *groups, struct error *err)
 {
 	struct store *store = store_open(turn->site, STORE_CHECKING, err);
-	const int result = store != NULL ? store_rebuild_overviews(store, turn,
-					       groups->v, groups->count, err) :
-					   -1;
+	const int result = store != NULL ?
+	    store_repairing(store)->rebuild_overviews(store, groups->v,
+		groups->count, err) :
+	    -1;
 
 	store_close(store);
 	return result;

@@ -20,6 +20,7 @@
 #include "news/history/history.h"
 #include "news/removal/cancel.h"
 #include "news/site/statefile.h"
+#include "news/store/repairing.h"
 
 /* So much is in both stores at once. */
 #define ROUND_SIZE (8 * MIB)
@@ -139,8 +140,8 @@ end_round(struct conversion *c, int result, struct error *err)
 		result = commit_finish(c->commit, err);
 	commit_free(c->commit);
 	if (result == 0 && c->leaving.count > 0)
-		result = store_discard(c->from, c->turn, c->leaving.v,
-		    c->leaving.count, err);
+		result = store_repairing(c->from)->discard(c->from,
+		    c->leaving.v, c->leaving.count, err);
 	arena_free(&c->arena);
 	c->commit = NULL;
 	c->leaving.count = c->weight = 0;

@@ -17,7 +17,7 @@
 #include "news/format/histline.h"
 #include "news/groups/active.h"
 #include "news/site/lock.h"
-#include "news/store/store.h"
+#include "news/store/adding.h"
 
 struct commit;
 

@@ -19,7 +19,7 @@
 #include "news/format/names.h"
 #include "news/history/index.h"
 #include "news/site/site.h"
-#include "news/store/store.h"
+#include "news/store/removing.h"
 
 /* Add every live link of a history line. */
 void removal_add_article(struct removal *r, const struct index_hit *hit);

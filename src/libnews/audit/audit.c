@@ -52,7 +52,9 @@ look(struct audit *a, const struct site *site, const struct active *active,
 
 	if (inventory_take(&a->inv, site, a->view != NULL ? active : NULL,
 		err) == -1 ||
-	    store_each_damage(a->inv.store, note_damage, a, err) == -1 ||
+	    (a->inv.repairing->each_damage != NULL &&
+		a->inv.repairing->each_damage(a->inv.store, note_damage, a,
+		    err) == -1) ||
 	    check_history(&a->inv, &a->findings, &a->history, err) == -1 ||
 	    check_groups(&a->inv, &a->findings, &a->history.ids, active, err) ==
 		-1)

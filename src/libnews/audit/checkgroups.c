@@ -251,10 +251,10 @@ check_overview(const struct inventory *inv, struct findings *f,
 	struct buf name = { 0 };
 	int result;
 
-	store_overview_name(inv->store, s->name, &name);
+	inv->repairing->overview_name(s->name, &name);
 	r.name = buf_string(&name);
-	result =
-	    store_each_overline(inv->store, s->name, check_overline, &r, err);
+	result = inv->repairing->each_overline(inv->store, s->name,
+	    check_overline, &r, err);
 	r.line = 0;
 	for (size_t i = 0; i < s->count && result != -1; i++) {
 		const struct held *h = &s->held[i];

@@ -238,6 +238,7 @@ inventory_take(struct inventory *inv, const struct site *site,
 	os_random(&inv->key, sizeof inv->key);
 	if (inv->store == NULL)
 		return -1;
+	inv->repairing = store_repairing(inv->store);
 	return store_each_group(inv->store, list_group, inv, err);
 }
 

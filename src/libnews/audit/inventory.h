@@ -9,7 +9,7 @@
 #include "news/base/table.h"
 #include "news/format/article.h"
 #include "news/groups/active.h"
-#include "news/store/store.h"
+#include "news/store/repairing.h"
 
 #define ID_HASH_BITS 28
 #define ID_HASH_MASK ((UINT32_C(1) << ID_HASH_BITS) - 1)
@@ -71,7 +71,8 @@ struct header_read {
 struct inventory {
 	const struct site *site;
 	struct store *store;
-	const struct active *settled; /* NULL under LOCK */
+	const struct repairing *repairing; /* that store has */
+	const struct active *settled;	   /* NULL under LOCK */
 
 	struct held_group **groups;
 	size_t group_count, group_room;

@@ -77,8 +77,10 @@ replace_broken(const struct repair *r, const struct broken *broken,
 		r->tally->restored++;
 	}
 	if (result != -1)
-		result = store_replace(r->inv->store, r->turn, broken->link,
-		    buf_slice(&text), err);
+		result = r->inv->repairing->replace != NULL ?
+		    r->inv->repairing->replace(r->inv->store, broken->link,
+			buf_slice(&text), err) :
+		    0;
 	buf_free(&text);
 	return result;
 }
@@ -116,7 +118,7 @@ rebuild_overviews(const struct repair *r, bool anew, struct error *err)
 	}
 	r->tally->overviews = count;
 	if (count > 0)
-		result = store_rebuild_overviews(inv->store, r->turn, stale,
+		result = inv->repairing->rebuild_overviews(inv->store, stale,
 		    count, err);
 	free(stale);
 	return result;
@@ -157,8 +159,8 @@ remove_broken(const struct repair *r, struct error *err)
 		    HELD_BROKEN)
 			links[count++] = r->inv->broken[i].link;
 	if (count > 0)
-		result =
-		    store_discard(r->inv->store, r->turn, links, count, err);
+		result = r->inv->repairing->discard(r->inv->store, links, count,
+		    err);
 	free(links);
 	return result;
 }
@@ -189,9 +191,10 @@ drop_damage(struct repair r, struct error *err)
 {
 	if (!r.inv->damaged)
 		return 0;
-	if (store_each_damage(r.inv->store, keep_damage, &r, err) == -1)
+	if (r.inv->repairing->each_damage(r.inv->store, keep_damage, &r, err) ==
+	    -1)
 		return -1;
-	return store_drop_damage(r.inv->store, r.turn, err);
+	return r.inv->repairing->drop_damage(r.inv->store, err);
 }
 
 static bool
@@ -223,11 +226,11 @@ note_store(const struct inventory *inv, struct barrier *barrier)
 {
 	for (size_t i = 0; i < inv->group_count; i++)
 		if (inv->groups[i]->stale)
-			store_note(inv->store,
+			inv->repairing->note(inv->store,
 			    (struct link){ inv->groups[i]->name, 1 }, false,
 			    barrier);
 	for (size_t i = 0; i < inv->stray_count; i++)
-		store_note(inv->store,
+		inv->repairing->note(inv->store,
 		    (struct link){ inv->groups[inv->strays[i].group]->name,
 			inv->strays[i].number },
 		    true, barrier);

@@ -30,6 +30,7 @@ struct commit {
 	struct committer *committer; /* NULL once it cannot be a small commit */
 	struct active *active;
 	struct store *store; /* NULL if the committer's is used */
+	const struct adding *adding;
 	struct addition *addition;
 	struct journal journal;
 	struct barrier *barrier;
@@ -77,7 +78,7 @@ follow(void *context, const struct note *note, struct error *err)
 		    note->first, note->last);
 	if (note->kind == JOURNAL_ARTICLE || note->kind == JOURNAL_ALSO ||
 	    note->kind == JOURNAL_PUT)
-		addition_follow(c->addition, note->name, end);
+		c->adding->follow(c->addition, note->name, end);
 	if (note->kind != JOURNAL_LENGTH && note->kind != JOURNAL_HISTORY)
 		return 0;
 	for (struct slice rest = note->data;
@@ -97,6 +98,7 @@ begin(struct commit *c, bool out_of_order, struct error *err)
 	const struct addition_options options = { .out_of_order = out_of_order,
 		.warm = k != NULL && k->warm,
 		.follows = k != NULL && k->follows };
+	struct store *store;
 
 	c->disks = k != NULL ? &k->disks : &c->own_disks;
 	if ((c->active = turn_active(c->turn, err)) == NULL ||
@@ -104,8 +106,12 @@ begin(struct commit *c, bool out_of_order, struct error *err)
 		(c->store = store_open(c->turn->site, STORE_ANY_ORDER, err)) ==
 		    NULL))
 		return -1;
-	c->addition = store_begin(k != NULL ? k->store : c->store, c->turn,
-	    options, &c->appends, c->barrier);
+	store = k != NULL ? k->store : c->store;
+	c->adding = store_adding(store);
+	c->addition = mem_alloc(1, c->adding->size);
+	*c->addition =
+	    (struct addition){ store, &c->appends, c->barrier, options };
+	c->adding->begin(c->addition);
 	return k != NULL ? notes_each(buf_slice(&k->pending), follow, c, err) :
 			   0;
 }
@@ -131,7 +137,9 @@ commit_free(struct commit *c)
 
 	if (c == NULL)
 		return;
-	addition_free(c->addition);
+	if (c->addition != NULL)
+		c->adding->free(c->addition);
+	free(c->addition);
 	journal_free(&c->journal);
 	if (!c->finished && c->journal.length > 0)
 		(void)journal_recover(c->turn, &ignored);
@@ -153,7 +161,7 @@ commit_free(struct commit *c)
 int
 commit_prepare_group(struct commit *c, struct slice group, struct error *err)
 {
-	return addition_prepare_group(c->addition, group, err);
+	return c->adding->prepare_group(c->addition, group, err);
 }
 
 /*
@@ -164,7 +172,7 @@ static int
 is_free(const struct commit *c, const struct group *g, uint32_t number,
     struct error *err)
 {
-	return addition_is_free(c->addition, (struct link){ g->name, number },
+	return c->adding->is_free(c->addition, (struct link){ g->name, number },
 	    g->high >= g->low ? g->high - g->low : 0, err);
 }
 
@@ -227,7 +235,7 @@ commit_article(struct commit *c, const struct placing *places, size_t count,
 	article.links = c->links;
 	article.count = count;
 	c->article_bytes += article.head.len + article.body.len;
-	addition_add(c->addition, &article);
+	c->adding->add(c->addition, &article);
 }
 
 void
@@ -278,7 +286,7 @@ commit_remembers(const struct commit *c, struct slice id)
 size_t
 commit_weight(const struct commit *c)
 {
-	return appends_weight(&c->appends) + addition_weight(c->addition) +
+	return appends_weight(&c->appends) + c->adding->weight(c->addition) +
 	    c->history.len + c->arena.used + c->ids.count * SLOT_WEIGHT;
 }
 
@@ -332,11 +340,11 @@ commit_write(struct commit *c, struct error *err)
 	int result = become_large(c, err);
 
 	if (result == 0)
-		result = addition_prepare(c->addition, false, &c->journal.notes,
-		    err);
+		result = c->adding->prepare(c->addition, false,
+		    &c->journal.notes, err);
 	if (result == 1)
 		result = sync_journal(c, err);
-	return result == -1 ? -1 : addition_write(c->addition, false, err);
+	return result == -1 ? -1 : c->adding->write(c->addition, false, err);
 }
 
 static int
@@ -365,7 +373,7 @@ static int
 finish_large(struct commit *c, struct error *err)
 {
 	if (note_lengths(c, err) == -1 || sync_journal(c, err) == -1 ||
-	    addition_write(c->addition, true, err) == -1 ||
+	    c->adding->write(c->addition, true, err) == -1 ||
 	    appends_write(&c->appends, &c->turn->site->arts, err) == -1 ||
 	    history_append(c->turn, buf_slice(&c->history), c->barrier, err) ==
 		-1 ||
@@ -412,7 +420,7 @@ make_record(struct commit *c, struct error *err)
 	if (note_numbers(c, err) == -1)
 		return -1;
 	buf_add(&k->record, buf_slice(&c->journal.notes));
-	addition_describe(c->addition, note_write, &d);
+	c->adding->describe(c->addition, note_write, &d);
 	if ((d.shut_out & k->readers) != 0)
 		return 1;
 	for (size_t i = 0; i < c->appends.count; i++) {
@@ -434,7 +442,7 @@ is_small(const struct commit *c)
 {
 	return c->committer != NULL && committer_can_redo(c->committer) &&
 	    c->lock == NULL && c->article_bytes <= SMALL_BYTES &&
-	    addition_is_small(c->addition);
+	    (c->adding->is_large == NULL || !c->adding->is_large(c->addition));
 }
 
 static int
@@ -443,7 +451,7 @@ finish(struct commit *c, struct error *err)
 	int result;
 
 	if ((!is_small(c) && become_large(c, err) == -1) ||
-	    addition_prepare(c->addition, true, &c->journal.notes, err) == -1)
+	    c->adding->prepare(c->addition, true, &c->journal.notes, err) == -1)
 		return -1;
 	if (c->committer != NULL && (result = make_record(c, err)) != 1)
 		return result == -1 ?
@@ -463,7 +471,8 @@ commit_finish(struct commit *c, struct error *err)
 	if (c->history.len > 0 || c->runs_by_group.count > 0) {
 		if (finish(c, err) == -1)
 			return -1;
-		(void)addition_committed(c->addition, &ignored);
+		if (c->adding->committed != NULL)
+			(void)c->adding->committed(c->addition, &ignored);
 	} else if (k != NULL && k->pending.len > 0) {
 		/* We may have refused an article as a duplicate of one in
 		 * another's record, so that record must be durable before we

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "news/history/history.h"
-#include "news/store/store.h"
+#include "news/store/adding.h"
 
 int
 undo_begin(struct undo *u, const struct turn *turn, struct error *err)
@@ -21,6 +21,7 @@ undo_begin(struct undo *u, const struct turn *turn, struct error *err)
 static int
 undo_links(struct undo *u, const struct note *note, struct error *err)
 {
+	const struct adding *adding = store_adding(u->store);
 	struct group *g = active_find(u->active, note->name);
 
 	/*
@@ -29,8 +30,10 @@ undo_links(struct undo *u, const struct note *note, struct error *err)
 	 */
 	if (g != NULL)
 		active_raise_high(u->active, g, note->last);
-	return store_undo_links(u->store, u->turn, note->name, note->first,
-	    note->last, u->barrier, err);
+	if (adding->undo_links == NULL)
+		return 0;
+	return adding->undo_links(u->store, note->name, note->first, note->last,
+	    u->barrier, err);
 }
 
 static int
@@ -51,6 +54,7 @@ undo_note(void *context, const struct note *note, struct error *err)
 {
 	struct undo *u = context;
 	const struct site *site = u->turn->site;
+	const struct adding *adding = store_adding(u->store);
 
 	if (note->kind == JOURNAL_LINKS)
 		return undo_links(u, note, err);
@@ -62,11 +66,13 @@ undo_note(void *context, const struct note *note, struct error *err)
 	if (note->kind == JOURNAL_REPLACED)
 		return history_restore_line(u->turn, note->offset, u->barrier,
 		    err);
-	if (note->kind == JOURNAL_OTHER)
-		return store_undo(u->store, u->turn, note->name, u->barrier,
-		    err);
 	/* What a redo record writes is named by its other notes too. */
-	return 0;
+	if (note->kind != JOURNAL_OTHER)
+		return 0;
+	if (adding->undo != NULL)
+		return adding->undo(u->store, note->name, u->barrier, err);
+	return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
+	    SLICE_ARGS(note->name));
 }
 
 int

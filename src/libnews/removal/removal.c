@@ -21,6 +21,7 @@ struct work {
 	/* For each, the number above its high mark as we began. */
 	uint32_t *next;
 	struct store *store;
+	const struct removing *removing;
 	struct store_removal *removal;
 	struct barrier *barrier;
 	bool behind; /* the first turn was (turn.h) */
@@ -63,19 +64,27 @@ begin(struct work *w, const struct expire_lock *lock, enum link_state state,
 	struct turn *turn = turn_begin_freeing(lock, err);
 	const struct active *active =
 	    turn != NULL ? turn_active(turn, err) : NULL;
+	int result = -1;
 
 	for (size_t i = 0; i < w->count && active != NULL; i++) {
 		const struct group *g = active_find(active, w->groups[i]->name);
 
 		w->next[i] = g != NULL ? g->high + 1 : 1;
+		/* A search sorts the links, which threads must not be left to
+		 * do. */
+		(void)due_find(w->groups[i], 0);
 	}
 	if (active != NULL &&
-	    (w->store = store_open(w->site, STORE_ANY_ORDER, err)) != NULL)
-		w->removal = store_removal_begin(w->store, turn, w->groups,
-		    w->count, state, err);
-	w->behind = turn != NULL && turn->behind;
+	    (w->store = store_open(w->site, STORE_ANY_ORDER, err)) != NULL) {
+		w->removing = store_removing(w->store);
+		w->removal = mem_alloc(1, w->removing->size);
+		*w->removal = (struct store_removal){ w->store, w->groups,
+			w->count, state };
+		w->behind = turn->behind;
+		result = w->removing->begin(w->removal, turn, err);
+	}
 	turn_end(turn);
-	return w->removal != NULL ? 0 : -1;
+	return result;
 }
 
 static void
@@ -91,7 +100,7 @@ finish_group(struct work *w, size_t i, const struct turn *turn,
 	if (g != NULL && due->lowest != 0)
 		active_set_low(active, g,
 		    due->lowest < w->next[i] ? due->lowest : w->next[i]);
-	store_unlist(w->removal, turn, i, w->barrier);
+	w->removing->unlist(w->removal, i, w->barrier);
 	if (due->unlisted && g == NULL &&
 	    store_retire_group(w->store, turn, due->name, &err) == -1)
 		due_fail(due, &err);
@@ -176,7 +185,7 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	if (w.count == 0)
 		result = history_sync(lock, err);
 	else if (begin(&w, lock, state, err) == -1 ||
-	    store_remove(w.removal, lock, err) == -1 ||
+	    w.removing->remove(w.removal, err) == -1 ||
 	    finish_groups(&w, err) == -1 ||
 	    strike_history(r, lock, state, err) == -1)
 		result = -1;
@@ -194,7 +203,9 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	}
 	if (w.count > 0 && result == 0)
 		store_set_removing(lock, false);
-	store_removal_free(w.removal);
+	if (w.removal != NULL)
+		w.removing->free(w.removal);
+	free(w.removal);
 	barrier_free(w.barrier);
 	store_close(w.store);
 	free(w.next);
@@ -215,11 +226,11 @@ removal_tidy(const struct expire_lock *lock, struct tidy_rule rule,
 	rule.thorough |= nearly_full || (turn != NULL && turn->behind);
 	if (result == 0)
 		result = journal_erase(turn, err);
-	if (result == 0)
-		result = store_seal(s, turn, rule, err);
+	if (result == 0 && store_removing(s)->seal != NULL)
+		result = store_removing(s)->seal(s, turn, rule, err);
 	turn_end(turn);
-	if (result == 0)
-		result = store_tidy(s, lock, rule, err);
+	if (result == 0 && store_removing(s)->tidy != NULL)
+		result = store_removing(s)->tidy(s, rule, err);
 	store_close(s);
 	return result;
 }

@@ -54,7 +54,7 @@ write_draft(void *context, size_t i, struct error *err)
 	struct buf name = { 0 }, lines = { 0 };
 	int result;
 
-	store_overview_name(r->store, r->groups[i], &name);
+	store_repairing(r->store)->overview_name(r->groups[i], &name);
 	result = draft_begin(d, &r->store->site->arts, buf_string(&name), err);
 	for (size_t k = 0; k < r->numbers[i].count && result == 0; k++)
 		if (stop_check(err) == -1 ||
@@ -108,6 +108,10 @@ overfile_rebuild(struct store *s, const struct slice *groups, size_t count,
 	struct barrier *barrier = site_barrier(s->site);
 	int result = 0;
 
+	/* It would know of no article, and leave the overviews empty. */
+	if (s->use != STORE_CHECKING)
+		error_fatal(
+		    "overview is rebuilt through a store that is not checking");
 	for (size_t done = 0; done < count && result == 0;) {
 		struct round r = { .store = s,
 			.add_line = add_line,

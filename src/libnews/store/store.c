@@ -1,5 +1,6 @@
 /*
- * store.c - passing each call to the site's kind of store.
+ * store.c - opening the site's kind of store, and what reading any has in
+ * common.
  *
  * A turn or a lock is only proof that the caller holds it, so it stops here.
  */
@@ -261,181 +262,22 @@ store_retire_group(struct store *s, const struct turn *turn, struct slice group,
 	return s->kind->retire_group(s, group, err);
 }
 
-static const struct adding *
-adding(const struct addition *a)
+const struct adding *
+store_adding(const struct store *s)
 {
-	return a->store->kind->adding;
+	return s->kind->adding;
 }
 
-struct addition *
-store_begin(struct store *s, const struct turn *turn,
-    struct addition_options options, struct appends *appends,
-    struct barrier *barrier)
+const struct removing *
+store_removing(const struct store *s)
 {
-	struct addition *a = mem_alloc(1, s->kind->adding->size);
-
-	(void)turn;
-	*a = (struct addition){ s, appends, barrier, options };
-	adding(a)->begin(a);
-	return a;
+	return s->kind->removing;
 }
 
-void
-addition_follow(struct addition *a, struct slice name, uint64_t end)
+const struct repairing *
+store_repairing(const struct store *s)
 {
-	adding(a)->follow(a, name, end);
-}
-
-bool
-addition_is_small(const struct addition *a)
-{
-	return adding(a)->is_large == NULL || !adding(a)->is_large(a);
-}
-
-void
-addition_describe(struct addition *a, write_room *room, void *context)
-{
-	adding(a)->describe(a, room, context);
-}
-
-void
-addition_free(struct addition *a)
-{
-	if (a != NULL)
-		adding(a)->free(a);
-	free(a);
-}
-
-int
-addition_prepare_group(struct addition *a, struct slice group,
-    struct error *err)
-{
-	return adding(a)->prepare_group(a, group, err);
-}
-
-int
-addition_is_free(struct addition *a, struct link link, uint32_t held,
-    struct error *err)
-{
-	return adding(a)->is_free(a, link, held, err);
-}
-
-void
-addition_add(struct addition *a, const struct new_article *article)
-{
-	adding(a)->add(a, article);
-}
-
-size_t
-addition_weight(const struct addition *a)
-{
-	return adding(a)->weight(a);
-}
-
-int
-addition_prepare(struct addition *a, bool last, struct buf *notes,
-    struct error *err)
-{
-	return adding(a)->prepare(a, last, notes, err);
-}
-
-int
-addition_write(struct addition *a, bool last, struct error *err)
-{
-	return adding(a)->write(a, last, err);
-}
-
-int
-addition_committed(struct addition *a, struct error *err)
-{
-	return adding(a)->committed != NULL ? adding(a)->committed(a, err) : 0;
-}
-
-int
-store_undo_links(struct store *s, const struct turn *turn, struct slice group,
-    uint32_t first, uint32_t last, struct barrier *barrier, struct error *err)
-{
-	(void)turn;
-	return s->kind->adding->undo_links == NULL ?
-	    0 :
-	    s->kind->adding->undo_links(s, group, first, last, barrier, err);
-}
-
-int
-store_undo(struct store *s, const struct turn *turn, struct slice note,
-    struct barrier *barrier, struct error *err)
-{
-	(void)turn;
-	if (s->kind->adding->undo != NULL)
-		return s->kind->adding->undo(s, note, barrier, err);
-	return error_set(err, ERROR_SYSTEM, "unknown note `%.*s'",
-	    SLICE_ARGS(note));
-}
-
-int
-store_detach(struct store *s, struct link link, struct error *err)
-{
-	const struct removing *removing = s->kind->removing;
-
-	return removing->detach != NULL ? removing->detach(s, link, err) : 0;
-}
-
-struct store_removal *
-store_removal_begin(struct store *s, const struct turn *turn,
-    struct due_group *const *groups, size_t count, enum link_state state,
-    struct error *err)
-{
-	struct store_removal *r = mem_alloc(1, s->kind->removing->size);
-
-	s->first_put = turn->first_put;
-	/* A search sorts the links, which threads must not be left to do. */
-	for (size_t i = 0; i < count; i++)
-		(void)due_find(groups[i], 0);
-	*r = (struct store_removal){ s, groups, count, state };
-	if (s->kind->removing->begin(r, err) == 0)
-		return r;
-	store_removal_free(r);
-	return NULL;
-}
-
-int
-store_remove(struct store_removal *r, const struct expire_lock *lock,
-    struct error *err)
-{
-	(void)lock;
-	return r->store->kind->removing->remove(r, err);
-}
-
-void
-store_unlist(struct store_removal *r, const struct turn *turn, size_t i,
-    struct barrier *barrier)
-{
-	(void)turn;
-	r->store->kind->removing->unlist(r, i, barrier);
-}
-
-void
-store_removal_free(struct store_removal *r)
-{
-	if (r != NULL)
-		r->store->kind->removing->free(r);
-	free(r);
-}
-
-int
-store_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
-    struct error *err)
-{
-	s->first_put = turn->first_put;
-	return s->kind->seal == NULL ? 0 : s->kind->seal(s, rule, err);
-}
-
-int
-store_tidy(struct store *s, const struct expire_lock *lock,
-    struct tidy_rule rule, struct error *err)
-{
-	(void)lock;
-	return s->kind->tidy == NULL ? 0 : s->kind->tidy(s, rule, err);
+	return s->kind->repairing;
 }
 
 int
@@ -443,76 +285,6 @@ store_dismantle(struct store *s, const struct turn *turn, struct error *err)
 {
 	(void)turn;
 	return s->kind->dismantle(s, err);
-}
-
-int
-store_each_damage(struct store *s, damage_visit *visit, void *context,
-    struct error *err)
-{
-	const struct repairing *r = s->kind->repairing;
-
-	return r->each_damage == NULL ? 0 :
-					r->each_damage(s, visit, context, err);
-}
-
-int
-store_drop_damage(struct store *s, const struct turn *turn, struct error *err)
-{
-	const struct repairing *r = s->kind->repairing;
-
-	(void)turn;
-	return r->drop_damage == NULL ? 0 : r->drop_damage(s, err);
-}
-
-int
-store_each_overline(struct store *s, struct slice group,
-    int (*visit)(void *context, struct slice line, struct error *err),
-    void *context, struct error *err)
-{
-	return s->kind->repairing->each_overline(s, group, visit, context, err);
-}
-
-void
-store_overview_name(const struct store *s, struct slice group, struct buf *name)
-{
-	s->kind->repairing->overview_name(group, name);
-}
-
-int
-store_rebuild_overviews(struct store *s, const struct turn *turn,
-    const struct slice *groups, size_t count, struct error *err)
-{
-	(void)turn;
-	/* It would know of no article, and leave the overviews empty. */
-	if (s->use != STORE_CHECKING)
-		error_fatal(
-		    "overview is rebuilt through a store that is not checking");
-	return s->kind->repairing->rebuild_overviews(s, groups, count, err);
-}
-
-int
-store_replace(struct store *s, const struct turn *turn, struct link link,
-    struct slice text, struct error *err)
-{
-	(void)turn;
-	return s->kind->repairing->replace == NULL ?
-	    0 :
-	    s->kind->repairing->replace(s, link, text, err);
-}
-
-int
-store_discard(struct store *s, const struct turn *turn,
-    const struct link *links, size_t count, struct error *err)
-{
-	(void)turn;
-	return s->kind->repairing->discard(s, links, count, err);
-}
-
-void
-store_note(struct store *s, struct link link, bool there,
-    struct barrier *barrier)
-{
-	s->kind->repairing->note(s, link, there, barrier);
 }
 
 bool

@@ -22,8 +22,9 @@ pruning_of(struct store_removal *r, size_t i)
 
 /* See how far each group has come; commits may go on from there. */
 static int
-begin(struct store_removal *r, struct error *err)
+begin(struct store_removal *r, const struct turn *turn, struct error *err)
 {
+	(void)turn;
 	((struct files_removal *)r)->prunings =
 	    mem_alloc(r->count, sizeof(struct pruning));
 	for (size_t i = 0; i < r->count; i++) {

@@ -9,7 +9,7 @@
 #define SPOOL_H
 
 #include "news/format/queueline.h"
-#include "news/store/store.h"
+#include "news/store/adding.h"
 
 enum spool_slot {
 	SLOT_FREE,

@@ -14,7 +14,7 @@
 #include "news/base/mem.h"
 #include "news/base/parallel.h"
 #include "news/base/slice.h"
-#include "news/store/store.h"
+#include "news/store/adding.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
 struct writer {

@@ -104,11 +104,12 @@ id_of(struct slice name, uint64_t *id)
 }
 
 uint64_t
-packs_first_unfinished(const struct store *s)
+packs_first_unfinished(const struct turn *turn)
 {
 	uint64_t id;
 
-	return s->first_put != NULL && id_of(slice_of(s->first_put), &id) ?
+	return turn != NULL && turn->first_put != NULL &&
+		id_of(slice_of(turn->first_put), &id) ?
 	    id :
 	    UINT64_MAX;
 }

@@ -68,7 +68,7 @@ int packs_read_unlisted(struct store *base, struct link link,
 /* add.c */
 extern const struct adding packs_adding;
 /* The first pack that commits have still to be redone in; else UINT64_MAX. */
-uint64_t packs_first_unfinished(const struct store *s);
+uint64_t packs_first_unfinished(const struct turn *turn);
 /* remove.c */
 extern const struct removing packs_removing;
 int packs_discard(struct store *s, const struct link *links, size_t count,
@@ -79,7 +79,8 @@ int packs_rebuild_overviews(struct store *s, const struct slice *groups,
 /* repair.c */
 extern const struct repairing packs_repairing;
 /* repack.c */
-int packs_seal(struct store *s, struct tidy_rule rule, struct error *err);
+int packs_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
+    struct error *err);
 int packs_tidy(struct store *s, struct tidy_rule rule, struct error *err);
 /* dismantle.c */
 int packs_dismantle(struct store *s, struct error *err);

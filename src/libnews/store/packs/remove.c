@@ -38,7 +38,7 @@ own(struct store_removal *r)
 }
 
 static int
-begin(struct store_removal *base, struct error *err)
+begin(struct store_removal *base, const struct turn *turn, struct error *err)
 {
 	struct packs_removal *r = own(base);
 	const struct site *site = base->store->site;
@@ -57,8 +57,8 @@ begin(struct store_removal *base, struct error *err)
 		if (packs_update(base->store, err) == -1)
 			return -1;
 	}
-	if (last.id > packs_first_unfinished(base->store))
-		last.id = packs_first_unfinished(base->store);
+	if (last.id > packs_first_unfinished(turn))
+		last.id = packs_first_unfinished(turn);
 	r->striking = (struct striking){ .site = site,
 		.last = last.id,
 		.status = base->state == LINK_CANCELLED ? STATUS_CANCELLED :
@@ -318,7 +318,7 @@ discard_due(struct store *s, struct due_group *const *groups, size_t count,
 				       s, groups, count, LINK_CANCELLED } };
 	struct barrier *barrier = site_barrier(s->site);
 	int result =
-	    begin(&r.base, err) == 0 ? remove_articles(&r.base, err) : -1;
+	    begin(&r.base, NULL, err) == 0 ? remove_articles(&r.base, err) : -1;
 
 	for (size_t i = 0; i < count && result == 0; i++) {
 		unlist(&r.base, i, barrier);
@@ -356,4 +356,6 @@ const struct removing packs_removing = {
 	.remove = remove_articles,
 	.unlist = unlist,
 	.free = free_removal,
+	.seal = packs_seal,
+	.tidy = packs_tidy,
 };

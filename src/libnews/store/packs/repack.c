@@ -89,7 +89,8 @@ read_true_last(const struct site *site, struct last_pack *last, bool *outdated,
 }
 
 int
-packs_seal(struct store *s, struct tidy_rule rule, struct error *err)
+packs_seal(struct store *s, const struct turn *turn, struct tidy_rule rule,
+    struct error *err)
 {
 	struct tidying t = { .site = s->site, .rule = rule };
 	struct barrier *barrier;
@@ -97,8 +98,8 @@ packs_seal(struct store *s, struct tidy_rule rule, struct error *err)
 	bool outdated;
 	int result;
 
-	if (packs_first_unfinished(s) != UINT64_MAX) {
-		packs_of(s)->sealed = packs_first_unfinished(s) - 1;
+	if (packs_first_unfinished(turn) != UINT64_MAX) {
+		packs_of(s)->sealed = packs_first_unfinished(turn) - 1;
 		return 0;
 	}
 	if (read_true_last(s->site, &last, &outdated, err) == -1 ||

@@ -8,7 +8,7 @@
 #define PACKS_WRITER_H
 
 #include "news/base/parallel.h"
-#include "news/store/store.h"
+#include "news/store/adding.h"
 #include "pack.h"
 
 /* Zeroed but for site, it is empty.  Once started, it must not be touched. */
