@@ -45,7 +45,7 @@ test_news_conf_shows_every_setting() {
 	example_site
 	uncomment news.conf
 	exits 0 newscheck
-	sed -n 's/^	{ "\([a-z-]*\)", read_.*/\1/p' "$TOP/src/libnews/site/conf.c" >names
+	sed -n 's/^	{ "\([a-z-]*\)", .*read_.*/\1/p' "$TOP/src/libnews/site/conf.c" >names
 	has '^version$' names
 	while read -r name; do has "^$name " "$NEWSCTL/news.conf"; done <names
 }

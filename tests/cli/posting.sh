@@ -137,7 +137,7 @@ test_only_the_private_log_names_the_poster() {
 	same "$(pseudonym 2)" "$(pseudonym 3)" 'one poster under one name'
 	same "$(for n in 1 2 4; do pseudonym $n; done | sort -u | grep -c .)" 3 pseudonyms
 	same "$(sed -n '1p; $p' "$NEWSCTL/postlog" | cut -d ' ' -f 1,3- | xargs)" \
-	    '1 filed <1@test> - 127.0.0.1 1 passed <5@test> user:zelda 127.0.0.1'
+	    '1 filed <1@test> - 127.0.0.1 - 1 passed <5@test> user:zelda 127.0.0.1 -'
 
 	sed '1,2s/^1 [0-9]*/1 1000000000/' "$NEWSCTL/postlog" >aged
 	cat aged >"$NEWSCTL/postlog"
