@@ -71,8 +71,8 @@ follow(void *context, const struct note *note, struct error *err)
 	struct commit *c = context;
 	const uint64_t end = note->offset + note->data.len;
 	struct histline line;
-	struct target *t;
 
+	(void)err;
 	if (note->kind == JOURNAL_LINKS)
 		active_use(c->active, active_find(c->active, note->name),
 		    note->first, note->last);
@@ -85,9 +85,7 @@ follow(void *context, const struct note *note, struct error *err)
 	     note->kind == JOURNAL_HISTORY && rest.len > 0;)
 		if (histline_parse(slice_line(&rest), &line))
 			remember_id(c, line.id);
-	if ((t = target_for(&c->committer->targets, note, err)) == NULL)
-		return -1;
-	t->promised = end;
+	targets_promise(&c->committer->targets, note);
 	return 0;
 }
 

@@ -20,7 +20,7 @@
 #include "redo.h"
 
 /* These bound what has to be redone after a crash. */
-#define MOST_BYTES (24 * MIB)
+#define MOST_BYTES (32 * MIB)
 #define MOST_MILLIS 5000
 /* Blocks that have been written before are the quickest to sync. */
 #define GROWTH (256 * KIB)
@@ -211,16 +211,16 @@ committer_rest(struct committer *k, struct error *err)
 	struct turn *turn = NULL;
 	int result = 0;
 
-	/* Any later records will be applied by the processes that wrote them.
-	 */
-	if (k->header.state == JOURNAL_REDO && (result = look(k, err)) == 1) {
+	/* Whoever has written a later record will see to the checkpoint. */
+	if (k->header.state == JOURNAL_REDO && (result = look(k, err)) == 1 &&
+	    k->header.start <= k->written_to) {
 		turn = turn_lock(k->site, k, err);
 		if ((result = turn != NULL ? look(k, err) : -1) == 1)
 			result = settle(k, turn, err);
 	}
 	turn_end(turn);
 	forget_all(k);
-	return result;
+	return result == -1 ? -1 : 0;
 }
 
 /* On a disk that may fill, a commit that can be undone is the safer. */
@@ -281,7 +281,7 @@ write_record(struct committer *k, struct error *err)
 	}
 	journalfile_end_record(&k->record, k->notes_at, &k->header);
 	at = k->end;
-	k->end += k->record.len;
+	k->written_to = k->end += k->record.len;
 	if (result == 0 &&
 	    (result = file_write_at(&k->file, buf_slice(&k->record), at,
 		 err)) == 0)
@@ -353,6 +353,20 @@ give_up(struct committer *k, const struct turn *turn)
 /* From a step, in place of 0: another process has applied our record. */
 #define SEEN_TO 1
 
+/* Most records are applied by others, so first ask without waiting for LOCK. */
+static bool
+is_applied(const struct committer *k)
+{
+	struct journal_header first = k->header, second = k->header;
+	struct error ignored; /* we will ask again, holding LOCK */
+
+	/* Twice, since a write may tear a read. */
+	return journalfile_header(&k->file, &first, &ignored) == 0 &&
+	    first.serial == k->header.serial && first.start >= k->end &&
+	    journalfile_header(&k->file, &second, &ignored) == 0 &&
+	    second.serial == first.serial && second.start >= first.start;
+}
+
 static int
 sync_unlocked(struct committer *k, struct turn *turn, struct slice notes,
     int *synced, struct error *err)
@@ -362,6 +376,11 @@ sync_unlocked(struct committer *k, struct turn *turn, struct slice notes,
 
 	lock_let_go(&turn->lock);
 	*synced = file_sync(&k->file, err);
+	if (*synced == 0 && is_applied(k)) {
+		k->lock = turn->lock;
+		turn->lock = (struct file){ 0 };
+		return SEEN_TO;
+	}
 	if (lock_again(&turn->lock, true, err) == -1 ||
 	    (same = look(k, err)) == -1)
 		return -1;

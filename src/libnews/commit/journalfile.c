@@ -211,12 +211,13 @@ int
 journalfile_read(const struct file *f, const struct journal_header *h,
     uint64_t *offset, struct buf *notes, struct error *err)
 {
-	char start[2 * RECORD_LINE_SIZE];
+	char start[JOURNAL_BLOCK]; /* many a record is no longer */
 	ssize_t got = file_read_at(f, start, sizeof start, *offset, err);
 	struct slice rest = { start, got > 0 ? (size_t)got : 0 };
 	struct slice line = slice_cut(&rest, '\n');
 	const uint64_t at = *offset + line.len + 1;
 	uint64_t size, length, check;
+	char *more;
 
 	if (got == -1)
 		return -1;
@@ -230,12 +231,14 @@ journalfile_read(const struct file *f, const struct journal_header *h,
 		return -1;
 	if (length > MIB && length > size)
 		return 0;
-	rest = (struct slice){ buf_reserve(notes, (size_t)length),
-		(size_t)length };
-	if ((got = file_read_at(f, notes->p + notes->len, rest.len, at, err)) ==
-	    -1)
+	rest = slice_head(rest, (size_t)length);
+	more = slice_put(buf_reserve(notes, (size_t)length), rest);
+	got = file_read_at(f, more, (size_t)length - rest.len, at + rest.len,
+	    err);
+	if (got == -1)
 		return -1;
-	if ((size_t)got < rest.len || check != check_of(h, rest))
+	rest = (struct slice){ notes->p + notes->len, rest.len + (size_t)got };
+	if (rest.len < length || check != check_of(h, rest))
 		return 0;
 	notes->len += rest.len;
 	*offset = at + length;

@@ -12,7 +12,8 @@ struct committer {
 	bool trusting; /* every record was written in our lifetime */
 	struct file file;
 	struct journal_header header; /* as we last read or wrote it */
-	uint64_t end;		      /* of the records */
+	uint64_t written_to; /* the end of the last record that we wrote */
+	uint64_t end;	     /* of the records */
 
 	/* Only small commits come between two checkpoints, so these last so
 	 * long. */

@@ -21,20 +21,35 @@ mend_for(const struct note *note)
 	return note->kind == JOURNAL_HISTORY ? HISTORY_TORN : "\n";
 }
 
+/* Set the note's offset to the end of its file, and *last to the byte there. */
+static int
+find_end(struct targets *targets, struct note *to, char *last,
+    struct error *err)
+{
+	struct target *t;
+
+	*last = '\n';
+	if ((to->offset = targets_promised(targets, to)) != 0)
+		return 0;
+	if ((t = target_for(targets, to, err)) == NULL)
+		return -1;
+	to->offset = t->size;
+	if (t->size == 0 || t->ends_line)
+		return 0;
+	return target_read(targets, t, last, 1, t->size - 1, err) == -1 ? -1 :
+									  0;
+}
+
 int
 redo_note_lines(struct buf *record, struct targets *targets, struct note to,
     struct slice lines, struct error *err)
 {
-	struct target *t = target_for(targets, &to, err);
 	struct slice mend;
-	char last = '\n', *room;
+	char last, *room;
 
-	if (t == NULL ||
-	    (t->promised == 0 && t->size > 0 && !t->ends_line &&
-		target_read(targets, t, &last, 1, t->size - 1, err) == -1))
+	if (find_end(targets, &to, &last, err) == -1)
 		return -1;
 	mend = slice_of(last == '\n' ? "" : mend_for(&to));
-	to.offset = t->promised != 0 ? t->promised : t->size;
 	room = note_add(record, to, mend.len + lines.len);
 	(void)slice_put(slice_put(room, mend), lines);
 	return 0;

@@ -45,6 +45,23 @@ find(struct targets *all, struct slice name)
 	return all->v[all->count++] = t;
 }
 
+void
+targets_promise(struct targets *all, const struct note *note)
+{
+	struct target *t = find(all, note->name);
+
+	t->promised = note->offset + note->data.len;
+	t->promised_hold = all->hold;
+}
+
+uint64_t
+targets_promised(struct targets *all, const struct note *note)
+{
+	const struct target *t = find(all, note->name);
+
+	return t->promised_hold == all->hold ? t->promised : 0;
+}
+
 struct target *
 target_for(struct targets *all, const struct note *note, struct error *err)
 {
@@ -63,7 +80,6 @@ target_for(struct targets *all, const struct note *note, struct error *err)
 	    st.st_ino == t->inode && (uint64_t)st.st_size == t->size;
 	t->inode = st.st_ino;
 	t->size = (uint64_t)st.st_size;
-	t->promised = 0;
 	t->hold = all->hold;
 	t->visits++;
 	return t;

@@ -16,11 +16,11 @@ struct target {
 	const char *name;
 	uint64_t size;
 	bool ends_line; /* as far as we know */
-	/* Where a record that is not yet applied will end it; or 0. */
-	uint64_t promised;
 
 	struct file file;
 	ino_t inode;
+	uint64_t promised;
+	unsigned promised_hold;
 	unsigned hold;	 /* in which it was examined */
 	unsigned visits; /* so many holds have used it */
 };
@@ -40,6 +40,10 @@ struct targets {
 void targets_outdate(struct targets *all);
 void targets_clear(struct targets *all);
 
+/* Until LOCK is let go, lines are to go after those of this pending note. */
+void targets_promise(struct targets *all, const struct note *note);
+/* Where those end, in the file that a note names; or 0. */
+uint64_t targets_promised(struct targets *all, const struct note *note);
 /* The file that a note names, as it is now.  It need not exist. */
 struct target *target_for(struct targets *all, const struct note *note,
     struct error *err);

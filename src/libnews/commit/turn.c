@@ -132,7 +132,7 @@ turn_end(struct turn *turn)
 	if (turn == NULL)
 		return;
 	lock_let_go(&turn->lock);
-	if (turn->committer != NULL &&
+	if (turn->committer != NULL && file_is_open(&turn->lock) &&
 	    turn->committer->header.state == JOURNAL_REDO)
 		turn->committer->lock = turn->lock;
 	else

@@ -138,11 +138,13 @@ settle(struct packs_addition *a, struct error *err)
 static int
 get_ready(struct packs_addition *a, struct error *err)
 {
-	int result = tops_update(a->tops, a->site, err);
+	int result = a->tops->current ? 0 : tops_update(a->tops, a->site, err);
 
 	if (result == 0 && a->tops->moved && (result = settle(a, err)) == 0)
 		result = tops_update(a->tops, a->site, err);
 	if (result == -1 ||
+	    (!a->tops->current && a->pending.id == 0 &&
+		last_pack_read(a->site, &a->tops->last, err) == -1) ||
 	    (a->base.options.out_of_order &&
 		pool_update(&a->pool, a->site, err) == -1))
 		return -1;

@@ -1,8 +1,6 @@
 /* tops.c - where the packs and each group's overview end. */
 #include "tops.h"
 
-#include "news/base/stream.h"
-
 const uint32_t *
 tops_find(const struct tops *t, struct slice group)
 {
@@ -24,16 +22,11 @@ tops_raise(struct tops *t, struct slice group, uint32_t number)
 	*top = number;
 }
 
-static int
-read_pool(struct tops *t, const struct file *pool, struct error *err)
+static void
+take_lines(struct tops *t, struct slice text)
 {
-	struct slice line;
-	struct stream s;
-	int result;
-
-	stream_from_range(&s, pool, t->pool_read, STREAM_NO_END);
-	while ((result = stream_line(&s, &line, err)) == 1) {
-		struct slice group;
+	while (text.len > 0) {
+		struct slice line = slice_line(&text), group;
 		uint64_t number;
 
 		t->moved |= slice_is(line, POOL_MOVED);
@@ -41,32 +34,37 @@ read_pool(struct tops *t, const struct file *pool, struct error *err)
 		if (slice_number(slice_cut(&line, '\t'), NUMBER_MAX, &number))
 			tops_raise(t, group, (uint32_t)number);
 	}
-	t->pool_length = t->pool_read = s.offset;
-	stream_free(&s);
-	return result;
 }
 
 int
 tops_update(struct tops *t, const struct site *site, struct error *err)
 {
-	struct file pool;
-	int result;
+	struct buf text = { 0 };
+	uint64_t size;
+	ssize_t got;
+	int result = 0;
 
-	if (t->current)
-		return 0;
-	result =
-	    file_open_optional(&pool, &site->arts, POOL_FILE, O_RDONLY, err);
-	if (result == 0)
-		result = read_pool(t, &pool, err);
-	file_drop(&pool);
-	return result == -1 || last_pack_read(site, &t->last, err) == -1 ?
-	    -1 :
-	    result;
+	if (!file_is_open(&t->pool))
+		result = file_open_optional(&t->pool, &site->arts, POOL_FILE,
+		    O_RDONLY, err);
+	if (result != 0 || (result = file_size(&t->pool, &size, err)) != 0 ||
+	    size <= t->pool_read)
+		return result;
+	size -= t->pool_read;
+	got = file_read_at(&t->pool, buf_reserve(&text, (size_t)size),
+	    (size_t)size, t->pool_read, err);
+	if (got != -1) {
+		take_lines(t, (struct slice){ text.p, (size_t)got });
+		t->pool_length = t->pool_read += (size_t)got;
+	}
+	buf_free(&text);
+	return got == -1 ? -1 : 0;
 }
 
 void
 tops_free(struct tops *t)
 {
+	file_drop(&t->pool);
 	table_free(&t->by_group);
 	arena_free(&t->arena);
 	*t = (struct tops){ 0 };

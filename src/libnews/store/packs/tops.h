@@ -17,6 +17,7 @@ struct tops {
 	bool current; /* those two are as our last commit left them */
 	bool moved;   /* the pool has a POOL_MOVED */
 
+	struct file pool;
 	uint64_t pool_read; /* so much of it is in the table */
 	struct table by_group;
 	struct arena arena;
