@@ -125,5 +125,11 @@ int journal_new_notes(struct journal_watch *w, note_visit *visit, void *context,
  * they may not, until journal_recover().  Returns 1, 0 or -1.
  */
 int journal_is_applied(const struct site *site, struct error *err);
+/*
+ * For a listener that has opened its site again.  Once it has seen the journal
+ * with no records, all later ones are written in its lifetime, and its children
+ * need neither compare nor redo them.
+ */
+void journal_inherit_trust(struct site *site, const struct site *before);
 
 #endif

@@ -21,8 +21,9 @@ struct site {
 	char *ctl_name, *arts_name; /* as they were given */
 	char *name;
 	struct conf conf;
-	bool ours;	 /* we are its owner, and may change it */
-	bool converting; /* we are newsconvert, and choose conf.store */
+	bool ours;	   /* we are its owner, and may change it */
+	bool trusts_cache; /* see journal_inherit_trust() */
+	bool converting;   /* we are newsconvert, and choose conf.store */
 };
 
 /* From the environment, or else as compiled in. */

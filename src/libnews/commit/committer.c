@@ -31,6 +31,7 @@ committer_new(const struct site *site)
 	struct committer *k = mem_alloc(1, sizeof *k);
 
 	k->site = site;
+	k->trusting = site->trusts_cache;
 	k->targets = (struct targets){ .site = site, .flags = O_RDWR };
 	return k;
 }

@@ -113,7 +113,8 @@ int
 journal_is_applied(const struct site *site, struct error *err)
 {
 	struct journal_watch w = { 0 };
-	int result = journal_look(&w, site, err) == -1 ? -1 : 1;
+	int result =
+	    !site->trusts_cache && journal_look(&w, site, err) == -1 ? -1 : 1;
 	const uint64_t serial = w.header.serial;
 
 	if (result == 1 && w.header.state == JOURNAL_REDO &&
@@ -128,4 +129,23 @@ journal_is_applied(const struct site *site, struct error *err)
 		    w.header.state != JOURNAL_REDO || w.header.serial != serial;
 	file_drop(&w.file);
 	return result;
+}
+
+static bool
+is_same(const struct dir *a, const struct dir *b)
+{
+	return a->device == b->device && a->inode == b->inode;
+}
+
+void
+journal_inherit_trust(struct site *site, const struct site *before)
+{
+	struct error ignored; /* the children will meet it */
+	enum journal_state state;
+
+	site->trusts_cache =
+	    (before->trusts_cache && is_same(&site->ctl, &before->ctl) &&
+		is_same(&site->arts, &before->arts)) ||
+	    (journal_state(site, &state, &ignored) == 0 &&
+		state != JOURNAL_REDO);
 }
