@@ -101,13 +101,18 @@ read_head(struct refill *r, struct link link, struct article *a, uint64_t *size,
 	return result == -1 ? -1 : result == 0;
 }
 
-/* Take our entry off its Path.  Returns how much that and our Xref added. */
+/* Take our entries off its Path.  Returns how much that and our Xref added. */
 static size_t
-undo_relaying(struct article *a)
+undo_relaying(struct article *a, const char *alias)
 {
 	size_t added = slice_cut(&a->value[HEADER_PATH], '!').len + 1;
+	struct slice after = a->value[HEADER_PATH];
 	struct field f;
 
+	if (alias[0] != '\0' && slice_is(slice_cut(&after, '!'), alias)) {
+		a->value[HEADER_PATH] = after;
+		added += strlen(alias) + 1;
+	}
 	for (struct slice rest = a->head; header_next(&rest, &f);)
 		if (slice_is_nocase(f.name, "Xref"))
 			added += f.whole.len;
@@ -127,7 +132,7 @@ offer(struct refill *r, const struct histline *h, struct link link,
 
 	if (result != 1)
 		return result;
-	added = undo_relaying(&a);
+	added = undo_relaying(&a, r->site->conf.path_alias);
 	router_leave_out(r->router,
 	    slice_starts(h->note, NOTE_PULLED) ?
 		slice_from(h->note, strlen(NOTE_PULLED)) :

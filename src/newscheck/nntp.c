@@ -10,6 +10,8 @@
 #include "news/nntp/nntplog.h"
 #include "news/nntp/passwd.h"
 #include "news/nntp/remote.h"
+#include "news/post/bans.h"
+#include "news/post/innsecret.h"
 #include "newscheck.h"
 
 /* passwords is NULL if they could not be read. */
@@ -18,10 +20,11 @@ check_logins(struct check *c, const struct access_rule *rule,
     const struct passwords *passwords)
 {
 	const struct conf *conf = &c->site.conf;
-	struct slice rest = rule->who, user;
+	struct slice rest = rule->who, user = rule->password;
 	bool named = false;
 
-	for (; who_next_user(&rest, &user); named = true)
+	for (; (!named && user.len > 0) || who_next_user(&rest, &user);
+	     named = true)
 		if (passwords != NULL && !slice_is(user, "all") &&
 		    passwd_find(passwords, user).len == 0)
 			found_warning(c,
@@ -81,6 +84,8 @@ check_reached(struct check *c, struct earlier *e, struct access_rule *rule)
 			    "%s/%s:%u: it is never reached for %.*s, since the first line that fits counts; move it above line %u",
 			    c->site.ctl.path, ACCESS_FILE, rule->line,
 			    SLICE_ARGS(entry), taker->line);
+	if (rule->password.len > 0)
+		return;
 	if (slice_has(rule->who, '/')) {
 		b->rules = mem_grow(b->rules, b->count, &b->room, sizeof *rule);
 		b->rules[b->count++] = *rule;
@@ -122,6 +127,9 @@ check_rules(struct check *c, const struct access *a,
 		struct access_rule *rule = &a->rules[i];
 
 		check_rights(c, rule, active);
+		if (rule->groups.len > 0)
+			check_spelling(c, ACCESS_FILE, rule->line, rule->groups,
+			    active);
 		check_logins(c, rule, passwords);
 		check_reached(c, &earlier, rule);
 		if (rule->rights[RIGHT_APPROVE].len > 0 &&
@@ -238,6 +246,24 @@ check_trusted(void *context, const char *entry, struct error *err)
 	return 0;
 }
 
+/* Either file, if it is bad, stops posts. */
+static int
+check_posters(struct check *c, struct error *err)
+{
+	const struct slice none = { 0 };
+	struct buf keys = { 0 };
+	int result = 0;
+
+	if (c->site.ours &&
+	    (result = settings_sound(c,
+		 bans_include(&c->site, none, none, err) == -1 ? -1 : 0,
+		 err)) != -1)
+		result = settings_sound(c,
+		    innsecret_add_keys(&keys, &c->site, none, none, err), err);
+	buf_free(&keys);
+	return result;
+}
+
 /* Only the owner can read it. */
 static int
 check_own_logins(struct check *c, struct error *err)
@@ -265,7 +291,8 @@ check_nntpd(struct check *c, const struct active *active, struct error *err)
 	    dir_each(&c->site.ctl, TRUST_DIR, check_trusted, c, err) == -1 ||
 	    settings_sound(c, nntpconf_check(&c->site.conf, &c->site.ctl, err),
 		err) == -1 ||
-	    check_certificate(c, err) == -1 || check_own_logins(c, err) == -1)
+	    check_certificate(c, err) == -1 || check_own_logins(c, err) == -1 ||
+	    check_posters(c, err) == -1)
 		return -1;
 	return 0;
 }

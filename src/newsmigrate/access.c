@@ -1,8 +1,8 @@
 /* access.c - readers.conf into nntp.access, but for its logins. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "clients.h"
-#include "hosts.h"
 #include "news/nntp/access.h"
 
 #define MOST_BLOCKS 1000
@@ -14,21 +14,34 @@ is_auth(const struct block *b)
 	    !slice_is_nocase(b->parent->type, "auth");
 }
 
-void
+bool
 write_rights(struct clients *c, const struct line *from, struct slice who,
     struct rights r, struct slice peer)
 {
-	const bool approves = !slice_is(r.approve, "-");
+	const bool reads = !slice_is(r.read, "-"),
+		   posts = !slice_is(r.post, "-");
+	struct buf more = { 0 };
+	bool written;
 
+	if (!slice_is(r.approve, "-"))
+		buf_printf(&more, "\t%.*s", SLICE_ARGS(r.approve));
+	if (reads && !r.newnews)
+		buf_add_string(&more, "\t" NO_NEWNEWS);
+	/* A reader's timeout is not meant for a peer on the same host. */
+	if (r.timeout > 0 && slice_is(peer, "-"))
+		buf_printf(&more, "\ttimeout=%" PRIu64, r.timeout);
+	if (posts && r.max_post > 0)
+		buf_printf(&more, "\tmax-post=%" PRIu64, r.max_post);
+	buf_add(&more, r.options);
+	written = output_line(c->access, from, "%.*s\t%.*s\t%.*s\t%.*s%s",
+	    SLICE_ARGS(who), SLICE_ARGS(r.read), SLICE_ARGS(r.post),
+	    SLICE_ARGS(peer), buf_string(&more));
+	buf_free(&more);
 	/* With no line at all, these clients would get a later one's rights. */
-	if (!output_line(c->access, from, "%.*s\t%.*s\t%.*s\t%.*s%s%.*s%s",
-		SLICE_ARGS(who), SLICE_ARGS(r.read), SLICE_ARGS(r.post),
-		SLICE_ARGS(peer), approves ? "\t" : "",
-		SLICE_ARGS(approves ? r.approve : slice_of("")),
-		r.newnews || slice_is(r.read, "-") ? "" : "\t" NO_NEWNEWS) &&
-	    slice_is(peer, "-") &&
+	if (!written && slice_is(peer, "-") &&
 	    !output_line(c->access, from, "%.*s\t-\t-\t-", SLICE_ARGS(who)))
 		(void)output_line(c->access, from, "any\t-\t-\t-");
+	return written;
 }
 
 static void
@@ -109,9 +122,12 @@ note_keys(struct clients *c, const struct block *b)
 {
 	for (const struct value *v = b->last; v != b->inherited;
 	     v = v->earlier) {
-		if (slice_is_one_of(v->key, LACKING_KEYS))
+		if (slice_is_one_of(v->key, LACKING_KEYS) ||
+		    (slice_is_one_of(v->key, LIMIT_KEYS) &&
+			!slice_number(v->line.text, INT32_MAX,
+			    &(uint64_t){ 0 })))
 			output_note_key(c->access, v,
-			    "news.conf(5) has what can be set, for all clients alike");
+			    "nntp.access(5) and news.conf(5) have what can be set");
 		else if (!slice_is_one_of(v->key, READERS_KEYS "program log"))
 			output_note_key(c->access, v,
 			    "it is unknown, so its block grants nothing; write the rights in nntp.access");
@@ -157,7 +173,7 @@ write_readers(struct clients *c)
 	for (size_t i = 0; i < c->count; i++) {
 		const struct reader *r = &c->readers[i];
 
-		write_rights(c, &r->auth->line, r->who, r->rights,
+		(void)write_rights(c, &r->auth->line, r->who, r->rights,
 		    slice_of("-"));
 		has_loopback |=
 		    admission(r->who, slice_of("127.0.0.1")) == ADMITTED;
@@ -166,17 +182,20 @@ write_readers(struct clients *c)
 	}
 	/* With no line for this host, inews would let its users post. */
 	if (!has_loopback)
-		write_rights(c, &c->top->line, slice_of("127.0.0.1,::1"),
+		(void)write_rights(c, &c->top->line, slice_of("127.0.0.1,::1"),
 		    no_rights, slice_of("-"));
 }
 
 int
-convert_access(const struct inn *inn, struct output *access,
-    struct output *passwords, struct error *err)
+convert_access(const struct inn *inn, struct output out[OUT_COUNT],
+    struct error *err)
 {
 	struct clients c = { .folder = inn->folder,
-		.access = access,
-		.passwords = passwords,
+		.access = &out[OUT_ACCESS],
+		.passwords = &out[OUT_PASSWORDS],
+		.conf = &out[OUT_CONF],
+		.secrets = inn->has_user_locks ? &out[OUT_SECRETS] : NULL,
+		.own = &inn->own,
 		.has_tls = inn->has_tls,
 		.bars_known = true };
 	const struct block *incoming;
@@ -188,7 +207,7 @@ convert_access(const struct inn *inn, struct output *access,
 
 	if (result == -1 || (result == FILE_ABSENT && peers == FILE_ABSENT))
 		return result == -1 ? -1 : 0;
-	output_comment(access, slice_of("who, read, post, peer, approve"));
+	output_comment(c.access, slice_of("who, read, post, peer, approve"));
 	if ((result = read_readers(&c, inn, err)) == 0 &&
 	    (result = convert_logins(&c, err)) == 0) {
 		convert_peers(&c, incoming);

@@ -21,7 +21,9 @@ struct clients {
 	struct folder *folder;
 	const struct block *top; /* of readers.conf */
 	const struct grant *grants;
-	struct output *access, *passwords;
+	struct output *access, *passwords, *conf;
+	struct output *secrets; /* NULL unless INN gave its users locks */
+	const struct passwords *own;
 	struct reader *readers;
 	size_t count, room;
 	struct buf bars; /* ",!host" for each that INN may have hung up on */
@@ -32,9 +34,27 @@ struct clients {
 /* access.c */
 
 bool is_auth(const struct block *b);
-/* Add a line to nntp.access.  peer is a name, or "-". */
-void write_rights(struct clients *c, const struct line *from, struct slice who,
+/* Add a line to nntp.access.  peer is a name, or "-".  False if it is refused.
+ */
+bool write_rights(struct clients *c, const struct line *from, struct slice who,
     struct rights r, struct slice peer);
+
+/* hosts.c */
+
+/*
+ * Add to b, with a blank after each, lists of clients that admit no host but
+ * these.  Returns whether between them they admit them all.
+ */
+bool add_hosts(struct buf *b, struct slice hosts);
+
+enum admission {
+	NOT_ADMITTED,
+	PERHAPS_ADMITTED, /* it is up to DNS */
+	ADMITTED
+};
+
+/* What a list of clients makes of this name or address. */
+enum admission admission(struct slice who, struct slice host);
 
 /* logins.c and peers.c: call them once c has its readers and bars. */
 

@@ -7,8 +7,8 @@
 #define CONVERTED_KEYS                                                         \
 	"allownewnews artcutoff clienttimeout complaints docancels fromhost "  \
 	"groupbaseexpiry localmaxartsize maxartsize moderatormailer mta "      \
-	"organization pathdb pathetc pathfilter pathhost pgpverify tlscafile " \
-	"tlscertfile tlskeyfile wanttrash"
+	"organization pathalias pathdb pathetc pathfilter pathhost pgpverify " \
+	"tlscafile tlscertfile tlskeyfile wanttrash"
 
 /* Tuning, storage, paths and logs, which change nothing for a client or peer.
  */
@@ -41,6 +41,7 @@ static const struct {
 	{ "artcutoff", "control-days", "10" },
 	{ "clienttimeout", "nntp-timeout", "" },
 	{ "complaints", "complaints", "" },
+	{ "pathalias", "path-alias", "" },
 };
 
 #define USUAL_SIZE "1000000"
@@ -51,10 +52,8 @@ static const struct {
 static const struct {
 	const char *key, *usual, *advice;
 } lacking[] = {
-	{ "pathalias", "",
-	    "only the name in whoami goes into Path; tell the peers that know this one" },
 	{ "pathcluster", "",
-	    "only the name in whoami goes into Path; tell the peers that know this one" },
+	    "whoami comes first in Path; write this name there, and pathhost's as path-alias in news.conf" },
 	{ "xrefslave", "false",
 	    "articles are numbered here, whatever their Xref says; only `rnews -i -k' keeps numbers" },
 	{ "verifygroups", "false",

@@ -11,6 +11,7 @@
 #include "news/nntp/access.h"
 #include "news/nntp/passwd.h"
 #include "news/nntp/remote.h"
+#include "news/post/innsecret.h"
 
 /* Define check_NAME() for a parser of the usual form. */
 #define CHECK_BY(name, type)                                          \
@@ -103,6 +104,9 @@ static const struct output outputs[OUT_COUNT] = {
 	    .needs = ACCESS_FILE,
 	    .secret = true },
 	[OUT_ACCESS] = { .name = ACCESS_FILE, .check = check_access },
+	[OUT_SECRETS] = { .name = INNSECRET_FILE,
+	    .needs = PASSWD_FILE,
+	    .secret = true },
 };
 
 static int
@@ -135,6 +139,8 @@ convert_all(struct inn *inn, struct output out[OUT_COUNT], struct error *err)
 	convert_conf(inn, &out[OUT_CONF], &out[OUT_ORGANIZATION],
 	    &out[OUT_MAILNAME]);
 	inn->has_tls = convert_tls(inn, &out[OUT_CONF], &out[OUT_CHAIN]);
+	inn->has_user_locks =
+	    convert_secrets(inn, &out[OUT_SECRETS], &out[OUT_CONF]);
 	if (copy_files(inn, out, err) == -1 ||
 	    convert_moderators(inn, &out[OUT_MAILPATHS], err) == -1 ||
 	    convert_outgoing(inn, out, &runs, err) == -1 ||
@@ -142,8 +148,7 @@ convert_all(struct inn *inn, struct output out[OUT_COUNT], struct error *err)
 	    convert_control(inn, runs.control, &out[OUT_CONTROLPERM], err) ==
 		-1 ||
 	    convert_nocem(inn, runs.nocem, &out[OUT_NOCEM], err) == -1 ||
-	    convert_access(inn, &out[OUT_ACCESS], &out[OUT_PASSWORDS], err) ==
-		-1)
+	    convert_access(inn, out, err) == -1)
 		return -1;
 	note_other_files(inn, &out[OUT_CONF]);
 	for (size_t i = 0; i < OUT_COUNT; i++)

@@ -12,6 +12,7 @@
 #include "blocks.h"
 #include "folder.h"
 #include "news/base/file.h"
+#include "news/nntp/passwd.h"
 #include "output.h"
 
 /* Where INN keeps the keys of NoCeM issuers, within its folder. */
@@ -36,6 +37,7 @@ enum output_file {
 	OUT_NOCEM,
 	OUT_ACCESS,
 	OUT_PASSWORDS,
+	OUT_SECRETS,
 	OUT_COUNT
 };
 
@@ -46,9 +48,10 @@ struct inn {
 	struct names names;	 /* of the files in it */
 	struct slice whoami;	 /* of our own site */
 	struct slice nocem_keys; /* as keyfile_list() gives them */
-	struct slice junked; /* our groups with the flag j, blanks between */
+	struct slice junked;  /* our groups with the flag j, blanks between */
+	struct passwords own; /* the site's, if they can be read */
 	const struct block *conf; /* inn.conf */
-	bool has_conf, has_tls;
+	bool has_conf, has_tls, has_user_locks;
 };
 
 /* convert.c: fill in the rest of inn, and every output.  Free those always. */
@@ -66,6 +69,11 @@ int convert_moderators(const struct inn *inn, struct output *mailpaths,
 
 bool convert_tls(const struct inn *inn, struct output *conf,
     struct output *chain);
+
+/* secrets.c: returns whether INN gave its users Cancel-Locks. */
+
+bool convert_secrets(const struct inn *inn, struct output *secrets,
+    struct output *conf);
 
 /* files.c */
 
@@ -113,7 +121,7 @@ int convert_nocem(const struct inn *inn, bool in_use, struct output *nocem,
 
 /* access.c */
 
-int convert_access(const struct inn *inn, struct output *access,
-    struct output *passwords, struct error *err);
+int convert_access(const struct inn *inn, struct output out[OUT_COUNT],
+    struct error *err);
 
 #endif

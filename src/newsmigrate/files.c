@@ -13,8 +13,6 @@
 static const struct {
 	const char *name, *advice;
 } unused[] = {
-	{ "inn-secrets.conf",
-	    "what was posted through INN cannot be cancelled with this site's secret" },
 	{ "actsync.cfg",
 	    "if cron ran actsyncd, keep the groups in step with newscontrol or newsgroup" },
 	{ "inn-radius.conf", "add those users with newspasswd" },

@@ -1,7 +1,5 @@
 /* hosts.c - a list of hosts in readers.conf, as clients in nntp.access. */
-#include "hosts.h"
-
-#include "blocks.h"
+#include "clients.h"
 #include "news/nntp/access.h"
 
 #define V4_BITS 32

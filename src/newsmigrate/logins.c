@@ -40,7 +40,7 @@ write_users(struct logins *s, const struct line *from)
 	if (s->users.len == 0)
 		return;
 	buf_add(&s->users, buf_slice(&s->c->bars));
-	write_rights(s->c, from, slice_from(buf_slice(&s->users), 1),
+	(void)write_rights(s->c, from, slice_from(buf_slice(&s->users), 1),
 	    s->users_rights, slice_of("-"));
 	s->users.len = 0;
 }
@@ -81,6 +81,15 @@ bound(const struct logins *s, struct login *l,
 		    rights_of(s->c->grants, blocks[i], l->name));
 }
 
+/* Only a login that INN had is given the keys to that identity's posts. */
+static void
+write_identity(struct output *o, const struct block *auth, struct slice name)
+{
+	buf_printf(&o->text, "login %.*s ", SLICE_ARGS(name));
+	add_identity(&o->text, auth, name);
+	buf_add_char(&o->text, '\n');
+}
+
 /* line is "name:hash".  If not usable, it only lowers that login's ceiling. */
 static void
 read_login(struct logins *s, const struct block *auth, const struct line *line,
@@ -103,6 +112,8 @@ read_login(struct logins *s, const struct block *auth, const struct line *line,
 	bound(s, l, s->unread, s->unread_count);
 	l->written = true;
 	l->hash = field[1];
+	if (s->c->secrets != NULL && passwd_name_valid(l->name))
+		write_identity(s->c->secrets, auth, l->name);
 	if (output_line(s->c->passwords, line, "%.*s:%.*s", SLICE_ARGS(l->name),
 		SLICE_ARGS(l->hash)) &&
 	    !rights_equal(l->rights, s->others))
@@ -206,8 +217,8 @@ write_later_logins(struct logins *s)
 	/* A login from a barred host would fall through to a stranger's line.
 	 */
 	if (s->c->bars.len > 0)
-		write_rights(s->c, s->usable, slice_of("user:all"), no_rights,
-		    slice_of("-"));
+		(void)write_rights(s->c, s->usable, slice_of("user:all"),
+		    no_rights, slice_of("-"));
 }
 
 /* We cannot know which of these blocks a new login is meant for. */

@@ -163,6 +163,7 @@ migrate(const struct site *site, struct dir *dir, const char *history,
 	if (result == 0)
 		result = list_junked(&junked, site, err);
 	inn.junked = buf_slice(&junked);
+	(void)passwd_load(&inn.own, &site->ctl, &(struct error){ 0 });
 	if (result == 0 && (result = convert_all(&inn, out, err)) == 0 &&
 	    folder.files == 0)
 		result = error_set(err, ERROR_DATA,
@@ -178,6 +179,7 @@ migrate(const struct site *site, struct dir *dir, const char *history,
 	for (size_t i = 0; i < OUT_COUNT; i++)
 		output_free(&out[i]);
 	names_free(&inn.names);
+	passwd_free(&inn.own);
 	buf_free(&keys);
 	buf_free(&junked);
 	arena_free(&folder.arena);

@@ -5,10 +5,13 @@
 #include "news/format/wildmat.h"
 #include "output.h"
 
-const struct rights no_rights = { { "-", 1 }, { "-", 1 }, { "-", 1 }, false,
-	false };
-const struct rights all_rights = { { "all", 3 }, { "all", 3 }, { "all", 3 },
-	true, false };
+const struct rights no_rights = {
+	.read = { "-", 1 }, .post = { "-", 1 }, .approve = { "-", 1 }
+};
+const struct rights all_rights = { .read = { "all", 3 },
+	.post = { "all", 3 },
+	.approve = { "all", 3 },
+	.newnews = true };
 
 struct slice
 readers_list(struct folder *f, struct slice text)
@@ -87,6 +90,14 @@ convert_groups(struct folder *f, const struct value *v, struct slice except)
 	return kept;
 }
 
+static uint64_t
+read_limit(const struct block *access, const char *key)
+{
+	uint64_t n;
+
+	return slice_number(block_text(access, key, ""), INT32_MAX, &n) ? n : 0;
+}
+
 static struct rights
 read_rights(const struct inn *inn, const struct block *access)
 {
@@ -108,6 +119,8 @@ read_rights(const struct inn *inn, const struct block *access)
 	if (slice_has(letters, 'A'))
 		r.approve = r.post;
 	r.newnews = slice_has(letters, 'N') && !slice_is(r.read, "-");
+	r.timeout = read_limit(access, "clienttimeout");
+	r.max_post = read_limit(access, "localmaxartsize");
 	return r;
 }
 
@@ -142,16 +155,23 @@ is_programmed(const struct block *auth)
 	return auth->next != NULL && auth->next->parent == auth;
 }
 
+void
+add_identity(struct buf *b, const struct block *auth, struct slice name)
+{
+	const struct value *domain = block_find(auth, "default-domain");
+
+	buf_add(b, name);
+	if (domain != NULL && !slice_has(name, '@'))
+		buf_printf(b, "@%.*s", SLICE_ARGS(domain->line.text));
+}
+
 struct rights
 rights_of(const struct grant *g, const struct block *auth, struct slice name)
 {
-	const struct value *domain = block_find(auth, "default-domain");
 	const struct slice key = block_text(auth, "key", "");
 	struct buf identity = { 0 };
 
-	buf_add(&identity, name);
-	if (domain != NULL && !slice_has(name, '@'))
-		buf_printf(&identity, "@%.*s", SLICE_ARGS(domain->line.text));
+	add_identity(&identity, auth, name);
 	while (g != NULL &&
 	    !(slice_equal(g->key, key) &&
 		wildmat_match(g->users, buf_slice(&identity))))
@@ -228,6 +248,12 @@ within(struct slice a, struct slice b)
 	return slice_is(b, "all") ? a : no_rights.read;
 }
 
+static uint64_t
+lower(uint64_t a, uint64_t b)
+{
+	return a == 0 || (b != 0 && b < a) ? b : a;
+}
+
 struct rights
 rights_within(struct rights a, struct rights b)
 {
@@ -235,12 +261,15 @@ rights_within(struct rights a, struct rights b)
 
 	return (struct rights){ read, within(a.post, b.post),
 		within(a.approve, b.approve),
-		a.newnews && b.newnews && !slice_is(read, "-"), a.rejected };
+		a.newnews && b.newnews && !slice_is(read, "-"), a.rejected,
+		lower(a.timeout, b.timeout), lower(a.max_post, b.max_post),
+		a.options };
 }
 
 bool
 rights_equal(struct rights a, struct rights b)
 {
 	return slice_equal(a.read, b.read) && slice_equal(a.post, b.post) &&
-	    slice_equal(a.approve, b.approve) && a.newnews == b.newnews;
+	    slice_equal(a.approve, b.approve) && a.newnews == b.newnews &&
+	    a.timeout == b.timeout && a.max_post == b.max_post;
 }

@@ -13,7 +13,9 @@
 	"hosts localaddress default default-domain auth res key "           \
 	"require_encryption require_ssl perl_auth python_auth perl_access " \
 	"python_access python_dynamic "
-#define RIGHTS_KEYS "users newsgroups read post access key reject_with "
+#define LIMIT_KEYS "clienttimeout localmaxartsize "
+#define RIGHTS_KEYS \
+	"users newsgroups read post access key reject_with " LIMIT_KEYS
 #define HARMLESS_KEYS                                                        \
 	"addcanlockuser addinjectiondate addinjectionpostingaccount "        \
 	"addinjectionpostinghost addnntppostingdate addnntppostinghost "     \
@@ -21,8 +23,8 @@
 	"perlfilter pythonfilter spoolfirst "
 #define LACKING_KEYS                                                           \
 	"backoff_auth backoff_db backoff_k backoff_postfast backoff_postslow " \
-	"backoff_trigger checkincludedtext clienttimeout complaints domain "   \
-	"fromhost localmaxartsize max_rate moderatormailer nnrpdauthsender "   \
+	"backoff_trigger checkincludedtext complaints domain "                 \
+	"fromhost max_rate moderatormailer nnrpdauthsender "                   \
 	"nnrpdposthost nnrpdpostport organization pathhost readertrack "       \
 	"strippath strippostcc virtualhost "
 /* A group passes the keys of both kinds to all its blocks. */
@@ -32,6 +34,8 @@ struct rights {
 	struct slice read, post, approve; /* patterns, or "-" */
 	bool newnews;
 	bool rejected; /* INN hangs up, so that no login is possible */
+	uint64_t timeout, max_post; /* 0 for the site's own */
+	struct slice options;	    /* for a peer's line, each after a tab */
 };
 
 extern const struct rights no_rights, all_rights;
@@ -49,6 +53,8 @@ struct slice readers_list(struct folder *f, struct slice text);
 
 /* Is it more than we can tell who this block's clients are, or their rights? */
 bool is_programmed(const struct block *auth);
+/* Add the identity that an auth block makes of a name. */
+void add_identity(struct buf *b, const struct block *auth, struct slice name);
 /* What an auth block gives to a name. */
 struct rights rights_of(const struct grant *grants, const struct block *auth,
     struct slice name);

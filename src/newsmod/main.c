@@ -7,10 +7,15 @@
 
 static const char help[] =
     "usage: newsmod who message-id\n"
+    "       newsmod cancel message-id ... | cancel -u poster\n"
+    "       newsmod ban [poster] | unban poster\n"
     "\n"
     "Deal with the posts that are made at this site.\n"
     "\n"
-    "  who      say who posted it, from where and when\n";
+    "  who      say who posted it, from where and when, and list their other posts\n"
+    "  cancel   take posts away, here and where Cancel-Lock is checked\n"
+    "  ban      end a poster's posting; with none, list the bans\n"
+    "  unban    allow it again\n";
 
 static const struct verb {
 	const char *name;
@@ -18,6 +23,9 @@ static const struct verb {
 	int least, most; /* arguments, with the options */
 } verbs[] = {
 	{ "who", do_who, 1, 1 },
+	{ "cancel", do_cancel, 1, INT_MAX },
+	{ "ban", do_ban, 0, 1 },
+	{ "unban", do_unban, 1, 1 },
 };
 
 static const struct verb *

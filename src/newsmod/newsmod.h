@@ -12,7 +12,7 @@
 typedef int verb_fn(struct site *site, int argc, char *argv[],
     struct error *err);
 
-/* who.c */
-verb_fn do_who;
+/* who.c, cancel.c and ban.c */
+verb_fn do_who, do_cancel, do_ban, do_unban;
 
 #endif

@@ -17,15 +17,13 @@
 #include "server.h"
 #include "session.h"
 
-struct servant {
-	pid_t pid;
-	struct address subscriber;
-};
-
 struct servants {
-	struct servant *v;
+	pid_t *v;
 	size_t count, room;
 };
+
+/* Set by SIGUSR1: stop listening, but let the connections go on. */
+static volatile sig_atomic_t retiring;
 
 static int
 open_port(struct server *s, const char *where, const struct addrinfo *a,
@@ -131,7 +129,7 @@ reap(struct servants *all, const struct site *site, int flags)
 
 	while (all->count > 0 && (pid = waitpid(-1, &status, flags)) > 0) {
 		for (size_t i = 0; i < all->count; i++)
-			if (all->v[i].pid == pid)
+			if (all->v[i] == pid)
 				all->v[i] = all->v[--all->count];
 		if (!WIFSIGNALED(status))
 			continue;
@@ -142,20 +140,11 @@ reap(struct servants *all, const struct site *site, int flags)
 	}
 }
 
-/* Why there is no room for this client, or NULL. */
-static const char *
-objection(const struct servants *all, const struct conf *conf,
-    struct address subscriber)
+/* Each process applies the limits itself; this is for when they cannot. */
+static bool
+is_swamped(const struct servants *all, const struct conf *conf)
 {
-	size_t same = 0;
-
-	if (all->count >= conf->nntp_connections)
-		return "Too many connections";
-	for (size_t i = 0; i < all->count; i++)
-		same += address_equal(all->v[i].subscriber, subscriber);
-	return same >= conf->nntp_address_connections ?
-	    "Too many connections from your address" :
-	    NULL;
+	return all->count / 3 >= (size_t)conf->nntp_connections + MOST_WAITING;
 }
 
 /* A new socket's buffer is empty, so the write cannot block. */
@@ -176,7 +165,6 @@ turn_away(const struct site *site, const struct connection *c, const char *why)
 static bool
 admit(struct server *s, struct servants *all, struct connection *c)
 {
-	const struct address subscriber = address_subscriber(c->address);
 	const char *why = "Local trouble";
 	struct error err;
 	pid_t pid;
@@ -185,20 +173,24 @@ admit(struct server *s, struct servants *all, struct connection *c)
 		(void)program_report(&s->site, &err);
 	} else if ((c->tls = s->tls) == NULL && c->tls_first) {
 		why = "No certificate";
-	} else if ((why = objection(all, &s->site.conf, subscriber)) != NULL) {
-		/* Only the client need hear of it. */
+	} else if (is_swamped(all, &s->site.conf)) {
+		why = "Too many connections";
 	} else if ((pid = fork()) == 0) {
 		server_close_ports(s);
 		session_run(&s->site, c);
 		return true;
 	} else if (pid == -1) {
-		why = "Local trouble";
 		error_sys(&err, "start a process");
 		(void)program_report(&s->site, &err);
 	} else {
 		all->v =
 		    mem_grow(all->v, all->count, &all->room, sizeof *all->v);
-		all->v[all->count++] = (struct servant){ pid, subscriber };
+		all->v[all->count++] = pid;
+		why = NULL;
+		/* The file may have been removed or restored.  If this fails,
+		 * the child says so. */
+		if (s->site.ours)
+			(void)roster_listen(&s->roster, &s->site.ctl, &err);
 	}
 	if (why != NULL)
 		turn_away(&s->site, c, why);
@@ -212,9 +204,10 @@ take_connection(struct server *s, struct servants *all, struct port port)
 	struct sockaddr_storage from;
 	socklen_t len = sizeof from;
 	const int fd = accept(port.fd, (struct sockaddr *)&from, &len);
-	struct connection c = {
-		.in = fd, .out = fd, .tls_first = port.tls_first
-	};
+	struct connection c = { .in = fd,
+		.out = fd,
+		.tls_first = port.tls_first,
+		.by_listener = true };
 	struct error err;
 	bool served = false;
 
@@ -233,15 +226,62 @@ take_connection(struct server *s, struct servants *all, struct port port)
 	return served;
 }
 
+static bool
+is_servant(const struct servants *all, pid_t pid)
+{
+	for (size_t i = 0; i < all->count; i++)
+		if (all->v[i] == pid)
+			return true;
+	return false;
+}
+
+/* The last listener to stop ends what earlier ones have left running. */
+static void
+stop_orphans(const struct site *site, const struct servants *all)
+{
+	struct roster_list list = { 0 };
+	struct error err;
+
+	if (site->ours && roster_list(&list, &site->ctl, &err) == -1)
+		(void)program_report(site, &err);
+	for (size_t i = 0; i < list.count && list.listener != LISTENER_UP; i++)
+		if (list.v[i].by_listener && list.v[i].pid > 1 &&
+		    !is_servant(all, list.v[i].pid))
+			(void)kill(list.v[i].pid, SIGTERM);
+	free(list.v);
+}
+
 static void
 stop_servants(struct server *s, struct servants *all)
 {
 	server_close_ports(s);
+	stop_orphans(&s->site, all);
 	for (size_t i = 0; i < all->count; i++)
-		(void)kill(all->v[i].pid, SIGTERM);
+		(void)kill(all->v[i], SIGTERM);
 	do
 		reap(all, &s->site, 0);
 	while (all->count > 0 && errno == EINTR);
+}
+
+static void
+note_retiring(int number)
+{
+	(void)number;
+	retiring = 1;
+}
+
+static int
+begin_listening(struct server *s, struct error *err)
+{
+	struct sigaction action = { .sa_handler = note_retiring,
+		.sa_flags = SA_RESTART };
+
+	if (sigemptyset(&action.sa_mask) == -1 ||
+	    sigaction(SIGUSR1, &action, NULL) == -1)
+		return error_sys(err, "handle SIGUSR1");
+	if (s->site.ours && roster_listen(&s->roster, &s->site.ctl, err) == -1)
+		(void)program_report(&s->site, err);
+	return 0;
 }
 
 int
@@ -250,8 +290,9 @@ listen_run(struct server *s, struct error *err)
 	const size_t count = s->port_count;
 	struct pollfd *fds = mem_alloc(count, sizeof *fds);
 	struct servants all = { 0 };
+	unsigned late = 0;
 	bool served = false;
-	int result = 0;
+	int result = begin_listening(s, err);
 
 	for (size_t i = 0; i < count && result == 0; i++) {
 		fds[i] = (struct pollfd){ s->ports[i].fd, POLLIN, 0 };
@@ -259,8 +300,11 @@ listen_run(struct server *s, struct error *err)
 	}
 	(void)fflush(stdout);
 	while (result == 0 && !served && !stop_requested()) {
-		const int ready = poll(fds, count, 1000);
+		/* Callers that the system has queued are served first. */
+		const int ready = poll(fds, count, retiring ? 0 : 1000);
 
+		if (retiring && (ready == 0 || ++late > SOMAXCONN))
+			break;
 		if (ready == -1 && errno != EINTR)
 			result = error_sys(err, "wait for a connection");
 		reap(&all, &s->site, WNOHANG);
@@ -268,7 +312,7 @@ listen_run(struct server *s, struct error *err)
 			if (fds[i].revents != 0)
 				served = take_connection(s, &all, s->ports[i]);
 	}
-	if (!served)
+	if (!served && (!retiring || stop_requested()))
 		stop_servants(s, &all);
 	free(all.v);
 	free(fds);

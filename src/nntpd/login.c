@@ -44,6 +44,9 @@ find_rule(struct session *s)
 
 	s->login.in_doubt = false;
 	s->login.rule = access_find(&s->login.access, &c);
+	s->login.wanting = c.user.len > 0 ?
+	    NULL :
+	    access_wants_password(&s->login.access, s->login.rule, &c);
 	if (!may(s, RIGHT_READ, buf_slice(&s->group)))
 		s->group.len = 0;
 }
@@ -95,18 +98,22 @@ login_refresh(struct session *s)
 	const struct dir *ctl = &s->site->ctl;
 	const uint64_t now = os_millis();
 	struct identity *l = &s->login;
+	const bool had_user = l->user.len > 0;
 	struct error err;
+	bool changed;
 
 	if (now - l->checked < CHECK_MILLIS)
 		return;
 	l->checked = now;
-	if (watch_changed(&l->access_file, ctl, ACCESS_FILE) &&
-	    load_rules(s, &err) == -1)
+	changed = watch_changed(&l->access_file, ctl, ACCESS_FILE);
+	if (changed && load_rules(s, &err) == -1)
 		(void)program_report(s->site, &err);
 	if (l->user.len > 0 &&
 	    watch_changed(&l->passwd_file, ctl, PASSWD_FILE) &&
 	    confirm_user(s, &err) == -1)
 		(void)program_report(s->site, &err);
+	if (changed || (had_user && l->user.len == 0))
+		(void)limits_apply(s);
 }
 
 void
@@ -125,23 +132,28 @@ is_possible(const struct session *s, enum right right)
 	return right == RIGHT_READ || s->site->ours;
 }
 
-struct slice
-right_of(const struct session *s, enum right right)
+const struct access_rule *
+login_rule(const struct session *s)
 {
 	const struct identity *l = &s->login;
 
-	if (l->rule >= l->access.count || !is_possible(s, right))
+	return l->rule < l->access.count ? &l->access.rules[l->rule] : NULL;
+}
+
+struct slice
+right_of(const struct session *s, enum right right)
+{
+	const struct access_rule *rule = login_rule(s);
+
+	if (rule == NULL || s->waiting || !is_possible(s, right))
 		return slice_of("");
-	return l->access.rules[l->rule].rights[right];
+	return rule->rights[right];
 }
 
 bool
 may_use_newnews(const struct session *s)
 {
-	const struct identity *l = &s->login;
-
-	return l->rule >= l->access.count ||
-	    !l->access.rules[l->rule].no_newnews;
+	return login_rule(s) == NULL || !login_rule(s)->no_newnews;
 }
 
 bool
@@ -150,13 +162,22 @@ may(const struct session *s, enum right right, struct slice group)
 	return pattern_match(right_of(s, right), group);
 }
 
+static bool
+gives(const struct access_rule *rule, enum right right, struct slice group)
+{
+	return rule != NULL && rule->rights[right].len > 0 &&
+	    (group.len == 0 || pattern_match(rule->rights[right], group));
+}
+
 bool
 login_helps(const struct session *s, enum right right, struct slice group)
 {
 	const struct identity *l = &s->login;
 
 	return l->user.len == 0 && is_possible(s, right) &&
-	    access_login_helps(&l->access, l->rule, right, group);
+	    (access_login_helps(&l->access, l->rule, right, group) ||
+		gives(l->wanting, right, group) ||
+		(s->waiting && gives(login_rule(s), right, group)));
 }
 
 bool
@@ -179,7 +200,10 @@ int
 deny(struct session *s, enum right right)
 {
 	if (login_helps(s, right, slice_of("")))
-		return reply(s, "480 Log in first");
+		return reply(s,
+		    s->waiting ?
+			"480 Too many connections; log in, or try again later" :
+			"480 Log in first");
 	if (s->login.in_doubt)
 		return refuse_in_doubt(s);
 	if (right == RIGHT_POST)
@@ -188,25 +212,54 @@ deny(struct session *s, enum right right)
 	    right == RIGHT_PEER ? "feed this server" : "read");
 }
 
-/* Returns 1 if the password is right, 0 if not, or -1. */
+/* A line's password is good only for the clients of that line. */
+static bool
+log_in(struct session *s, const struct passwords *p, struct slice name,
+    struct slice password)
+{
+	struct identity *l = &s->login;
+
+	if (!passwd_verify(p, name, password))
+		return false;
+	l->hash.len = 0;
+	buf_add(&l->hash, passwd_find(p, name));
+	buf_add(&l->user, name);
+	find_rule(s);
+	if (!access_is_password(&l->access, name) ||
+	    (login_rule(s) != NULL && login_rule(s)->password.len > 0))
+		return true;
+	l->user.len = 0;
+	find_rule(s);
+	return false;
+}
+
+/*
+ * Returns 1 if the password is right, 0 if not, or -1.  A peer that is used to
+ * INN may give any name.
+ */
 static int
 verify(struct session *s, struct slice password, struct error *err)
 {
 	struct identity *l = &s->login;
-	const struct slice name = buf_slice(&l->claimed);
 	struct passwords p;
 	int result;
 
 	(void)watch_changed(&l->passwd_file, &s->site->ctl, PASSWD_FILE);
-	if ((result = passwd_load(&p, &s->site->ctl, err)) == 0 &&
-	    (result = passwd_verify(&p, name, password)) == 1) {
-		l->hash.len = 0;
-		buf_add(&l->hash, passwd_find(&p, name));
-		buf_add(&l->user, name);
-		find_rule(s);
-	}
+	if ((result = passwd_load(&p, &s->site->ctl, err)) == 0)
+		result = log_in(s, &p, buf_slice(&l->claimed), password) ||
+		    (l->wanting != NULL &&
+			log_in(s, &p, l->wanting->password, password));
 	passwd_free(&p);
 	return result;
+}
+
+static int
+admit_login(struct session *s)
+{
+	s->waiting = false;
+	if ((s->end = limits_apply(s)) != NULL)
+		return reply(s, "400 %s; try again later", s->end);
+	return reply(s, "281 Logged in");
 }
 
 /* The try is counted first, so that guesses made side by side count too. */
@@ -226,7 +279,7 @@ try_password(struct session *s, struct slice password, struct error *err)
 	s->login.claimed.len = 0;
 	if (result != 0) {
 		quota_give_back(s->site, &tries);
-		return result == 1 ? reply(s, "281 Logged in") : -1;
+		return result == 1 ? admit_login(s) : -1;
 	}
 	if (++s->counts[NNTPLOG_BAD_LOGINS] >= MOST_FAILURES)
 		s->end = "too many failed logins";

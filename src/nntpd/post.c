@@ -5,10 +5,12 @@
 #include <sys/un.h>
 
 #include <errno.h>
+#include <limits.h>
 #include <time.h>
 
 #include "news/base/os.h"
 #include "news/cli/program.h"
+#include "news/post/postcheck.h"
 #include "quota.h"
 #include "session.h"
 
@@ -42,8 +44,8 @@ add_person(struct buf *b, const struct session *s)
 		post_account(b, s->connection->starter);
 		return;
 	}
-	if (name.len == 0 && l->rule < l->access.count)
-		name = l->access.rules[l->rule].person;
+	if (name.len == 0 && login_rule(s) != NULL)
+		name = login_rule(s)->person;
 	if (name.len > 0)
 		buf_printf(b, "user:%.*s", SLICE_ARGS(name));
 }
@@ -62,7 +64,7 @@ refuse_post(struct session *s, enum refusal kind, const char *reason)
 }
 
 static int
-take_post(struct session *s, struct prepared_post *p, struct error *err)
+prepare(struct session *s, struct prepared_post *p, struct error *err)
 {
 	struct buf person = { 0 }, domain = { 0 }, id = { 0 };
 	char address[ADDRESS_TEXT_SIZE] = "";
@@ -86,8 +88,6 @@ take_post(struct session *s, struct prepared_post *p, struct error *err)
 			.id = buf_slice(&id) },
 		    err);
 	}
-	if (result == 0 && (result = transit_prepare(s, err)) == 0)
-		result = post_deliver(p, &s->transit.intake, err);
 	buf_free(&person);
 	buf_free(&domain);
 	buf_free(&id);
@@ -118,28 +118,61 @@ answer(struct session *s, int result, const struct prepared_post *p,
 	    post_is_for_moderator(p) ? "Sent to the moderator" : "Posted");
 }
 
-int
-do_post(struct session *s, const struct request *r, struct error *err)
+/* Each post may be cancelled past the quota, but only once. */
+static struct quota
+quota_for(const struct session *s, const struct prepared_post *p,
+    char id[MSGID_MAX])
 {
+	const struct quota cancels = { .name = "cancels",
+		.user = msgid_fold(postcheck_target(p->article.text), id),
+		.most = 1 };
 	const struct quota posts = { .name = "posts",
 		.user = buf_slice(&s->login.user),
 		.address = s->connection->address,
-		.most = s->site->conf.nntp_posts };
+		.most = limit_of(s, LIMIT_POSTS, s->site->conf.nntp_posts) };
+
+	return p->withdraws ? cancels : posts;
+}
+
+static int
+take_post(struct session *s, struct prepared_post *p, struct error *err)
+{
+	char id[MSGID_MAX];
+	struct quota quota;
+	int result = prepare(s, p, err);
+
+	if (result != 0)
+		return answer(s, result, p, err);
+	quota = quota_for(s, p, id);
+	if (p->withdraws && !quota_take(s->site, &quota)) {
+		p->withdraws = false;
+		quota = quota_for(s, p, id);
+	}
+	if (!p->withdraws && !quota_take(s->site, &quota))
+		return refuse_post(s, REFUSAL_LATER,
+		    "too many posts this hour");
+	if ((result = transit_prepare(s, err)) == 0)
+		result = post_deliver(p, &s->transit.intake, err);
+	if (result != 0)
+		quota_give_back(s->site, &quota);
+	return answer(s, result, p, err);
+}
+
+int
+do_post(struct session *s, const struct request *r, struct error *err)
+{
+	const uint64_t most = s->site->conf.max_article;
+	const uint64_t own = limit_of(s, LIMIT_MAX_POST, UINT_MAX);
 	struct prepared_post p = { 0 };
 	int result;
 
 	(void)r;
 	(void)reply(s, "340 Send the article");
-	if ((result = receive_article(s, s->site->conf.max_article, err)) != 0)
+	if ((result = receive_article(s, own < most ? own : most, err)) != 0)
 		return result == -1 ?
 		    -1 :
 		    refuse_post(s, REFUSAL_FINAL, "the article is too large");
-	if (!quota_take(s->site, &posts))
-		return refuse_post(s, REFUSAL_LATER,
-		    "too many posts this hour");
-	if ((result = take_post(s, &p, err)) != 0)
-		quota_give_back(s->site, &posts);
-	(void)answer(s, result, &p, err);
+	(void)take_post(s, &p, err);
 	prepared_post_free(&p);
 	return 0;
 }

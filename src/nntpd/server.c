@@ -95,6 +95,7 @@ server_close_ports(struct server *s)
 {
 	while (s->port_count > 0)
 		(void)close(s->ports[--s->port_count].fd);
+	roster_leave(&s->roster);
 }
 
 void

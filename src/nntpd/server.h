@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "news/base/error.h"
+#include "news/nntp/roster.h"
 #include "news/nntp/tls.h"
 #include "news/site/site.h"
 #include "watch.h"
@@ -19,6 +20,7 @@ struct server {
 	struct site site;
 	struct port *ports;
 	size_t port_count, port_room;
+	struct roster roster; /* where we say that we listen */
 	struct tls_context *tls;
 	struct watch certificate_file, key_file;
 	bool tls_outdated; /* the files could not be used when last tried */
@@ -38,7 +40,8 @@ void server_close(struct server *s);
 int listen_on(struct server *s, const char *where, bool tls_first,
     struct error *err);
 /*
- * Give each connection a process, until a stop signal.  Returns in each, too.
+ * Give each connection a process, until a stop signal or SIGUSR1.  Returns in
+ * each, too.
  */
 int listen_run(struct server *s, struct error *err);
 

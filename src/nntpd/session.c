@@ -305,9 +305,16 @@ is_welcome(const struct session *s)
 static void
 begin(struct session *s, struct error *err)
 {
-	if (s->connection->tls_first && start_tls(s, err) == -1) {
+	const bool tls_first = s->connection->tls_first;
+	const int opened = login_open(s, err);
+
+	/* Before the handshake, which a client can drag out. */
+	if ((s->end = limits_admit(s)) != NULL) {
+		if (!tls_first)
+			(void)reply(s, "400 %s; try again later", s->end);
+	} else if (tls_first && start_tls(s, err) == -1) {
 		s->end = err->text;
-	} else if (login_open(s, err) == -1 ||
+	} else if (opened == -1 ||
 	    (s->view = view_open(s->site, STORE_ANY_ORDER, err)) == NULL) {
 		(void)program_report(s->site, err);
 		(void)reply(s, "400 Local trouble; try again later");
@@ -365,6 +372,7 @@ session_run(struct site *site, const struct connection *c)
 			answer_failure(&s, &err);
 	}
 	write_log(&s, began);
+	roster_leave(&s.roster);
 	/* The end of a script's input is no reason to hurry its output. */
 	if (!s.wire_failed)
 		(void)wire_flush(&s.wire, &err);

@@ -4,6 +4,7 @@
  * session.c reads commands and hands each to one of these:
  *	general.c	CAPABILITIES, HELP, STARTTLS and the like
  *	login.c		who the client is, and what it may do
+ *	limits.c	whether there is room for it
  *	article.c	GROUP, ARTICLE and their kin
  *	over.c		OVER, HDR and XPAT
  *	list.c		LIST, NEWGROUPS and NEWNEWS
@@ -22,13 +23,15 @@
 #include "news/nntp/access.h"
 #include "news/nntp/nntplog.h"
 #include "news/nntp/passwd.h"
+#include "news/nntp/roster.h"
 #include "news/nntp/syntax.h"
 #include "news/nntp/wire.h"
 #include "news/relay/intake.h"
 #include "news/view/view.h"
 #include "watch.h"
 
-/* What is known of a connection before its first byte. */
+/* What is known of a connection before its first byte.  Its rights and limits
+ * go by the address given here. */
 struct connection {
 	int in, out;
 	struct address address;
@@ -36,13 +39,15 @@ struct connection {
 	uid_t starter; /* who ran nntpd, and so posts if it is local */
 	struct tls_context *tls; /* NULL if the site has no certificate */
 	bool tls_first;
+	bool by_listener;
 };
 
 struct identity {
 	struct access access;
 	struct watch access_file, passwd_file;
-	uint64_t checked;   /* when we last looked at the two */
-	size_t rule;	    /* the one that fits, or access.count */
+	uint64_t checked; /* when we last looked at the two */
+	size_t rule;	  /* the one that fits, or access.count */
+	const struct access_rule *wanting; /* it would fit, with its password */
 	bool in_doubt;	    /* DNS failed, or a better rule might fit */
 	struct buf claimed; /* the name from AUTHINFO USER */
 	struct buf user;    /* empty before a login */
@@ -54,7 +59,8 @@ struct transit {
 	struct intake intake;
 	struct watch sys_file, explist_file;
 	struct arrivals arrivals;
-	struct buf held; /* for each reply, a letter, an ID and a newline */
+	struct buf held;   /* for each reply, a letter, an ID and a newline */
+	struct buf groups; /* that the peer could feed when these came */
 	uint64_t held_since;
 	uint64_t filed_since; /* of the first commit not followed up, or 0 */
 };
@@ -65,6 +71,9 @@ struct session {
 	struct wire wire;
 	struct view *view;
 	struct identity login;
+	struct roster roster;
+	int64_t since;
+	bool waiting; /* it has no room, and so no rights, until it logs in */
 	struct transit transit;
 	struct buf group;  /* empty if none is selected */
 	uint32_t current;  /* 0 if there is no current article */
@@ -159,6 +168,8 @@ int login_open(struct session *s, struct error *err);
 /* Take note of changed rules and passwords. */
 void login_refresh(struct session *s);
 void login_close(struct identity *l);
+/* The client's line of nntp.access, or NULL. */
+const struct access_rule *login_rule(const struct session *s);
 /* Patterns or a peer's name; empty if the client lacks the right. */
 struct slice right_of(const struct session *s, enum right right);
 /* False only if its line says so; the command needs RIGHT_READ too. */
@@ -172,6 +183,15 @@ bool login_is_private(struct session *s);
 int refuse_in_doubt(struct session *s);
 /* Answer a client that lacks a right. */
 int deny(struct session *s, enum right right);
+
+/* limits.c */
+#define MOST_WAITING 256
+/* Count a new connection.  Returns NULL, or why there is no room. */
+const char *limits_admit(struct session *s);
+/* The same when its line has changed; without room, it counts as it did. */
+const char *limits_apply(struct session *s);
+unsigned limit_of(const struct session *s, enum limit limit,
+    unsigned otherwise);
 
 /* visible.c.  Those that can fail may overwrite s->text. */
 /* Is it plain from its patterns that nothing is closed to the client? */

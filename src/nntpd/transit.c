@@ -70,6 +70,7 @@ transit_close(struct transit *t)
 	intake_close(&t->intake);
 	arrivals_free(&t->arrivals);
 	buf_free(&t->held);
+	buf_free(&t->groups);
 }
 
 void
@@ -88,6 +89,10 @@ add_arrival(struct session *s, bool too_large, struct error *err)
 {
 	struct transit *t = &s->transit;
 
+	if (t->arrivals.count == 0) {
+		t->groups.len = 0;
+		buf_add(&t->groups, login_rule(s)->groups);
+	}
 	if (!too_large)
 		return intake_add(&t->intake, &t->arrivals, buf_slice(&s->text),
 		    err);
@@ -104,7 +109,8 @@ file_arrivals(struct session *s, struct error *err)
 	/* The right may have been withdrawn since they came. */
 	const struct slice peer = right_of(s, RIGHT_PEER);
 	const struct origin origin = { .sender = peer.len > 0 ? peer.p : NULL,
-		.taken = time(NULL) };
+		.taken = time(NULL),
+		.groups = buf_slice(&t->groups) };
 
 	if (t->arrivals.count == 0)
 		return 0;

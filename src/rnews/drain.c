@@ -18,8 +18,9 @@ drain_one(void *context, const char *name, struct error *err)
 	/* No sync: if the name comes back, its articles are duplicates. */
 	if (file_seek(&input.file, input.start, err) == -1 ||
 	    input_file(r, &input.file,
-		&(struct origin){ input.sender[0] != '\0' ? input.sender : NULL,
-		    input.taken },
+		&(struct origin){
+		    .sender = input.sender[0] != '\0' ? input.sender : NULL,
+		    .taken = input.taken },
 		input.sender[0] != '\0' ||
 		    (input.owner != 0 && input.owner != geteuid()),
 		err) == -1 ||

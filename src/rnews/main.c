@@ -148,7 +148,8 @@ take_inputs(struct rnews *r, struct options *o)
 	for (size_t i = 0;
 	     i < o->count && !(stop_requested() && status == EX_TEMPFAIL);
 	     i++) {
-		const struct origin origin = { o->sender, time(NULL) };
+		const struct origin origin = { .sender = o->sender,
+			.taken = time(NULL) };
 		struct error err;
 		int result = open_input(o, i, &err);
 

@@ -170,7 +170,7 @@ test_peers() {
 		    peer elm { hostname: 192.0.2.8 }
 		}
 		peer ash { hostname: 192.0.2.9
-		    patterns: "comp.*" }
+		    patterns: "comp.*, @comp.bin*" max-connections: 3 }
 		peer yew { hostname: 192.0.2.10
 		    skip: true }
 		peer any { }
@@ -179,12 +179,38 @@ test_peers() {
 		    pasword: hush }
 	END
 	migrate
-	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' "$SHUT" | written nntp.access
-	noted incoming.conf:4 password nntp.access
-	noted incoming.conf:6 patterns nntp.access
+	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' '192.0.2.8 - - elm password=elm@peer' \
+	    '192.0.2.9 - - ash groups=~comp.*,@comp.bin* connections=3' "$SHUT" | written nntp.access
+	echo 'nntp-clear-logins 192.0.2.8' | written news.conf
+	same "$(newspasswd -l)" elm@peer
 	noted incoming.conf:10 'left out' nntp.access
 	noted incoming.conf:12 'unknown key' nntp.access
-	lacks hush notes "$NEWSCTL/nntp.access"
+	lacks hush notes "$NEWSCTL/nntp.access" "$NEWSCTL/nntp.passwd"
+	migrate
+	absent "$NEWSCTL/nntp.passwd.migrated"
+}
+
+test_limits_of_an_access_block() {
+	new_site here
+	inn readers.conf <<-'END'
+		auth all { default: "<x>" }
+		access all { newsgroups: "*" clienttimeout: 60 localmaxartsize: 5000 }
+	END
+	migrate
+	echo 'any all all - timeout=60 max-post=5000' | written nntp.access
+}
+
+test_secrets_that_cannot_be_read_are_not_shown() {
+	new_site here
+	printf 'cancels {\n canlockuser: [ "one"\n "a #b" ]\n canlockadmin: [ "hu\\"sh" ]\n}\n' |
+		inn inn-secrets.conf
+	migrate
+	printf '%s\n' 'user one' 'user a #b' | written secret.inn
+	noted inn-secrets.conf:4 'canlockadmin is not carried over' news.conf
+	echo 'cancels { canlockadmin: [ "x]hush!" ] }' | inn inn-secrets.conf
+	migrate
+	noted inn-secrets.conf:1 'cannot be read' news.conf
+	lacks hush notes "$NEWSCTL/news.conf"
 }
 
 run_cases

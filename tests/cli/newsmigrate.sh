@@ -330,19 +330,23 @@ test_inn_conf_and_moderators() {
 	echo hush | inn strange.conf
 	echo 'cachesize 1' | inn ovdb.conf
 	migrate
-	printf '%s\n' 'control-days 10' 'complaints abuse@example.org' 'max-article 50000' \
+	printf '%s\n' 'control-days 10' 'complaints abuse@example.org' 'path-alias other' 'max-article 50000' \
 	    'max-post 900' 'cancels none' 'sendmail /usr/sbin/sendmail -oi' | written news.conf
 	echo 'The # Firs' | written organization
 	echo example.org | written mailname
 	printf '%s\n' '~fr.* %s@fr.example' 'all %s@mods.example.org' | written mailpaths
-	noted inn.conf:7 pathalias news.conf
 	noted inn.conf:9 'newfangled.*unknown' news.conf
 	noted strange.conf:1 'not carried over' news.conf
 	lacks 'hiscachesize|moderators|ovdb' notes
-	noted inn-secrets.conf:2 'not carried over' news.conf
+	echo 'admin hush' | written secret.inn
+	same "$(find "$NEWSCTL/secret.inn" -perm 600)" "$NEWSCTL/secret.inn"
 	lacks hush notes "$NEWSCTL/news.conf"
 	newsgroup add a.b
 	echo Short. | exits 0 inews -n a.b -t s -f a@example.org
+	article far a.b | rnews
+	ARTICLE_PATH=up!OTHER!x article near a.b | rnews
+	same "$(newsexport | sed -n 's/^Path: //p' | xargs)" \
+	    'here!.POSTED!not-for-mail here!other!up!far!poster here!up!OTHER!x'
 	yes | head -n 500 | exits 65 inews -n a.b -t s -f a@example.org
 	has 'max-post is 900' err
 }

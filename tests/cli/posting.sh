@@ -137,7 +137,7 @@ test_only_the_private_log_names_the_poster() {
 	same "$(pseudonym 2)" "$(pseudonym 3)" 'one poster under one name'
 	same "$(for n in 1 2 4; do pseudonym $n; done | sort -u | grep -c .)" 3 pseudonyms
 	same "$(sed -n '1p; $p' "$NEWSCTL/postlog" | cut -d ' ' -f 1,3- | xargs)" \
-	    '1 filed <1@test> - 127.0.0.1 - 1 passed <5@test> user:zelda 127.0.0.1 -'
+	    '1 filed <1@test> - 127.0.0.1 misc.test 1 passed <5@test> user:zelda 127.0.0.1 misc.mod'
 
 	sed '1,2s/^1 [0-9]*/1 1000000000/' "$NEWSCTL/postlog" >aged
 	cat aged >"$NEWSCTL/postlog"
@@ -163,7 +163,7 @@ test_an_address_is_not_a_person() {
 		printf '%s\n' 'STAT <1@test>' 'STAT <2@test>'
 	} | talk
 	codes '200 340 240 340 240 340 441 340 441 340 240 223 430'
-	lacks Cancel-Lock "$NEWSARTS/misc/test/1"
+	same "$(grep -c sha256: "$NEWSARTS/misc/test/1")" 1 "locks, the site's among them"
 }
 
 # leaf SENDER: a site that hands its posts to a provider.

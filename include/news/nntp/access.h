@@ -22,11 +22,25 @@ enum right {
 	RIGHT_COUNT
 };
 
+/* What a line may set for itself, as NAME=NUMBER. */
+enum limit {
+	LIMIT_CONNECTIONS,
+	LIMIT_ADDRESS_CONNECTIONS,
+	LIMIT_POSTS,
+	LIMIT_MAX_POST,
+	LIMIT_TIMEOUT,
+	LIMIT_COUNT
+};
+
 struct access_rule {
 	struct slice who;
 	/* Patterns, or for RIGHT_PEER a name; empty for none.  NULs follow. */
 	struct slice rights[RIGHT_COUNT];
-	struct slice person; /* who alone is behind it; empty if not said */
+	struct slice person;   /* who alone is behind it; empty if not said */
+	struct slice password; /* the login that a client must also have */
+	struct slice groups;   /* that a peer may feed; empty for all */
+	unsigned limits[LIMIT_COUNT];
+	bool has_limit[LIMIT_COUNT];
 	bool no_newnews;
 	unsigned line;
 };
@@ -64,8 +78,17 @@ bool who_includes(struct slice who, const struct caller *c);
  */
 bool who_next_user(struct slice *rest, struct slice *user);
 
-/* The index of the first rule that fits, or a->count. */
+/*
+ * The index of the first rule that fits, or a->count.  A login that is some
+ * rule's password counts for no other rule.
+ */
 size_t access_find(const struct access *a, const struct caller *c);
+/* Is this login some rule's password? */
+bool access_is_password(const struct access *a, struct slice user);
+/* The first rule before that one that would fit but for its password, or NULL.
+ */
+const struct access_rule *access_wants_password(const struct access *a,
+    size_t rule, const struct caller *c);
 /*
  * Does a rule before that one give some login the right?  If group is not
  * empty, the right must cover it.

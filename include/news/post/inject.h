@@ -21,6 +21,7 @@ struct injection {
 	struct slice person;
 	struct slice address; /* where such a poster is */
 	struct slice secret;  /* empty for no pseudonym, lock or key of ours */
+	struct slice keys;    /* for Cancel-Key, besides the poster's */
 	struct slice id;      /* the Message-ID, if the post has none */
 	int64_t written;      /* the Date, if the post has none */
 	int64_t now;

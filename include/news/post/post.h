@@ -53,6 +53,8 @@ struct prepared_post {
 	/* For a moderator, it has either these two or a provider. */
 	struct buf moderator, mail;
 	struct buf provider;
+	/* It cancels a post of the poster's that is here, and is no cancel. */
+	bool withdraws;
 };
 
 static inline bool
@@ -80,6 +82,8 @@ void prepared_post_free(struct prepared_post *p);
 
 /* Set domain to the right side of our Message-IDs and of a default From. */
 int post_domain(struct buf *domain, const struct site *site, struct error *err);
+/* Add the address for complaints to b. */
+int post_complaints(struct buf *b, const struct site *site, struct error *err);
 /* Add a new Message-ID to id. */
 void post_make_id(struct buf *id, struct slice domain);
 /* Add a user's login name to b, or the number if there is no fit name. */

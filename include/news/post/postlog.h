@@ -18,7 +18,7 @@ struct postlog_entry {
 	/* If not, it was only passed on, and the ID may be another's. */
 	bool filed;
 	struct slice id, person, address;
-	struct slice groups; /* with commas between */
+	struct slice groups; /* as in Newsgroups, and so it may have blanks */
 };
 
 /* This and postlog_shorten() take a lock of their own, after any other. */

@@ -37,6 +37,7 @@ struct relay_options {
 struct origin {
 	const char *sender; /* as the transport names it, or NULL */
 	int64_t taken; /* when we took the input: dates are judged by this */
+	struct slice groups; /* patterns that the sender is held to, if any */
 };
 
 enum verdict {

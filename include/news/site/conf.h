@@ -38,6 +38,7 @@ struct conf {
 	const char *sendmail;	/* a shell command */
 	const char *keyring;	/* for gpgv, relative to NEWSCTL */
 	const char *complaints; /* a mail address, or "" */
+	const char *path_alias; /* a site's name, or "" */
 	uint64_t max_article, max_post, max_header, max_batch, max_bad;
 	struct period post_log_days, bad_days, spare_days, control_days;
 	struct period idle_days, compress_days;

@@ -194,13 +194,71 @@ check_right(enum right right, struct slice value, struct error *err)
 	    SLICE_ARGS(value));
 }
 
+/* A misspelt option must not pass for a list of groups. */
 static bool
 starts_with_option(struct slice rest)
 {
 	const struct slice word = slice_word(&rest);
+	const size_t len = slice_find(word, '=');
 
-	return slice_is_nocase(slice_head(word, 7), "person=") ||
+	return (len < word.len && slice_made_of(slice_head(word, len), "-_")) ||
 	    slice_is_nocase(word, NO_NEWNEWS);
+}
+
+static const char *const limit_names[LIMIT_COUNT] = { "connections",
+	"address-connections", "posts", "max-post", "timeout" };
+
+static int
+read_limit(struct access_rule *rule, enum limit limit, struct slice value,
+    struct error *err)
+{
+	const bool is_size = limit == LIMIT_MAX_POST;
+	const unsigned least = limit != LIMIT_POSTS;
+	uint64_t n;
+
+	if (!(is_size ? settings_size(value, &n) :
+			slice_number(value, INT32_MAX, &n)) ||
+	    n < least || n > INT32_MAX || rule->has_limit[limit])
+		return settings_refuse(err,
+		    "bad %s `%.*s'; give it once, as a %s from %u",
+		    limit_names[limit], SLICE_ARGS(value),
+		    is_size ? "size" : "number", least);
+	rule->limits[limit] = (unsigned)n;
+	rule->has_limit[limit] = true;
+	return 0;
+}
+
+static int
+read_option(struct access *a, struct access_rule *rule, struct slice value,
+    struct error *err)
+{
+	const struct slice name = slice_cut(&value, '=');
+	struct slice *text = &rule->groups;
+
+	for (enum limit i = 0; i < LIMIT_COUNT; i++)
+		if (slice_is_nocase(name, limit_names[i]))
+			return read_limit(rule, i, value, err);
+	if (slice_is_nocase(name, "person"))
+		text = &rule->person;
+	else if (slice_is_nocase(name, "password"))
+		text = &rule->password;
+	else if (!slice_is_nocase(name, "groups"))
+		return settings_refuse(err,
+		    "unknown option `%.*s'; see nntp.access(5)",
+		    SLICE_ARGS(name));
+	if (text->len > 0)
+		return settings_refuse(err, "%.*s= is given twice",
+		    SLICE_ARGS(name));
+	if (means_none(value) ||
+	    (text != &rule->groups && !passwd_name_valid(value)))
+		return settings_refuse(err,
+		    "bad %.*s `%.*s'; write %s, or leave %.*s= out",
+		    SLICE_ARGS(name), SLICE_ARGS(value),
+		    text == &rule->groups ? "patterns" :
+					    "a name as for a login",
+		    SLICE_ARGS(name));
+	*text = arena_copy(&a->strings, value);
+	return text == &rule->groups ? pattern_check(value, err) : 0;
 }
 
 /* The words that may follow the rights. */
@@ -208,22 +266,19 @@ static int
 read_options(struct access *a, struct access_rule *rule, struct slice rest,
     struct error *err)
 {
-	struct slice value;
+	struct slice word;
 
-	while ((value = slice_word(&rest)).len > 0) {
-		if (slice_is_nocase(value, NO_NEWNEWS)) {
+	while ((word = settings_list(&rest)).len > 0)
+		if (slice_is_nocase(word, NO_NEWNEWS))
 			rule->no_newnews = true;
-			continue;
-		}
-		if (!starts_with_option(value) || rule->person.len > 0)
+		else if (!starts_with_option(word))
 			return settings_refuse(err, USAGE);
-		(void)slice_cut(&value, '=');
-		if (!passwd_name_valid(value) || means_none(value))
-			return settings_refuse(err,
-			    "bad person `%.*s'; write a name as for a login, or leave person= out",
-			    SLICE_ARGS(value));
-		rule->person = arena_copy(&a->strings, value);
-	}
+		else if (read_option(a, rule, word, err) == -1)
+			return -1;
+	if (rule->password.len > 0 &&
+	    who_next_user(&(struct slice){ rule->who.p, rule->who.len }, &word))
+		return settings_refuse(err,
+		    "password= goes with addresses and hosts, not with user:");
 	return 0;
 }
 
@@ -242,10 +297,10 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 		return 0; /* the columns' titles */
 	if (values[RIGHT_PEER].len == 0)
 		return settings_refuse(err, USAGE);
+	rule.who = arena_copy(&a->strings, who);
 	if (who_check(who, err) == -1 ||
 	    read_options(a, &rule, rest, err) == -1)
 		return -1;
-	rule.who = arena_copy(&a->strings, who);
 	for (enum right i = 0; i < RIGHT_COUNT; i++) {
 		if (means_none(values[i]))
 			continue;
@@ -253,6 +308,9 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 			return -1;
 		rule.rights[i] = arena_copy(&a->strings, values[i]);
 	}
+	if (rule.groups.len > 0 && rule.rights[RIGHT_PEER].len == 0)
+		return settings_refuse(err,
+		    "groups= limits what a peer feeds, but the line names no peer");
 	a->rules = mem_grow(a->rules, a->count, &a->room, sizeof rule);
 	a->rules[a->count++] = rule;
 	return 0;
@@ -289,14 +347,43 @@ access_free(struct access *a)
 	*a = (struct access){ 0 };
 }
 
+bool
+access_is_password(const struct access *a, struct slice user)
+{
+	for (size_t i = 0; i < a->count && user.len > 0; i++)
+		if (slice_equal(a->rules[i].password, user))
+			return true;
+	return false;
+}
+
 size_t
 access_find(const struct access *a, const struct caller *c)
 {
+	struct caller seen = *c;
 	size_t i = 0;
 
-	while (i < a->count && !who_includes(a->rules[i].who, c))
-		i++;
+	if (access_is_password(a, c->user))
+		seen.user.len = 0;
+	for (; i < a->count; i++) {
+		const struct access_rule *r = &a->rules[i];
+
+		if ((r->password.len == 0 ||
+			slice_equal(r->password, c->user)) &&
+		    who_includes(r->who, &seen))
+			break;
+	}
 	return i;
+}
+
+const struct access_rule *
+access_wants_password(const struct access *a, size_t rule,
+    const struct caller *c)
+{
+	for (size_t i = 0; i < rule; i++)
+		if (a->rules[i].password.len > 0 &&
+		    who_includes(a->rules[i].who, c))
+			return &a->rules[i];
+	return NULL;
 }
 
 bool

@@ -182,13 +182,14 @@ end_change(struct roster *r, struct records *all, int result, struct error *err)
 	return result;
 }
 
-/* Returns as roster_enter() does, and finds the oldest of the class. */
+/* Returns as roster_enter() does, and finds the oldest that is in the way. */
 static int
 find_room(const struct records *all, const struct roster_entry *e,
     struct roster_limits most, size_t *oldest)
 {
 	const struct address subscriber = address_subscriber(e->address);
 	struct roster_limits used = { 0 };
+	size_t oldest_here = 0;
 
 	for (size_t i = 1; i < all->count; i++) {
 		const struct roster_entry *other = &all->v[i].entry;
@@ -199,11 +200,16 @@ find_room(const struct records *all, const struct roster_entry *e,
 		    other->since < all->v[*oldest].entry.since)
 			*oldest = i;
 		used.line += other->line == e->line;
-		used.address += address_equal(subscriber,
-		    address_subscriber(other->address));
+		if (address_equal(subscriber,
+			address_subscriber(other->address)) &&
+		    (used.address++ == 0 ||
+			other->since < all->v[oldest_here].entry.since))
+			oldest_here = i;
 	}
-	if (used.address >= most.address)
+	if (used.address >= most.address) {
+		*oldest = oldest_here;
 		return ROSTER_ADDRESS_FULL;
+	}
 	return used.total >= most.total || used.line >= most.line ?
 	    ROSTER_FULL :
 	    0;
@@ -222,7 +228,7 @@ make_room(struct records *all, const struct file *f,
 	if (drop_dead(all, f, err) == -1)
 		return -1;
 	result = find_room(all, e, most, &oldest);
-	if (result != ROSTER_FULL || e->class != CLASS_WAITING ||
+	if (result == 0 || e->class != CLASS_WAITING ||
 	    all->v[oldest].entry.pid <= 1)
 		return result;
 	(void)kill(all->v[oldest].entry.pid, SIGTERM);

@@ -51,7 +51,8 @@ post_record(const struct prepared_post *p, const struct site *site, bool filed,
 		.filed = filed,
 		.id = p->article.value[HEADER_MESSAGE_ID],
 		.person = buf_slice(&p->person),
-		.address = buf_slice(&p->address) },
+		.address = buf_slice(&p->address),
+		.groups = p->article.value[HEADER_NEWSGROUPS] },
 	    err);
 }
 
@@ -84,7 +85,7 @@ post_deliver(struct prepared_post *p, struct intake *in, struct error *err)
 {
 	const struct site *site = in->site;
 	struct relay *relay = in->relay;
-	const struct origin origin = { NULL, time(NULL) };
+	const struct origin origin = { .taken = time(NULL) };
 	enum verdict verdict = VERDICT_UNWANTED;
 	struct error refusal;
 	bool filed;

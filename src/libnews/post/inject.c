@@ -49,39 +49,53 @@ add_date(struct buf *b, const char *name, int64_t when)
 	buf_add_char(b, '\n');
 }
 
-/* Either header may come only once, so our item joins the poster's own. */
+/*
+ * Either header may come only once, so our items join the poster's own.  Ours
+ * go first, where no open comment or long list of theirs can hide them.
+ */
 static void
 add_items(struct buf *b, struct slice proto, const char *name,
     struct slice ours)
 {
 	const struct slice theirs = header_find(proto, name);
+	const char *gap = "";
+	struct slice item;
 
-	if (theirs.len + ours.len > 0)
-		buf_printf(b, "%s: %.*s%s%.*s\n", name, SLICE_ARGS(theirs),
-		    theirs.len > 0 && ours.len > 0 ? "\n " : "",
-		    SLICE_ARGS(ours));
+	if (theirs.len + slice_trim(ours).len == 0)
+		return;
+	buf_printf(b, "%s:", name);
+	for (; slice_item(&ours, ' ', &item); gap = "\n")
+		buf_printf(b, "%s %.*s", gap, SLICE_ARGS(item));
+	if (theirs.len > 0)
+		buf_printf(b, "%s %.*s", gap, SLICE_ARGS(theirs));
+	buf_add_char(b, '\n');
 }
 
 /*
  * The key is always the poster's own for the target, so a stranger's cancel
- * gets one that opens nothing, and we need not know who wrote what.
+ * gets one that opens nothing, and we need not know who wrote what.  The site's
+ * own lock is that of a poster with no name.
  */
 static void
-add_lock_and_key(struct buf *b, struct slice proto, struct slice id,
+add_locks_and_keys(struct buf *b, struct slice proto, struct slice id,
     const struct injection *how)
 {
 	const struct slice target = postcheck_target(proto);
 	const bool keyed = how->secret.len > 0 && how->person.len > 0;
-	struct buf lock = { 0 }, key = { 0 };
+	struct buf locks = { 0 }, keys = { 0 };
 
 	if (keyed)
-		(void)canlock_make_lock(&lock, how->secret, how->person, id);
+		(void)canlock_make_lock(&locks, how->secret, how->person, id);
+	buf_add_char(&locks, ' ');
+	if (how->secret.len > 0)
+		(void)canlock_make_lock(&locks, how->secret, slice_of(""), id);
 	if (keyed && target.len > 0)
-		(void)canlock_make_key(&key, how->secret, how->person, target);
-	add_items(b, proto, "Cancel-Lock", buf_slice(&lock));
-	add_items(b, proto, "Cancel-Key", buf_slice(&key));
-	buf_free(&lock);
-	buf_free(&key);
+		(void)canlock_make_key(&keys, how->secret, how->person, target);
+	buf_printf(&keys, " %.*s", SLICE_ARGS(how->keys));
+	add_items(b, proto, "Cancel-Lock", buf_slice(&locks));
+	add_items(b, proto, "Cancel-Key", buf_slice(&keys));
+	buf_free(&locks);
+	buf_free(&keys);
 }
 
 /* One of the two passes of RFC 2104's HMAC. */
@@ -149,7 +163,7 @@ complete(struct buf *b, struct slice proto, const struct injection *how)
 	}
 	if (!has(proto, "Date"))
 		add_date(b, "Date", how->written);
-	add_lock_and_key(b, proto, id, how);
+	add_locks_and_keys(b, proto, id, how);
 }
 
 void

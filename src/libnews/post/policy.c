@@ -206,8 +206,9 @@ read_target(struct buf *text, const struct poster *who, const struct site *site,
  */
 int
 policy_check_target(const struct poster *who, const struct site *site,
-    const struct article *a, struct error *err)
+    struct prepared_post *p, struct error *err)
 {
+	const struct article *a = &p->article;
 	const struct slice target = postcheck_target(a->text);
 	struct buf theirs = { 0 };
 	bool allowed;
@@ -221,6 +222,8 @@ policy_check_target(const struct poster *who, const struct site *site,
 		header_find(buf_slice(&theirs), "Cancel-Lock")) :
 	    a->value[HEADER_CONTROL].len == 0 &&
 		site->conf.cancels != CANCELS_ALL;
+	p->withdraws = result == 0 && a->value[HEADER_CONTROL].len > 0 &&
+	    header_find(buf_slice(&theirs), "Control").len == 0;
 	buf_free(&theirs);
 	if (result != -1)
 		result =

@@ -28,8 +28,9 @@ int policy_user_rights(struct poster *who, uid_t user, struct access *rules,
     const struct site *site, struct error *err);
 int policy_check_rights(const struct poster *who, const struct active *active,
     struct slice text, struct error *err);
-/* May they cancel or supersede what this post, as injected, names? */
+/* May they cancel or supersede what this post, as injected, names?
+ * Sets p->withdraws. */
 int policy_check_target(const struct poster *who, const struct site *site,
-    const struct article *a, struct error *err);
+    struct prepared_post *p, struct error *err);
 
 #endif

@@ -10,7 +10,9 @@
 #include "news/config/distribpats.h"
 #include "news/config/mailpaths.h"
 #include "news/format/names.h"
+#include "news/post/bans.h"
 #include "news/post/inject.h"
+#include "news/post/innsecret.h"
 #include "news/post/mend.h"
 #include "news/post/postcheck.h"
 #include "news/post/submissions.h"
@@ -168,6 +170,10 @@ check_poster(struct prepared_post *p, struct preparing *w, struct error *err)
 		result = policy_user_rights(&w->who, w->post->poster, &w->rules,
 		    w->site, err);
 	}
+	if (result == 0 && w->site->ours &&
+	    (result = bans_include(w->site, w->who.person, w->who.address,
+		 err)) == 1)
+		return refuse_post(err, "you are banned from posting here");
 	if (result == -1)
 		return is_left_to_owner(w->site, result, err) ? 0 : -1;
 	return policy_check_rights(&w->who, w->active, buf_slice(&w->text),
@@ -225,8 +231,8 @@ inject_as(struct prepared_post *p, const struct preparing *w,
 }
 
 /* RFC 2142 names the default. */
-static int
-add_complaints(struct buf *b, const struct site *site, struct error *err)
+int
+post_complaints(struct buf *b, const struct site *site, struct error *err)
 {
 	struct buf domain = { 0 };
 	int result = 0;
@@ -238,26 +244,41 @@ add_complaints(struct buf *b, const struct site *site, struct error *err)
 	return result;
 }
 
+/* The target may have been posted while the site ran INN. */
+static int
+add_old_keys(struct buf *keys, const struct preparing *w, struct error *err)
+{
+	const struct slice target = postcheck_target(buf_slice(&w->text));
+	struct slice login = w->who.person;
+
+	if (target.len == 0 || !slice_take(&login, "user:"))
+		return 0;
+	return innsecret_add_keys(keys, w->site, login, target, err);
+}
+
 static int
 inject(struct prepared_post *p, const struct preparing *w, struct error *err)
 {
-	struct buf complaints = { 0 }, secret = { 0 };
+	struct buf complaints = { 0 }, secret = { 0 }, keys = { 0 };
 	int result = -1;
 
 	if (post_load_secret(&secret, w->site, err) == 0 &&
-	    add_complaints(&complaints, w->site, err) == 0)
+	    post_complaints(&complaints, w->site, err) == 0 &&
+	    add_old_keys(&keys, w, err) == 0)
 		result = inject_as(p, w,
 		    &(struct injection){ .site = slice_of(w->site->name),
 			.complaints = buf_slice(&complaints),
 			.person = w->who.person,
 			.address = w->who.address,
 			.secret = slice_trim(buf_slice(&secret)),
+			.keys = buf_slice(&keys),
 			.id = w->post->id,
 			.written = w->post->taken,
 			.now = time(NULL) },
 		    err);
 	buf_free(&complaints);
 	buf_free(&secret);
+	buf_free(&keys);
 	return result;
 }
 
@@ -280,7 +301,7 @@ prepare(struct prepared_post *p, struct preparing *w, struct error *err)
 		 &w->moderated, err)) != 0 ||
 	    (result = inject(p, w, err)) != 0)
 		return result;
-	return policy_check_target(&w->who, w->site, &p->article, err);
+	return policy_check_target(&w->who, w->site, p, err);
 }
 
 int

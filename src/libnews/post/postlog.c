@@ -64,11 +64,13 @@ postlog_add(const struct site *site, const struct postlog_entry *e,
 
 	if (lock_take(&lock, &site->ctl, POSTLOG_LOCK, true, err) == -1)
 		return -1;
-	buf_printf(&line,
-	    FORMAT_VERSION " %" PRId64 " %s %.*s %.*s %.*s %.*s\n", e->time,
-	    e->filed ? "filed" : "passed", SLICE_ARGS(e->id),
-	    SLICE_ARGS(or_dash(e->person)), SLICE_ARGS(or_dash(e->address)),
-	    SLICE_ARGS(or_dash(e->groups)));
+	buf_printf(&line, FORMAT_VERSION " %" PRId64 " %s %.*s %.*s %.*s ",
+	    e->time, e->filed ? "filed" : "passed", SLICE_ARGS(e->id),
+	    SLICE_ARGS(or_dash(e->person)), SLICE_ARGS(or_dash(e->address)));
+	for (size_t i = 0; i < e->groups.len; i++)
+		if (!is_blank(e->groups.p[i]))
+			buf_add_char(&line, e->groups.p[i]);
+	buf_add_char(&line, '\n');
 	if ((result = provide(site, POSTLOG_FILE, err)) == 0)
 		result = file_append(&site->ctl, POSTLOG_FILE, buf_slice(&line),
 		    "\n", err);

@@ -6,6 +6,7 @@
 #include "news/feed/queue.h"
 #include "news/format/notice.h"
 #include "news/format/overline.h"
+#include "news/format/path.h"
 
 /* The most IDs that one cancel is taken to name. */
 #define MOST_TARGETS 32
@@ -57,15 +58,35 @@ add_links(struct buf *b, const struct judgement *j)
 	b->len--;
 }
 
+/*
+ * What goes in front of the Path.  A post of ours gets no alias: it is known
+ * later, and spared, by having only one site there.
+ */
+static struct slice
+path_entries(struct filer *w, const struct filing *f)
+{
+	const char *alias = w->site->conf.path_alias;
+	struct slice rest = f->article->value[HEADER_PATH], site;
+	bool wanted = alias[0] != '\0' && !w->import && path_next(&rest, &site);
+
+	for (bool more = wanted; more; more = path_next(&rest, &site))
+		wanted &= !slice_is_nocase(site, alias);
+	if (!wanted)
+		return slice_of(w->site->name);
+	w->line.len = 0;
+	buf_printf(&w->line, "%s!%s", w->site->name, alias);
+	return buf_slice(&w->line);
+}
+
 static void
 store(struct filer *w, struct filing *f)
 {
 	const struct article *a = f->article;
 	const struct slice rest = slice_from(a->text, a->head.len);
-	const struct slice site = slice_of(w->site->name);
+	const struct slice site = path_entries(w, f);
 
 	w->xref.len = w->head.len = w->overview.len = 0;
-	buf_add(&w->xref, site);
+	buf_add_string(&w->xref, w->site->name);
 	buf_add_char(&w->xref, ' ');
 	add_links(&w->xref, f->judgement);
 

@@ -18,6 +18,8 @@ struct survey {
 	bool accepted; /* ME takes one of them */
 	bool poisoned; /* one is poison to it */
 	bool junked;   /* one that it takes is unknown, or flagged j */
+	bool withheld; /* one is not for this sender to feed */
+	bool barred;   /* and is poison from it */
 };
 
 /* Give a reason, followed by the value that caused it. */
@@ -71,10 +73,25 @@ is_local(const struct article *a, const struct origin *origin)
 	return origin->sender == NULL && !path_next(&path, &site);
 }
 
+/* An alias is no way round the sender's patterns. */
+static bool
+is_withheld(struct survey *s, struct slice patterns, struct slice name,
+    const struct group *g)
+{
+	const enum pattern_verdict wish = pattern_judge(patterns, name);
+	const bool withheld = wish != PATTERN_MATCH ||
+	    (g != NULL && !pattern_match(patterns, g->name));
+
+	s->withheld |= withheld;
+	s->barred |= wish == PATTERN_POISON;
+	return withheld;
+}
+
 /* May return NO_PLACE, with the reason in err. */
 static int
 survey_groups(const struct criteria *c, struct judgement *j,
-    const struct article *a, struct survey *s, struct error *err)
+    const struct article *a, struct slice patterns, struct survey *s,
+    struct error *err)
 {
 	const bool may_create =
 	    c->options.create_groups && a->value[HEADER_CONTROL].len == 0;
@@ -95,13 +112,15 @@ survey_groups(const struct criteria *c, struct judgement *j,
 				 err)) == NULL)
 				return -1;
 		}
-		s->accepted |= accepted;
 		s->poisoned |= wish == PATTERN_POISON;
+		j->moderated |= g != NULL && g->flag == GROUP_MODERATED;
+		if (patterns.len > 0 && is_withheld(s, patterns, name, g))
+			continue;
+		s->accepted |= accepted;
 		if (g == NULL || g->flag == GROUP_JUNKED)
 			s->junked |= accepted;
 		else if (g->flag != GROUP_EXCLUDED)
 			add_place(j, g);
-		j->moderated |= g != NULL && g->flag == GROUP_MODERATED;
 	}
 	return 0;
 }
@@ -234,6 +253,10 @@ check_policy(const struct criteria *c, struct judgement *j,
     const struct article *a, const struct survey *s, bool cancelled,
     struct error *err)
 {
+	/* Not remembered: another sender may have the right. */
+	if (s->barred || (s->withheld && !s->accepted))
+		return refuse(VERDICT_UNWANTED, "the peer may not feed", a,
+		    HEADER_NEWSGROUPS, err);
 	if (!s->accepted || s->poisoned) {
 		j->note = NOTE_REFUSED;
 		return refuse(VERDICT_UNWANTED,
@@ -277,12 +300,12 @@ refuse_duplicate(struct judgement *j, struct error *err)
 
 static int
 place(const struct criteria *c, struct judgement *j, const struct article *a,
-    struct error *err)
+    struct slice patterns, struct error *err)
 {
 	struct survey s = { 0 };
 	const int cancelled = cancelwait_cancels(c->waiting, a, err);
 	const int result =
-	    cancelled == -1 ? -1 : survey_groups(c, j, a, &s, err);
+	    cancelled == -1 ? -1 : survey_groups(c, j, a, patterns, &s, err);
 
 	if (result != 0) {
 		j->verdict = VERDICT_UNFIT;
@@ -303,7 +326,7 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 		return refuse_duplicate(j, err);
 	if (j->place_count > 0)
 		return choose_numbers(c, j, a, err);
-	j->note = NOTE_REFUSED;
+	j->note = s.withheld ? NULL : NOTE_REFUSED;
 	j->verdict = refuse(VERDICT_UNWANTED, "all groups excluded in active",
 	    a, HEADER_NEWSGROUPS, err);
 	return 0;
@@ -350,5 +373,5 @@ judge(const struct criteria *c, const struct article *a,
 			err);
 		return 0;
 	}
-	return place(c, j, a, err);
+	return place(c, j, a, origin->groups, err);
 }

@@ -6,6 +6,7 @@
 
 #include "config.h"
 #include "news/base/draft.h"
+#include "news/format/names.h"
 #include "news/format/settings.h"
 #include "news/site/settingsfile.h"
 
@@ -38,6 +39,13 @@ read_address(struct conf *c, struct slice text, void *field)
 	return text.len <= ADDRESS_MOST && slice_count(text, '@') == 1 &&
 	    text.p[0] != '@' && !slice_ends(text, "@") &&
 	    slice_made_of(text, "@.!#$%&'*+-/=?^_`{|}~");
+}
+
+static bool
+read_site(struct conf *c, struct slice text, void *field)
+{
+	return read_text(c, text, field) &&
+	    site_name_valid(slice_of(*(const char **)field));
 }
 
 static bool
@@ -182,6 +190,7 @@ static const struct setting {
 	{ "sendmail", "sendmail -oi", read_text, AT(sendmail), "a command" },
 	{ "complaints", "", read_address, AT(complaints),
 	    "a bare address, such as abuse@example.org" },
+	{ "path-alias", "", read_site, AT(path_alias), "a site's name" },
 	{ "post-log-days", "90", read_days, AT(post_log_days),
 	    "days, such as 90" },
 	{ "keyring", "keyring.gpg", read_text, AT(keyring), "a file name" },

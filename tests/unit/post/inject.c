@@ -89,7 +89,8 @@ our_lock_joins_the_posters_and_opens_for_them_alone(void **state)
 	how.secret = S("secret");
 	inject_article(&b, S("Cancel-Lock: sha1:eA==\n" BODY), &how);
 	locks = header_find(buf_slice(&b), "Cancel-Lock");
-	assert_true(slice_starts(locks, "sha1:eA==\n sha256:"));
+	assert_true(slice_starts(locks, "sha256:") &&
+	    slice_ends(locks, "\n sha1:eA=="));
 	assert_true(can_cancel("jo", "secret", locks));
 	assert_false(can_cancel("al", "secret", locks));
 	assert_false(can_cancel("jo", "another", locks));
@@ -98,7 +99,7 @@ our_lock_joins_the_posters_and_opens_for_them_alone(void **state)
 
 /* The values are from another implementation of HMAC. */
 static void
-the_pseudonym_is_keyed_and_an_address_gets_no_lock(void **state)
+the_pseudonym_is_keyed_and_an_address_gets_no_key(void **state)
 {
 	struct injection how = plain;
 	struct buf b = { 0 };
@@ -112,7 +113,7 @@ the_pseudonym_is_keyed_and_an_address_gets_no_lock(void **state)
 	b.len = how.person.len = 0;
 	inject_article(&b, S("From: a@b\nSupersedes: <c@d>\n" BODY), &how);
 	assert_non_null(strstr(buf_string(&b), "\"c4ac20d8b98f39c07d79\""));
-	assert_null(strstr(b.p, "Cancel-"));
+	assert_null(strstr(b.p, "Cancel-Key"));
 	buf_free(&b);
 }
 
@@ -122,6 +123,6 @@ main(void)
 	ADD_ROWS(is_injected, rows);
 	ADD_TEST(mail_has_one_recipient_and_is_not_injected);
 	ADD_TEST(our_lock_joins_the_posters_and_opens_for_them_alone);
-	ADD_TEST(the_pseudonym_is_keyed_and_an_address_gets_no_lock);
+	ADD_TEST(the_pseudonym_is_keyed_and_an_address_gets_no_key);
 	return run_added_tests();
 }

@@ -40,7 +40,7 @@ assert_unlocked(const struct site *site)
 static void
 each_article_gets_its_verdict(void **state)
 {
-	const struct origin origin = { "up", NOW };
+	const struct origin origin = { .sender = "up", .taken = NOW };
 	struct arrivals list = { 0 };
 	struct names kept;
 	struct intake in;
