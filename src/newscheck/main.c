@@ -10,6 +10,7 @@
 #include "news/removal/cancel.h"
 #include "news/removal/oldlists.h"
 #include "news/site/lock.h"
+#include "news/site/log.h"
 #include "newscheck.h"
 
 #define EXIT_DAMAGE 1
@@ -147,6 +148,26 @@ repair(struct check *c, struct error *err)
 	return result;
 }
 
+/* End newsstat's reports of the damage that errlog, or a copy of it, has. */
+static void
+log_repaired(const struct site *site)
+{
+	struct names names = { 0 };
+	struct error err;
+	bool logged = false;
+	int result = dir_list(&site->ctl, ".", &names, &err);
+
+	for (size_t i = 0; i < names.count; i++)
+		logged |= slice_starts(slice_of(names.v[i]), LOG_ERRORS);
+	if (result != -1 && logged)
+		result =
+		    log_line(site, LOG_BATCHES, slice_of(LOG_REPAIRED), &err);
+	/* The repair stands, even if the disk has no room to tell of it. */
+	if (result == -1)
+		program_warn("%s", err.text);
+	names_free(&names);
+}
+
 static int
 run(struct check *c)
 {
@@ -159,6 +180,8 @@ run(struct check *c)
 	}
 	if (settings_sound(c, result, &err) == -1)
 		return program_report(c->repair ? &c->site : NULL, &err);
+	if (c->repair && c->damaged == 0)
+		log_repaired(&c->site);
 	if (c->verbose || c->damaged > 0 || c->repaired > 0)
 		program_print("in all: %" PRIu64 " damaged, %" PRIu64
 			      " repaired, %" PRIu64 " to note",

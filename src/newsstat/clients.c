@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "news/base/stream.h"
 #include "newsstat.h"
 
 /* Strangers choose their addresses. */
 #define MOST_CLIENTS 10000
+#define MOST_DAILY_READERS 200000
 
 void
 client_totals_add(struct client_totals *to, const struct client_totals *from)
@@ -16,26 +16,44 @@ client_totals_add(struct client_totals *to, const struct client_totals *from)
 		to->counts[i] += from->counts[i];
 }
 
-static struct client_totals *
-totals_for(struct clients *all, const struct nntplog_entry *e)
+/* A peer, a login and an address of one name are three clients. */
+static struct slice
+make_key(struct clients *all, const struct nntplog_entry *e)
 {
 	char address[ADDRESS_TEXT_SIZE];
-	struct client_totals *c;
 	struct buf *key = &all->key;
 
-	address_format(e->address, address);
 	key->len = 0;
-	buf_add_char(key, e->peer.len > 0 ? 'p' : 'r');
-	if (e->peer.len > 0 || e->user.len > 0)
-		buf_add(key, e->peer.len > 0 ? e->peer : e->user);
-	else
-		buf_add_string(key, address);
-	if ((c = table_get(&all->by_name, buf_slice(key))) != NULL)
+	if (e->peer.len > 0) {
+		buf_printf(key, "p%.*s", SLICE_ARGS(e->peer));
+	} else if (e->user.len > 0) {
+		buf_printf(key, "u%.*s", SLICE_ARGS(e->user));
+	} else {
+		address_format(e->address, address);
+		buf_printf(key, "a%s", address);
+	}
+	return buf_slice(key);
+}
+
+const struct client_totals *
+clients_find_peer(struct clients *all, const char *name)
+{
+	return table_get(&all->by_name,
+	    make_key(all, &(struct nntplog_entry){ .peer = slice_of(name) }));
+}
+
+static struct client_totals *
+totals_for(struct clients *all, const struct nntplog_entry *e, struct slice key)
+{
+	struct client_totals *c = table_get(&all->by_name, key);
+
+	if (c != NULL)
 		return c;
-	if (all->count == MOST_CLIENTS)
+	/* Strangers must not crowd out a peer, which would then seem silent. */
+	if (all->count >= (e->peer.len > 0 ? 2 * MOST_CLIENTS : MOST_CLIENTS))
 		return &all->others;
 
-	const struct slice copy = arena_copy(&all->arena, buf_slice(key));
+	const struct slice copy = arena_copy(&all->arena, key);
 
 	c = arena_alloc(&all->arena, sizeof *c);
 	*c = (struct client_totals){ .name = copy.p + 1,
@@ -46,20 +64,46 @@ totals_for(struct clients *all, const struct nntplog_entry *e)
 	return all->v[all->count++] = c;
 }
 
-static int
-read_line(void *context, struct slice line, struct error *err)
+/* A port scan, or a check that we are up, is no reader. */
+static void
+count_reader(struct clients *all, struct stamp when,
+    const struct nntplog_entry *e, struct slice key)
 {
-	struct client_totals one = { .connections = 1 };
-	struct nntplog_entry e;
+	struct day *day = daily_enter(&all->daily, when);
+	const uint64_t *n = e->counts;
+	size_t known;
 
-	(void)err;
-	for (int i = 0; i < 3; i++)
-		(void)slice_word(&line); /* the time */
-	if (nntplog_parse(line, &e)) {
-		memcpy(one.counts, e.counts, sizeof one.counts);
-		client_totals_add(totals_for(context, &e), &one);
-	}
-	return 0;
+	day->articles_read += n[NNTPLOG_ARTICLES];
+	if (n[NNTPLOG_GROUPS] == 0 && n[NNTPLOG_ARTICLES] == 0 &&
+	    n[NNTPLOG_POSTS] == 0)
+		return;
+	if (when.place != all->readers_place)
+		tally_free(&all->readers);
+	all->readers_place = when.place;
+	all->readers.most = MOST_DAILY_READERS;
+	known = all->readers.count;
+	(void)tally_add(&all->readers, key, &(struct counts){ 0 });
+	*(e->user.len > 0 ? &day->members : &day->guests) +=
+	    all->readers.count - known;
+}
+
+static bool
+read_line(void *context, struct stamp when, struct slice text)
+{
+	struct clients *all = context;
+	struct client_totals one = { .connections = 1 }, *totals;
+	struct nntplog_entry e;
+	struct slice key;
+
+	if (!nntplog_parse(text, &e))
+		return false;
+	key = make_key(all, &e);
+	memcpy(one.counts, e.counts, sizeof one.counts);
+	totals = totals_for(all, &e, key);
+	client_totals_add(totals, &one);
+	totals->last = when;
+	count_reader(all, when, &e, key);
+	return true;
 }
 
 static uint64_t
@@ -79,18 +123,18 @@ compare_clients(const void *a, const void *b)
 }
 
 int
-read_clients(struct clients *all, const struct site *site, struct error *err)
+read_clients(struct report *r, struct error *err)
 {
+	struct clients *all = &r->clients;
+	const struct log_reader reader = { &r->site, &all->daily.calendar,
+		read_line, all };
 	/* Who has called is for the owner alone to see. */
-	if (!site->ours)
-		return 0;
-	if (file_each_line(&site->ctl, LOG_NNTP ".1", read_line, all, err) ==
-		-1 ||
-	    file_each_line(&site->ctl, LOG_NNTP, read_line, all, err) == -1)
-		return -1;
+	const int result =
+	    r->site.ours ? log_read_own(&reader, LOG_NNTP, r->since, err) : 0;
+
 	mem_sort(all->v, all->count, sizeof(struct client_totals *),
 	    compare_clients);
-	return 0;
+	return result;
 }
 
 void
@@ -100,4 +144,5 @@ clients_free(struct clients *all)
 	table_free(&all->by_name);
 	arena_free(&all->arena);
 	buf_free(&all->key);
+	tally_free(&all->readers);
 }

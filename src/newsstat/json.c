@@ -1,12 +1,11 @@
 /* json.c - the report as JSON.  newsstat(1) lists its members. */
 
-#include "news/cli/program.h"
 #include "newsstat.h"
 
 /* Raised when a member goes or changes its meaning, but not when one comes. */
 #define FORMAT_VERSION 1
 
-static const char *const event_names[EVENT_COUNT] = {
+const char *const event_names[EVENT_COUNT] = {
 	[EVENT_FILED] = "filed",
 	[EVENT_JUNKED] = "junked",
 	[EVENT_DUPLICATE] = "duplicate",
@@ -39,14 +38,14 @@ add_number(struct buf *b, const char *name, uint64_t n)
 	buf_add_number(b, n);
 }
 
-static void
-add_text(struct buf *b, const char *name, struct slice text)
+void
+add_quoted(struct buf *b, struct slice text)
 {
 	struct buf safe = { 0 };
 
 	/* That leaves no control character, and nothing but UTF-8. */
 	buf_add_printable(&safe, text);
-	add_raw(b, name, "\"");
+	buf_add_char(b, '"');
 	for (size_t i = 0; i < safe.len; i++) {
 		if (safe.p[i] == '"' || safe.p[i] == '\\')
 			buf_add_char(b, '\\');
@@ -54,6 +53,22 @@ add_text(struct buf *b, const char *name, struct slice text)
 	}
 	buf_add_char(b, '"');
 	buf_free(&safe);
+}
+
+static void
+add_text(struct buf *b, const char *name, struct slice text)
+{
+	begin(b, name);
+	add_quoted(b, text);
+}
+
+static void
+add_text_or_null(struct buf *b, const char *name, const char *text)
+{
+	if (text[0] != '\0')
+		add_text(b, name, slice_of(text));
+	else
+		add_raw(b, name, "null");
 }
 
 /* Start an object in an array, with its name as the first member. */
@@ -122,21 +137,24 @@ add_tallies(struct buf *b, const struct traffic *t)
 }
 
 static void
-add_traffic(struct buf *b, const struct traffic *t)
+add_traffic(struct buf *b, const struct report *r)
 {
+	const struct traffic *t = &r->traffic;
+
 	add_raw(b, "log", "{");
-	if (t->since[0] != '\0')
-		add_text(b, "since", slice_of(t->since));
-	else
-		add_raw(b, "since", "null");
-	add_number(b, "unreadable_lines", t->unreadable);
+	add_text_or_null(b, "since", t->daily.calendar.since);
+	add_number(b, "unreadable_lines", t->daily.calendar.unreadable);
 	end_with_counts(b, &t->all);
 	add_tallies(b, t);
 	add_raw(b, "days", "[");
-	for (const struct day *d = t->days; d < t->days + t->day_count; d++) {
+	for (const struct tm *tm = r->dates; tm < r->dates + r->days; tm++) {
+		const struct day *d = daily_find(&t->daily, tm);
+
+		if (d == NULL)
+			continue;
 		add_raw(b, NULL, "{");
-		buf_printf(b, "\"date\":\"%04d-%02d-%02d\"", d->year + 1900,
-		    d->month + 1, d->day);
+		buf_printf(b, "\"date\":\"%04d-%02d-%02d\"", tm->tm_year + 1900,
+		    tm->tm_mon + 1, tm->tm_mday);
 		end_with_counts(b, &d->counts);
 	}
 	buf_add_char(b, ']');
@@ -184,6 +202,32 @@ add_clients(struct buf *b, const struct clients *all)
 }
 
 static void
+add_server(struct buf *b, const struct report *r)
+{
+	static const char *const states[] = { [LISTENER_NONE] = "none",
+		[LISTENER_UP] = "up",
+		[LISTENER_DOWN] = "down" };
+	char address[ADDRESS_TEXT_SIZE];
+
+	add_text_or_null(b, "listener",
+	    r->site.ours ? states[r->roster.listener] : "");
+	add_raw(b, "connected", "[");
+	for (size_t i = 0; i < r->roster.count; i++) {
+		const struct roster_entry *e = &r->roster.v[i];
+
+		address_format(e->address, address);
+		begin_named(b, "address", address);
+		add_text(b, "class", slice_of(client_class_names[e->class]));
+		add_text_or_null(b, "user", e->user);
+		add_text_or_null(b, "peer", e->peer);
+		add_number(b, "pid", (uint64_t)e->pid);
+		add_seconds(b, "since", true, e->since);
+		buf_add_char(b, '}');
+	}
+	buf_add_char(b, ']');
+}
+
+static void
 add_pile(struct buf *b, const char *name, const struct pile *p, int64_t now)
 {
 	add_raw(b, name, "{");
@@ -207,28 +251,29 @@ add_survey(struct buf *b, const struct report *r)
 	buf_add_char(b, ']');
 	add_pile(b, "input", &r->input, r->now);
 	add_pile(b, "posts", &r->posts, r->now);
+	add_pile(b, "held", &r->held, r->now);
 	add_pile(b, "bad", &r->bad, r->now);
 	add_pile(b, "errlog", &r->errlog, r->now);
+	add_number(b, "disk_used", r->space.used);
+	add_number(b, "disk_free", r->space.free);
 	add_raw(b, "paused", r->paused ? "true" : "false");
 	add_raw(b, "nearly_full", r->nearly_full ? "true" : "false");
 }
 
 void
-print_json(const struct report *r)
+format_json(struct buf *b, const struct report *r)
 {
-	struct buf b = { 0 };
-
-	buf_add_char(&b, '{');
-	add_number(&b, "version", FORMAT_VERSION);
-	add_text(&b, "site", slice_of(r->site.name));
-	add_seconds(&b, "time", true, r->now);
-	add_traffic(&b, &r->traffic);
-	add_survey(&b, r);
-	add_peers(&b, &r->peers);
-	add_clients(&b, &r->clients);
-	add_raw(&b, "attention", "[");
+	buf_add_char(b, '{');
+	add_number(b, "version", FORMAT_VERSION);
+	add_text(b, "site", slice_of(r->site.name));
+	add_seconds(b, "time", true, r->now);
+	add_traffic(b, r);
+	add_survey(b, r);
+	add_peers(b, &r->peers);
+	add_clients(b, &r->clients);
+	add_server(b, r);
+	add_raw(b, "attention", "[");
 	for (struct slice rest = buf_slice(&r->attention); rest.len > 0;)
-		add_text(&b, NULL, slice_cut(&rest, '\n'));
-	program_print("%s]}", buf_string(&b));
-	buf_free(&b);
+		add_text(b, NULL, slice_cut(&rest, '\n'));
+	buf_add_string(b, "]}\n");
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "news/cli/program.h"
 #include "newsstat.h"
 
 /* A panel is a buf of ASCII lines, none wider than its side of the screen. */
@@ -12,6 +11,7 @@
 #define NUMBER 7 /* with the space before it */
 #define BAR 23
 #define PEER_NAME 24
+#define ADDRESS 39
 
 /* Fill exactly `width' columns.  Other than ASCII, we cannot tell a width. */
 static void
@@ -154,23 +154,27 @@ add_groups(struct buf *b, const struct report *r)
 }
 
 static void
-add_days(struct buf *b, const struct traffic *t)
+add_days(struct buf *b, const struct report *r)
 {
+	const struct daily *log = &r->traffic.daily;
+	const struct tm *const end = r->dates + r->days;
+	const struct tm *first = r->dates;
 	uint64_t most = 1;
 
 	buf_add_string(b, "DAY      filed\n");
-	for (size_t i = 0; i < t->day_count; i++)
-		if (t->days[i].counts.of[EVENT_FILED] > most)
-			most = t->days[i].counts.of[EVENT_FILED];
-	for (size_t i = 0; i < t->day_count; i++) {
-		const struct day *d = &t->days[i];
-		const uint64_t filed = d->counts.of[EVENT_FILED];
-		const struct tm tm = { .tm_mon = d->month, .tm_mday = d->day };
+	while (first < end && daily_find(log, first) == NULL)
+		first++;
+	for (const struct tm *tm = first; tm < end; tm++)
+		if (daily_find(log, tm)->counts.of[EVENT_FILED] > most)
+			most = daily_find(log, tm)->counts.of[EVENT_FILED];
+	for (const struct tm *tm = first; tm < end; tm++) {
+		const uint64_t filed =
+		    daily_find(log, tm)->counts.of[EVENT_FILED];
 		char date[16];
 
 		buf_add(b,
 		    (struct slice){
-			date, strftime(date, sizeof date, "%b %e ", &tm) });
+			date, strftime(date, sizeof date, "%b %e ", tm) });
 		add_count(b, filed);
 		buf_add_char(b, ' ');
 		/*
@@ -180,7 +184,7 @@ add_days(struct buf *b, const struct traffic *t)
 			buf_add_char(b, '#');
 		buf_add_char(b, '\n');
 	}
-	if (t->day_count == 0)
+	if (first == end)
 		buf_add_string(b, "none\n");
 }
 
@@ -194,6 +198,10 @@ add_waiting(struct buf *b, const struct report *r)
 	add_pile(b, &r->input, r->now - r->input.oldest);
 	add_name(b, "users' posts", width);
 	add_pile(b, &r->posts, r->now - r->posts.oldest);
+	if (r->held.count > 0) {
+		add_name(b, "held articles", width);
+		add_pile(b, &r->held, r->now - r->held.oldest);
+	}
 	buf_printf(b, "\nTROUBLE%*s\n", RIGHT - 7, "files  bytes newest");
 	add_name(b, "in.coming/bad", width);
 	add_pile(b, &r->bad, r->now - r->bad.newest);
@@ -205,35 +213,30 @@ add_waiting(struct buf *b, const struct report *r)
 		buf_add_string(b, "! needs attention; see newsstat -m\n");
 }
 
-/* Print two panels side by side, and empty them. */
+/* Add two panels side by side, and empty them. */
 static void
-print_panels(struct buf *left, struct buf *right)
+add_panels(struct buf *b, struct buf *left, struct buf *right)
 {
 	struct slice l = buf_slice(left), r = buf_slice(right);
-	struct buf line = { 0 };
 
 	while (l.len > 0 || r.len > 0) {
-		line.len = 0;
-		buf_add(&line, slice_cut(&l, '\n'));
-		while (line.len < LEFT + GAP)
-			buf_add_char(&line, ' ');
-		buf_add(&line, slice_cut(&r, '\n'));
-		while (slice_ends(buf_slice(&line), " "))
-			line.len--;
-		program_print("%s", buf_string(&line));
+		const struct slice first = slice_cut(&l, '\n');
+		const struct slice second = slice_cut(&r, '\n');
+
+		buf_printf(b, "%-*.*s%.*s", LEFT + GAP, SLICE_ARGS(first),
+		    SLICE_ARGS(second));
+		while (slice_ends(buf_slice(b), " "))
+			b->len--;
+		buf_add_char(b, '\n');
 	}
 	left->len = right->len = 0;
-	buf_free(&line);
 }
 
-/* This table has the width of both panels. */
+/* The tables from here on have the width of both panels. */
 static void
-print_peers(const struct peers *peers)
+add_peers(struct buf *b, const struct peers *peers)
 {
-	struct buf line = { 0 };
-
-	program_print("%s", "");
-	program_print("%-*s%s", PEER_NAME + 5, "NNTP PEER",
+	buf_printf(b, "\n%-*s%s\n", PEER_NAME + 5, "NNTP PEER",
 	    "offered  taken  refused deferred  last success");
 	for (size_t i = 0; i < peers->count; i++) {
 		static const char *const gaps[PEER_COUNTS] = { " ", "", "  ",
@@ -243,103 +246,129 @@ print_peers(const struct peers *peers)
 		char date[32] = "never";
 		struct tm tm;
 
-		line.len = 0;
-		add_name(&line, p->name, PEER_NAME - 1);
-		buf_add_string(&line, p->pulled ? " pull" : " send");
+		add_name(b, p->name, PEER_NAME - 1);
+		buf_add_string(b, p->pulled ? " pull" : " send");
 		for (size_t k = 0; k < PEER_COUNTS; k++) {
-			buf_add_string(&line, gaps[k]);
-			add_count(&line, p->count[k]);
+			buf_add_string(b, gaps[k]);
+			add_count(b, p->count[k]);
 		}
 		if (when != 0 && localtime_r(&when, &tm) != NULL)
 			(void)strftime(date, sizeof date, "%Y-%m-%d %H:%M",
 			    &tm);
-		program_print("%s  %s", buf_string(&line), date);
+		buf_printf(b, "  %s\n", date);
 	}
-	buf_free(&line);
 }
 
 static void
-print_client(const char *name, const char *kind, const struct client_totals *c)
+add_client(struct buf *b, const char *name, const char *kind,
+    const struct client_totals *c)
 {
 	const uint64_t *n = c->counts;
-	struct buf line = { 0 };
 
-	add_name(&line, name, PEER_NAME);
-	buf_printf(&line, " %-6s", kind);
-	add_count(&line, c->connections);
-	add_scaled(&line, n[NNTPLOG_BYTES_IN] + n[NNTPLOG_BYTES_OUT], 10000);
-	add_count(&line, n[NNTPLOG_ARTICLES]);
-	add_count(&line, n[NNTPLOG_POSTS]);
-	add_count(&line, n[NNTPLOG_ACCEPTED]);
-	buf_add_char(&line, ' ');
-	add_count(&line, n[NNTPLOG_REFUSED] + n[NNTPLOG_REJECTED]);
-	program_print("%s", buf_string(&line));
-	buf_free(&line);
+	add_name(b, name, PEER_NAME);
+	buf_printf(b, " %-6s", kind);
+	add_count(b, c->connections);
+	add_scaled(b, n[NNTPLOG_BYTES_IN] + n[NNTPLOG_BYTES_OUT], 10000);
+	add_count(b, n[NNTPLOG_ARTICLES]);
+	add_count(b, n[NNTPLOG_POSTS]);
+	add_count(b, n[NNTPLOG_ACCEPTED]);
+	buf_add_char(b, ' ');
+	add_count(b, n[NNTPLOG_REFUSED] + n[NNTPLOG_REJECTED]);
+	buf_add_char(b, '\n');
 }
 
 static void
-print_clients(const struct clients *all, size_t rows)
+add_clients(struct buf *b, const struct clients *all, size_t rows)
 {
 	const size_t named = all->count <= rows ? all->count : rows - 1;
 	struct client_totals rest = all->others;
 
-	program_print("%s", "");
-	program_print("%-*s%s", PEER_NAME + 9, "NNTP CLIENT",
+	buf_printf(b, "\n%-*s%s\n", PEER_NAME + 9, "NNTP CLIENT",
 	    "calls  bytes   read posted  taken refused");
 	for (size_t i = 0; i < all->count; i++)
 		if (i < named)
-			print_client(all->v[i]->name,
+			add_client(b, all->v[i]->name,
 			    all->v[i]->is_peer ? "peer" : "reader", all->v[i]);
 		else
 			client_totals_add(&rest, all->v[i]);
 	if (named < all->count)
-		print_client("(all others)", "", &rest);
+		add_client(b, "(all others)", "", &rest);
 }
 
 static void
-print_title(const struct report *r)
+add_connected(struct buf *b, const struct report *r)
+{
+	const struct roster_list *all = &r->roster;
+	const size_t named = all->count <= r->rows ? all->count : r->rows - 1;
+	char address[ADDRESS_TEXT_SIZE];
+
+	buf_printf(b, "\n%-*s %-7s %-*s for\n", PEER_NAME, "CONNECTED NOW",
+	    "class", ADDRESS, "address");
+	for (const struct roster_entry *e = all->v; e < all->v + named; e++) {
+		const char *name = e->peer[0] != '\0' ? e->peer : e->user;
+
+		add_name(b, name[0] != '\0' ? name : "-", PEER_NAME);
+		address_format(e->address, address);
+		buf_printf(b, " %-7s %-*s ", client_class_names[e->class],
+		    ADDRESS, address);
+		add_age(b, r->now - e->since);
+		buf_add_char(b, '\n');
+	}
+	if (named < all->count)
+		buf_printf(b, "(%zu others; -n shows more)\n",
+		    all->count - named);
+}
+
+static void
+add_title(struct buf *b, const struct report *r)
 {
 	const struct traffic *t = &r->traffic;
+	const char *since = t->daily.calendar.since;
 	struct buf line = { 0 };
 
 	buf_printf(&line, "%.24s", r->site.name);
-	if (t->since[0] == '\0')
+	if (since[0] == '\0')
 		buf_add_string(&line, ": nothing is logged");
 	else
 		buf_printf(&line,
 		    " since %s: %" PRIu64 " filed (%" PRIu64
 		    " as junk), %" PRIu64 " refused",
-		    t->since, t->all.of[EVENT_FILED], t->all.of[EVENT_JUNKED],
+		    since, t->all.of[EVENT_FILED], t->all.of[EVENT_JUNKED],
 		    counts_declined(&t->all));
-	program_print("%.80s", buf_string(&line));
+	buf_printf(b, "%.80s\n", buf_string(&line));
 	buf_free(&line);
 }
 
 void
-print_screen(const struct report *r)
+format_screen(struct buf *b, const struct report *r)
 {
 	struct buf left = { 0 }, right = { 0 };
 
-	print_title(r);
+	add_title(b, r);
 	buf_printf(&left, "FROM%*s\n", LEFT - 4, "filed   dups  other");
 	add_rows(&left, &r->traffic.neighbours, r->rows, add_neighbour);
 	buf_printf(&right, "REFUSED%*s\n", RIGHT - 7, "articles");
 	add_rows(&right, &r->traffic.reasons, r->rows, add_reason);
-	print_panels(&left, &right);
+	add_panels(b, &left, &right);
 
-	program_print("%s", "");
+	buf_add_char(b, '\n');
 	add_backlogs(&left, r);
 	add_groups(&right, r);
-	print_panels(&left, &right);
+	add_panels(b, &left, &right);
 
-	program_print("%s", "");
-	add_days(&left, &r->traffic);
+	buf_add_char(b, '\n');
+	add_days(&left, r);
 	add_waiting(&right, r);
-	print_panels(&left, &right);
+	add_panels(b, &left, &right);
 	if (r->peers.count > 0)
-		print_peers(&r->peers);
+		add_peers(b, &r->peers);
 	if (r->clients.count > 0)
-		print_clients(&r->clients, r->rows);
+		add_clients(b, &r->clients, r->rows);
+	if (r->roster.count > 0)
+		add_connected(b, r);
+	else if (r->roster.listener == LISTENER_UP)
+		buf_add_string(b,
+		    "\nnntpd is listening, and nobody is connected\n");
 	buf_free(&left);
 	buf_free(&right);
 }

@@ -1,4 +1,5 @@
-/* survey.c - looking at the site as it stands: queues, input and groups. */
+/* survey.c - looking at the site as it stands: queues, input, server, groups.
+ */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +11,16 @@
 #include "news/groups/active.h"
 #include "news/incoming/bad.h"
 #include "news/incoming/incoming.h"
+#include "news/nntp/access.h"
 #include "news/post/dropdir.h"
 #include "news/post/submissions.h"
 #include "news/site/log.h"
 #include "news/store/store.h"
 #include "newsstat.h"
 
-static void
+#define HELD_DIR "on.hold"
+
+void
 complain(struct report *r, const struct error *err)
 {
 	r->status = program_report(NULL, err);
@@ -39,6 +43,7 @@ struct piling {
 	struct dir dir;
 	struct pile *pile;
 	uint64_t fileless; /* lines of a queue */
+	bool any_name;	   /* and not only those that input is given */
 };
 
 static int
@@ -47,7 +52,8 @@ add_input(void *context, const char *entry, struct error *err)
 	struct piling *p = context;
 	struct stat st;
 
-	if (!is_digit(entry[0]) || slice_ends(slice_of(entry), WHY_SUFFIX))
+	if (!p->any_name &&
+	    (!is_digit(entry[0]) || slice_ends(slice_of(entry), WHY_SUFFIX)))
 		return 0;
 	/* Others may write here, so a link is not followed. */
 	if (fstatat(p->dir.fd, entry, &st, AT_SYMLINK_NOFOLLOW) == -1)
@@ -62,7 +68,8 @@ static int
 survey_directory(const struct site *site, const char *name, struct pile *pile,
     struct error *err)
 {
-	struct piling p = { .pile = pile };
+	struct piling p = { .pile = pile,
+		.any_name = strcmp(name, HELD_DIR) == 0 };
 	int result = dir_open(&p.dir, &site->arts, name, err);
 
 	if (result == 0)
@@ -179,12 +186,46 @@ survey_waiting(struct report *r)
 		complain(r, &err);
 	if (survey_directory(site, POSTS_DIR, &r->posts, &err) == -1)
 		complain(r, &err);
+	if (survey_directory(site, HELD_DIR, &r->held, &err) == -1 &&
+	    (site->ours || err.cause != EACCES))
+		complain(r, &err);
 	if (dir_stat(&site->ctl, LOG_ERRORS, &st, &err) == -1)
 		complain(r, &err);
 	else if (st.st_size > 0)
 		pile_add(&r->errlog, (uint64_t)st.st_size, st.st_mtime);
-	if (store_nearly_full(r->store, &r->nearly_full, &err) == -1)
+	if (store_nearly_full(r->store, &r->nearly_full, &err) == -1 ||
+	    disks_space(site, &r->space, &err) == -1)
 		complain(r, &err);
+}
+
+bool
+is_feeder(const struct report *r, const char *name)
+{
+	for (size_t i = 0; i < r->feeders.count; i++)
+		if (strcmp(r->feeders.v[i], name) == 0)
+			return true;
+	return false;
+}
+
+void
+survey_server(struct report *r)
+{
+	struct access access;
+	struct error err;
+
+	if (!r->site.ours)
+		return;
+	if (roster_list(&r->roster, &r->site.ctl, &err) == -1)
+		complain(r, &err);
+	if (access_load(&access, &r->site.ctl, &err) == -1)
+		complain(r, &err);
+	for (size_t i = 0; i < access.count; i++) {
+		const struct slice peer = access.rules[i].rights[RIGHT_PEER];
+
+		if (peer.len > 0 && !is_feeder(r, peer.p))
+			names_add(&r->feeders, mem_string(peer));
+	}
+	access_free(&access);
 }
 
 static int

@@ -1,4 +1,4 @@
-/* tally.c - counting by name, in bounded memory. */
+/* tally.c - counting by name and by day, in bounded memory. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +23,15 @@ counts_declined(const struct counts *c)
 	return c->of[EVENT_DUPLICATE] + c->of[EVENT_REFUSED];
 }
 
-void
-tally_add(struct tally *t, struct slice name, enum event event)
+struct row *
+tally_add(struct tally *t, struct slice name, const struct counts *c)
 {
 	struct row *row;
 
 	name = slice_head(name, LONGEST_NAME);
 	name.len = slice_find(name, '\0');
 	row = table_get(&t->by_name, name);
-	if (row == NULL && t->count < MOST_NAMES) {
+	if (row == NULL && t->count < (t->most > 0 ? t->most : MOST_NAMES)) {
 		name = arena_copy(&t->arena, name);
 		row = arena_alloc(&t->arena, sizeof *row);
 		*row = (struct row){ .name = name.p };
@@ -40,7 +40,23 @@ tally_add(struct tally *t, struct slice name, enum event event)
 		    mem_grow(t->rows, t->count, &t->room, sizeof(struct row *));
 		t->rows[t->count++] = row;
 	}
-	(row != NULL ? &row->counts : &t->others)->of[event]++;
+	counts_add(row != NULL ? &row->counts : &t->others, c);
+	return row;
+}
+
+void
+tally_merge(struct tally *to, const struct tally *from)
+{
+	for (size_t i = 0; i < from->count; i++)
+		(void)tally_add(to, slice_of(from->rows[i]->name),
+		    &from->rows[i]->counts);
+	counts_add(&to->others, &from->others);
+}
+
+const struct row *
+tally_find(const struct tally *t, const char *name)
+{
+	return table_get(&t->by_name, slice_head(slice_of(name), LONGEST_NAME));
 }
 
 static uint64_t
@@ -72,4 +88,43 @@ tally_free(struct tally *t)
 	table_free(&t->by_name);
 	arena_free(&t->arena);
 	*t = (struct tally){ 0 };
+}
+
+static void
+day_free(struct day *day)
+{
+	tally_free(&day->neighbours);
+	tally_free(&day->reasons);
+}
+
+struct day *
+daily_enter(struct daily *d, struct stamp when)
+{
+	struct day *day = &d->days[place_index(when.place)];
+
+	if (day->place != when.place) {
+		day_free(day);
+		*day = (struct day){ .place = when.place };
+	}
+	return day;
+}
+
+const struct day *
+daily_find(const struct daily *d, const struct tm *date)
+{
+	static const struct day quiet;
+	const struct day *day;
+	int64_t place;
+
+	if (!calendar_place(&d->calendar, date, &place))
+		return NULL;
+	day = &d->days[place_index(place)];
+	return day->place == place ? day : &quiet;
+}
+
+void
+daily_free(struct daily *d)
+{
+	for (size_t i = 0; i < COUNT_OF(d->days); i++)
+		day_free(&d->days[i]);
 }

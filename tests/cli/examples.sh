@@ -60,16 +60,17 @@ test_crontab_is_quiet_on_a_sound_site() {
 	# A build without libcanlock is right to warn of the default.
 	echo 'cancels none' >>"$NEWSCTL/news.conf"
 	articles 3 comp.lang.c | rnews
-	cron_commands >commands
+	cron_commands | sed "s|/etc/news|$NEWSCTL|" >commands
 	has '^expire$' commands
 	while read -r command; do
 		exits 0 sh -c "$command" </dev/null
 		same "$(cat out err)" '' "$command"
 	done <commands
+	has '</html>' "$NEWSCTL/report.html"
 }
 
 test_timers_match_the_crontab() {
-	same "$(sed -n 's|^ExecStart=.*/||p' "$TOP"/conf/systemd/*.service | sort)" \
+	same "$(sed -n 's|^ExecStart=[^ ]*/||p' "$TOP"/conf/systemd/*.service | sort)" \
 	    "$(cron_commands | sort)"
 }
 

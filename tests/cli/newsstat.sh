@@ -1,35 +1,5 @@
 # newsstat: the screen, the JSON and monitoring.
-. tests/lib/expire.sh
-
-busy_site() {
-	new_site fir a b c
-	printf 'ME:a,b,c\noak:a:f:\nelm:c:f:\nash:b:I:\n' >"$NEWSCTL/sys"
-	echo 'min-free 0' | set_conf
-	articles 3 a | rnews -h up
-	articles 5 a | rnews -h down
-	article x b | rnews -h up
-	article j a.unknown | rnews -h up
-	article u1 x.one | rnews -h up
-	article u2 x.two | rnews -h up
-}
-
-# stamp DAYS FORMAT: the local date this many days from now.
-stamp() {
-	date -d "@$(day "$1")" "+$2" 2>/dev/null || date -r "$(day "$1")" "+$2"
-}
-
-# logged DAYS COUNT: print the log of articles filed this many days from now.
-logged() {
-	awk -v day="$(stamp "$1" '%b %e')" -v n="$2" 'BEGIN {
-		while (n-- > 0) print day, "12:00:00.000 elm + <" n "@x>" }'
-}
-
-# age DAYS FILE...: make them this old.
-age() {
-	age_stamp=$(stamp "-$1" %Y%m%d%H%M.%S)
-	shift
-	touch -t "$age_stamp" "$@"
-}
+. tests/lib/newsstat.sh
 
 # The bars' counts, on one line.
 bars() {
@@ -117,8 +87,19 @@ test_rotated_logs() {
 	same "$(bars)" '3 1'
 	same "$(bars - log.1 "$NEWSCTL/log" <log.2)" '5 3 1'
 	gzip log.2
-	exits 65 newsstat log.2.gz
-	has 'log.2.gz is compressed' err
+	same "$(bars log.2.gz)" '5 0 0'
+	cp log.2.gz "$NEWSCTL"
+	logged -3 7 >"$NEWSCTL/log.10"
+	logged -3 1 >"$NEWSCTL/log.11.saved"
+	logged -4 2 >"$NEWSCTL/log-$(stamp -4 %Y%m%d)"
+	same "$(bars)" '2 7 5 3 1'
+	age 11 "$NEWSCTL"/log-*
+	same "$(bars)" '7 5 3 1'
+	# A copy that is cut short withholds no other.
+	head -c 20 log.2.gz >"$NEWSCTL/log.2.gz"
+	exits 65 newsstat
+	has 'log.2.gz' err
+	same "$(bars)" '7 0 3 1'
 }
 
 test_any_log_in_bounded_memory() {
@@ -177,6 +158,43 @@ test_monitoring_work_that_waits() { # on files
 	echo 'min-free 100' | set_conf
 	exits 1 newsstat -m -i off -q off
 	has 'less than 100% free' out
+}
+
+test_monitoring_a_silent_peer() {
+	busy_site
+	access '192.0.2.1 - - yew' '192.0.2.2 - - yew'
+	exits 0 newsstat -m
+	age 3 "$NEWSCTL/nntp.access"
+	exits 1 newsstat -m
+	same "$(cat out)" 'nothing has come from yew for at least 2d'
+	logged -3.5 1 '192.0.2.1 - yew refused=9 : quit' >"$NEWSCTL/nntplog.1"
+	exits 1 newsstat -m
+	same "$(cat out)" 'nothing has come from yew for 3d'
+	exits 0 newsstat -m -s 4d
+	exits 0 newsstat -m -s off
+	article new a | rnews -h yew
+	exits 0 newsstat -m
+
+	# Of the sites that we feed, elm sent daily, and oak not at weekends.
+	for d in -10 -9 -8 -7 -6 -5 -4; do
+		logged $d 1
+		[ $d -lt -8 ] || logged $d 1 'oak + <x>'
+	done >"$NEWSCTL/log.1"
+	exits 1 newsstat -m
+	has '^nothing has come from elm for [34]d$' out
+	same "$(lines out)" 1
+}
+
+test_monitoring_damage_until_it_is_mended() {
+	busy_site
+	logged -9 1 'damage: a/1 is empty; run newscheck -r' | gzip >"$NEWSCTL/errlog.2.gz"
+	logged -3 1 'batcher: other trouble' >"$NEWSCTL/errlog.1"
+	exits 1 newsstat -m -e off
+	has '^damage was met [89]d ago; run newscheck -r$' out
+	newscheck -r
+	exits 0 newsstat -m
+	logged 0.001 1 'damage: more' >"$NEWSCTL/errlog"
+	exits 1 newsstat -m -e off
 }
 
 test_bad_settings_withhold_nothing_else() {

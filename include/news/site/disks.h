@@ -38,6 +38,15 @@ int disk_nearly_full(const struct site *site, struct slice name,
 /* The same for any of the spool's disks. */
 int disks_nearly_full(const struct site *site, struct error *err);
 
+/* In bytes.  What only root may use is in neither. */
+struct disk_space {
+	uint64_t used, free;
+};
+
+/* The sums over the spool's file systems, whatever else they hold. */
+int disks_space(const struct site *site, struct disk_space *space,
+    struct error *err);
+
 /* The directories that have been looked at.  Zeroed, there are none. */
 struct disk_survey {
 	struct table seen;

@@ -16,6 +16,10 @@
 #define LOG_ERRORS "errlog"
 #define LOG_BATCHES "batchlog"
 
+/* newsstat reports such a line of errlog until batchlog has the next. */
+#define LOG_DAMAGE "damage: "
+#define LOG_REPAIRED "(newscheck) no damage is left"
+
 enum log_code {
 	LOG_ACCEPTED = '+', /* the sites fed follow */
 	/* The reason follows; what varies in it is `quoted'. */

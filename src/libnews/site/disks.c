@@ -189,6 +189,56 @@ disks_nearly_full(const struct site *site, struct error *err)
 	return result;
 }
 
+/* `seen' has the devices that are counted already, each between newlines. */
+static int
+add_space(const struct site *site, struct slice directory, struct buf *seen,
+    struct disk_space *space, struct error *err)
+{
+	struct buf path = { 0 }, device = { 0 };
+	struct statvfs fs;
+	struct stat st;
+	int result = 0;
+
+	buf_printf(&path, "%s/%.*s", site->arts.path, SLICE_ARGS(directory));
+	if (stat(buf_string(&path), &st) == -1 || statvfs(path.p, &fs) == -1) {
+		if (errno != EACCES || site->ours)
+			result =
+			    error_sys(err, "measure free space in %s", path.p);
+	} else {
+		buf_printf(&device, "\n%ju\n", (uintmax_t)st.st_dev);
+		if (slice_search(buf_slice(seen), buf_string(&device)) ==
+		    seen->len) {
+			space->used +=
+			    (uint64_t)(fs.f_blocks - fs.f_bfree) * fs.f_frsize;
+			space->free += (uint64_t)fs.f_bavail * fs.f_frsize;
+			buf_add(seen, buf_slice(&device));
+		}
+	}
+	buf_free(&path);
+	buf_free(&device);
+	return result;
+}
+
+int
+disks_space(const struct site *site, struct disk_space *space,
+    struct error *err)
+{
+	struct listing l = { .site = site };
+	int result = check_all(&l, err);
+	struct slice rest = buf_slice(&l.kept);
+	struct slice directory = slice_of(".");
+	struct buf seen = { 0 };
+
+	*space = (struct disk_space){ 0 };
+	while (result == 0 &&
+	    (result = add_space(site, directory, &seen, space, err)) == 0 &&
+	    slice_item(&rest, '\n', &directory))
+		continue;
+	buf_free(&seen);
+	buf_free(&l.kept);
+	return result;
+}
+
 static int
 write_list(const struct listing *l, struct error *err)
 {

@@ -18,7 +18,7 @@ store_log_damage(const struct site *site, const char *format, ...)
 	struct buf line = { 0 };
 	va_list args;
 
-	buf_add_string(&line, "damage: ");
+	buf_add_string(&line, LOG_DAMAGE);
 	va_start(args, format);
 	buf_vprintf(&line, format, args);
 	va_end(args);
