@@ -20,6 +20,7 @@
 #include "news/config/batchparms.h"
 #include "news/feed/queue.h"
 #include "news/nntp/peers.h"
+#include "news/nntp/providers.h"
 #include "news/site/site.h"
 #include "news/store/store.h"
 
@@ -28,6 +29,7 @@ struct target {
 	struct site *site; /* ours */
 	const char *name;
 	const struct batchparm *parms;
+	const struct provider *provider; /* NULL unless we are its leaf */
 	struct queue queue;
 	bool verbose;
 	bool full; /* its transport has no room for more */
@@ -38,7 +40,8 @@ struct tally {
 	uint64_t bytes, compressed; /* before and after compression */
 	uint64_t gone;		    /* queued, but no longer in the spool */
 	uint64_t foreign;	    /* not ours to post */
-	struct peer answers;	    /* of an NNTP server */
+	uint64_t uncarried;  /* posts to groups that the provider lacks */
+	struct peer answers; /* of an NNTP server */
 };
 
 struct batch {

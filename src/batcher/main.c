@@ -128,6 +128,9 @@ tell_outcome(const struct target *t, const char *queue,
 	if (sent->foreign > 0)
 		buf_printf(&text, "%" PRIu64 " skipped, not posted here; ",
 		    sent->foreign);
+	if (sent->uncarried > 0)
+		buf_printf(&text, "%" PRIu64 " skipped, not in its groups; ",
+		    sent->uncarried);
 	buf_printf(&text, "%" PRIu64 " left%s", left, left > 0 ? why_left : "");
 	return tell(t->site, t->verbose, &text, err);
 }
@@ -216,11 +219,19 @@ report_site(const struct site *site, const char *name, struct error *err)
 static int
 serve_site(struct target *t)
 {
-	const int status = send_submissions(t);
+	struct providers providers = { 0 };
 	struct error err;
+	int result = 0, status = EX_OK;
 
-	return batch_site(t, &err) == -1 ? report_site(t->site, t->name, &err) :
-					   status;
+	if (t->parms != NULL && t->parms->builder == BUILDER_POST)
+		result = providers_load(&providers, t->site, &err);
+	if (result == 0) {
+		t->provider = providers_find(&providers, t->name);
+		status = send_submissions(t);
+		result = batch_site(t, &err);
+	}
+	providers_free(&providers);
+	return result == -1 ? report_site(t->site, t->name, &err) : status;
 }
 
 static int

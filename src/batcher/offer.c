@@ -6,6 +6,7 @@
 #include "news/base/os.h"
 #include "news/base/progress.h"
 #include "news/cli/program.h"
+#include "news/format/article.h"
 #include "news/nntp/sender.h"
 
 #define SAVE_INTERVAL 100 /* milliseconds */
@@ -82,6 +83,10 @@ offer_line(struct offering *o, struct slice line, struct error *err)
 	} else if (t->parms->builder == BUILDER_POST &&
 	    !posted_here(buf_slice(&text))) {
 		o->tally->foreign++;
+	} else if (t->provider != NULL &&
+	    (result = provider_carries(t->provider, t->site,
+		 header_find(buf_slice(&text), "Newsgroups"), err)) != 1) {
+		o->tally->uncarried += result == 0;
 	} else {
 		result = sender_offer(o->sender, &text, line,
 		    t->queue.lines.offset, err);
@@ -154,6 +159,7 @@ offer_queue(struct target *t, struct tally *sent, struct error *err)
 	    .remote = &remote,
 	    .name = t->name,
 	    .post = p->builder == BUILDER_POST,
+	    .provider = t->provider,
 	    .posted_here = posted_here,
 	    .settle = settle,
 	    .context = &o,

@@ -28,6 +28,7 @@ post_by_nntp(const struct target *t, struct buf *text, struct error *err)
 	    .remote = &remote,
 	    .name = t->name,
 	    .post = true,
+	    .provider = t->provider,
 	    .report = program_report });
 	if ((result = sender_offer(s, text, slice_of(""), 0, err)) == 0)
 		result = sender_settle(s, err);

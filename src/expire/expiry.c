@@ -132,9 +132,12 @@ remove_due(struct expiry *e, struct error *err)
 	struct round round = { 0 };
 	int result = turn_settled_history(e->lock, &e->scan.length, err);
 
+	if (result != -1)
+		result = scan_measure(&e->scan, err);
 	while (result != -1 &&
 	    (result = scan_round(&e->scan, &round, err)) == 1) {
 		do_round(e, &round);
+		scan_count_spared(&e->scan, &round);
 		round_free(&round);
 	}
 	round_free(&round);

@@ -25,17 +25,97 @@ struct line {
 	uint64_t offset;
 	struct histline entry;
 	bool stays; /* the article does, in some group */
+	bool early; /* it goes before its time, to make room */
 };
 
 /* Returns 1 if a live link's time is up, 0 or -1. */
 static int
-is_due(const struct scan *s, const struct histline *h, struct link link,
+is_due(const struct scan *s, const struct line *line, struct link link,
     const struct rule **rule, struct error *err)
 {
+	const struct histline *h = &line->entry;
+
 	if ((*rule = rules_find(s->rules, link.group, err)) == NULL)
 		return -1;
-	return lifetime_over(&(*rule)->lifetime, h->arrival, h->expires,
-	    s->now);
+	return line->early ||
+	    lifetime_over(&(*rule)->lifetime, h->arrival, h->expires, s->now);
+}
+
+enum tenure {
+	TENURE_ERROR = -1,
+	TENURE_OVER, /* it has gone or is due, in all its groups */
+	TENURE_LIMITED,
+	TENURE_FOR_EVER
+};
+
+static enum tenure
+tenure_of(const struct scan *s, const struct line *line, struct error *err)
+{
+	enum tenure tenure = TENURE_OVER;
+	const struct rule *rule;
+	struct histlink l;
+	int due;
+
+	for (struct slice rest = line->entry.links; histline_next(&rest, &l);) {
+		if (l.state != LINK_LIVE)
+			continue;
+		if ((due = is_due(s, line, l.link, &rule, err)) == -1)
+			return TENURE_ERROR;
+		if (!due && rule->lifetime.usual == NEVER)
+			return TENURE_FOR_EVER;
+		if (!due)
+			tenure = TENURE_LIMITED;
+	}
+	return tenure;
+}
+
+static int
+measure_line(void *context, struct slice text, uint64_t offset,
+    struct error *err)
+{
+	struct scan *s = context;
+	struct line line = { .text = text, .offset = offset };
+	const enum tenure tenure = histline_parse(text, &line.entry) ?
+	    tenure_of(s, &line, err) :
+	    TENURE_OVER;
+
+	if (tenure > TENURE_OVER)
+		s->excess += (int64_t)line.entry.size;
+	return tenure == TENURE_ERROR ? -1 : 0;
+}
+
+int
+scan_measure(struct scan *s, struct error *err)
+{
+	const uint64_t most = s->site->conf.max_spool;
+
+	s->excess = -(int64_t)most;
+	return most > 0 ?
+	    history_each(s->site, 0, s->length, measure_line, s, err) :
+	    0;
+}
+
+void
+scan_count_spared(struct scan *s, const struct round *round)
+{
+	const struct removal *due = &round->due;
+
+	for (size_t i = 0; s->site->conf.max_spool > 0 && i < due->group_count;
+	     i++)
+		for (size_t k = 0; k < due->groups[i]->count; k++)
+			if (due->groups[i]->links[k].spared)
+				s->excess += due->groups[i]->links[k].size;
+}
+
+/* History is in the order of arrival, so the oldest go first. */
+static int
+make_room(struct scan *s, struct line *line, struct error *err)
+{
+	const enum tenure tenure = tenure_of(s, line, err);
+
+	if ((line->early = tenure == TENURE_LIMITED))
+		s->excess -= (int64_t)line->entry.size;
+	return tenure == TENURE_ERROR ? -1 : 0;
 }
 
 /*
@@ -54,7 +134,7 @@ prepare_cross_post(struct scan *s, struct line *line, struct error *err)
 	for (struct slice rest = h->links; histline_next(&rest, &l);) {
 		if (l.state != LINK_LIVE)
 			continue;
-		if ((due = is_due(s, h, l.link, &rule, err)) == -1)
+		if ((due = is_due(s, line, l.link, &rule, err)) == -1)
 			return -1;
 		loses |= due;
 		line->stays |= !due;
@@ -87,7 +167,7 @@ judge_link(const struct reading *r, const struct line *line, struct link link,
 	const size_t column = (size_t)(link.group.p - line->text.p);
 	const int64_t age = s->now - h->arrival;
 	const struct rule *rule;
-	const int result = is_due(s, h, link, &rule, err);
+	const int result = is_due(s, line, link, &rule, err);
 	uint64_t size = h->size;
 	struct due_link *due;
 	struct stored stored;
@@ -98,7 +178,7 @@ judge_link(const struct reading *r, const struct line *line, struct link link,
 	    store_stat(s->sizes, link, &stored, err) == 0)
 		size = stored.size;
 	due = removal_add(&r->round->due, link, line->offset + column);
-	due->urgent = age >= rule->lifetime.purge ||
+	due->urgent = line->early || age >= rule->lifetime.purge ||
 	    age >= s->site->conf.spare_days.seconds;
 	due->outlived = line->stays;
 	due->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
@@ -176,8 +256,10 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 			report_garbled(s, text);
 		return 0;
 	}
+	if (s->excess > 0 && make_room(s, &line, err) == -1)
+		return -1;
 	/* Most lines, on most nights, need no more than this. */
-	may_be_due =
+	may_be_due = line.early ||
 	    lifetime_over(&r->shortest, h->arrival, h->expires, s->now);
 	if (!may_be_due && h->links.len > 0 &&
 	    !slice_has(h->links, LINK_EXPIRED) &&
@@ -187,7 +269,9 @@ judge_line(void *context, struct slice text, uint64_t offset, struct error *err)
 		may_be_due = prepare_cross_post(s, &line, err);
 	if (may_be_due == -1 || judge_links(r, &line, may_be_due, err) == -1)
 		return -1;
-	r->full = r->round->due.count >= ROUND;
+	/* Whether more must go depends on what this round spares. */
+	r->full =
+	    r->round->due.count >= ROUND || (line.early && s->excess <= 0);
 	return r->full ? -1 : 0;
 }
 

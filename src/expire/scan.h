@@ -21,8 +21,9 @@ struct scan {
 	uint64_t length;       /* of history, as far as it is settled */
 
 	uint64_t offset, lines; /* read so far */
-	uint64_t garbled;	/* lines */
-	uint64_t dead;		/* bytes that compacting would drop */
+	int64_t excess;	  /* bytes over max-spool; if under it, less than 0 */
+	uint64_t garbled; /* lines */
+	uint64_t dead;	  /* bytes that compacting would drop */
 	uint64_t held; /* cross-posts that stay whole, the last because of: */
 	struct error why_held;
 };
@@ -34,8 +35,12 @@ struct round {
 	uint64_t dying; /* bytes of history that would be dead with them gone */
 };
 
+/* Before the first round: find by how much what would stay passes max-spool. */
+int scan_measure(struct scan *s, struct error *err);
 /* Read on until an empty round is full.  Returns 1, 0 if none is due, or -1. */
 int scan_round(struct scan *s, struct round *round, struct error *err);
+/* After a round: what was spared still takes room. */
+void scan_count_spared(struct scan *s, const struct round *round);
 void round_free(struct round *round);
 
 /* Add "comp/lang/c/7 <id>" to b, for a link that a scan found due. */

@@ -2,7 +2,7 @@
  * status.c - inews -l: what has become of the posts that a user left.
  *
  * Once a post is injected, only the private log knows whose it is.  So every
- * user is shown all that a feed has refused, and all that wait for a provider.
+ * user is shown all that a feed has refused, and all that are for a provider.
  */
 #include <stdlib.h>
 #include <sysexits.h>
@@ -14,6 +14,7 @@
 #include "news/format/names.h"
 #include "news/incoming/bad.h"
 #include "news/post/dropdir.h"
+#include "news/post/outbox.h"
 #include "news/post/submissions.h"
 
 struct search {
@@ -81,6 +82,15 @@ show_submissions(struct search *s, const char *entry, struct error *err)
 }
 
 static int
+show_outgoing(void *state, const struct outgoing *post, struct error *err)
+{
+	(void)err;
+	program_print("%s %s: %.*s", (const char *)state, post->provider,
+	    SLICE_ARGS(post->id));
+	return 0;
+}
+
+static int
 show_each(struct search *s, const char *directory,
     int (*show)(struct search *s, const char *entry, struct error *err),
     struct error *err)
@@ -110,8 +120,12 @@ show_status(uid_t poster)
 	dropdir_add_blame(&s.blame, poster);
 	(void)buf_string(&s.blame);
 	if (site_open(&site, &err) == -1 ||
+	    outbox_each_sent(&site, show_outgoing, (char[]){ "sent" }, &err) ==
+		-1 ||
 	    show_each(&s, BAD_DIR, show_refused, &err) == -1 ||
 	    show_each(&s, POSTS_DIR, show_left, &err) == -1 ||
+	    outbox_each_waiting(&site, show_outgoing, (char[]){ "waiting" },
+		&err) == -1 ||
 	    show_each(&s, QUEUE_DIR, show_submissions, &err) == -1)
 		status = program_report(NULL, &err);
 	site_close(&site);

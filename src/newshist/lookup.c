@@ -9,6 +9,7 @@
 #include "news/feed/queue.h"
 #include "news/history/history.h"
 #include "news/history/index.h"
+#include "news/post/outbox.h"
 #include "news/post/submissions.h"
 #include "news/removal/cancel.h"
 #include "news/removal/hide.h"
@@ -149,6 +150,20 @@ look_at_submission(void *context, const struct waiting_post *post)
 }
 
 static int
+look_at_post(void *context, const struct outgoing *post, struct error *err)
+{
+	struct inquiry *in = context;
+	struct query *q = find_query(in, post->id);
+
+	(void)err;
+	if (q != NULL && post->provider != NULL)
+		buf_printf(&q->takers, " %s", post->provider);
+	else if (q != NULL)
+		q->refusal = arena_copy(&in->arena, post->reason);
+	return 0;
+}
+
+static int
 look_at_queue(void *context, struct slice line, struct error *err)
 {
 	struct inquiry *in = context;
@@ -183,6 +198,9 @@ read_what_waits(struct inquiry *in)
 			in, &err) == -1)
 			in->status = program_report(NULL, &err);
 	}
+	if (outbox_each_sent(&in->site, look_at_post, in, &err) == -1 ||
+	    outbox_each_refused(&in->site, look_at_post, in, &err) == -1)
+		in->status = program_report(NULL, &err);
 	waits = cancelwait_update(cancels, &err);
 	for (size_t i = 0; i < in->count && waits != -1; i++) {
 		waits = cancelwait_names(cancels, in->asked[i]->id, &err);
@@ -225,8 +243,10 @@ read_notices(struct inquiry *in)
 void
 inquiry_free(struct inquiry *in)
 {
-	for (size_t i = 0; i < in->count; i++)
+	for (size_t i = 0; i < in->count; i++) {
 		buf_free(&in->asked[i]->feeds);
+		buf_free(&in->asked[i]->takers);
+	}
 	free(in->asked);
 	table_free(&in->by_id);
 	table_free(&in->by_link);

@@ -27,7 +27,10 @@ struct query {
 	struct histline entry;
 	/* The ID of the NoCeM notice that hid it, if any. */
 	struct slice notice;
-	struct buf feeds;      /* for which it is queued, each after a space */
+	struct buf feeds;  /* for which it is queued, each after a space */
+	struct buf takers; /* the providers that took it, likewise */
+	struct slice
+	    refusal; /* why a feed would not have it, if it is a post */
 	const char *last_feed; /* of those */
 };
 

@@ -78,6 +78,15 @@ print_date(struct inquiry *in, const char *label, int64_t when)
 	program_print("  %s %s", label, buf_string(&in->text));
 }
 
+static void
+print_outcome(struct query *q)
+{
+	if (q->takers.len > 0)
+		program_print("  sent to%s", buf_string(&q->takers));
+	if (q->refusal.len > 0)
+		program_print("  not sent: %s", q->refusal.p);
+}
+
 void
 print_words(struct inquiry *in, struct query *q)
 {
@@ -92,6 +101,7 @@ print_words(struct inquiry *in, struct query *q)
 			program_print(
 			    "  waits to go to a moderator by way of%s",
 			    buf_string(&q->feeds));
+		print_outcome(q);
 		return;
 	}
 	if (slice_is(state, "refused"))
@@ -116,6 +126,7 @@ print_words(struct inquiry *in, struct query *q)
 		program_print("  by the NoCeM notice %s", q->notice.p);
 	if (q->feeds.len > 0)
 		program_print("  still queued for%s", buf_string(&q->feeds));
+	print_outcome(q);
 }
 
 /* program_finish() notices a failure. */

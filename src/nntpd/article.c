@@ -69,7 +69,8 @@ find_previous(struct session *s, uint32_t *found, struct error *err)
 
 /* Make it the selected group.  May return ANSWERED. */
 static int
-enter_group(struct session *s, struct slice name, struct marks *marks,
+enter_group(struct session *s, struct slice name,
+    bool (*visit)(struct session *, struct slice group), struct marks *marks,
     struct error *err)
 {
 	const struct active *active;
@@ -84,6 +85,9 @@ enter_group(struct session *s, struct slice name, struct marks *marks,
 					   refuse(s, "411 No such group");
 	}
 	if ((active = view_active(s->view, err)) == NULL)
+		return -1;
+	if (active_find(active, name) != NULL && visit(s, name) &&
+	    (active = view_active(s->view, err)) == NULL)
 		return -1;
 	if ((g = active_find(active, name)) == NULL)
 		return refuse(s, "411 No such group");
@@ -111,7 +115,7 @@ do_group(struct session *s, const struct request *r, struct error *err)
 {
 	struct marks marks;
 
-	return enter_group(s, r->v[0], &marks, err);
+	return enter_group(s, r->v[0], visit_enter, &marks, err);
 }
 
 static int
@@ -138,7 +142,7 @@ do_listgroup(struct session *s, const struct request *r, struct error *err)
 		return reply(s, "501 Bad range");
 	if (name.len == 0)
 		return reply(s, "412 No group is selected");
-	if ((result = enter_group(s, name, &marks, err)) != 0)
+	if ((result = enter_group(s, name, visit_read, &marks, err)) != 0)
 		return result;
 	s->in_block = true;
 	if (marks.count == 0)
@@ -213,6 +217,7 @@ select_articles(struct session *s, struct slice argument, bool ranges,
 		return refuse(s, "501 Bad article number");
 	if (s->group.len == 0)
 		return refuse(s, "412 No group is selected");
+	(void)visit_read(s, found->group);
 	if (found->current && s->current == 0)
 		return refuse_absent(s, found);
 	return 0;

@@ -65,6 +65,15 @@ struct transit {
 	uint64_t filed_since; /* of the first commit not followed up, or 0 */
 };
 
+/* What tells a leaf whether the client reads a group, or only counts it. */
+struct visit {
+	bool checked, leaf;
+	uint64_t entered_at; /* of the last GROUP, if nothing was read since */
+	uint64_t noted_at;   /* when reading in this group was last noted */
+	bool presumed;	     /* the group is demanded, though not yet read */
+	bool told_full;
+};
+
 struct session {
 	struct site *site;
 	const struct connection *connection;
@@ -75,6 +84,7 @@ struct session {
 	int64_t since;
 	bool waiting; /* it has no room, and so no rights, until it logs in */
 	struct transit transit;
+	struct visit visit;
 	struct buf group;  /* empty if none is selected */
 	uint32_t current;  /* 0 if there is no current article */
 	struct buf text;   /* an article, for one command */
@@ -203,6 +213,12 @@ int visible_overview(struct session *s, struct slice group, struct range range,
     overview_visit *visit, void *context, struct error *err);
 /* An Xref's value without the closed groups; good until the next call. */
 struct slice visible_xref(struct session *s, struct slice xref);
+
+/* visit.c.  Each returns whether articles may have come meanwhile. */
+/* The client is about to select a group that it may read. */
+bool visit_enter(struct session *s, struct slice group);
+/* It is about to be told what a group holds. */
+bool visit_read(struct session *s, struct slice group);
 
 /* article.c */
 enum part {

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 
 #include "news/base/os.h"
+#include "news/nntp/providers.h"
 #include "news/nntp/syntax.h"
 #include "news/site/lock.h"
 #include "news/site/statefile.h"
 
-#define BOOKMARKS_DIR "nntp.marks"
 #define SAVE_INTERVAL 1000 /* milliseconds */
 
 static const struct state_format format = { "tidings-marks", 2, STATE_EDITED,
@@ -126,17 +126,12 @@ read_line(void *context, struct slice line, unsigned place, struct error *err)
 
 int
 bookmarks_open(struct bookmarks *m, const struct site *site, const char *server,
-    struct error *err)
+    bool wait, struct error *err)
 {
-	struct buf lock = { 0 };
 	int result;
 
 	*m = (struct bookmarks){ .server = server };
-	buf_printf(&lock, "%s.lock", server);
-	result = dir_provide(&m->dir, &site->ctl, BOOKMARKS_DIR, 0755, err);
-	if (result == 0)
-		result =
-		    lock_take(&m->lock, &m->dir, buf_string(&lock), false, err);
+	result = provider_lock(&m->dir, &m->lock, site, server, wait, err);
 	/* A run that was killed may have left the bookmarks' name in the cache.
 	 */
 	if (result == 0 &&
@@ -145,7 +140,6 @@ bookmarks_open(struct bookmarks *m, const struct site *site, const char *server,
 		    -1))
 		result = -1;
 	m->changed = false;
-	buf_free(&lock);
 	return result;
 }
 

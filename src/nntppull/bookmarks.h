@@ -53,9 +53,9 @@ struct bookmarks {
 	uint64_t saved_at;
 };
 
-/* May return LOCK_BUSY.  Close m in any case. */
+/* Without wait, may return LOCK_BUSY.  Close m in any case. */
 int bookmarks_open(struct bookmarks *m, const struct site *site,
-    const char *server, struct error *err);
+    const char *server, bool wait, struct error *err);
 void bookmarks_close(struct bookmarks *m);
 
 /* NULL if the group has none. */

@@ -5,8 +5,10 @@
 #include "news/base/progress.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
+#include "news/site/log.h"
 #include "pull.h"
 
+#define HEADER_LINES 100 /* few articles have more */
 #define SPAN UINT64_C(10000)
 /* A round asks for about so many lines, and keeps at most so many bytes. */
 #define ROUND_LINES (5 * SPAN)
@@ -42,10 +44,57 @@ list_add(struct pull *p, struct job *job, struct entry e)
 	job->entries[job->count++] = e;
 }
 
-/* Note an article of the list.  date is empty if the list has none. */
+/* Of a line of overview, after its number. */
+enum overview_field {
+	FIELD_DATE = 2,
+	FIELD_ID,
+	FIELD_BYTES = 5,
+	FIELD_LINES
+};
+
+static struct slice
+field(struct slice overview, enum overview_field which)
+{
+	for (unsigned i = 0; i < which; i++)
+		(void)slice_cut(&overview, '\t');
+	return slice_trim(slice_cut(&overview, '\t'));
+}
+
+/* Would a leaf only drop the article?  Returns 1, having logged why; 0 or -1.
+ */
+static int
+is_unwanted(struct pull *p, struct slice id, struct slice overview,
+    struct error *err)
+{
+	const struct options *o = p->options;
+	const char *why = NULL;
+	uint64_t bytes, lines;
+	struct log log = { 0 };
+	int64_t date;
+	int result;
+
+	if (o->provider == NULL)
+		return 0;
+	if (date_parse(field(overview, FIELD_DATE), &date) && date < o->oldest)
+		why = "too old for the cutoff in explist; not fetched";
+	/* The server counts a CR for each line, which we would not keep. */
+	else if (slice_number(field(overview, FIELD_BYTES), INT64_MAX,
+		     &bytes) &&
+	    slice_number(field(overview, FIELD_LINES), INT64_MAX, &lines) &&
+	    bytes > p->site->conf.max_article + lines + HEADER_LINES)
+		why = "article too large; not fetched";
+	if (why == NULL)
+		return 0;
+	log_add(&log, slice_of(o->peer), LOG_REFUSED, id, slice_of(why));
+	result = log_flush(&log, p->site, err);
+	log_free(&log);
+	return result == -1 ? -1 : 1;
+}
+
+/* Note an article of the list.  overview is empty if the list has none. */
 static int
 note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
-    struct slice date, struct error *err)
+    struct slice overview, struct error *err)
 {
 	struct job *job = l->job;
 	int seen = 0;
@@ -73,10 +122,12 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
 	if (id.len > 0 && msgid_equal(id, job->former_id) &&
 	    number < job->bookmark->dated)
 		job->bookmark->dated = number;
-	if (survey_excludes(job, number, date))
+	if (survey_excludes(job, number, field(overview, FIELD_DATE)))
 		return 0;
 	if (id.len > 0 &&
 	    (seen = view_refuses(p->view, id, p->options->import, err)) == -1)
+		return -1;
+	if (!seen && (seen = is_unwanted(p, id, overview, err)) == -1)
 		return -1;
 	p->run.count[PEER_OFFERED]++;
 	if (seen)
@@ -165,20 +216,15 @@ static int
 note_line(struct pull *p, struct listing *l, struct slice line, bool overview,
     struct error *err)
 {
-	struct slice first, date = { 0 };
+	const struct slice first =
+	    overview ? slice_trim(slice_cut(&line, '\t')) : slice_word(&line);
 	uint64_t number;
 
-	if (overview) {
-		first = slice_trim(slice_cut(&line, '\t'));
-		for (int field = 0; field < 3; field++)
-			date = slice_cut(&line, '\t');
-		line = slice_cut(&line, '\t');
-	} else {
-		first = slice_word(&line);
-	}
-	return slice_number(first, INT64_MAX, &number) ?
-	    note(p, l, number, slice_trim(line), date, err) :
-	    0;
+	if (!slice_number(first, INT64_MAX, &number))
+		return 0;
+	return overview ?
+	    note(p, l, number, field(line, FIELD_ID), line, err) :
+	    note(p, l, number, slice_trim(line), slice_of(""), err);
 }
 
 static int

@@ -1,26 +1,25 @@
 /* nntppull - fetch news from a server.  See nntppull(8), and pull.h. */
-#include <inttypes.h>
-#include <stdlib.h>
 #include <sysexits.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "news/cli/program.h"
-#include "news/commit/turn.h"
 #include "news/config/batchparms.h"
 #include "news/format/pattern.h"
 #include "news/format/settings.h"
-#include "news/incoming/incoming.h"
 #include "news/site/lock.h"
-#include "news/site/log.h"
 #include "pull.h"
 
 static const char help[] =
-    "usage: nntppull [-cisvZ] [-g patterns] [-h site] [-n count | -d days] URL\n"
+    "usage: nntppull [-vZ] [-f group]\n"
+    "       nntppull [-cisvZ] [-g patterns] [-h site] [-n count | -d days] URL\n"
     "       nntppull -l [-sZ] [-g patterns] URL\n"
     "\n"
-    "Fetch and file what is new in our groups at nntp://host[:port] or\n"
-    "nntps://host[:port].\n"
+    "With no URL, do all that a leaf needs: send its posts to its providers,\n"
+    "fetch the groups that are read, and expire.\n"
+    "  -f group     only fetch this group, as nntpd does for a reader\n"
+    "With nntp://host[:port] or nntps://host[:port], fetch and file what is new\n"
+    "in our groups there.\n"
     "  -g patterns  only these groups, written as in sys\n"
     "  -c           first make those of the server's groups that we lack\n"
     "  -n count     of a group not pulled before, only the last so many articles\n"
@@ -52,6 +51,9 @@ read_option(struct options *o, int letter, const char *argument)
 		if (!settings_days(slice_of(argument), &age))
 			refuse("-d takes days, such as 7 or 0.5");
 		o->since = age < time(NULL) ? time(NULL) - age : 1;
+		break;
+	case 'f':
+		o->visited = argument;
 		break;
 	case 'g':
 		o->patterns = slice_of(argument);
@@ -88,14 +90,21 @@ static void
 read_options(struct options *o, int argc, char **argv)
 {
 	struct error err;
+	bool needs_url = false;
 	int c;
 
 	*o = (struct options){ .patterns = slice_of("all"),
 		.last = NO_LIMIT,
+		.most = NO_LIMIT,
 		.verbose = isatty(STDOUT_FILENO) };
-	while ((c = getopt(argc, argv, "cd:g:h:iln:svZ")) != -1)
+	while ((c = getopt(argc, argv, "cd:f:g:h:iln:svZ")) != -1) {
 		read_option(o, c, optarg);
-	if (optind != argc - 1 || (o->last != NO_LIMIT && o->since != 0) ||
+		needs_url |= strchr("fvZ", c) == NULL;
+	}
+	if (optind == argc && !needs_url)
+		return;
+	if (optind != argc - 1 || o->visited != NULL ||
+	    (o->last != NO_LIMIT && o->since != 0) ||
 	    (o->list && (o->create || o->import)))
 		program_usage();
 	if (remote_parse(&o->remote, slice_of(argv[optind]), &err) == -1 ||
@@ -103,108 +112,30 @@ read_options(struct options *o, int argc, char **argv)
 		refuse(err.text);
 }
 
-/* The site that batchparms sends to at this server; NULL if there is none. */
-static const char *
-site_at(const struct batchparms *parms, const struct remote *server)
-{
-	for (size_t i = 0; i < parms->count; i++) {
-		const struct batchparm *p = &parms->v[i];
-		struct error ignored; /* it is for batcher to report */
-		struct remote r;
-
-		if (p->fault == NULL && p->sender == SENDER_NNTP &&
-		    p->site[0] != '/' && p == batchparms_for(parms, p->site) &&
-		    remote_parse(&r, slice_of(p->argument), &ignored) == 0 &&
-		    strcmp(r.name, server->name) == 0)
-			return p->site;
-	}
-	return NULL;
-}
-
-/* To batchlog, to the peer's totals, and if asked to stdout. */
-static int
-tell_outcome(const struct pull *p, struct error *err)
-{
-	struct buf text = { 0 };
-	int result;
-
-	buf_printf(&text, "%s: pulled %" PRIu64 " group%s: ", p->run.name,
-	    p->job_count - p->absent, plural(p->job_count - p->absent));
-	peer_describe(&text, &p->run);
-	if (p->absent > 0)
-		buf_printf(&text, "; the server lacks %" PRIu64 " of ours",
-		    p->absent);
-	if (p->options->verbose)
-		program_print("%s", buf_string(&text));
-	result = log_line(p->site, LOG_BATCHES, buf_slice(&text), err);
-	buf_free(&text);
-	return result == -1 ? -1 : peers_record(p->site, &p->run, err);
-}
-
-static int
-pull_and_tell(struct pull *p, struct error *err)
-{
-	const struct options *o = p->options;
-	struct error second;
-	int result;
-
-	if (incoming_paused(p->site, err) != 0 ||
-	    turn_finish_pending(p->site, err) == -1 ||
-	    intake_open(&p->intake, p->site,
-		(struct relay_options){
-		    .source = o->peer, .import = o->import, .pulled = true },
-		program_report, err) == -1 ||
-	    (p->view = view_open(p->site, STORE_ANY_ORDER, err)) == NULL ||
-	    (o->create &&
-		groups_create(&p->client, p->site, o->patterns, err) == -1) ||
-	    groups_choose(p, err) == -1)
-		return -1;
-	if (p->job_count == 0)
-		return settings_refuse(err,
-		    "we carry no group that matches `%.*s'; make some with -c, or newsgroup",
-		    SLICE_ARGS(o->patterns));
-	result = pull(p, err);
-	intake_follow_up(&p->intake);
-	if (tell_outcome(p, result == -1 ? &second : err) == -1)
-		return -1;
-	return result;
-}
-
 static int
 pull_server(struct site *site, struct options *o, struct error *err)
 {
-	struct pull p = { .site = site,
-		.options = o,
-		.client = { .site = site,
-		    .remote = &o->remote,
-		    .reader = true },
-		.run.pulled = true };
 	struct batchparms parms = { 0 };
+	struct pull p = { 0 };
 	int result = o->peer == NULL ? batchparms_load(&parms, site, err) : 0;
+	const char *name;
 
 	/* A fault in one site's line is for batcher to report. */
 	if (parms.usable)
 		result = 0;
 	if (result == 0 && o->peer == NULL)
-		o->peer = site_at(&parms, &o->remote);
-	p.run.name = o->peer != NULL ? o->peer : o->remote.name;
+		o->peer = provider_site_at(&parms, &o->remote);
+	name = o->peer != NULL ? o->peer : o->remote.name;
 	if (o->peer == NULL)
 		o->peer = o->remote.host;
 	if (result == 0)
-		result =
-		    bookmarks_open(&p.bookmarks, site, o->remote.name, err);
+		result = pull_open(&p, site, o, err);
+	p.run.name = name;
 	if (result == LOCK_BUSY && o->verbose)
-		program_print("%s: another nntppull is at it", p.run.name);
+		program_print("%s: another nntppull is at it", name);
 	if (result == 0)
-		result = pull_and_tell(&p, err);
-	client_hang_up(&p.client);
-	intake_close(&p.intake);
-	view_close(p.view);
-	bookmarks_close(&p.bookmarks);
-	arrivals_free(&p.arrivals);
-	buf_free(&p.text);
-	arena_free(&p.names);
-	free(p.jobs);
+		result = pull(&p, err);
+	pull_close(&p);
 	batchparms_free(&parms);
 	return result == -1 ? -1 : 0;
 }
@@ -246,8 +177,11 @@ main(int argc, char **argv)
 	read_options(&o, argc, argv);
 	if (o.list)
 		result = list_groups(&site, &o, &err);
-	else if ((result = site_open_as_owner(&site, &err)) == 0)
+	else if ((result = site_open_as_owner(&site, &err)) == 0 &&
+	    optind < argc)
 		result = pull_server(&site, &o, &err);
+	else if (result == 0)
+		status = leaf_run(&site, &o);
 	if (result == -1)
 		status = program_report(&site, &err);
 	site_close(&site);

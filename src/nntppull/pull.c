@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "news/cli/program.h"
+#include "news/commit/turn.h"
+#include "news/format/settings.h"
+#include "news/incoming/incoming.h"
+#include "news/site/log.h"
+
 /* So many calls in a row may get nowhere. */
 #define MOST_FRUITLESS 4
 #define MOST_TIMEOUTS 2 /* in a run */
@@ -121,8 +127,8 @@ do_calls(struct pull *p, struct error *err)
 	}
 }
 
-int
-pull(struct pull *p, struct error *err)
+static int
+do_jobs(struct pull *p, struct error *err)
 {
 	int result = do_calls(p, err);
 	struct error second;
@@ -140,4 +146,82 @@ pull(struct pull *p, struct error *err)
 	if (result == 0)
 		p->run.last_success = time(NULL);
 	return result;
+}
+
+/* To batchlog, to the peer's totals, and if asked to stdout. */
+static int
+tell_outcome(const struct pull *p, struct error *err)
+{
+	struct buf text = { 0 };
+	int result;
+
+	buf_printf(&text, "%s: pulled %" PRIu64 " group%s: ", p->run.name,
+	    p->job_count - p->absent, plural(p->job_count - p->absent));
+	peer_describe(&text, &p->run);
+	if (p->absent > 0)
+		buf_printf(&text, "; the server lacks %" PRIu64 " of ours",
+		    p->absent);
+	if (p->options->verbose)
+		program_print("%s", buf_string(&text));
+	result = log_line(p->site, LOG_BATCHES, buf_slice(&text), err);
+	buf_free(&text);
+	return result == -1 ? -1 : peers_record(p->site, &p->run, err);
+}
+
+int
+pull_open(struct pull *p, struct site *site, const struct options *o,
+    struct error *err)
+{
+	*p = (struct pull){ .site = site,
+		.options = o,
+		.client = { .site = site,
+		    .remote = &o->remote,
+		    .reader = true },
+		.run = { .name = o->peer, .pulled = true } };
+	return bookmarks_open(&p->bookmarks, site, o->remote.name,
+	    o->visited != NULL, err);
+}
+
+int
+pull(struct pull *p, struct error *err)
+{
+	const struct options *o = p->options;
+	struct error second;
+	int result;
+
+	if (incoming_paused(p->site, err) != 0 ||
+	    turn_finish_pending(p->site, err) == -1 ||
+	    intake_open(&p->intake, p->site,
+		(struct relay_options){
+		    .source = o->peer, .import = o->import, .pulled = true },
+		program_report, err) == -1 ||
+	    (p->view = view_open(p->site, STORE_ANY_ORDER, err)) == NULL ||
+	    (o->create &&
+		groups_create(&p->client, p->site, o->patterns, err) == -1) ||
+	    groups_choose(p, err) == -1)
+		return -1;
+	if (p->job_count == 0 && o->visited != NULL)
+		return 0;
+	if (p->job_count == 0 && o->provider == NULL)
+		return settings_refuse(err,
+		    "we carry no group that matches `%.*s'; make some with -c, or newsgroup",
+		    SLICE_ARGS(o->patterns));
+	result = do_jobs(p, err);
+	intake_follow_up(&p->intake);
+	if (tell_outcome(p, result == -1 ? &second : err) == -1)
+		return -1;
+	return result;
+}
+
+void
+pull_close(struct pull *p)
+{
+	client_hang_up(&p->client);
+	intake_close(&p->intake);
+	view_close(p->view);
+	bookmarks_close(&p->bookmarks);
+	arrivals_free(&p->arrivals);
+	buf_free(&p->text);
+	arena_free(&p->names);
+	free(p->jobs);
 }

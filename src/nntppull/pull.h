@@ -5,6 +5,9 @@
  * bounded size, list.c finds what is new and fetch.c gets and files it.  Each
  * does so for many groups at once, through pipeline.c.  What is left to do is
  * all in the jobs, so after a lost connection pull.c just dials and goes on.
+ *
+ * With no URL, leaf.c does that for each provider, and the rest of a leaf's
+ * work.
  */
 #ifndef PULL_H
 #define PULL_H
@@ -15,6 +18,7 @@
 #include "bookmarks.h"
 #include "news/nntp/client.h"
 #include "news/nntp/peers.h"
+#include "news/nntp/providers.h"
 #include "news/relay/intake.h"
 #include "news/view/view.h"
 
@@ -28,6 +32,12 @@ struct options {
 	uint64_t last; /* how many to take of a group with no bookmark */
 	int64_t since; /* or from what time; 0 for any */
 	bool import, create, list, verbose;
+
+	/* These are for a leaf. */
+	const struct provider *provider; /* NULL if a URL was given */
+	const char *visited; /* a group that a reader waits for; or NULL */
+	uint64_t most;	     /* how many to take of a group in one run */
+	int64_t oldest;	     /* no earlier Date is wanted; 0 for any */
 };
 
 enum entry_state {
@@ -68,6 +78,7 @@ struct job {
 	uint64_t first, last; /* the range to be listed next, or being listed */
 	uint64_t span;	      /* how wide such a range is */
 	uint64_t to_count;
+	bool counted; /* so what is left is within the limit for a run */
 
 	struct entry *entries; /* of this round, in order */
 	size_t count, room, bookmarked;
@@ -136,7 +147,8 @@ int request_refused(struct pull *p, const struct request *r);
 /* survey.c */
 
 int survey(struct pull *p, struct error *err);
-/* Give a group its first bookmark, after this article. */
+/* Counting is over: go on after this article, with a first bookmark if need be.
+ */
 void survey_start(struct pull *p, struct job *job, uint64_t number);
 /* Does the group's first limit leave out an article with this Date? */
 bool survey_excludes(const struct job *job, uint64_t number, struct slice date);
@@ -154,8 +166,23 @@ int fetch_file(struct pull *p, struct error *err);
 
 /* pull.c */
 
-/* Do all the jobs. */
+/* May return LOCK_BUSY, unless a reader waits.  Close p in any case. */
+int pull_open(struct pull *p, struct site *site, const struct options *o,
+    struct error *err);
+/* Fetch and file what is new in the groups that we want, and log the outcome.
+ */
 int pull(struct pull *p, struct error *err);
+void pull_close(struct pull *p);
+
+/* leaf.c */
+
+/* Do all that is due with each provider.  Returns the exit code. */
+int leaf_run(struct site *site, const struct options *o);
+
+/* notices.c */
+
+/* File a follow-up to each post that has been refused, if it has none. */
+int notices_file(struct site *site, struct error *err);
 
 /* groups.c */
 

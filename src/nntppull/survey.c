@@ -38,6 +38,14 @@ go_on_from_bookmark(struct pull *p, struct job *job)
 	    bookmark->number < job->low ? job->low : bookmark->number + 1;
 	job->stage = job->first <= job->high ? JOB_LIST : JOB_DONE;
 	job->span = 0;
+	if (job->stage == JOB_LIST && !job->counted &&
+	    job->high - job->first >= p->options->most) {
+		job->stage = JOB_COUNT;
+		job->low = job->first;
+		job->last = job->high;
+		job->to_count = p->options->most;
+		return;
+	}
 	for (size_t i = 0; i < bookmark->owed_count; i++) {
 		list_add(p, job,
 		    (struct entry){ .number = bookmark->owed[i].number,
@@ -48,8 +56,8 @@ go_on_from_bookmark(struct pull *p, struct job *job)
 	}
 }
 
-void
-survey_start(struct pull *p, struct job *job, uint64_t number)
+static void
+add_bookmark(struct pull *p, struct job *job, uint64_t number)
 {
 	const struct options *o = p->options;
 	struct bookmark *bookmark = job->bookmark =
@@ -70,6 +78,17 @@ survey_start(struct pull *p, struct job *job, uint64_t number)
 	/* The last is listed and left out, so that the bookmark gets its ID. */
 	if (number == job->high && number > 0)
 		bookmark->number--;
+}
+
+void
+survey_start(struct pull *p, struct job *job, uint64_t number)
+{
+	job->counted = true;
+	if (job->bookmark == NULL)
+		add_bookmark(p, job, number);
+	else if (number > job->bookmark->number)
+		bookmarks_move(&p->bookmarks, job->bookmark, number,
+		    slice_of(""));
 	go_on_from_bookmark(p, job);
 }
 

@@ -1,11 +1,9 @@
 /* newspasswd.c - set, remove and list the logins of nntpd. */
-#include <stdio.h>
 #include <sysexits.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include "news/base/stop.h"
 #include "news/cli/program.h"
+#include "news/cli/prompt.h"
 #include "news/nntp/passwd.h"
 #include "news/site/lock.h"
 #include "news/site/site.h"
@@ -21,45 +19,13 @@ static const char help[] =
     "  -l  list the users\n";
 
 static int
-read_line(struct buf *line, struct error *err)
-{
-	int c;
-
-	while (line->len <= 2 * PASSWORD_MAX && (c = getchar()) != EOF &&
-	    c != '\n')
-		buf_add_char(line, (char)c);
-	if (stop_check(err) == -1)
-		return -1;
-	return ferror(stdin) ? error_sys(err, "read the password") : 0;
-}
-
-static int
-ask(const char *prompt, struct buf *line, struct error *err)
-{
-	struct termios before, quiet;
-	int result;
-
-	if (tcgetattr(STDIN_FILENO, &before) == -1)
-		return error_sys(err, "examine the terminal");
-	quiet = before;
-	quiet.c_lflag = (quiet.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
-	if (tcsetattr(STDIN_FILENO, TCSAFLUSH, &quiet) == -1)
-		return error_sys(err, "turn echo off");
-	(void)fputs(prompt, stderr);
-	result = read_line(line, err);
-	if (tcsetattr(STDIN_FILENO, TCSANOW, &before) == -1 && result == 0)
-		return error_sys(err, "turn echo on");
-	return result;
-}
-
-static int
 ask_twice(struct buf *line, struct error *err)
 {
 	struct buf again = { 0 };
-	int result = ask("New password: ", line, err);
+	int result = prompt_secret("New password: ", line, err);
 
 	if (result == 0)
-		result = ask("Again: ", &again, err);
+		result = prompt_secret("Again: ", &again, err);
 	if (result == 0 && !slice_equal(buf_slice(line), buf_slice(&again)))
 		result = error_set(err, ERROR_DATA, "the two differ");
 	buf_free(&again);
@@ -90,7 +56,7 @@ read_password(struct buf *hash, struct error *err)
 {
 	struct buf line = { 0 };
 	int result = isatty(STDIN_FILENO) ? ask_twice(&line, err) :
-					    read_line(&line, err);
+					    prompt_line("", &line, err);
 
 	if (result == 0)
 		result = hash_line(hash, &line, err);

@@ -1,6 +1,6 @@
 #!/bin/sh
-# The leaf of doc/links.md that uses suck or pullnews, reading from and posting
-# to a real INN.
+# A leaf that uses suck or pullnews, as doc/links.md outlines, reading from and
+# posting to a real INN.
 . tests/lib/test.sh
 . tests/lib/hosts.sh
 
@@ -14,10 +14,27 @@ leaf() {
 	inn_readers "$OAK"
 	at_exit "inn_stop $OAK"
 	inn_start "$OAK"
-	echo "ME=elm PEER=oak HOST=127.0.0.1:$(inn_run "$OAK" innconfval port)" >elm/names
+	HOST=127.0.0.1:$(inn_run "$OAK" innconfval port)
+	echo "ME=elm PEER=oak HOST=$HOST" >elm/names
 	step site elm
 	step feed elm
-	step leaf-link elm
+	echo "oak 1M - post nocomp rpost $HOST -M" >>elm/etc/news/batchparms
+	echo 'misc.test -100' >sucknewsrc
+	printf '%s\n\tmisc.test\n' "$HOST" >marks
+}
+
+by_suck() {
+	rm -rf work && mkdir -p work/articles
+	suck "$HOST" -M -H -q -dd . -dt work -dm work/articles -br work/batch || return 0
+	on elm rnews -h oak <work/batch && mv work/suck.newrc sucknewsrc
+}
+
+# It moves its marks at once, so it is given a copy.
+by_pullnews() {
+	cp marks marks.new
+	perl pullnews -q -c marks.new -r batch
+	[ -s batch ] || return 0
+	on elm rnews -h oak <batch && mv marks.new marks
 }
 
 # upstream PREFIX: three more articles reach the server.
@@ -28,35 +45,34 @@ upstream() {
 	} | inn_run "$OAK" rnews -N
 }
 
-# fetches STEP: it gets what is new, and misses nothing while rnews fails.
+# fetches FUNCTION: it gets what is new, and misses nothing while rnews fails.
 fetches() {
 	upstream a
-	step "$1" elm runuser -u news --
+	"$1"
 	same "$(held elm)" 3
 	same "$(sed '1,/^$/d' "$(grep -l '<a@test>' elm/var/spool/news/misc/test/*)")" \
 	    "$(printf '.\n..two\nend')" body
-	step "$1" elm runuser -u news --
+	"$1"
 
 	upstream b
 	echo 'no-such-setting 1' >elm/etc/news/news.conf
-	exits 75 step "$1" elm runuser -u news --
+	exits 75 "$1"
 	rm elm/etc/news/news.conf
-	step "$1" elm runuser -u news --
+	"$1"
 	same "$(held elm)" 6
 	lacks ' - <' elm/etc/news/log
 }
 
 test_suck_fetches() {
 	leaf
-	fetches leaf-fetch
+	fetches by_suck
 }
 
 test_pullnews_fetches() {
 	perl -MNet::NNTP -e 1 2>/dev/null || skip 'pullnews needs Perl'
 	leaf
-	sed '/^use.*INN::Config/d' "$inn_lib/bin/pullnews" >elm/usr/local/bin/pullnews
-	chmod +x elm/usr/local/bin/pullnews
-	fetches pullnews-fetch
+	sed '/^use.*INN::Config/d' "$inn_lib/bin/pullnews" >pullnews
+	fetches by_pullnews
 }
 
 # post GROUP
@@ -79,7 +95,7 @@ test_the_server_takes_our_posts_and_nothing_else() {
 	# As after a kill: what is sent twice must not block the queue.
 	on elm batcher -r 1h oak
 	on elm batcher
-	step leaf-fetch elm runuser -u news --
+	by_suck
 	same "$(held elm)" 3 'articles, once the posts have come back'
 }
 

@@ -112,12 +112,14 @@ test_the_leaf_of_the_guide_reads_and_posts() {
 	# The system's authorities, on this host, are the provider alone.
 	mkdir -p elm/etc/ssl/certs
 	cp "$OAK/etc/cert" "elm/etc/ssl/certs/$(openssl x509 -hash -noout <"$OAK/etc/cert").0"
-	echo "ME=elm HOST=127.0.0.1:$TLS_PORT LOGIN=ann PASSWORD='correct horse'" >elm/names
-	step provider elm
-	same "$(held elm)" 100
-	lacks rec.pets elm/etc/news/active
+	echo "NEWSCTL=/etc/news HOST=127.0.0.1:$TLS_PORT LOGIN=ann PASSWORD='correct horse'" >elm/names
+	awk '/step: login/ { found = 1; getline; next } found && /^```/ { exit } found' \
+	    "$TOP/doc/leaf.md" | cat elm/names - | on elm sh -e
+	printf 'LISTGROUP misc.test\r\n' | on elm nntpd >said
+	has '^211 100 ' said
 
 	on elm newsgroup add misc.unknown
+	echo misc.unknown >>"elm/etc/news/nntp.marks/127.0.0.1:$TLS_PORT.groups"
 	for group in misc.unknown misc.test; do
 		printf '.\n..two\nend\n' | on elm inews -n $group -t Dots -f jo@example.org
 	done
@@ -127,12 +129,12 @@ test_the_leaf_of_the_guide_reads_and_posts() {
 	same "$(sed '1,/^$/d' "$OAK/spool/articles/misc/test/104")" "$(printf '.\n..two\nend')"
 
 	# As after a kill: a post that the server has counts as sent.
-	on elm batcher -r 1h provider
+	on elm batcher -r 1h 127.0.0.1
 	exits 0 on elm batcher -v
 	has '2 offered, 1 taken, 1 refused' out
-	exits 0 on elm nntppull -v "nntps://127.0.0.1:$TLS_PORT"
+	exits 0 on elm nntppull -v
 	has '1 offered, 0 taken, 1 refused' out
-	same "$(held elm)" 101 'articles, once the post has come back'
+	has '^<refused\..*misc.unknown/' elm/etc/news/history
 }
 
 test_the_peering_of_the_guide_carries_news_both_ways() {

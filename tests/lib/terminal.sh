@@ -16,6 +16,15 @@ terminal() {
 	as nobody env SHELL=/bin/sh tmux -S "$T/nobody/tmux" -f /dev/null "$@"
 }
 
+# start COMMAND: in a terminal, until the case ends.
+start() {
+	session=reader
+	at_exit terminal kill-server
+	terminal new-session -d -s $session -x 100 -y 24 -c "$T/nobody" \
+	    "export VISUAL=edit EDITOR=edit PATH='$PATH' NNTPSERVER=127.0.0.1 NNTPPORT=$PORT
+	    $1; echo The reader has ended; exec cat"
+}
+
 screen() {
 	terminal capture-pane -p -t "$session"
 }

@@ -29,15 +29,6 @@ members_only() {
 	access 'user:ann all all -'
 }
 
-# start COMMAND: in a terminal, until the case ends.
-start() {
-	session=reader
-	at_exit terminal kill-server
-	terminal new-session -d -s $session -x 100 -y 24 -c "$T/nobody" \
-	    "export VISUAL=edit EDITOR=edit PATH='$PATH' NNTPSERVER=127.0.0.1 NNTPPORT=$PORT
-	    $1; echo The reader has ended; exec cat"
-}
-
 # answered AGENT: the third article is that reader's answer to the first.
 answered() {
 	access 'any all - -'

@@ -80,4 +80,10 @@ void child_kill(struct child *c);
 int child_run(const struct command *command, struct buf *output,
     struct error *err);
 
+/* Say by what name we were run.  The text must last. */
+void child_note_self(const char *argv0);
+/* Run another of our programs, which is sought first where this one was found.
+ */
+int child_run_ours(struct command command, struct error *err);
+
 #endif

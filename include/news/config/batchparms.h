@@ -13,6 +13,8 @@
 #include "news/site/site.h"
 
 #define NO_QUEUE_LIMIT UINT64_MAX
+/* What counts while there is no file. */
+#define BATCHPARMS_BUILT_IN "/default/ 500000 20 batcher gzip viauux"
 
 enum builder {
 	BUILDER_BATCH,

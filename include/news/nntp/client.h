@@ -20,11 +20,12 @@
 /* In NEWSCTL.  HOST.pem there is all that is trusted for that host. */
 #define TRUST_DIR "nntp.trust"
 
-/* Zeroed but for the first three, it is ready to dial. */
+/* Zeroed but for the first four, it is ready to dial. */
 struct client {
 	const struct site *site; /* a zeroed one has no logins */
 	const struct remote *remote;
 	bool reader; /* we come to read or post, and not to feed */
+	const struct login *login; /* if not NULL, in place of nntp.logins */
 
 	struct wire wire;   /* to pipeline, add commands to it */
 	struct reply reply; /* the latest */
@@ -42,6 +43,8 @@ struct client {
  * under TLS, unless nntp.logins says otherwise.  Hang up even after a failure.
  */
 int client_dial(struct client *c, struct error *err);
+/* After a failure to dial: was the server out of reach, or too busy to talk? */
+bool client_is_unreachable(const struct client *c, const struct error *err);
 /* It may then dial again. */
 void client_hang_up(struct client *c);
 

@@ -15,6 +15,7 @@
 #include "news/base/error.h"
 #include "news/base/slice.h"
 #include "news/nntp/peers.h"
+#include "news/nntp/providers.h"
 #include "news/nntp/remote.h"
 #include "news/site/site.h"
 
@@ -23,6 +24,9 @@ struct sender_options {
 	const struct remote *remote;
 	const char *name; /* of the peer, for its totals */
 	bool post;
+	/* If set, a late post is dated anew, and each that is taken is noted.
+	 */
+	const struct provider *provider;
 	/* If set, it tells which of the articles that are fed are our posts. */
 	bool (*posted_here)(struct slice article);
 

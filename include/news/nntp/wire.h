@@ -74,6 +74,9 @@ int wire_flush(struct wire *w, struct error *err);
  */
 int wire_wait(struct wire *w, unsigned millis, struct error *err);
 
+/* The input that has come and is not yet taken. */
+struct slice wire_unread(const struct wire *w);
+
 /*
  * Take a line of at most `most' bytes, without its CRLF or LF.  It is good
  * until the next call that reads.  A megabyte past `most' it is an error.

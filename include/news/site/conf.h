@@ -42,6 +42,9 @@ struct conf {
 	uint64_t max_article, max_post, max_header, max_batch, max_bad;
 	struct period post_log_days, bad_days, spare_days, control_days;
 	struct period idle_days, compress_days;
+	uint64_t max_spool; /* 0 for no limit */
+	struct period demand_days, offline_days;
+	unsigned demand_groups, pull_first, pull_most;
 	unsigned min_free; /* percent; below it the spool is nearly full */
 	unsigned compact;  /* percent of history dead before it is compacted */
 	unsigned timeout;  /* seconds for a sender, command or helper */

@@ -439,3 +439,29 @@ child_run(const struct command *command, struct buf *output, struct error *err)
 	child_kill(&c);
 	return -1;
 }
+
+static const char *self = "";
+
+void
+child_note_self(const char *argv0)
+{
+	self = argv0;
+}
+
+int
+child_run_ours(struct command command, struct error *err)
+{
+	const char *slash = strrchr(self, '/'), *path = getenv("PATH");
+	struct buf places = { 0 };
+	int result;
+
+	if (slash != NULL)
+		buf_printf(&places, "%.*s:", (int)(slash - self + 1), self);
+	else if (path != NULL && path[0] != '\0')
+		buf_printf(&places, "%s:", path);
+	buf_add_string(&places, command.path);
+	command.path = buf_string(&places);
+	result = child_run(&command, NULL, err);
+	buf_free(&places);
+	return result;
+}

@@ -12,6 +12,7 @@
 
 #include "config.h"
 #include "news/base/buf.h"
+#include "news/base/child.h"
 #include "news/base/parallel.h"
 #include "news/base/progress.h"
 #include "news/base/stop.h"
@@ -58,6 +59,8 @@ program_start(const char *name, const char *help, int argc, char *const argv[])
 
 	program_name = name;
 	program_help = help;
+	if (argc > 0)
+		child_note_self(argv[0]);
 	secure_descriptors();
 	(void)umask(022);
 	tzset();

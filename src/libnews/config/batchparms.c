@@ -14,7 +14,6 @@
 #include "news/site/settingsfile.h"
 
 #define DEFAULT_SITE "/default/"
-#define BUILT_IN DEFAULT_SITE " 500000 20 batcher gzip viauux"
 
 static const struct {
 	const char *name;
@@ -280,7 +279,7 @@ batchparms_load(struct batchparms *list, const struct site *site,
 
 	*list = (struct batchparms){ 0 };
 	if (result == FILE_ABSENT)
-		buf_add_string(&f.text, BUILT_IN);
+		buf_add_string(&f.text, BATCHPARMS_BUILT_IN);
 	if (result != -1)
 		result =
 		    batchparms_parse(list, f.path, buf_slice(&f.text), err);

@@ -330,17 +330,26 @@ int
 client_dial(struct client *c, struct error *err)
 {
 	struct tls_context *context = NULL;
-	struct login login = { 0 };
+	struct login stored = { 0 };
+	const struct login *login = c->login != NULL ? c->login : &stored;
 	int result = 0;
 
-	if ((c->site->ctl.path != NULL &&
-		login_load(&login, c->site, c->remote, err) == -1) ||
-	    prepare_tls(c, &login, &context, err) == -1 ||
-	    begin_session(c, &login, context, err) == -1)
+	if ((c->login == NULL && c->site->ctl.path != NULL &&
+		login_load(&stored, c->site, c->remote, err) == -1) ||
+	    prepare_tls(c, login, &context, err) == -1 ||
+	    begin_session(c, login, context, err) == -1)
 		result = -1;
 	tls_context_free(context);
-	login_free(&login);
+	login_free(&stored);
 	return result;
+}
+
+bool
+client_is_unreachable(const struct client *c, const struct error *err)
+{
+	return c->lost && err->cause != EINTR &&
+	    (!c->connected || c->wire.ended || c->reply.code == 400 ||
+		err->cause == ETIMEDOUT || err->cause == ECONNRESET);
 }
 
 void

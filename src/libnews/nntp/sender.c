@@ -9,6 +9,7 @@
 
 #include "news/base/stop.h"
 #include "news/format/article.h"
+#include "news/format/date.h"
 #include "news/format/names.h"
 #include "news/incoming/bad.h"
 #include "news/nntp/block.h"
@@ -18,6 +19,9 @@
 /* A server that syncs before it answers can take one window for each sync. */
 #define WINDOW 1024
 #define WINDOW_BYTES (8 * MIB)
+
+/* A provider does not tell its cutoff, but none is shorter than this. */
+#define LEAST_CUTOFF DAY
 
 enum stage {
 	STAGE_CHECK,
@@ -107,6 +111,29 @@ defer(struct sender *s, struct offer *o, const struct error *why)
 	return 0;
 }
 
+/* Put the present time in each date of a head that has grown old. */
+static void
+date_anew(struct buf *head)
+{
+	const int64_t now = time(NULL);
+	struct slice rest = buf_slice(head);
+	struct buf renewed = { 0 };
+	struct field f;
+	int64_t date;
+
+	while (header_next(&rest, &f))
+		if (slice_is_one_of(f.name, "Date Injection-Date") &&
+		    date_parse(f.value, &date) && now - date > LEAST_CUTOFF) {
+			buf_printf(&renewed, "%.*s: ", SLICE_ARGS(f.name));
+			date_format(&renewed, now);
+			buf_add_char(&renewed, '\n');
+		} else {
+			buf_add(&renewed, f.whole);
+		}
+	buf_free(head);
+	*head = renewed;
+}
+
 static void
 add_article(struct sender *s, struct offer *o)
 {
@@ -117,6 +144,8 @@ add_article(struct sender *s, struct offer *o)
 		struct buf head = { 0 };
 
 		article_proto_head(&head, &rest);
+		if (s->options.provider != NULL)
+			date_anew(&head);
 		block_add(output, buf_slice(&head));
 		buf_free(&head);
 	}
@@ -260,6 +289,22 @@ send_by_post(struct sender *s, struct offer *o, struct error *err)
 	return code == -1 ? -1 : client_unexpected(&s->client, "POST", err);
 }
 
+/* The post has gone, so a failure to note that must not keep it queued. */
+static int
+post_and_note(struct sender *s, struct offer *o, struct error *err)
+{
+	const struct sender_options *options = &s->options;
+	struct error why;
+
+	if (send_by_post(s, o, err) == -1)
+		return -1;
+	if (options->provider != NULL && o->answer == PEER_TAKEN &&
+	    provider_note_sent(options->provider, options->site,
+		slice_of(o->id), &why) == -1)
+		(void)options->report(options->site, &why);
+	return 0;
+}
+
 static void
 offer_free(struct offer *o)
 {
@@ -322,7 +367,7 @@ begin_offer(struct sender *s, struct offer *o, struct error *err)
 	}
 	memcpy(o->id, id.p, id.len);
 	if (s->options.post)
-		return send_by_post(s, o, err);
+		return post_and_note(s, o, err);
 	if (!s->streaming)
 		return send_by_ihave(s, o, err);
 	wire_printf(&s->client.wire, "CHECK %s", o->id);

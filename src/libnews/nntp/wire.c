@@ -90,8 +90,8 @@ wire_unsent(const struct wire *w)
 	return w->output.len + w->sending.len - w->sending_used;
 }
 
-static struct slice
-unread(const struct wire *w)
+struct slice
+wire_unread(const struct wire *w)
 {
 	return slice_from(buf_slice(&w->input), w->input_used);
 }
@@ -221,7 +221,7 @@ read_some(struct wire *w, char *to, int *wait, struct error *err)
 static int
 receive_some(struct wire *w, int *wait, struct error *err)
 {
-	const struct slice left = unread(w);
+	const struct slice left = wire_unread(w);
 	ssize_t n = 0;
 	char *to;
 
@@ -301,7 +301,7 @@ int
 wire_wait(struct wire *w, unsigned millis, struct error *err)
 {
 	const uint64_t until = os_millis() + millis;
-	int result = unread(w).len > 0;
+	int result = wire_unread(w).len > 0;
 
 	while (result == 0)
 		result = exchange(w, until, err);
@@ -316,8 +316,8 @@ take_line(struct wire *w, size_t most, bool in_block, struct slice *line,
 {
 	size_t len = 0, dropped = 0;
 
-	while ((len += slice_find(slice_from(unread(w), len), '\n')) ==
-	    unread(w).len) {
+	while ((len += slice_find(slice_from(wire_unread(w), len), '\n')) ==
+	    wire_unread(w).len) {
 		if (w->ended)
 			return WIRE_ENDED;
 		if (len > 0 && len - 1 > most) {
@@ -335,7 +335,7 @@ take_line(struct wire *w, size_t most, bool in_block, struct slice *line,
 		if (exchange(w, w->deadline, err) == -1)
 			return WIRE_ERROR;
 	}
-	*line = slice_head(unread(w), len);
+	*line = slice_head(wire_unread(w), len);
 	w->input_used += len + 1;
 	if (len > 0 && line->p[len - 1] == '\r')
 		line->len--;
@@ -367,7 +367,7 @@ wire_block(struct wire *w, uint64_t most, struct buf *text, struct error *err)
 
 	set_deadline(w);
 	for (;;) {
-		w->input_used += block_read(&reader, unread(w), text);
+		w->input_used += block_read(&reader, wire_unread(w), text);
 		if (reader.ended)
 			return reader.size > most ? WIRE_TOO_LONG : WIRE_OK;
 		if (w->ended)
@@ -424,6 +424,6 @@ wire_start_deflate(struct wire *w)
 {
 	stage(w);
 	w->deflation = deflation_open();
-	deflation_give(w->deflation, unread(w));
+	deflation_give(w->deflation, wire_unread(w));
 	w->input.len = w->input_used = 0;
 }

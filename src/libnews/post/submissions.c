@@ -4,6 +4,7 @@
 #include "news/config/batchparms.h"
 #include "news/feed/route.h"
 #include "news/incoming/incoming.h"
+#include "news/nntp/providers.h"
 
 #define SUBMISSIONS_DIR "submissions"
 
@@ -19,6 +20,21 @@ is_sent_posts(const struct feed *f, const struct batchparms *parms)
 	    slice_is(buf_slice(&queue), f->queue);
 	buf_free(&queue);
 	return is;
+}
+
+/* Only of a leaf's provider do we know.  Returns 1, 0 or -1. */
+static int
+may_carry(const struct site *site, const char *feed, struct slice group,
+    struct error *err)
+{
+	struct providers all;
+	int result = providers_load(&all, site, err);
+	const struct provider *p = providers_find(&all, feed);
+
+	if (result == 0)
+		result = p != NULL ? provider_carries(p, site, group, err) : 1;
+	providers_free(&all);
+	return result;
 }
 
 int
@@ -37,9 +53,12 @@ submissions_provider(struct buf *provider, const struct site *site,
 		const size_t count =
 		    router_route(r, a, a->text.len, active, true, &feeds);
 
-		for (size_t i = 0; i < count && provider->len == 0; i++)
+		for (size_t i = 0;
+		     i < count && provider->len == 0 && result != -1; i++)
 			if (pattern_match(feeds[i]->groups, group) &&
-			    is_sent_posts(feeds[i], &parms))
+			    is_sent_posts(feeds[i], &parms) &&
+			    (result = may_carry(site, feeds[i]->site.p, group,
+				 err)) == 1)
 				buf_add(provider, feeds[i]->site);
 		router_free(r);
 	} else {
@@ -47,7 +66,7 @@ submissions_provider(struct buf *provider, const struct site *site,
 	}
 	batchparms_free(&parms);
 	sys_free(&sys);
-	return result;
+	return result == -1 ? -1 : 0;
 }
 
 /* The admin may have made either of the queues' directories a link. */

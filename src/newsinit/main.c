@@ -3,7 +3,7 @@
  *
  * No file that exists is touched, but news.conf under -s, and whoami comes
  * last; so a run that was cut short can be repeated, and one on a finished site
- * does nothing.
+ * does nothing but add a provider.
  */
 #include <pwd.h>
 #include <stdio.h>
@@ -11,11 +11,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "leaf.h"
 #include "news/base/draft.h"
 #include "news/base/os.h"
 #include "news/cli/program.h"
+#include "news/config/explist.h"
 #include "news/feed/queue.h"
 #include "news/format/grouplist.h"
+#include "news/format/names.h"
 #include "news/groups/active.h"
 #include "news/groups/groupedit.h"
 #include "news/incoming/incoming.h"
@@ -28,9 +31,11 @@
 
 static const char help[] =
     "usage: newsinit [-a groups] [-d descriptions] [-o owner] [-g group]\n"
-    "                [-s store] [name]\n"
+    "                [-s store] [-p URL] [name]\n"
     "\n"
     "Make a site in NEWSCTL and NEWSARTS, by default named after the host.\n"
+    "  -p URL    as a leaf of the provider at nntps://host[:port] or nntp://...;\n"
+    "            or add that provider to the site that is there\n"
     "  -a file   carry the groups in this active or newsgroups file\n"
     "  -d file   take descriptions from this newsgroups file\n"
     "  -o owner  as root, give the site to this user, such as news\n"
@@ -47,6 +52,7 @@ struct plan {
 	struct buf descriptions;
 	enum store_choice store;
 	bool store_chosen;
+	struct leaf leaf;
 	struct site site; /* only its directories and settings */
 };
 
@@ -188,13 +194,15 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 	const char *descriptions = NULL;
 	int c, result = 0;
 
-	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:s:")) != -1)
+	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:p:s:")) != -1)
 		if (c == 'a')
 			result = read_groups(p, optarg, carry, err);
 		else if (c == 'd')
 			descriptions = optarg;
 		else if (c == 'o')
 			result = choose_owner(p, optarg, err);
+		else if (c == 'p')
+			result = leaf_choose(&p->leaf, optarg, err);
 		else if (c == 's' &&
 		    conf_store_parse(slice_of(optarg), &p->store))
 			p->store_chosen = true;
@@ -212,6 +220,46 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 	return result == -1 ?
 	    -1 :
 	    choose_name(p, optind < argc ? argv[optind] : NULL, err);
+}
+
+static bool
+has_file(const char *name)
+{
+	struct buf path = { 0 };
+	bool exists;
+
+	buf_printf(&path, "%s/%s", site_ctl_path(), name);
+	exists = access(buf_string(&path), F_OK) == 0;
+	buf_free(&path);
+	return exists;
+}
+
+/* Unless told otherwise, a leaf does without a directory for each group. */
+static int
+plan_leaf(struct plan *p, struct error *err)
+{
+	const struct catalogue *all = &p->leaf.groups;
+	struct reading r = { .name = p->leaf.provider.remote.name };
+	struct buf text = { 0 };
+
+	if (leaf_call(&p->leaf, err) == -1)
+		return -1;
+	for (size_t i = 0; i < all->count; i++) {
+		text.len = 0;
+		catalogue_describe(&text, all->v[i]);
+		if (group_name_objection(all->v[i]->name) == NULL)
+			carry(p, &r,
+			    &(struct listed){ .name = all->v[i]->name,
+				.flag =
+				    slice_of(all->v[i]->moderated ? "m" : "y"),
+				.description = buf_slice(&text) });
+	}
+	buf_free(&text);
+	if (!p->store_chosen && !has_file("news.conf")) {
+		p->store = STORE_PACKS;
+		p->store_chosen = true;
+	}
+	return 0;
 }
 
 static int
@@ -283,6 +331,13 @@ make_directories(struct plan *p, struct error *err)
 		err) == -1 ||
 	    make_directory(p, QUEUE_DIR, p->owner_group, 0755, err) == -1)
 		return -1;
+	/* The admin may have had to write it before there was an owner. */
+	if (p->leaf.chosen && geteuid() == 0 &&
+	    fchownat(p->site.ctl.fd, LOGINS_FILE, p->owner, p->owner_group,
+		AT_SYMLINK_NOFOLLOW) == -1 &&
+	    errno != ENOENT)
+		return dir_error(err, "set the owner of", &p->site.ctl,
+		    LOGINS_FILE);
 	if (geteuid() == 0 && st.st_uid != 0 &&
 	    os_become(st.st_uid, st.st_gid) == -1)
 		return error_sys(err, "become the owner of %s",
@@ -381,20 +436,15 @@ make_files(struct plan *p, struct error *err)
 	if (provide(p, "active", &text, 022, err) == -1 ||
 	    count_and_index(p, err) == -1)
 		return -1;
+	if (p->leaf.chosen) {
+		p->site.name = mem_string(slice_of(p->name));
+		buf_add_string(&text, LEAF_EXPLIST);
+		if (provide(p, EXPLIST_FILE, &text, 022, err) == -1 ||
+		    leaf_install(&p->leaf, &p->site, false, err) == -1)
+			return -1;
+	}
 	buf_printf(&text, "%s\n", p->name);
 	return provide(p, "whoami", &text, 022, err);
-}
-
-static bool
-site_exists(void)
-{
-	struct buf path = { 0 };
-	bool exists;
-
-	buf_printf(&path, "%s/whoami", site_ctl_path());
-	exists = access(buf_string(&path), F_OK) == 0;
-	buf_free(&path);
-	return exists;
 }
 
 static void
@@ -405,6 +455,13 @@ print_next_steps(const struct plan *p)
 	program_print("made the site %s, with %zu group%s, in %s and %s",
 	    p->name, p->groups, plural(p->groups), ctl, p->site.arts.path);
 	program_print("next:");
+	if (p->leaf.chosen) {
+		program_print(
+		    "  serve your newsreader  nntpd -l 127.0.0.1:1119");
+		program_print(
+		    "  keep up to date        nntppull, from cron or a timer");
+		return;
+	}
 	program_print("  carry a group     newsgroup add comp.lang.c");
 	program_print("  take news in      rnews -v BATCH");
 	program_print("  feed a neighbour  echo 'oak:all/all:f:' >>%s/sys",
@@ -431,6 +488,19 @@ decline(void)
 	dir_close(&ctl);
 }
 
+static int
+add_provider(struct plan *p, struct error *err)
+{
+	if (site_open_as_owner(&p->site, err) == -1 ||
+	    leaf_call(&p->leaf, err) == -1 ||
+	    leaf_install(&p->leaf, &p->site, true, err) == -1)
+		return -1;
+	program_print("%s is a provider of %s, with %zu group%s",
+	    p->leaf.provider.name, p->site.name, p->leaf.groups.count,
+	    plural(p->leaf.groups.count));
+	return 0;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -444,9 +514,14 @@ main(int argc, char **argv)
 	p.active = active_parse("", &(struct buf){ 0 }, &err);
 	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1) {
 		status = program_report(NULL, &err);
-	} else if (site_exists()) {
+	} else if (has_file("whoami") && p.leaf.chosen) {
+		if (add_provider(&p, &err) == -1)
+			status = program_report(NULL, &err);
+	} else if (has_file("whoami")) {
 		decline();
 		status = EX_CANTCREAT;
+	} else if (p.leaf.chosen && plan_leaf(&p, &err) == -1) {
+		status = program_report(NULL, &err);
 	} else if (make_directories(&p, &err) == -1 ||
 	    make_files(&p, &err) == -1) {
 		(void)program_report(NULL, &err);
@@ -456,6 +531,7 @@ main(int argc, char **argv)
 	}
 	active_free(p.active);
 	buf_free(&p.descriptions);
+	leaf_free(&p.leaf);
 	site_close(&p.site);
 	return program_finish(status);
 }

@@ -1,0 +1,49 @@
+/* catalogue.h - a server's list of groups, with their descriptions. */
+#ifndef NEWS_CATALOGUE_H
+#define NEWS_CATALOGUE_H
+
+#include <stdbool.h>
+
+#include "news/base/table.h"
+#include "news/nntp/client.h"
+#include "news/nntp/providers.h"
+
+struct remote_group {
+	struct slice name, description;
+	bool moderated;
+	bool known; /* from an earlier list, and so not to be made again */
+};
+
+/* Zeroed, it is empty. */
+struct catalogue {
+	struct remote_group **v;
+	size_t count, room;
+	struct table by_name;
+	struct arena arena;
+};
+
+/* Do the patterns choose it?  They must spell out control and junk. */
+bool catalogue_chooses(struct slice patterns, struct slice name);
+/* Ask for the groups that they choose, dialling if need be. */
+int catalogue_fetch(struct catalogue *all, struct client *c,
+    struct slice patterns, struct error *err);
+void catalogue_free(struct catalogue *all);
+/* Add a group's description to b, as the newsgroups file would have it. */
+void catalogue_describe(struct buf *b, const struct remote_group *g);
+
+/*
+ * Add to active the groups that it lacks.  declined, if it is not NULL, is told
+ * of each whose name is unfit.
+ */
+int catalogue_create(const struct catalogue *all, const struct site *site,
+    void (*declined)(struct slice name, const char *why), struct error *err);
+
+/*
+ * Bring a provider's list up to date, under provider_lock().  With `create',
+ * first add to active the groups that are new to the list.
+ */
+int catalogue_record(struct catalogue *all, const struct provider *p,
+    const struct site *site, const struct dir *marks, bool create,
+    struct error *err);
+
+#endif

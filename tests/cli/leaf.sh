@@ -1,0 +1,319 @@
+# A leaf: newsinit -p, groups on demand, nntppull with no URL, and the outbox.
+. tests/lib/test.sh
+. tests/lib/mock.sh
+. tests/lib/nntpd.sh
+. tests/lib/leaf.sh
+
+DAY=86400
+
+# Its provider, oak, has three articles in each of a.one and a.two.
+a_leaf() {
+	provider oak a.one a.two a.empty a.mod:m
+	{ articles 3 a.one o && articles 3 a.two t; } | rnews
+	new_leaf
+}
+
+LIST='* LIST => 215 Groups|a.one 0 1 y|a.two 0 1 y|a.mod 0 1 m|.'
+
+# Its provider is the mock, with one article in a.one.
+mock_leaf() {
+	start_mock
+	mkdir mock/groups/a.one mock/groups/a.two
+	article o1 a.one >mock/groups/a.one/1
+	script "$LIST"
+	new_leaf
+	script
+}
+
+reads() {
+	say "GROUP $1" 'OVER 1-'
+}
+
+# posts GROUP ID [HEADER...]
+posts() {
+	posts_group=$1 posts_id=$2
+	shift 2
+	post "$posts_group" "Message-ID: <$posts_id@test>" "$@" | say
+	codes '340 240'
+}
+
+# earlier FILE DAYS: move back each time in a file of NEWSCTL.
+earlier() {
+	awk -v by=$(($2 * DAY)) '{
+		for (i = 2; i <= NF; i++)
+			if ($i ~ /^[0-9]+$/ && $i > 1000000000)
+				$i = sprintf("%.0f", $i - by)
+		print
+	}' "$NEWSCTL"/$1 >earlier
+	cp earlier "$NEWSCTL"/$1
+}
+
+test_the_readme_makes_a_leaf() {
+	provider oak a.one
+	articles 2 a.one | rnews
+	mkdir build
+	ln -s "$B/bin" build/bin
+	export HOME="$T" PROVIDER="$URL"
+	step README.md leaf-places
+	# The page's own port may be another's here, and tests/readers has tin.
+	(
+		nntpd() { same "$1" -l; }
+		tin() { :; }
+		step README.md leaf
+	) >made
+	has 'with 1 group' made
+	reads a.one
+	has '^211 2 1 2 ' said
+	has '^store packs' "$NEWSCTL/news.conf"
+	exits 0 nntppull
+	exits 0 newscheck
+	lacks '^(warning|damage): (.*sys|.*batchparms|.*explist|.*nntp\.|.*providers)' out
+	absent "$NEWSCTL/errlog"
+}
+
+test_a_group_is_there_on_the_first_visit() {
+	a_leaf
+	say 'GROUP a.one' 'ARTICLE 3'
+	codes '211 220'
+	same "$(demanded) $(filed)" 'a.one 3'
+	say 'LISTGROUP a.two'
+	block_is 1 2 3
+	{ articles 1 a.one n && articles 1 a.empty e; } | at oak rnews
+	exits 0 nntppull
+	same "$(cat out err)$(filed)" 7
+}
+
+test_listing_and_counting_subscribe_to_nothing() {
+	a_leaf
+	say LIST 'LIST COUNTS' 'LIST ACTIVE a.one' 'GROUP a.one' 'GROUP a.two' 'GROUP a.empty' QUIT
+	same "$(demanded) $(filed)" ' 0'
+	# One that waits for each answer cannot at first be told from a visitor.
+	call
+	for group in a.empty a.one a.two; do
+		printf 'GROUP %s\r\n' $group >&8
+		until grep -q " $group" heard; do kill -0 "$CALL"; done
+	done
+	hang_up
+	exits 0 nntppull
+	same "$(demanded) $(filed)" ' 0'
+}
+
+test_off_line_is_normal_for_a_while() {
+	a_leaf
+	stop_provider oak
+	say 'GROUP a.one'
+	has '^211 0 ' said
+	posts a.one mine
+	exits 0 nntppull
+	same "$(cat out err)" ''
+	absent "$NEWSCTL/errlog"
+	earlier 'nntp.marks/*.outage' 4
+	exits 75 nntppull
+	has 'out of reach for 96 hours: .*refused' err
+	exits 0 nntppull
+	use_site oak
+	start_provider "${URL#nntp://}"
+	use_site leaf
+	exits 0 nntppull
+	same "$(filed) $(at oak filed)" '4 7'
+	absent "$NEWSCTL"/nntp.marks/*.outage
+}
+
+test_a_reader_does_not_wait_long() { # on packs
+	mock_leaf
+	script '* GROUP* => hang'
+	began=$(date +%s)
+	say 'GROUP a.one' 'OVER 1-' 'GROUP a.one'
+	[ $(($(date +%s) - began)) -le 6 ] || fail 'it waited too long'
+	codes '211 423 211'
+	script
+	exits 0 nntppull
+	same "$(filed)" 1
+}
+
+test_an_idle_pull_asks_only_for_what_is_read_or_pinned() {
+	mock_leaf
+	reads a.one
+	script
+	exits 0 nntppull
+	same "$(grep -Ev '^(call|MODE|CAPA|QUIT)' mock/commands | xargs)" 'GROUP a.one STAT 1'
+	printf '\357\273\277127.0.0.1 Leaf %s a.two, a.none\r\n' "$URL" >"$NEWSCTL/providers"
+	exits 0 nntppull
+	same "$(heard 'GROUP a.two') $(heard 'GROUP a.mod')" '1 0'
+	echo "127.0.0.1 $URL" >"$NEWSCTL/providers"
+	exits 78 nntppull
+	has 'providers:1: write ' err
+}
+
+test_a_group_lapses_but_not_while_the_leaf_is_off() {
+	a_leaf
+	reads a.one
+	nntppull
+	earlier nntp.demand 60
+	for id in first second; do
+		article $id a.one | at oak rnews
+		nntppull
+		exits 0 newshist $id@test
+	done
+	sed "2s/ [0-9]* [0-9]*\$/ $(($(date +%s) - 15 * DAY)) 0/" "$NEWSCTL/nntp.demand" >old
+	cp old "$NEWSCTL/nntp.demand"
+	article third a.one | at oak rnews
+	nntppull
+	exits 1 newshist third@test
+	reads a.one
+	has '^211 6 ' said
+}
+
+test_a_reader_cannot_demand_without_bound() {
+	a_leaf
+	setting 'demand-groups 1' 'pull-first 2' 'pull-most 4'
+	reads a.one
+	reads a.two
+	same "$(demanded) $(filed)" 'a.one 2'
+	has 'a.two is not fetched.*demand-groups' "$NEWSCTL/errlog"
+	articles 9 a.one n | at oak rnews
+	nntppull
+	nntppull
+	same "$(cut -f 1 "$NEWSCTL/history" | tr -d '<>' | xargs)" \
+	    'o2@test o3@test n6@test n7@test n8@test n9@test'
+}
+
+test_limits_come_before_the_download() {
+	mock_leaf
+	setting 'max-article 10K'
+	ARTICLE_BODY=$(yes 0123456789 | head -n 2000) article large a.one >mock/groups/a.one/2
+	ARTICLE_DATE='1 Jan 2020 00:00 GMT' article old a.one >mock/groups/a.one/3
+	script "* OVER* => 224 Overview|$(printf '%s\tS\tF\t%s\t<%s@test>\t\t%s\t%s|' \
+	    1 "$TODAY" o1 200 1 2 "$TODAY" large 24000 2000 3 '1 Jan 2020 00:00 GMT' old 200 1)."
+	reads a.one
+	same "$(grep ARTICLE mock/commands | xargs)" 'ARTICLE 1'
+	has '<large@test> article too large; not fetched' "$NEWSCTL/log"
+	has '<old@test> too old' "$NEWSCTL/log"
+}
+
+test_the_outbox() {
+	mock_leaf
+	newsgroup add ours.private
+	posts a.one good
+	posts a.one bad
+	posts ours.private private
+	exits 0 inews -l
+	same "$(cat out)" "$(printf 'waiting 127.0.0.1: <%s@test>\n' good bad)"
+	script '* <bad@test> => 441 Invalid syntax in the From header'
+	exits 0 nntppull
+	same "$(received) $(heard private)" 'good 0'
+	exits 0 inews -l
+	has '^sent 127.0.0.1: <good@test>$' out
+	has '^refused .*<bad@test> .*Invalid syntax' out
+	lacks '^waiting|^sent.*<(bad|private)' out
+	exits 0 newshist good@test bad@test
+	has '^  sent to 127.0.0.1$' out
+	has '^  not sent: .*Invalid syntax' out
+
+	echo 'elm:all/all,local:f:' >>"$NEWSCTL/sys"
+	posts a.mod submitted
+	script '* <submitted@test> => 441 Invalid syntax in Subject'
+	exits 0 nntppull
+	exits 0 nntppull
+	say 'GROUP a.mod' 'ARTICLE 1'
+	has '^211 1 ' said
+	has '^References: <submitted@test>$' said
+	has '^Subject: Refused: A post$' said
+	has '441 Invalid syntax in Subject' said
+	same "$(grep -c '^<refused\.' "$NEWSCTL/history") $(received)" '2 good'
+	absent "$NEWSARTS/out.going/elm/togo"
+}
+
+test_a_post_that_waited_is_dated_anew() {
+	need faketime
+	mock_leaf
+	rm -f "$NEWSCTL/clock"
+	echo Text. | faketime -f -60d inews -n a.one -t Late -f jo@example.org
+	exits 0 nntppull
+	same "$(grep -Ec "^(Injection-)?Date: .* $(date -u +'%b %Y')" mock/received)" 2
+}
+
+test_a_second_provider_gets_the_posts_to_its_groups() {
+	a_leaf
+	provider elm b.one b.mod:m
+	articles 1 b.one b | rnews
+	use_site leaf
+	for _ in 1 2; do exits 0 newsinit -p "$URL"; done
+	same "$(lines "$NEWSCTL/sys") $(lines "$NEWSCTL/batchparms")" '2 2'
+	reads b.one
+	has '^211 1 ' said
+	posts a.one for-oak
+	posts b.one for-elm
+	posts b.mod moderated
+	present "$NEWSARTS/out.going/127.0.0.1-${URL##*:}/submissions"
+	batcher -d 127.0.0.1-"${URL##*:}" >/dev/null
+	posts b.one again
+	exits 0 nntppull
+	same "$(at oak filed) $(at elm filed)" '7 2'
+	exits 0 at elm newshist again@test
+}
+
+test_the_list_is_renewed_each_week() {
+	a_leaf
+	newsgroup remove a.two
+	at oak newsgroup add a.new y 'Just made.'
+	nntppull
+	lacks a.new "$NEWSCTL/active"
+	earlier 'nntp.marks/*.groups' 8
+	nntppull
+	has '^a\.new	Just made' "$NEWSCTL/newsgroups"
+	lacks a.two "$NEWSCTL/active"
+	rm "$NEWSCTL"/nntp.marks/*.groups
+	posts a.new kept
+	exits 75 batcher
+	exits 0 nntppull
+	exits 0 at oak newshist kept@test
+}
+
+# refuses STATUS MESSAGE
+refuses() {
+	exits "$1" newsinit -p "$URL" leaf </dev/null
+	has "$2" err
+	same "$(lines err)" 1 'lines of complaint'
+	absent "$NEWSARTS" "$NEWSCTL/active"
+}
+
+test_a_failed_call_leaves_no_site() { # on files
+	start_mock
+	use_site leaf
+	script '* LIST => 480 Log in'
+	refuses 78 "wants a login; write .*$NEWSCTL/nntp.logins"
+	script '* LIST => 215 Groups|a.one 0 1 y|.' '* GROUP* => 480 Log in'
+	refuses 78 'wants a login'
+	script '0 call => close'
+	refuses 75 'hung up'
+	absent "$NEWSCTL"
+	mkdir -p "$NEWSCTL"
+	(umask 077 && echo '127.0.0.1 ann wrong clear' >"$NEWSCTL/nntp.logins")
+	script '* AUTHINFO USER* => 381 More' '* AUTHINFO PASS* => 481 No'
+	refuses 75 'the login got .481'
+	same "$(ls "$NEWSCTL")" nntp.logins
+}
+
+test_an_untrusted_certificate_leaves_no_site() { # on files
+	certificate mock IP:127.0.0.1
+	start_mock tls
+	use_site leaf
+	refuses 75 certificate
+}
+
+test_max_spool_removes_the_oldest() {
+	mock_leaf
+	newsgroup add kept
+	printf '%s\n' 'kept x never -' 'all x 30 -' >"$NEWSCTL/explist"
+	article forever kept | rnews
+	posts a.one unsent
+	articles 9 a.two | rnews
+	size=$(awk -F '[\t~]' 'NR <= 2 || NR > 7 { n += $4 } END { print n }' "$NEWSCTL/history")
+	setting "max-spool $size"
+	expire
+	same "$(cut -f 1 "$NEWSCTL/history" | newshist -t | awk '$2 == "filed" { print $1 }' |
+	    tr -d '<>' | xargs)" 'forever@test unsent@test a6@test a7@test a8@test a9@test'
+}
+
+run_cases files packs
