@@ -14,6 +14,7 @@
 #include "news/base/os.h"
 #include "news/base/stop.h"
 #include "news/cli/program.h"
+#include "news/nntp/port.h"
 #include "server.h"
 #include "session.h"
 
@@ -29,22 +30,10 @@ static int
 open_port(struct server *s, const char *where, const struct addrinfo *a,
     bool tls_first, struct error *err)
 {
-	const int on = 1, fd = socket(a->ai_family, SOCK_STREAM, 0);
+	const int fd = port_open(a, where, err);
 
 	if (fd == -1)
-		return error_sys(err, "listen on %s", where);
-	/* Systems differ on whether [::] takes IPv4 too; here it never does. */
-	if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == -1 ||
-	    (a->ai_family == AF_INET6 &&
-		setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on) ==
-		    -1) ||
-	    fcntl(fd, F_SETFL, O_NONBLOCK) == -1 ||
-	    bind(fd, a->ai_addr, a->ai_addrlen) == -1 ||
-	    listen(fd, SOMAXCONN) == -1) {
-		error_sys(err, "listen on %s", where);
-		(void)close(fd);
 		return -1;
-	}
 	s->ports =
 	    mem_grow(s->ports, s->port_count, &s->port_room, sizeof *s->ports);
 	s->ports[s->port_count++] = (struct port){ fd, tls_first };
@@ -67,25 +56,11 @@ int
 listen_on(struct server *s, const char *where, bool tls_first,
     struct error *err)
 {
-	const struct addrinfo hints = { .ai_socktype = SOCK_STREAM };
-	uint16_t port = tls_first ? 563 : 119;
-	char *name, service[sizeof "65535"];
-	struct addrinfo *list;
-	struct slice host;
-	int result;
+	struct addrinfo *list = port_look_up(where, tls_first ? 563 : 119, err);
+	int result = 0;
 
-	if (!nntp_endpoint(slice_of(where), &host, &port) ||
-	    slice_number(host, UINT64_MAX, &(uint64_t){ 0 }))
-		return error_set(err, ERROR_DATA,
-		    "bad address `%s'; write it as 127.0.0.1:1119, 0.0.0.0:119 or [::]:119",
-		    where);
-	name = mem_string(host);
-	(void)snprintf(service, sizeof service, "%u", port);
-	result = getaddrinfo(name, service, &hints, &list);
-	free(name);
-	if (result != 0)
-		return error_set(err, ERROR_SYSTEM, "look up %s: %s", where,
-		    gai_strerror(result));
+	if (list == NULL)
+		return -1;
 	for (struct addrinfo *a = list; a != NULL && result == 0;
 	     a = a->ai_next)
 		if ((result = open_port(s, where, a, tls_first, err)) == -1 &&
@@ -97,26 +72,20 @@ listen_on(struct server *s, const char *where, bool tls_first,
 	return result;
 }
 
-/* With port 0 the system chooses, and this is how one learns of it. */
 static int
 announce(const struct port *p, struct error *err)
 {
-	struct sockaddr_storage name;
-	socklen_t len = sizeof name;
-	char host[64], port[8];
+	struct buf name = { 0 };
 
-	if (getsockname(p->fd, (struct sockaddr *)&name, &len) == -1 ||
-	    getnameinfo((struct sockaddr *)&name, len, host, sizeof host, port,
-		sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) != 0)
-		return error_sys(err, "find the address of a port");
-	program_print(name.ss_family == AF_INET6 ? "listening on %s://[%s]:%s" :
-						   "listening on %s://%s:%s",
-	    p->tls_first ? "nntps" : "nntp", host, port);
-	if (geteuid() == 0 && !slice_starts(slice_of(host), "127.") &&
-	    !slice_is(slice_of(host), "::1"))
+	if (port_name(p->fd, &name, err) == -1)
+		return -1;
+	program_print("listening on %s://%s", p->tls_first ? "nntps" : "nntp",
+	    buf_string(&name));
+	if (geteuid() == 0 && !port_is_loopback(buf_slice(&name)))
 		program_warn(
 		    "callers to %s are served as root, who owns the site; chown -R both its directories to a user such as news",
-		    host);
+		    buf_string(&name));
+	buf_free(&name);
 	return 0;
 }
 
