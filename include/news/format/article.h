@@ -54,6 +54,9 @@ struct article {
 int article_parse(struct article *a, struct slice text, size_t max_head,
     struct error *err);
 
+/* The header of this name, in any case, or HEADER_COUNT. */
+enum header header_named(struct slice name);
+
 /* One field of a header, with its continuation lines. */
 struct field {
 	struct slice name;  /* empty if the line is not "Name:" */

@@ -36,6 +36,16 @@ static const struct slice names[HEADER_COUNT] = {
 /* Their first letters, in that order: most fields are told apart by these. */
 static const char initials[HEADER_COUNT + 1] = "dfmnpsacccdeirsx";
 
+enum header
+header_named(struct slice name)
+{
+	size_t h = 0;
+
+	while (h < HEADER_COUNT && !slice_equal_nocase(name, names[h]))
+		h++;
+	return (enum header)h;
+}
+
 static bool
 continues(struct slice rest)
 {
