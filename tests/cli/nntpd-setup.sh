@@ -58,6 +58,38 @@ test_from_nothing_to_a_public_server() {
 		printf '%s\n' 'GROUP local.announce' STAT
 	} | talk
 	codes '200 211 480 483 382 381 281 340 240 211 223'
+	run_the_public_server
+}
+
+as_member() {
+	{ printf '%s\n' STARTTLS '@wait 382' @tls; login "$1"; cat; } | talk
+}
+
+run_the_public_server() {
+	echo secret | newspasswd bob
+	guide private
+	guide complaints
+	post staff.talk 'Message-ID: <private@test>' | as_member ann
+	{
+		post local.talk 'Message-ID: <spam@test>'
+		printf '%s\n' 'GROUP staff.talk' 'STAT <private@test>' 'HEAD <spam@test>'
+	} | as_member bob
+	codes '200 382 381 281 340 240 411 430 221'
+	has 'complaints-to="abuse@localhost"' said
+	ID='<spam@test>' guide who >found
+	has '^Poster: user:bob$' found
+	if grep -q 'NEWS_CANLOCK 1' "$B/config.h"; then
+		POSTER=user:bob guide ban
+		{ post local.talk; echo 'STAT <spam@test>'; } | as_member bob
+		codes '200 382 381 281 340 441 430'
+		POSTER=user:bob guide unban
+	fi
+	post local.talk | as_member bob
+	codes '200 382 381 281 340 240'
+	PID=$SERVER guide retire >findings
+	lacks 'nntp|pem' findings
+	wait "$SERVER"
+	SERVER=
 }
 
 test_the_readme_ends_with_a_server() {
