@@ -26,7 +26,8 @@ port_look_up(const char *where, uint16_t usual_port, struct error *err)
 	    slice_number(host, UINT64_MAX, &(uint64_t){ 0 })) {
 		error_set(err, ERROR_DATA,
 		    "bad address `%s'; write it as 127.0.0.1:%u, 0.0.0.0:%u or [::]:%u",
-		    where, usual_port, usual_port, usual_port);
+		    where, usual_port + (usual_port < 1024 ? 1000U : 0),
+		    usual_port, usual_port);
 		return NULL;
 	}
 	name = mem_string(host);
