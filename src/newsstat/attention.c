@@ -76,19 +76,28 @@ judge_clock(struct report *r)
 		complain(r, &err);
 }
 
+void
+judge_certificate(struct report *r)
+{
+	struct error err;
+	struct conf conf;
+	struct dir ctl;
+
+	/* If this fails, so will the opening of the site, and that says why. */
+	if (site_peek_conf(&ctl, &conf) &&
+	    nntpconf_check_dates(&conf, &ctl, &err) != 0 && err.cause != EACCES)
+		buf_printf(concern(r, CONCERN_CERTIFICATE), "%s\n", err.text);
+	conf_free(&conf);
+	dir_close(&ctl);
+}
+
 static void
 judge_server(struct report *r)
 {
-	struct error err;
-
 	if (r->roster.listener == LISTENER_DOWN)
 		buf_printf(concern(r, CONCERN_SERVER),
 		    "nntpd is not listening; if it is not meant to, remove %s/%s\n",
 		    r->site.ctl.path, ROSTER_FILE);
-	/* The file may be for root alone to read. */
-	if (nntpconf_check_dates(&r->site.conf, &r->site.ctl, &err) != 0 &&
-	    err.cause != EACCES)
-		buf_printf(concern(r, CONCERN_CERTIFICATE), "%s\n", err.text);
 }
 
 struct search {

@@ -134,7 +134,7 @@ add_scale(struct buf *b, const struct chart *c, uint64_t most)
 static void
 add_dates(struct buf *b, const struct chart *c)
 {
-	size_t step = (c->days + MOST_DATES - 1) / MOST_DATES;
+	size_t step = (c->days - 1) / MOST_DATES + 1;
 
 	if (step > 3)
 		step = (step + 6) / 7 * 7;

@@ -160,6 +160,7 @@ gather(struct report *r, const struct options *o, char *const *logs,
 {
 	const int form = o->form->option;
 
+	judge_certificate(r);
 	if (site_open(&r->site, err) == -1 ||
 	    (r->store = store_open(&r->site, STORE_IN_ORDER, err)) == NULL ||
 	    list_dates(r, o->limits.silence, err) == -1)

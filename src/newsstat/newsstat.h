@@ -227,6 +227,8 @@ void survey_groups(struct report *r);
 /* attention.c */
 
 void judge(struct report *r, const struct limits *limits);
+/* Call this before the site is opened: perhaps only root may read the file. */
+void judge_certificate(struct report *r);
 /* Count one more concern.  Its line is to be added to what is returned. */
 struct buf *concern(struct report *r, enum concern kind);
 /* Add "40m", "5h" or the like to b. */

@@ -39,8 +39,8 @@ static const char *const head[] = {
 	"summary { width: fit-content; cursor: pointer } .wide { margin-bottom: 1.25rem; overflow-x: auto }",
 	"table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }",
 	"caption { padding: .5rem 0 0; font-weight: 600; text-align: left }",
-	"th, td { padding: .3rem 0 .3rem .75rem; border-bottom: 1px solid var(--rule); font-weight: 400; text-align: right }",
-	"th:first-child { min-width: 3.5rem; padding-left: 0; text-align: left } th[scope=col] bdi { display: inline-block; min-width: 5rem }",
+	"th, td { padding: .3rem 0 .3rem .75rem; border-bottom: 1px solid var(--rule); font-weight: 400; text-align: right; vertical-align: bottom }",
+	"th:first-child { min-width: 3.5rem; padding-left: 0; text-align: left } th[scope=col] bdi { display: inline-block; min-width: 4.5rem }",
 	"footer { margin-top: 3rem }",
 	"</style>",
 };
@@ -377,7 +377,8 @@ add_top(const struct page *p)
 	buf_add_string(b, "</title></head>\n<body><main>\n<h1>News at ");
 	add_foreign(b, r->site.name);
 	buf_add_string(b, "</h1>\n<p class=\"note\">");
-	add_date(b, &p->dates[0], false);
+	add_date(b, &p->dates[0],
+	    p->dates[0].tm_year != p->dates[p->days - 1].tm_year);
 	buf_add_string(b, " to ");
 	add_date(b, &p->dates[p->days - 1], true);
 	buf_add_string(b, "</p>\n");

@@ -14,11 +14,10 @@
 #include "news/nntp/access.h"
 #include "news/post/dropdir.h"
 #include "news/post/submissions.h"
+#include "news/rules/held.h"
 #include "news/site/log.h"
 #include "news/store/store.h"
 #include "newsstat.h"
-
-#define HELD_DIR "on.hold"
 
 void
 complain(struct report *r, const struct error *err)

@@ -197,6 +197,74 @@ test_monitoring_damage_until_it_is_mended() {
 	exits 1 newsstat -m -e off
 }
 
+test_monitoring_the_certificate() {
+	busy_site
+	need faketime
+	use_tls
+	exits 0 newsstat -m
+	faketime -f -43h sh -c '. "$TOP/tests/lib/nntpd.sh"; T=$1; certify' sh "$T"
+	exits 1 newsstat -m
+	has 'cert\.pem: the certificate runs out within [56] hours' out
+	need_root
+	chown -R 65534 "$NEWSCTL" "$NEWSARTS"
+	chown 0 "$NEWSCTL/cert.pem"
+	chmod 600 "$NEWSCTL/cert.pem"
+	exits 1 newsstat -m
+	has 'cert\.pem' out
+}
+
+test_monitoring_held_articles() {
+	busy_site
+	mkdir "$NEWSARTS/on.hold"
+	article wait a >"$NEWSARTS/on.hold/f00d"
+	exits 0 newsstat -m
+	age 2.1 "$NEWSARTS"/on.hold/*
+	exits 1 newsstat -m
+	same "$(cat out)" '1 held for a moderator, the oldest for 2d; see newsmod held'
+	exits 0 newsstat -m -w 3d
+	newsstat | has 'held articles +1 .* 2d!$'
+}
+
+test_monitoring_the_server() {
+	busy_site
+	# As from inetd.
+	say DATE
+	exits 0 newsstat -m
+	serve
+	exits 0 newsstat -m
+	newsstat | has '^nntpd is listening, and nobody is connected$'
+	stop_server
+	exits 1 newsstat -m
+	has '^nntpd is not listening; ' out
+	exits 0 newsstat -p
+	has '^tidings_listener_up 0$' out
+	has '^tidings_attention\{kind="server"\} 1$' out
+	rm "$NEWSCTL/nntp.connections"
+	exits 0 newsstat -m
+}
+
+test_who_is_connected() {
+	need jq
+	busy_site
+	access 'any - - yew'
+	age 3 "$NEWSCTL/nntp.access"
+	call
+	await grep -q '^20' heard
+	exits 0 newsstat
+	has '^yew +peer +(127\.0\.0\.1|::1) +[0-9]+s$' out
+	same "$(newsstat -j | jq -c '[.listener, (.connected[] | .class, .user, .peer, .pid)]')" \
+	    "[\"none\",\"peer\",null,\"yew\",$CALL]"
+	newsstat -p | has '^tidings_connections\{class="peer"\} 1$'
+	exits 0 newsstat -m
+	if [ "$(id -u)" -eq 0 ] && command -v setpriv >/dev/null; then
+		cp "$B/bin/newsstat" .
+		exits 0 setpriv --reuid 65534 --regid 65534 --clear-groups ./newsstat -j
+		has '"listener":null,"connected":\[\]' out
+	fi
+	cut_off
+	newsstat | lacks CONNECTED
+}
+
 test_bad_settings_withhold_nothing_else() {
 	busy_site
 	echo 'oak:all:Z:' >"$NEWSCTL/sys"
