@@ -39,7 +39,7 @@ struct tally {
 	uint64_t batches, articles;
 	uint64_t bytes, compressed; /* before and after compression */
 	uint64_t gone;		    /* queued, but no longer in the spool */
-	uint64_t foreign;	    /* not ours to post */
+	uint64_t foreign;	    /* not ours to post, or not for the list */
 	uint64_t uncarried;  /* posts to groups that the provider lacks */
 	struct peer answers; /* of an NNTP server */
 };

@@ -3,6 +3,7 @@
 #include "news/format/article.h"
 #include "news/format/batch.h"
 #include "news/format/path.h"
+#include "news/post/gateway.h"
 
 #define WRITE_SIZE (256 * KIB)
 /* A batch up to this size is kept in memory, so that a full spool drains. */
@@ -97,23 +98,42 @@ posted_here(struct slice article)
 	    slice_equal(slice_trim(slice_cut(&info, ';')), us);
 }
 
+/* Make the head in b->text, and the rest of its article, the whole batch. */
+static int
+copy_alone(struct building *b, struct batch *batch, struct slice rest,
+    struct error *err)
+{
+	const struct slice head = buf_slice(&b->text);
+
+	batch->tally.articles++;
+	batch->tally.bytes = head.len + rest.len;
+	b->text.len = 0;
+	return file_write_pair(&batch->file, head, rest, err);
+}
+
 static int
 copy_post(struct building *b, struct batch *batch, struct error *err)
 {
 	struct slice rest = buf_slice(&b->next);
-	int result = 0;
 
 	if (!posted_here(rest)) {
 		batch->tally.foreign++;
-	} else {
-		article_proto_head(&b->text, &rest);
-		batch->tally.articles++;
-		batch->tally.bytes = b->text.len + rest.len;
-		result = file_write_pair(&batch->file, buf_slice(&b->text),
-		    rest, err);
-		b->text.len = 0;
+		return 0;
 	}
-	return result;
+	article_proto_head(&b->text, &rest);
+	return copy_alone(b, batch, rest, err);
+}
+
+static int
+copy_mail(struct building *b, struct batch *batch, struct error *err)
+{
+	struct slice rest = buf_slice(&b->next);
+
+	if (!gateway_mail_head(&b->text, &rest, b->target->parms->argument)) {
+		batch->tally.foreign++;
+		return 0;
+	}
+	return copy_alone(b, batch, rest, err);
 }
 
 /* An article that is larger than the limit goes, but alone. */
@@ -146,9 +166,12 @@ build(struct building *b, struct batch *batch, struct error *err)
 						       t->parms->size,
 			err) == -1)
 			return -1;
-		result = t->parms->builder == BUILDER_POST ?
-		    copy_post(b, batch, err) :
-		    copy_article(b, batch, err);
+		if (t->parms->builder == BUILDER_POST)
+			result = copy_post(b, batch, err);
+		else if (t->parms->builder == BUILDER_MAIL)
+			result = copy_mail(b, batch, err);
+		else
+			result = copy_article(b, batch, err);
 		b->next.len = 0;
 		if (result == -1)
 			return -1;

@@ -126,8 +126,10 @@ tell_outcome(const struct target *t, const char *queue,
 		buf_printf(&text, "%" PRIu64 " skipped, gone from the spool; ",
 		    sent->gone);
 	if (sent->foreign > 0)
-		buf_printf(&text, "%" PRIu64 " skipped, not posted here; ",
-		    sent->foreign);
+		buf_printf(&text, "%" PRIu64 " skipped, not %s; ",
+		    sent->foreign,
+		    t->parms->builder == BUILDER_MAIL ? "for the list" :
+							"posted here");
 	if (sent->uncarried > 0)
 		buf_printf(&text, "%" PRIu64 " skipped, not in its groups; ",
 		    sent->uncarried);

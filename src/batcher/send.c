@@ -54,7 +54,7 @@ send_room(const struct target *t, uint64_t *room, struct error *err)
 	/* There is no telling what the admin's own command has waiting. */
 	*room = NO_QUEUE_LIMIT;
 	if (p->queue_limit == NO_QUEUE_LIMIT || p->sender == SENDER_SHELL ||
-	    p->sender == SENDER_NNTP)
+	    p->sender == SENDER_NNTP || p->sender == SENDER_MAIL)
 		return 0;
 	if (p->sender == SENDER_UUX)
 		result = count_jobs(t,
@@ -90,6 +90,27 @@ via_uux(const struct target *t, const struct file *batch, struct error *err)
 		.in = batch },
 	    NULL, err);
 	buf_free(&remote);
+	return result;
+}
+
+/* Both addresses are the admin's, and batchparms has seen that they are plain.
+ */
+static int
+via_mail(const struct target *t, const struct file *mail, struct error *err)
+{
+	struct buf script = { 0 };
+	int result;
+
+	buf_add_string(&script, t->site->conf.sendmail);
+	if (t->parms->envelope_sender != NULL)
+		buf_printf(&script, " -f %s", t->parms->envelope_sender);
+	buf_printf(&script, " %s", t->parms->argument);
+	result = run(t,
+	    (struct command){ .shell = buf_string(&script),
+		.cwd = t->site->ctl.path,
+		.in = mail },
+	    NULL, err);
+	buf_free(&script);
 	return result;
 }
 
@@ -150,6 +171,8 @@ send_batch(const struct target *t, const struct batch *batch, struct error *err)
 		return via_uux(t, &batch->file, err);
 	case SENDER_DIR:
 		return via_directory(t, &batch->file, err);
+	case SENDER_MAIL:
+		return via_mail(t, &batch->file, err);
 	case SENDER_NNTP:
 		return error_set(err, ERROR_SETTINGS,
 		    "vianntp takes no batches");

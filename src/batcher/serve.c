@@ -65,8 +65,8 @@ add_tally(struct tally *sum, const struct tally *t)
 }
 
 /*
- * Returns 1 to go on, 0 to claim again, or -1.  Only the admin's own sender can
- * object to a batch: the others take any, or none.
+ * Returns 1 to go on, 0 to claim again, or -1.  Only the admin's own sender or
+ * a mailer can object to a batch: the others take any, or none.
  */
 static int
 deliver(void *context, size_t slot, struct error *err)
@@ -83,7 +83,8 @@ deliver(void *context, size_t slot, struct error *err)
 		return queue_fail(&t->queue, batch->queue_end, err);
 	}
 	if (tally->articles > 0 && send_batch(t, batch, err) == -1)
-		return t->parms->sender == SENDER_SHELL ?
+		return t->parms->sender == SENDER_SHELL ||
+			t->parms->sender == SENDER_MAIL ?
 		    queue_fail(&t->queue, batch->queue_end, err) :
 		    -1;
 	add_tally(s->sent, tally);

@@ -5,8 +5,9 @@
 #include "news/base/file.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
-#include "repair.h"
+#include "news/format/repair/repair.h"
 #include "sorter.h"
+#include "split.h"
 #include "tally.h"
 
 /*

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "news/base/stop.h"
+#include "news/format/repair/repair.h"
 #include "news/incoming/framing.h"
-#include "repair.h"
 #include "splitter.h"
 
 /* How much may stand above the first article. */

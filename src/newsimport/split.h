@@ -11,17 +11,6 @@
 #include "news/base/stream.h"
 #include "tally.h"
 
-/* An article as the archive has it, less the archive's own framing. */
-struct found {
-	struct buf text; /* incomplete if NOTE_TOO_LARGE */
-	note_set notes;
-	uint64_t offset, line; /* in the stream */
-	bool alone;	       /* it had the file to itself */
-	bool exact;	       /* news software wrote it, and changed nothing */
-	bool postmarked;       /* the mbox's From line gave a date ... */
-	int64_t postmark;      /* ... namely this */
-};
-
 struct split_job {
 	size_t limit; /* about the most of one article to hold */
 	bool single;  /* the file's place shows that it holds one article */

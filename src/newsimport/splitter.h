@@ -2,7 +2,7 @@
 #ifndef NEWSIMPORT_SPLITTER_H
 #define NEWSIMPORT_SPLITTER_H
 
-#include "opening.h"
+#include "news/format/repair/opening.h"
 #include "split.h"
 
 struct splitter {

@@ -1,10 +1,10 @@
 /* newsimport's readers and repairs. */
-#include "../../src/newsimport/repair.h"
 #include "../../src/newsimport/source.h"
 #include "../../src/newsimport/split.h"
 #include "fuzz.h"
 #include "news/format/batch.h"
 #include "news/format/mbox.h"
+#include "news/format/repair/repair.h"
 
 #define MAX_SIZE 2000
 

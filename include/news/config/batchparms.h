@@ -18,7 +18,8 @@
 
 enum builder {
 	BUILDER_BATCH,
-	BUILDER_POST /* each local post alone, as it was before injection */
+	BUILDER_POST, /* each local post alone, as it was before injection */
+	BUILDER_MAIL /* each article alone, as a mail; SENDER_MAIL implies it */
 };
 
 enum sender_kind {
@@ -26,6 +27,7 @@ enum sender_kind {
 	SENDER_NNCP,
 	SENDER_DIR,
 	SENDER_NNTP,
+	SENDER_MAIL,
 	SENDER_SHELL
 };
 
@@ -38,10 +40,11 @@ struct batchparm {
 	const char
 	    *label; /* the line that goes before compressed data, or "" */
 	enum sender_kind sender;
-	/* The directory, URL or command, or what the far rnews unpacks with. */
+	/* A directory, URL, address or command, or the far rnews's unpacker. */
 	const char *argument;
-	char grade;		   /* for uux */
-	bool starttls, no_deflate; /* for NNTP */
+	const char *envelope_sender; /* for mail, or NULL */
+	char grade;		     /* for uux */
+	bool starttls, no_deflate;   /* for NNTP */
 	bool disabled;
 	unsigned line;
 	const char *fault; /* if not NULL, only site and line can be used */

@@ -24,6 +24,12 @@ struct slice mend_from_header(struct slice input);
 bool mend_sees_header(struct slice input);
 
 /*
+ * Add to b each ID in value that an article here could have, with blanks or
+ * folds between.  False if there is none.
+ */
+bool mend_add_ids(struct buf *b, struct slice value);
+
+/*
  * Add text to b with its fields tidied, folded and if need be encoded, and with
  * this distribution if it gives none.  The body stays as it is.
  */

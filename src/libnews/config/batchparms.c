@@ -128,6 +128,37 @@ read_nntp_options(struct batchparms *list, struct batchparm *p,
 	    "write vianntp [-psZ] nntp://host[:port], or nntps://host[:port]");
 }
 
+/* It will be a word of a shell command, and must not pass for an option. */
+static bool
+is_plain_address(struct slice word)
+{
+	return slice_made_of(word, "@.+-_=%") && word.p[0] != '-';
+}
+
+static int
+read_mail_options(struct batchparms *list, struct batchparm *p,
+    struct slice rest, struct error *err)
+{
+	struct slice word = slice_word(&rest);
+	bool sound = p->builder == BUILDER_BATCH;
+
+	if (slice_is(word, "-f")) {
+		word = slice_word(&rest);
+		sound &= is_plain_address(word);
+		p->envelope_sender = arena_copy(&list->strings, word).p;
+		word = slice_word(&rest);
+	}
+	p->sender = SENDER_MAIL;
+	p->builder = BUILDER_MAIL;
+	p->compression = COMPRESSION_NONE;
+	p->label = "";
+	p->argument = arena_copy(&list->strings, word).p;
+	if (sound && is_plain_address(word) && slice_word(&rest).len == 0)
+		return 0;
+	return settings_refuse(err,
+	    "write batcher nocomp viamail [-f sender] list@example.org, with bare addresses");
+}
+
 static int
 read_sender(struct batchparms *list, struct batchparm *p, struct slice text,
     struct error *err)
@@ -195,7 +226,7 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 	struct slice size = slice_word(&rest);
 	const bool has_class =
 	    size.len > 0 && (is_letter(size.p[0]) || size.p[0] == '!');
-	struct slice builder, compressor;
+	struct slice builder, compressor, options;
 
 	if (has_class) {
 		p->disabled = slice_has(size, '!');
@@ -213,6 +244,11 @@ read_fields(struct batchparms *list, struct batchparm *p, struct slice rest,
 	if (read_builder(p, builder, err) == -1 ||
 	    read_compressor(p, compressor, err) == -1)
 		return -1;
+	/* In C News's form it is C News's program, which mails whole batches.
+	 */
+	options = settings_uncomment(rest);
+	if (slice_is(slice_word(&options), "viamail"))
+		return read_mail_options(list, p, options, err);
 	return read_sender(list, p, slice_trim(rest), err);
 }
 

@@ -214,9 +214,8 @@ take_id(struct slice *word)
 	return slice_head(rest, end);
 }
 
-/* Keep each ID that an article here could have, and say if there was one. */
-static bool
-add_ids(struct buf *b, struct slice value)
+bool
+mend_add_ids(struct buf *b, struct slice value)
 {
 	const size_t start = b->len;
 	size_t line = start;
@@ -302,10 +301,10 @@ add_value(const struct mending *m, struct slice name, struct slice value,
 	} else if (slice_is_nocase(name, "Distribution")) {
 		add_distributions(m, value);
 	} else if (slice_is_nocase(name, "References")) {
-		if (!add_ids(m->b, value))
+		if (!mend_add_ids(m->b, value))
 			buf_add(m->b, value);
 	} else if (slice_is_nocase(name, "In-Reply-To") && !plain) {
-		(void)add_ids(m->b, value);
+		(void)mend_add_ids(m->b, value);
 	} else if (slice_is_one_of(name, "Date Expires")) {
 		add_date(m->b, value);
 	} else if (plain && slice_is_nocase(name, "Subject")) {

@@ -40,6 +40,10 @@ static const struct good {
 	    "1 - batch gzip [#! gunbatch\n] nntp <nntp://oak>" },
 	{ "NNTP, posting", "oak 1 - batcher nocomp vianntp -sp nntp://oak",
 	    "1 - post none [] nntp <nntp://oak>" },
+	{ "mail", "oak 1 - batcher gzip viamail -f n@x a+b@x # y",
+	    "1 - batch none [] mail <a+b@x>" },
+	{ "C News, with its own viamail", "oak u 1 - batcher | viamail oak",
+	    "1 - batch none [] shell <viamail oak>" },
 	{ "C News", "/default/ u 200000 20 batcher | compcun | viauux",
 	    "200000 20 batch compress [#! cunbatch\n] uux d" },
 	{ "C News, with a maximum",
@@ -63,6 +67,13 @@ static const struct bad {
 	{ "an option", "oak 1 1 batcher gzip vianntp -x u", "write vianntp [" },
 	{ "a late option", "oak 1 1 post gzip vianntp u -s",
 	    "write vianntp [" },
+	{ "no address", "oak 1 1 batcher gzip viamail", "bare addresses" },
+	{ "no list", "oak 1 1 batcher gzip viamail -f a@x", "bare addresses" },
+	{ "two lists", "oak 1 1 batcher gzip viamail a b", "bare addresses" },
+	{ "a mail option", "oak 1 1 batcher gzip viamail -t",
+	    "bare addresses" },
+	{ "shell words", "oak 1 1 batcher gzip viamail a;b", "bare addresses" },
+	{ "mailed posts", "oak 1 1 post nocomp viamail a@x", "write batcher" },
 	{ "two sites", "oak,elm 1 1 batcher gzip viauux", "bad site name" },
 	{ "a site alone", "# x\n\noak", "parms:3: bad size `'" },
 	{ "size 0", "oak 0 1 batcher gzip viauux", "bad size `0'" },
@@ -118,6 +129,7 @@ describe(struct buf *b, const struct batchparm *p)
 		[SENDER_NNCP] = "nncp",
 		[SENDER_DIR] = "dir",
 		"nntp",
+		[SENDER_MAIL] = "mail",
 		[SENDER_SHELL] = "shell" };
 
 	buf_printf(b, "%" PRIu64 " ", p->size);

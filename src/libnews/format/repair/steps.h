@@ -1,31 +1,8 @@
-/* repair.h - making an article that rnews will take out of what was found. */
-#ifndef NEWSIMPORT_REPAIR_H
-#define NEWSIMPORT_REPAIR_H
+/* steps.h - the kinds of repair that repair.c calls on. */
+#ifndef STEPS_H
+#define STEPS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "news/format/article.h"
-#include "split.h"
-
-struct repair_rules {
-	size_t max_size;
-	int64_t now;
-	const char *groups; /* for an article that names none; or NULL */
-	bool use_file_time; /* for an article that has no date */
-	int64_t file_time;
-};
-
-/*
- * Change found->text as little as will do, note how in found->notes, and parse
- * it into *a.  A Message-ID that is made up depends on *found alone, so a
- * second import makes the same.  False if it is past repair or too long; the
- * one note is then the reason.
- */
-bool repair_article(struct found *found, const struct repair_rules *rules,
-    struct article *a);
-
-/* The kinds of repair that it calls on. */
+#include "news/format/repair/repair.h"
 
 /* ends.c: what storage and transfer did to an article's lines. */
 
@@ -62,7 +39,6 @@ note_set dating_doubts(const struct article *a,
  * five lines are "A" with the ID, the groups, the path, the date and the title.
  */
 
-bool anews_is(struct slice text);
 /* Add the article, of which anews_is() is true, to b in today's form. */
 void anews_convert(struct buf *b, struct slice text);
 /*

@@ -1,5 +1,5 @@
 /* dating.c - choosing among the dates that an article came with. */
-#include "repair.h"
+#include "steps.h"
 
 #include "news/base/mem.h"
 #include "news/format/date.h"

@@ -1,7 +1,7 @@
 /*
  * decode.c - undoing what mailers do to fields that news must be able to read.
  */
-#include "repair.h"
+#include "steps.h"
 
 #include "news/base/mem.h"
 #include "news/format/article.h"

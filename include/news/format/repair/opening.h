@@ -1,6 +1,6 @@
 /* opening.h - the lines with which mail and news programs open an article. */
-#ifndef NEWSIMPORT_OPENING_H
-#define NEWSIMPORT_OPENING_H
+#ifndef NEWS_OPENING_H
+#define NEWS_OPENING_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* ends.c - undoing what storage and transfer did to an article's lines. */
-#include "repair.h"
+#include "steps.h"
 
 #include "news/format/article.h"
-#include "opening.h"
+#include "news/format/repair/opening.h"
 
 /*
  * As NNTP carries it: CRLF, leading dots doubled, and a last line of one dot.

@@ -1,5 +1,5 @@
 /* anews.c - articles from before 1983. */
-#include "repair.h"
+#include "steps.h"
 
 #include "news/format/date.h"
 

@@ -1,5 +1,5 @@
 /* opening.c - the lines with which mail and news programs open an article. */
-#include "opening.h"
+#include "news/format/repair/opening.h"
 
 #include "news/format/article.h"
 #include "news/format/date.h"

@@ -1,5 +1,5 @@
 /* repair.c - making an article that rnews will take out of what was found. */
-#include "repair.h"
+#include "steps.h"
 
 #include <inttypes.h>
 
@@ -7,7 +7,7 @@
 #include "news/base/table.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
-#include "opening.h"
+#include "news/format/repair/opening.h"
 
 /* What rnews takes unless it is told otherwise. */
 #define MAX_HEAD MIB

@@ -1,0 +1,47 @@
+/* newsmail.h - what the parts of newsmail share. */
+#ifndef NEWSMAIL_H
+#define NEWSMAIL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "news/base/buf.h"
+#include "news/base/error.h"
+#include "news/base/slice.h"
+#include "news/format/article.h"
+#include "news/format/repair/found.h"
+#include "news/site/site.h"
+
+/* What the site, and never the mail, says of an article. */
+struct gating {
+	struct buf groups, path;
+	const char *approver; /* or NULL */
+	int64_t now;
+};
+
+/* convert.c: it does no I/O. */
+
+/* Set found.text to the input, and zero the rest. */
+struct mail {
+	struct found found;
+	struct article article; /* points into that */
+	bool from_mailer;	/* its From line has a bounce's sender */
+};
+
+/* Take off any From line, and mend the rest as an archive's article. */
+int mail_mend(struct mail *m, size_t max_size, int64_t now, struct error *err);
+/* What kind of automatic mail a mended one is, or NULL. */
+const char *mail_automatic(const struct mail *m);
+/* Add the article for a mended mail to b. */
+void mail_convert(struct buf *b, const struct mail *m, const struct gating *g);
+
+/* lists.c */
+
+/*
+ * Fill in g's groups and path for a mail that came for this group.  Returns -1
+ * for local trouble, 0, or the exit code of a bounce, with the reason in err.
+ */
+int lists_place(struct gating *g, const struct site *site, struct slice group,
+    struct slice head, struct error *err);
+
+#endif
