@@ -20,7 +20,7 @@ make_client_workloads() {
 	make_site "$leaf" 200 50 1
 	make_batch "$leaf" send 1 $send_articles
 	make_batch "$leaf" pull 1 $pull_articles
-	! wanted clients-large || make_batch "$leaf" large 1 $((10 * send_articles))
+	! wanted clients-large replica || make_batch "$leaf" large 1 $((10 * send_articles))
 }
 
 # server_open MEGABYTES: a new, empty INN at $port.  It has CNFS, so as to keep a

@@ -70,7 +70,7 @@ make_workloads() {
 	! wanted import search || make_archives
 	# shellcheck disable=SC2086 # a list of words
 	! wanted $server_cases || make_scripts
-	! wanted send pull clients-large || make_client_workloads
+	! wanted send pull clients-large replica || make_client_workloads
 	# Or the inputs would be written out while the clock runs.
 	"$work/timer" "$work" true >/dev/null
 }

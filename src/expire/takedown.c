@@ -94,9 +94,12 @@ look_up(struct takedown *t, const struct turn *turn, struct slice id,
 	struct index_hit hit;
 	const int found = index_find(t->index, turn, id, &hit, err);
 
-	if (found == 0)
+	if (found == 0) {
 		buf_printf(&t->unknown, "%.*s is not in history\n",
 		    SLICE_ARGS(id));
+		/* A replica may keep articles for longer than we keep IDs. */
+		buf_printf(&t->due.withdrawn, "%.*s\n", SLICE_ARGS(id));
+	}
 	/* A repair forgets an article whose ID it cannot read. */
 	t->in_doubt |= found == 0;
 	if (found != 1)

@@ -132,7 +132,8 @@ post_as_owner(struct site *site, struct prepared_post *p, struct error *err)
 
 	if (result == 0)
 		result = incoming_stopped(&incoming, err);
-	if (result == 1 && !post_is_for_moderator(p))
+	if (result == 1 && !post_is_for_moderator(p) &&
+	    !conf_is_replica(&site->conf))
 		result = queue(site, &incoming, p, err);
 	else if (result != -1)
 		result = deliver(site, p, err);

@@ -1,9 +1,9 @@
 /*
  * newsinit - make a site.  See newsinit(8).
  *
- * No file that exists is touched, but news.conf under -s, and whoami comes
- * last; so a run that was cut short can be repeated, and one on a finished site
- * does nothing but add a provider.
+ * No file that exists is touched, but news.conf under -s or -r, and whoami
+ * comes last; so a run that was cut short can be repeated, and one on a
+ * finished site does nothing but add a provider.
  */
 #include <pwd.h>
 #include <stdio.h>
@@ -31,11 +31,12 @@
 
 static const char help[] =
     "usage: newsinit [-a groups] [-d descriptions] [-o owner] [-g group]\n"
-    "                [-s store] [-p URL] [name]\n"
+    "                [-s store] [-p URL | -r URL] [name]\n"
     "\n"
     "Make a site in NEWSCTL and NEWSARTS, by default named after the host.\n"
     "  -p URL    as a leaf of the provider at nntps://host[:port] or nntp://...;\n"
     "            or add that provider to the site that is there\n"
+    "  -r URL    as a replica of that server, with its numbers and bytes\n"
     "  -a file   carry the groups in this active or newsgroups file\n"
     "  -d file   take descriptions from this newsgroups file\n"
     "  -o owner  as root, give the site to this user, such as news\n"
@@ -53,7 +54,8 @@ struct plan {
 	enum store_choice store;
 	bool store_chosen;
 	struct leaf leaf;
-	struct site site; /* only its directories and settings */
+	const char *primary; /* NULL unless it is to be a replica */
+	struct site site;    /* only its directories and settings */
 };
 
 /* zlib reads a file that is not compressed just as well. */
@@ -194,7 +196,7 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 	const char *descriptions = NULL;
 	int c, result = 0;
 
-	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:p:s:")) != -1)
+	while (result == 0 && (c = getopt(argc, argv, "a:d:g:o:p:r:s:")) != -1)
 		if (c == 'a')
 			result = read_groups(p, optarg, carry, err);
 		else if (c == 'd')
@@ -203,6 +205,9 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 			result = choose_owner(p, optarg, err);
 		else if (c == 'p')
 			result = leaf_choose(&p->leaf, optarg, err);
+		else if (c == 'r')
+			result = remote_parse(&(struct remote){ 0 },
+			    slice_of(p->primary = optarg), err);
 		else if (c == 's' &&
 		    conf_store_parse(slice_of(optarg), &p->store))
 			p->store_chosen = true;
@@ -211,7 +216,11 @@ read_options(struct plan *p, int argc, char **argv, struct error *err)
 		else if (!os_find_group(optarg, &p->transport))
 			result = error_set(err, ERROR_DATA,
 			    "this system has no group `%s'", optarg);
-	if (result == 0 && argc - optind > 1)
+	if (result == 0 &&
+	    (argc - optind > 1 ||
+		(p->primary != NULL &&
+		    (p->leaf.chosen ||
+			active_next(p->active, &(size_t){ 0 }) != NULL))))
 		program_usage();
 	if (result == 0 && descriptions != NULL) {
 		p->descriptions.len = 0;
@@ -332,7 +341,7 @@ make_directories(struct plan *p, struct error *err)
 	    make_directory(p, QUEUE_DIR, p->owner_group, 0755, err) == -1)
 		return -1;
 	/* The admin may have had to write it before there was an owner. */
-	if (p->leaf.chosen && geteuid() == 0 &&
+	if ((p->leaf.chosen || p->primary != NULL) && geteuid() == 0 &&
 	    fchownat(p->site.ctl.fd, LOGINS_FILE, p->owner, p->owner_group,
 		AT_SYMLINK_NOFOLLOW) == -1 &&
 	    errno != ENOENT)
@@ -428,6 +437,8 @@ make_files(struct plan *p, struct error *err)
 
 	if ((p->store_chosen &&
 		conf_set_store(&p->site.ctl, p->store, err) == -1) ||
+	    (p->primary != NULL &&
+		conf_set(&p->site.ctl, "primary", p->primary, err) == -1) ||
 	    conf_load(&p->site.conf, &p->site.ctl, err) == -1 ||
 	    label_spool(&p->site, err) == -1 || make_groups(p, err) == -1)
 		return -1;
@@ -455,6 +466,11 @@ print_next_steps(const struct plan *p)
 	program_print("made the site %s, with %zu group%s, in %s and %s",
 	    p->name, p->groups, plural(p->groups), ctl, p->site.arts.path);
 	program_print("next:");
+	if (p->primary != NULL) {
+		program_print("  copy the primary  nntppull");
+		program_print("  follow it         nntppull -w 1");
+		return;
+	}
 	if (p->leaf.chosen) {
 		program_print(
 		    "  serve your newsreader  nntpd -l 127.0.0.1:1119");

@@ -27,7 +27,7 @@ is_wanted(const struct listing *l, struct slice group)
 	    (l->wildmat.len == 0 || wildmat_match(l->wildmat, group));
 }
 
-static int
+int
 send_marks(struct session *s, const struct group *g, bool with_count,
     struct error *err)
 {

@@ -37,8 +37,8 @@ client_of(struct session *s)
 		.context = s };
 }
 
-static void
-find_rule(struct session *s)
+void
+login_find_rule(struct session *s)
 {
 	const struct caller c = client_of(s);
 
@@ -63,7 +63,7 @@ load_rules(struct session *s, struct error *err)
 	}
 	access_free(&s->login.access);
 	s->login.access = fresh;
-	find_rule(s);
+	login_find_rule(s);
 	return 0;
 }
 
@@ -86,7 +86,7 @@ confirm_user(struct session *s, struct error *err)
 	    !slice_equal(passwd_find(&p, buf_slice(&l->user)),
 		buf_slice(&l->hash))) {
 		l->user.len = 0;
-		find_rule(s);
+		login_find_rule(s);
 	}
 	passwd_free(&p);
 	return result;
@@ -125,11 +125,14 @@ login_close(struct identity *l)
 	buf_free(&l->hash);
 }
 
-/* Run by another than the site's owner, we can only read. */
+/* Run by another than the site's owner, we can only read.  A replica has no
+ * peers. */
 static bool
 is_possible(const struct session *s, enum right right)
 {
-	return right == RIGHT_READ || s->site->ours;
+	return right == RIGHT_READ ||
+	    (s->site->ours &&
+		(right != RIGHT_PEER || !conf_is_replica(&s->site->conf)));
 }
 
 const struct access_rule *
@@ -224,12 +227,12 @@ log_in(struct session *s, const struct passwords *p, struct slice name,
 	l->hash.len = 0;
 	buf_add(&l->hash, passwd_find(p, name));
 	buf_add(&l->user, name);
-	find_rule(s);
+	login_find_rule(s);
 	if (!access_is_password(&l->access, name) ||
 	    (login_rule(s) != NULL && login_rule(s)->password.len > 0))
 		return true;
 	l->user.len = 0;
-	find_rule(s);
+	login_find_rule(s);
 	return false;
 }
 

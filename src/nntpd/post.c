@@ -40,6 +40,10 @@ add_person(struct buf *b, const struct session *s)
 	const struct identity *l = &s->login;
 	struct slice name = buf_slice(&l->user);
 
+	if (s->vouched != NULL) {
+		buf_add(b, *s->vouched);
+		return;
+	}
 	if (name.len == 0 && client_started_us(s->connection)) {
 		post_account(b, s->connection->starter);
 		return;

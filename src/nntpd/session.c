@@ -68,6 +68,11 @@ static const struct verb {
 	{ "XGTITLE", "[wildmat]", do_xgtitle, 0, 1, .needs = RIGHT_READ },
 	{ "POST", "", do_post, 0, 0, .needs = RIGHT_POST,
 	    .capability = "POST" },
+	{ "XGROUPS", "[<id> date]", do_xgroups, 0, 2, .needs = RIGHT_READ },
+	{ "XGONE", "key offset", do_xgone, 2, 2, .needs = RIGHT_READ },
+	{ "XCOPY", "<id> group:number", do_xcopy, 2, 2, .needs = RIGHT_READ,
+	    .variant = PART_ARTICLE },
+	{ "XPOST", "address|- [person]", do_xpost, 1, 2, .needs = ANYONE },
 	{ "IHAVE", "<id>", do_ihave, 1, 1, .needs = RIGHT_PEER,
 	    .transit = TRANSIT_SINGLE, .capability = "IHAVE" },
 	{ "CHECK", "<id>", do_check, 1, 1, .needs = RIGHT_PEER,
@@ -170,7 +175,9 @@ renew_view(struct session *s, const struct verb *v, uint64_t now)
 	if (s->asked != s->wire.unpacked)
 		view_new_requests(s->view);
 	s->asked =
-	    v->run == do_article || v->run == do_group ? s->wire.unpacked : 0;
+	    v->run == do_article || v->run == do_xcopy || v->run == do_group ?
+	    s->wire.unpacked :
+	    0;
 	if (now - s->files_closed > IDLE_SECONDS * UINT64_C(1000)) {
 		view_close_files(s->view);
 		s->files_closed = now;
@@ -347,8 +354,9 @@ write_log(struct session *s, uint64_t began)
 }
 
 void
-session_run(struct site *site, const struct connection *c)
+session_run(struct site *site, struct connection *c)
 {
+	const char *unknown = proxy_identify(site, c);
 	const uint64_t began = os_millis();
 	struct session s = { .site = site, .connection = c, .probed = began };
 	struct error err, ignored;
@@ -358,7 +366,10 @@ session_run(struct site *site, const struct connection *c)
 		(void)program_report(site, &err);
 		return;
 	}
-	begin(&s, &err);
+	if ((s.end = unknown) == NULL)
+		begin(&s, &err);
+	else if (!c->tls_first)
+		(void)reply(&s, "400 %s", unknown);
 	while (s.end == NULL) {
 		int result = next_command(&s, &err);
 
@@ -381,6 +392,8 @@ session_run(struct site *site, const struct connection *c)
 	transit_close(&s.transit);
 	view_close(s.view);
 	login_close(&s.login);
+	table_free(&s.told.by_name);
+	arena_free(&s.told.arena);
 	buf_free(&s.group);
 	buf_free(&s.text);
 	buf_free(&s.place);

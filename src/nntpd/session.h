@@ -9,6 +9,7 @@
  *	over.c		OVER, HDR and XPAT
  *	list.c		LIST, NEWGROUPS and NEWNEWS
  *	post.c		POST
+ *	replicas.c	XGROUPS, XGONE, XCOPY and XPOST
  *	transit.c	IHAVE, CHECK and TAKETHIS
  * Those that read go through visible.c, which hides closed groups.
  */
@@ -74,6 +75,14 @@ struct visit {
 	bool told_full;
 };
 
+/* What XGROUPS has said so far. */
+struct told_groups {
+	struct table by_name;
+	struct told_group *first;
+	unsigned round;
+	struct arena arena;
+};
+
 struct session {
 	struct site *site;
 	const struct connection *connection;
@@ -84,6 +93,8 @@ struct session {
 	int64_t since;
 	bool waiting; /* it has no room, and so no rights, until it logs in */
 	struct transit transit;
+	struct told_groups told;
+	const struct slice *vouched; /* during XPOST, the poster's name */
 	struct visit visit;
 	struct buf group;  /* empty if none is selected */
 	uint32_t current;  /* 0 if there is no current article */
@@ -132,7 +143,7 @@ typedef int command_fn(struct session *s, const struct request *r,
 typedef bool offer_fn(struct session *s, struct buf *line);
 
 /* session.c */
-void session_run(struct site *site, const struct connection *c);
+void session_run(struct site *site, struct connection *c);
 /* Add a line for each command. */
 void add_synopses(struct session *s);
 /* Add a line to b for each capability that the commands give. */
@@ -177,6 +188,8 @@ command_fn do_authinfo;
 int login_open(struct session *s, struct error *err);
 /* Take note of changed rules and passwords. */
 void login_refresh(struct session *s);
+/* Find the client's line again. */
+void login_find_rule(struct session *s);
 void login_close(struct identity *l);
 /* The client's line of nntp.access, or NULL. */
 const struct access_rule *login_rule(const struct session *s);
@@ -256,6 +269,17 @@ command_fn do_hdr, do_over, do_xpat;
 /* list.c */
 command_fn do_list, do_newgroups, do_newnews, do_xgtitle;
 offer_fn offers_list;
+/* Add a group's line, as for LIST ACTIVE or LIST COUNTS. */
+int send_marks(struct session *s, const struct group *g, bool with_count,
+    struct error *err);
+
+/* proxy.c */
+/* If a proxy calls, set the address to its client's.  Returns NULL, or why not.
+ */
+const char *proxy_identify(const struct site *site, struct connection *c);
+
+/* replicas.c */
+command_fn do_xcopy, do_xgone, do_xgroups, do_xpost;
 
 /* post.c */
 command_fn do_post;

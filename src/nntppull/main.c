@@ -5,19 +5,25 @@
 
 #include "news/cli/program.h"
 #include "news/config/batchparms.h"
+#include "news/format/date.h"
 #include "news/format/pattern.h"
 #include "news/format/settings.h"
 #include "news/site/lock.h"
 #include "pull.h"
+#include "replica.h"
 
 static const char help[] =
     "usage: nntppull [-vZ] [-f group]\n"
+    "       nntppull [-vZ] [-w seconds | -P]\n"
     "       nntppull [-cisvZ] [-g patterns] [-h site] [-n count | -d days] URL\n"
     "       nntppull -l [-sZ] [-g patterns] URL\n"
     "\n"
     "With no URL, do all that a leaf needs: send its posts to its providers,\n"
     "fetch the groups that are read, and expire.\n"
     "  -f group     only fetch this group, as nntpd does for a reader\n"
+    "At a replica, copy what has changed at its primary.\n"
+    "  -w seconds   stay, and do so again after this long\n"
+    "  -P           promote the replica instead, so that it takes news itself\n"
     "With nntp://host[:port] or nntps://host[:port], fetch and file what is new\n"
     "in our groups there.\n"
     "  -g patterns  only these groups, written as in sys\n"
@@ -42,6 +48,7 @@ static void
 read_option(struct options *o, int letter, const char *argument)
 {
 	int64_t age;
+	uint64_t seconds;
 
 	switch (letter) {
 	case 'c':
@@ -72,11 +79,20 @@ read_option(struct options *o, int letter, const char *argument)
 		if (!slice_number(slice_of(argument), INT64_MAX, &o->last))
 			refuse("-n takes a number of articles");
 		break;
+	case 'P':
+		o->promote = true;
+		break;
 	case 's':
 		o->remote.starttls = true;
 		break;
 	case 'v':
 		o->verbose = true;
+		break;
+	case 'w':
+		if (!slice_number(slice_of(argument), DAY, &seconds) ||
+		    seconds == 0)
+			refuse("-w takes whole seconds, from 1 to a day's");
+		o->wait = (unsigned)seconds;
 		break;
 	case 'Z':
 		o->remote.no_deflate = true;
@@ -97,14 +113,17 @@ read_options(struct options *o, int argc, char **argv)
 		.last = NO_LIMIT,
 		.most = NO_LIMIT,
 		.verbose = isatty(STDOUT_FILENO) };
-	while ((c = getopt(argc, argv, "cd:f:g:h:iln:svZ")) != -1) {
+	while ((c = getopt(argc, argv, "cd:f:g:h:iln:Psvw:Z")) != -1) {
 		read_option(o, c, optarg);
-		needs_url |= strchr("fvZ", c) == NULL;
+		needs_url |= strchr("fPvwZ", c) == NULL;
 	}
+	if ((o->wait > 0) + o->promote + (o->visited != NULL) +
+		(optind < argc) >
+	    1)
+		program_usage();
 	if (optind == argc && !needs_url)
 		return;
-	if (optind != argc - 1 || o->visited != NULL ||
-	    (o->last != NO_LIMIT && o->since != 0) ||
+	if (optind != argc - 1 || (o->last != NO_LIMIT && o->since != 0) ||
 	    (o->list && (o->create || o->import)))
 		program_usage();
 	if (remote_parse(&o->remote, slice_of(argv[optind]), &err) == -1 ||
@@ -180,6 +199,13 @@ main(int argc, char **argv)
 	else if ((result = site_open_as_owner(&site, &err)) == 0 &&
 	    optind < argc)
 		result = pull_server(&site, &o, &err);
+	else if (result == 0 && o.promote)
+		result = replica_promote(&site, &err);
+	else if (result == 0 && (o.wait > 0 || conf_is_replica(&site.conf)))
+		result = replica_follow(&site,
+		    (struct follow_options){
+			o.wait, o.remote.no_deflate, o.verbose },
+		    &err);
 	else if (result == 0)
 		status = leaf_run(&site, &o);
 	if (result == -1)

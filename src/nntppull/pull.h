@@ -32,6 +32,8 @@ struct options {
 	uint64_t last; /* how many to take of a group with no bookmark */
 	int64_t since; /* or from what time; 0 for any */
 	bool import, create, list, verbose;
+	unsigned wait; /* for a replica */
+	bool promote;
 
 	/* These are for a leaf. */
 	const struct provider *provider; /* NULL if a URL was given */

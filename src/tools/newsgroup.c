@@ -22,9 +22,6 @@ static const char help[] =
     "A removed group's articles stay until they expire.  After a restore, skip\n"
     "moves every group past the numbers that it may have used since the backup.\n";
 
-/* By default, so many numbers are skipped, and one for each second lost. */
-#define SKIP_LEAST 100000
-
 enum verb {
 	VERB_ADD,
 	VERB_SET,
@@ -157,8 +154,7 @@ skip(const struct site *site, struct groupedit *edit, const char *count,
 		n += (uint64_t)(now - st.st_mtime);
 	if (count != NULL && !slice_number(slice_of(count), NUMBER_MAX, &n))
 		return error_set(err, ERROR_DATA, "`%s' is not a count", count);
-	if (groupedit_skip(edit, n < NUMBER_MAX ? (uint32_t)n : NUMBER_MAX,
-		err) == -1)
+	if (groupedit_skip(edit, n, err) == -1)
 		return -1;
 	return groupedit_save(edit, err);
 }

@@ -37,6 +37,8 @@ struct command {
 	 */
 	unsigned timeout;
 
+	int also_good; /* for child_run(), an exit code that counts as 0 */
+
 	const struct file *in;	/* stdin, as it stands; NULL for none */
 	const struct file *out; /* stdout; NULL to treat it as stderr */
 	bool pipe_in;		/* instead, child_write() feeds stdin */

@@ -96,6 +96,9 @@ void active_set_flag(struct active *a, struct group *g, struct slice flag);
 
 /* A high mark never falls: a lower value is ignored. */
 void active_raise_high(struct active *a, struct group *g, uint32_t high);
+/* For a replica, whose numbers are not its own to spend: fall below this one.
+ */
+void active_give_back(struct active *a, struct group *g, uint32_t first);
 void active_set_low(struct active *a, struct group *g, uint32_t low);
 /* Move both marks for numbers that articles now have.  g may be NULL. */
 void active_use(struct active *a, struct group *g, uint32_t first,

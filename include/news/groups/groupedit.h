@@ -17,6 +17,10 @@
 #define DESCRIPTIONS_FILE "newsgroups"
 #define TIMES_FILE "active.times"
 
+/* After a restore or a promotion, so many numbers are skipped, and one for each
+ * second lost. */
+#define SKIP_LEAST 100000
+
 struct groupedit;
 
 /* active is the turn's. */
@@ -34,7 +38,7 @@ struct group *groupedit_add(struct groupedit *ge, struct slice name,
 /* Its articles stay until they expire. */
 void groupedit_remove(struct groupedit *ge, struct group *g);
 /* Leave the next numbers unused in every group, those not yet made included. */
-int groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err);
+int groupedit_skip(struct groupedit *ge, uint64_t count, struct error *err);
 /* Say when a group was made, and by whom. */
 void groupedit_date(struct groupedit *ge, struct slice name, int64_t made,
     struct slice creator);

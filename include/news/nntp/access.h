@@ -13,6 +13,7 @@
 
 #define ACCESS_FILE "nntp.access"
 #define NO_NEWNEWS "no-newnews"
+#define REPLICA "replica"
 
 enum right {
 	RIGHT_READ,
@@ -42,6 +43,7 @@ struct access_rule {
 	unsigned limits[LIMIT_COUNT];
 	bool has_limit[LIMIT_COUNT];
 	bool no_newnews;
+	bool replica; /* it may post in anybody's name */
 	unsigned line;
 };
 

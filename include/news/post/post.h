@@ -55,6 +55,9 @@ struct prepared_post {
 	struct buf provider;
 	/* It cancels a post of the poster's that is here, and is no cancel. */
 	bool withdraws;
+	/* At a replica: the post for the primary to inject; and why it must not
+	 * go in the replica's own name, if so. */
+	struct buf proto, objection;
 };
 
 static inline bool
@@ -71,6 +74,7 @@ int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
  * Ask the filter; then start it towards its moderator, or file and commit it.
+ * A replica hands it to its primary instead.
  * A refusal is logged, but the text is not kept; that of a duplicate has the
  * cause EEXIST.  intake_follow_up() does the rest.
  */

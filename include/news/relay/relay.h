@@ -23,6 +23,9 @@ struct relay_options {
 	    pulled; /* the server keeps its copy, so too old is only unwanted */
 	bool create_groups;
 	bool keep_numbers; /* from Xref */
+	/* Copy articles as they are, to their origin's links.  It is the only
+	 * way into a replica. */
+	bool replica;
 	/*
 	 * Nobody waits for this run, as under cron, so try work that has hung
 	 * or may: see commands.h and dropdir.h.
@@ -37,6 +40,7 @@ struct relay_options {
 struct origin {
 	const char *sender; /* as the transport names it, or NULL */
 	int64_t taken; /* when we took the input: dates are judged by this */
+	struct slice links;  /* for a replica, as in "a.b:7 c.d:9" */
 	struct slice groups; /* patterns that the sender is held to, if any */
 };
 

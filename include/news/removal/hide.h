@@ -23,9 +23,10 @@ struct hidden_counts {
 };
 
 /*
- * id is the notice's Message-ID.  An article stays if it is in a group that the
- * patterns `spared' match; they may be empty.  It takes turns of its own, and
- * all is durable when it returns.  After a failure or a crash, call it again.
+ * id is the notice's Message-ID, or empty for no record.  An article stays if
+ * it is in a group that the patterns `spared' match; they may be empty.  It
+ * takes turns of its own, and all is durable when it returns.  After a failure
+ * or a crash, call it again.
  */
 int hide_articles(const struct expire_lock *lock, struct slice id,
     const struct notice *n, struct slice spared, struct hidden_counts *counts,

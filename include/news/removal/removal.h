@@ -21,7 +21,7 @@
 #include "news/site/site.h"
 #include "news/store/removing.h"
 
-/* Add every live link of a history line. */
+/* Add every live link of a history line, which is cancelled or taken down. */
 void removal_add_article(struct removal *r, const struct index_hit *hit);
 
 /*

@@ -52,6 +52,8 @@ struct conf {
 	unsigned umask;
 	const char *tls_certificate, *tls_key; /* relative to NEWSCTL, or "" */
 	const char *nntp_clear_logins; /* clients, as in nntp.access; or "" */
+	const char *nntp_proxies;      /* the same */
+	const char *primary;	       /* a URL, or "" */
 	unsigned nntp_connections, nntp_address_connections;
 	unsigned nntp_login_failures, nntp_posts; /* in an hour; 0 for any */
 	unsigned nntp_timeout;
@@ -61,6 +63,12 @@ struct conf {
 	bool pgp2; /* signatures by PGP 2 keys count */
 	struct arena strings;
 };
+
+static inline bool
+conf_is_replica(const struct conf *c)
+{
+	return c->primary != NULL && c->primary[0] != '\0';
+}
 
 /* Set the defaults, then whatever text says.  Free c even after a failure. */
 int conf_parse(struct conf *c, const char *name, struct slice text,
@@ -73,7 +81,12 @@ struct slice conf_setting_name(struct slice line);
 
 const char *conf_store_name(enum store_choice store);
 bool conf_store_parse(struct slice name, enum store_choice *store);
-/* Durably make news.conf name a store, leaving its other lines as they are. */
+/*
+ * Durably give a setting a value, or with "" take it out, leaving the other
+ * lines of news.conf as they are.
+ */
+int conf_set(const struct dir *ctl, const char *name, const char *value,
+    struct error *err);
 int conf_set_store(const struct dir *ctl, enum store_choice store,
     struct error *err);
 

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "news/base/buf.h"
 #include "news/base/error.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
@@ -49,7 +50,8 @@ void due_fail(struct due_group *g, const struct error *err);
 struct removal {
 	struct due_group **groups;
 	size_t group_count, group_room;
-	size_t count; /* of links */
+	size_t count;	      /* of links */
+	struct buf withdrawn; /* lines for withdrawals.h */
 	struct table by_name;
 	struct arena arena;
 };

@@ -36,6 +36,12 @@ void view_close_files(struct view *v);
 const struct active *view_active(struct view *v, struct error *err);
 
 /*
+ * A large active is read as it is asked for, and may then show a later commit.
+ * Lower the marks in a copy of a group to what is committed, and durably so.
+ */
+int view_settle_marks(struct view *v, struct group *g, struct error *err);
+
+/*
  * As index_find().  After view_new_requests(), a compaction of history may let
  * a line through early, so show only what view_read() or view_overview() gives.
  */

@@ -435,7 +435,11 @@ child_run(const struct command *command, struct buf *output, struct error *err)
 			    c.name);
 	}
 	if (n != -1)
-		return child_wait(&c, err);
+		return child_wait(&c, err) == 0 ||
+			(command->also_good != 0 &&
+			    c.exit_code == command->also_good) ?
+		    0 :
+		    -1;
 	child_kill(&c);
 	return -1;
 }

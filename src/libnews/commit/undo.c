@@ -26,9 +26,11 @@ undo_links(struct undo *u, const struct note *note, struct error *err)
 
 	/*
 	 * A reader may have seen these numbers, so they must never mean other
-	 * articles.
+	 * articles.  At a replica they cannot, and the same are to come again.
 	 */
-	if (g != NULL)
+	if (g != NULL && conf_is_replica(&u->turn->site->conf))
+		active_give_back(u->active, g, note->first);
+	else if (g != NULL)
 		active_raise_high(u->active, g, note->last);
 	if (adding->undo_links == NULL)
 		return 0;

@@ -234,6 +234,17 @@ active_raise_high(struct active *a, struct group *g, uint32_t high)
 }
 
 void
+active_give_back(struct active *a, struct group *g, uint32_t first)
+{
+	if (g->high < first)
+		return;
+	g->high = first - 1;
+	if (g->low > first)
+		g->low = first;
+	note_change(a, g);
+}
+
+void
 active_set_low(struct active *a, struct group *g, uint32_t low)
 {
 	if (low == g->low)

@@ -194,7 +194,7 @@ groupedit_remove(struct groupedit *ge, struct group *g)
 }
 
 int
-groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err)
+groupedit_skip(struct groupedit *ge, uint64_t count, struct error *err)
 {
 	const struct slice all = slice_of(SKIPPED);
 	size_t cursor = 0;
@@ -203,11 +203,12 @@ groupedit_skip(struct groupedit *ge, uint32_t count, struct error *err)
 	while ((g = active_next(ge->active, &cursor)) != NULL) {
 		if (count >= NUMBER_MAX - g->high)
 			return error_set(err, ERROR_DATA,
-			    "group %.*s has too few numbers left to skip %" PRIu32,
+			    "group %.*s has too few numbers left to skip %" PRIu64,
 			    SLICE_ARGS(g->name), count);
 		if (g->low > g->high)
-			active_set_low(ge->active, g, g->high + count + 1);
-		active_raise_high(ge->active, g, g->high + count);
+			active_set_low(ge->active, g,
+			    g->high + (uint32_t)count + 1);
+		active_raise_high(ge->active, g, g->high + (uint32_t)count);
 	}
 	if (load_old_highs(ge, err) == -1)
 		return -1;

@@ -271,6 +271,8 @@ read_options(struct access *a, struct access_rule *rule, struct slice rest,
 	while ((word = settings_list(&rest)).len > 0)
 		if (slice_is_nocase(word, NO_NEWNEWS))
 			rule->no_newnews = true;
+		else if (slice_is_nocase(word, REPLICA))
+			rule->replica = true;
 		else if (!starts_with_option(word))
 			return settings_refuse(err, USAGE);
 		else if (read_option(a, rule, word, err) == -1)
@@ -293,6 +295,9 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 
 	for (size_t i = 0; i < RIGHT_COUNT && !starts_with_option(rest); i++)
 		values[i] = settings_list(&rest);
+	/* A peer may be named so, but there is no such hierarchy to approve. */
+	if ((rule.replica = slice_is_nocase(values[RIGHT_APPROVE], REPLICA)))
+		values[RIGHT_APPROVE].len = 0;
 	if (slice_is_nocase(who, "who") && slice_is_nocase(values[0], "read"))
 		return 0; /* the columns' titles */
 	if (values[RIGHT_PEER].len == 0)

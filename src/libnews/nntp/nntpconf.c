@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "news/nntp/access.h"
+#include "news/nntp/remote.h"
 
 int
 nntpconf_check(const struct conf *conf, const struct dir *ctl,
@@ -17,6 +18,13 @@ nntpconf_check(const struct conf *conf, const struct dir *ctl,
 	    who_check(slice_of(conf->nntp_clear_logins), err) == -1)
 		return error_wrap(err, "%s/news.conf: nntp-clear-logins",
 		    ctl->path);
+	if (conf->nntp_proxies[0] != '\0' &&
+	    who_check(slice_of(conf->nntp_proxies), err) == -1)
+		return error_wrap(err, "%s/news.conf: nntp-proxies", ctl->path);
+	if (conf_is_replica(conf) &&
+	    remote_parse(&(struct remote){ 0 }, slice_of(conf->primary), err) ==
+		-1)
+		return error_wrap(err, "%s/news.conf: primary", ctl->path);
 	return 0;
 }
 

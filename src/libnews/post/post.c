@@ -187,8 +187,13 @@ find_moderator(struct prepared_post *p, const struct preparing *w,
 {
 	const struct slice group = w->moderated->name;
 	struct settings_file f;
-	int result = settings_file_load(&f, &w->site->ctl, MAILPATHS_FILE, err);
+	int result;
 
+	if (conf_is_replica(&w->site->conf)) {
+		buf_add_string(&p->provider, w->site->conf.primary);
+		return 0;
+	}
+	result = settings_file_load(&f, &w->site->ctl, MAILPATHS_FILE, err);
 	if (result != -1)
 		result = mailpaths_find(f.path, buf_slice(&f.text), group,
 		    &p->moderator, err);
@@ -282,6 +287,22 @@ inject(struct prepared_post *p, const struct preparing *w, struct error *err)
 	return result;
 }
 
+/* Whose article it cancels is for a primary to say, if it knows our posters. */
+static int
+prepare_for_primary(struct prepared_post *p, const struct preparing *w,
+    struct error *err)
+{
+	const int result = policy_check_target(&w->who, w->site, p, err);
+
+	if (result == POST_REFUSED)
+		buf_add_string(&p->objection, err->text);
+	if (header_find(buf_slice(&w->text), "Message-ID").len == 0)
+		buf_printf(&p->proto, "Message-ID: %.*s\n",
+		    SLICE_ARGS(w->post->id));
+	buf_add(&p->proto, buf_slice(&w->text));
+	return result == -1 ? -1 : 0;
+}
+
 static int
 prepare(struct prepared_post *p, struct preparing *w, struct error *err)
 {
@@ -301,6 +322,8 @@ prepare(struct prepared_post *p, struct preparing *w, struct error *err)
 		 &w->moderated, err)) != 0 ||
 	    (result = inject(p, w, err)) != 0)
 		return result;
+	if (conf_is_replica(&w->site->conf))
+		return prepare_for_primary(p, w, err);
 	return policy_check_target(&w->who, w->site, p, err);
 }
 
@@ -325,6 +348,8 @@ prepared_post_free(struct prepared_post *p)
 	buf_free(&p->text);
 	buf_free(&p->moderator);
 	buf_free(&p->mail);
+	buf_free(&p->proto);
+	buf_free(&p->objection);
 	buf_free(&p->provider);
 	buf_free(&p->person);
 	buf_free(&p->address);

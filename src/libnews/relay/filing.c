@@ -90,22 +90,28 @@ store(struct filer *w, struct filing *f)
 	buf_add_char(&w->xref, ' ');
 	add_links(&w->xref, f->judgement);
 
-	buf_add_string(&w->head, "Xref: ");
-	buf_add(&w->head, buf_slice(&w->xref));
-	buf_add_char(&w->head, '\n');
-	f->added = w->head.len + site.len + 1;
-	article_relay_head(&w->head, a,
-	    f->judgement->own_copy ? slice_of("") : site);
+	if (w->exact) {
+		buf_add(&w->head, a->head);
+	} else {
+		buf_add_string(&w->head, "Xref: ");
+		buf_add(&w->head, buf_slice(&w->xref));
+		buf_add_char(&w->head, '\n');
+		f->added = w->head.len + site.len + 1;
+		article_relay_head(&w->head, a,
+		    f->judgement->own_copy ? slice_of("") : site);
+	}
 
 	f->size = w->head.len + rest.len;
-	overline_format(&w->overview, a, f->size, buf_slice(&w->xref));
+	overline_format(&w->overview, a, f->size,
+	    w->exact && a->value[HEADER_XREF].len > 0 ? a->value[HEADER_XREF] :
+							buf_slice(&w->xref));
 	commit_article(f->commit, f->judgement->places,
 	    f->judgement->place_count,
 	    (struct new_article){ .head = buf_slice(&w->head),
 		.body = rest,
 		.overview = buf_slice(&w->overview),
 		.arrival = f->arrival,
-		.moved = f->has_copies });
+		.moved = f->has_copies || w->exact });
 }
 
 /* What batcher -r cannot tell from the article. */
@@ -115,7 +121,7 @@ note_for(struct filer *w, const struct index_hit *former)
 	if (former->line.len > 0 &&
 	    !slice_is(former->entry.note, NOTE_IMPORTED))
 		return slice_of(NOTE_UNFED);
-	if (w->import)
+	if (w->import && !w->exact)
 		return slice_of(NOTE_IMPORTED);
 	if (w->source != NULL && w->note.len == 0)
 		buf_printf(&w->note, NOTE_PULLED "%s", w->source);

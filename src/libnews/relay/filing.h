@@ -5,13 +5,14 @@
 #include "judge.h"
 #include "news/site/log.h"
 
-/* Zeroed but for the first six, it is ready. */
+/* Zeroed but for the first seven, it is ready. */
 struct filer {
 	const struct site *site;
 	struct router *router;
 	struct log *log;
 	const char *source; /* the site that we pull from, or NULL */
 	bool import;
+	bool exact; /* the bytes stay as they are */
 	const struct expire_lock *restore;
 	const struct active *active;		     /* of the turn */
 	struct buf head, xref, overview, line, note; /* room to work in */

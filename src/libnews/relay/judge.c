@@ -332,6 +332,34 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 	return 0;
 }
 
+/* A replica takes exactly these places, or else none. */
+static int
+place_as_given(const struct criteria *c, struct judgement *j,
+    struct slice links, struct error *err)
+{
+	struct link link;
+	struct group *g;
+
+	while (link_parse(slice_word(&links), ':', &link)) {
+		if ((g = active_find(c->active, link.group)) == NULL ||
+		    link.number <= g->high)
+			return error_set(err, ERROR_SYSTEM,
+			    "the group %.*s has just been changed here",
+			    SLICE_ARGS(link.group));
+		add_place(j, g);
+		j->places[j->place_count - 1].number = link.number;
+	}
+	j->verdict = VERDICT_FILED;
+	if (choose_numbers(c, j, NULL, err) == -1)
+		return -1;
+	if (j->renumbered > 0) {
+		j->verdict = VERDICT_UNFIT;
+		error_set(err, ERROR_DATA,
+		    "another name in the spool is in the way of its number; use `store packs'");
+	}
+	return 0;
+}
+
 int
 judge(const struct criteria *c, const struct article *a,
     const struct origin *origin, struct judgement *j, struct error *err)
@@ -341,7 +369,8 @@ judge(const struct criteria *c, const struct article *a,
 	const char *fault;
 	const enum refusal refusal = commit_remembers(c->commit, id) ?
 	    REFUSAL_IN_HISTORY :
-	    refusal_of(c->refusals, id, c->options.import, &hit, err);
+	    refusal_of(c->refusals, id, c->options.import || c->options.replica,
+		&hit, err);
 	const bool seen = refusal != REFUSAL_NONE;
 
 	j->place_count = 0;
@@ -361,6 +390,8 @@ judge(const struct criteria *c, const struct article *a,
 		return -1;
 	if (seen && j->former.line.len == 0)
 		return refuse_duplicate(j, err);
+	if (c->options.replica)
+		return place_as_given(c, j, origin->links, err);
 	if ((fault = date_fault(c, a, origin->taken)) != NULL) {
 		const bool stale =
 		    c->options.pulled && a->date <= origin->taken;

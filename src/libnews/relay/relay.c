@@ -77,7 +77,8 @@ relay_open(const struct site *site, struct relay_options options,
 		.router = r->criteria.router,
 		.log = &r->log,
 		.source = options.source,
-		.import = options.import,
+		.import = options.import || options.replica,
+		.exact = options.replica,
 		.restore = options.restore };
 	return r;
 }
@@ -188,6 +189,12 @@ begin_turn(struct relay *r, struct error *err)
 {
 	struct criteria *c = &r->criteria;
 
+	if (conf_is_replica(&r->site->conf) && !c->options.replica) {
+		error_set(err, ERROR_SYSTEM,
+		    "this site is a replica, and takes news only from %s; give it there, or promote this site with nntppull -P",
+		    r->site->conf.primary);
+		return end_turn(r, -1);
+	}
 	if (!r->lists_moved && oldlists_move(r->site, err) == -1)
 		return end_turn(r, -1);
 	r->lists_moved = true;

@@ -72,8 +72,9 @@ look_up(struct hiding *h, const struct turn *turn, struct commit *commit,
 		h->counts->gone++;
 		return 0;
 	}
-	buf_printf(&h->record, "%.*s %.*s\n", SLICE_ARGS(id),
-	    SLICE_ARGS(h->notice));
+	if (h->notice.len > 0)
+		buf_printf(&h->record, "%.*s %.*s\n", SLICE_ARGS(id),
+		    SLICE_ARGS(h->notice));
 	return 0;
 }
 

@@ -8,6 +8,7 @@
 #include "news/commit/journal.h"
 #include "news/commit/turn.h"
 #include "news/history/history.h"
+#include "news/history/withdrawals.h"
 
 /* A turn ends after this many milliseconds of work, and then its barrier. */
 #define TURN_TIME 150
@@ -33,6 +34,8 @@ removal_add_article(struct removal *r, const struct index_hit *hit)
 	struct slice rest = hit->entry.links;
 	struct histlink l;
 
+	buf_printf(&r->withdrawn, "%.*s %.*s\n", SLICE_ARGS(hit->entry.id),
+	    SLICE_ARGS(rest));
 	while (histline_next(&rest, &l))
 		if (l.state == LINK_LIVE)
 			(void)removal_add(r, l.link,
@@ -181,8 +184,10 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 			w.groups[w.count++] = r->groups[i];
 	if (w.count > 0)
 		store_set_removing(lock, true);
-	/* They may be gone already, by strikes that only the cache holds. */
-	if (w.count == 0)
+	/* With none, they may be gone by strikes that only the cache holds. */
+	if (withdrawals_add(lock, buf_slice(&r->withdrawn), err) == -1)
+		result = -1;
+	else if (w.count == 0)
 		result = history_sync(lock, err);
 	else if (begin(&w, lock, state, err) == -1 ||
 	    w.removing->remove(w.removal, err) == -1 ||

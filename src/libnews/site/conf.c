@@ -228,6 +228,8 @@ static const struct setting {
 	{ "tls-key", "", read_text, AT(tls_key), "a file name" },
 	{ "nntp-clear-logins", "", read_text, AT(nntp_clear_logins),
 	    "addresses, or any" },
+	{ "nntp-proxies", "", read_text, AT(nntp_proxies), "addresses" },
+	{ "primary", "", read_text, AT(primary), "a URL" },
 	{ "nntp-connections", "1024", read_positive, AT(nntp_connections),
 	    "a number from 1" },
 	{ "nntp-address-connections", "32", read_positive,
@@ -318,9 +320,9 @@ conf_free(struct conf *c)
 	arena_free(&c->strings);
 }
 
-/* Files is the default, and needs no line. */
 static void
-replace_store(struct buf *text, struct slice old, enum store_choice store)
+replace_setting(struct buf *text, struct slice old, const char *name,
+    const char *value)
 {
 	const struct slice bom =
 	    slice_head(old, slice_starts(old, BYTE_ORDER_MARK) ? 3 : 0);
@@ -330,50 +332,49 @@ replace_store(struct buf *text, struct slice old, enum store_choice store)
 		const struct slice from = rest;
 
 		if (!slice_is_nocase(
-			conf_setting_name(settings_take_line(&rest)), "store"))
+			conf_setting_name(settings_take_line(&rest)), name))
 			buf_add(text, slice_head(from, from.len - rest.len));
 	}
-	if (store == STORE_FILES)
+	if (value[0] == '\0')
 		return;
 	if (text->len > bom.len && !slice_ends(buf_slice(text), "\n"))
 		buf_add_char(text, '\n');
-	buf_printf(text, "store %s\n", conf_store_name(store));
-}
-
-static int
-check_store(const char *path, struct slice text, enum store_choice store,
-    struct error *err)
-{
-	struct conf c;
-	int result = conf_parse(&c, path, text, err);
-
-	if (result == 0 && c.store != store)
-		result = error_set(err, ERROR_SETTINGS,
-		    "%s: put the line `store %s' in it, and try again", path,
-		    conf_store_name(store));
-	conf_free(&c);
-	return result;
+	buf_printf(text, "%s %s\n", name, value);
 }
 
 int
-conf_set_store(const struct dir *ctl, enum store_choice store,
+conf_set(const struct dir *ctl, const char *name, const char *value,
     struct error *err)
 {
 	struct settings_file f;
 	struct buf text = { 0 };
+	struct conf c = { 0 };
 	int result = settings_file_load(&f, ctl, "news.conf", err);
 
-	if (result != -1 &&
-	    check_store(f.path, buf_slice(&f.text), store, err) == -1) {
-		replace_store(&text, buf_slice(&f.text), store);
-		if ((result = check_store(f.path, buf_slice(&text), store,
-			 err)) == 0)
-			result = text.len > 0 ?
-			    file_replace(ctl, "news.conf", buf_slice(&text),
-				err) :
-			    dir_remove(ctl, "news.conf", err);
-	}
+	replace_setting(&text, buf_slice(&f.text), name, value);
+	if (result != -1)
+		result = conf_parse(&c, f.path, buf_slice(&text), err);
+	if (result == 0 && !slice_equal(buf_slice(&text), buf_slice(&f.text)))
+		result = text.len > 0 ?
+		    file_replace(ctl, "news.conf", buf_slice(&text), err) :
+		    dir_remove(ctl, "news.conf", err);
+	conf_free(&c);
 	settings_file_free(&f);
 	buf_free(&text);
 	return result == -1 ? -1 : dir_sync(ctl, err);
+}
+
+/* Files is the default, and needs no line. */
+int
+conf_set_store(const struct dir *ctl, enum store_choice store,
+    struct error *err)
+{
+	struct conf c;
+	const bool set = conf_load(&c, ctl, err) == 0 && c.store == store;
+
+	conf_free(&c);
+	if (set)
+		return dir_sync(ctl, err);
+	return conf_set(ctl, "store",
+	    store == STORE_FILES ? "" : conf_store_name(store), err);
 }

@@ -80,6 +80,7 @@ removal_free(struct removal *r)
 		free(r->groups[i]->fault);
 	}
 	free(r->groups);
+	buf_free(&r->withdrawn);
 	table_free(&r->by_name);
 	arena_free(&r->arena);
 	*r = (struct removal){ 0 };

@@ -197,6 +197,18 @@ is_uncommitted(const struct view *v, struct link link)
 	return run != NULL;
 }
 
+/* At a replica, numbers are left out between the runs of one commit. */
+static void
+lower_mark(const struct view *v, struct group *g, const struct run *run)
+{
+	if (g->high < run->first ||
+	    (g->high > run->last && !conf_is_replica(&v->site->conf)))
+		return;
+	g->high = run->first - 1;
+	if (g->low > run->first)
+		g->low = run->first;
+}
+
 /* The newest run comes first, so a mark falls through them all. */
 static void
 lower_marks(struct view *v)
@@ -204,13 +216,24 @@ lower_marks(struct view *v)
 	for (const struct run *run = v->runs; run != NULL; run = run->next) {
 		struct group *g = active_find(v->active, run->group);
 
-		if (g == NULL || g->high < run->first || g->high > run->last)
-			continue;
-		g->high = run->first - 1;
-		if (g->low > run->first)
-			g->low = run->first;
+		if (g != NULL)
+			lower_mark(v, g, run);
 	}
 	v->marks_too_high = false;
+}
+
+int
+view_settle_marks(struct view *v, struct group *g, struct error *err)
+{
+	const struct run *run;
+
+	if (read_journal(v, err) == -1)
+		return -1;
+	for (run = table_get(&v->runs_by_group, g->name); run != NULL;
+	     run = run->next_in_group)
+		if (g->high >= run->first)
+			g->high = run->first - 1;
+	return journal_confirm(&v->journal, err);
 }
 
 const struct active *

@@ -1,0 +1,309 @@
+# A replica of one of our own sites.
+. tests/lib/test.sh
+. tests/lib/nntpd.sh
+. tests/lib/replica.sh
+
+# The primary oak, at work, and its replica elm, which is in use.
+pair() {
+	use_site oak
+	newsinit -s "$STORE" oak >made
+	for group in a.one a.two a.three; do newsgroup add $group y "About $group"; done
+	access 'user:all a.one a.one -' '127.0.0.1 all all - replica'
+	setting 'cancels all'
+	crossing "${1:-12}" a | rnews
+	serve
+	PRIMARY=nntp://$AT
+	new_replica elm
+}
+
+cancel_at_oak() {
+	article "c$1" a.one "Control: cancel <$1@test>" | at oak rnews
+}
+
+test_has_the_same_numbers_and_bytes() {
+	pair 700
+	{
+		ARTICLE_BODY=$(printf '.\n..\nmixed\r\n\r\r\n.\r\nend\r') article odd a.two | framed
+		printf '%s' "$(article unended a.one)" | framed
+		article junked no.such | framed
+	} | at oak rnews
+	exits 0 nntppull -v
+	has ': 703 copied, 0 withdrawn$' out
+	alike oak elm
+	has '^a.two	About a.two$' "$NEWSCTL/newsgroups"
+	await grep -Eq 'articles.703( |$)' "$T/oak/ctl/nntplog"
+	exits 0 newscheck
+	exits 0 nntppull -v
+	has ': 0 copied' out
+}
+
+test_groups_follow() {
+	pair
+	nntppull
+	at oak newsgroup add b.new m Fresh
+	at oak newsgroup set a.one n Closed
+	at oak newsgroup add b.old =a.one
+	at oak newsgroup remove a.two
+	at oak newsgroup skip 500000
+	crossing 6 b | at oak rnews
+	nntppull
+	same "$(groups_of elm)" "$(groups_of oak)"
+	has '^a.one	Closed$' "$NEWSCTL/newsgroups"
+	has '^<b1@test>.*/5000[0-9][0-9]' "$NEWSCTL/history"
+}
+
+test_withdrawals_follow_and_expiry_does_not() {
+	pair
+	cancel_at_oak a1
+	nntppull
+	cancel_at_oak a2
+	at oak expire -x '<a3@test>'
+	nntppull
+	alike oak elm
+	gone a2
+	exits 1 grep -r 'The text of a3\.' "$NEWSARTS"
+	has '^<a3@test>' "$NEWSCTL/takedowns"
+
+	echo 'all x 1 -' >"$T/oak/ctl/explist"
+	at oak expire -C -n $(($(date +%s) + 3 * 86400))
+	at oak gone a4
+	at oak expire -x '<a5@test>'
+	nntppull
+	holds a4
+	gone a5
+}
+
+test_a_lost_list_of_withdrawals_loses_none() {
+	pair
+	nntppull
+	cancel_at_oak a2
+	at oak expire -x '<a3@test>'
+	rm "$T/oak/ctl/withdrawals"
+	nntppull
+	alike oak elm
+}
+
+test_its_own_expiry_is_not_undone() {
+	pair
+	nntppull
+	printf '%s\n' '/expired/ x 1 -' 'all x 1 -' >"$NEWSCTL/explist"
+	expire -n $(($(date +%s) + 3 * 86400))
+	exits 0 nntppull -v
+	has ': 0 copied' out
+	gone a1
+}
+
+test_only_changes_are_listed() {
+	pair
+	use_site oak
+	article next a.two >next
+	talk XGROUPS '@wait .' "@run rnews <$T/next; newsgroup remove a.three" XGROUPS
+	same "$(sed '1,/^\.$/d' "$T/said" | awk '/^a/ { print $1, $4 }' | xargs)" 'a.two y a.three -'
+}
+
+test_stays_and_follows_until_promoted() {
+	pair
+	nntppull -w 1 2>following &
+	follower=$!
+	at_exit "kill $follower 2>/dev/null"
+	await holds a12
+	article late a.one | at oak rnews
+	cancel_at_oak a1
+	await gone a1
+	holds late
+	exits 0 nntppull -P
+	wait $follower
+	same "$(cat following)" ''
+	article own a.one | rnews
+	has '^<own@test>.*a.one/1000[0-9][0-9]$' "$NEWSCTL/history"
+	article a1 a.one | rnews
+	gone a1
+	exits 0 newscheck
+	exits 78 nntppull -P
+}
+
+test_promotion_passes_what_it_has_not_copied() {
+	pair
+	exits 78 nntppull -P
+	nntppull
+	ARTICLE_BODY=$(yes 0123456789 | head -n 400) article large a.one | at oak rnews
+	at oak newsgroup skip 5000000
+	setting 'max-article 1K' 'max-header 1K'
+	exits 78 nntppull
+	has 'raise max-article' err
+	nntppull -P
+	[ "$(groups_of elm | awk '$1 == "a.one" { print $2 }')" -gt 5100000 ]
+}
+
+test_takes_no_other_news() {
+	pair
+	nntppull
+	article other a.one >other
+	exits 75 rnews other
+	has 'replica' err
+	access '127.0.0.1 all all far'
+	say 'IHAVE <other@test>'
+	codes 502
+	alike oak elm
+}
+
+test_a_post_is_its_posters() {
+	pair
+	nntppull
+	logins ann bob
+	access 'user:all all all -'
+	{ login ann && post a.one 'Message-ID: <mine@test>' && echo 'HEAD <mine@test>'; } | say
+	codes '381 281 340 240 221'
+	has '<mine@test>.* user:ann ' "$T/oak/ctl/postlog"
+	has '^Path: oak!\.POSTED!' "$T/said"
+	same "$(grep -c '^Injection-Info: oak;' "$T/said")" 1
+	# The primary's rules hold too.
+	{ login ann && post a.two && post a.one 'Message-ID: <mine@test>'; } | say
+	has '^441 437 you may not post to a.two' "$T/said"
+	has '^441 435 ' "$T/said"
+	{ login bob && post a.one 'Control: cancel <mine@test>'; } | say
+	has '^441 437 you may cancel' "$T/said"
+	{ login ann && post a.one 'Control: cancel <mine@test>'; } | say
+	codes '381 281 340 240'
+	access 'any all all -'
+	nntppull
+	await gone mine
+	printf 'Newsgroups: a.one\nSubject: Local\nMessage-ID: <local@test>\n\nText.\n' | inews -h
+	holds local
+	nntppull
+	alike oak elm
+}
+
+test_a_post_fails_unless_the_primary_has_it() {
+	pair
+	nntppull
+	at oak access '127.0.0.1 all all -'
+	post a.one | say
+	has '^441 436 ' "$T/said"
+	has 'does not say replica' "$NEWSCTL/errlog"
+	stop_server
+	printf 'Newsgroups: a.one\nSubject: Local\n\nText.\n' >draft
+	exits 75 inews -h draft
+	alike oak elm
+}
+
+test_closed_groups_do_not_leak() {
+	pair
+	at oak newsgroup add secret.plans
+	at oak access '127.0.0.1 a,control,junk - -'
+	nntppull
+	{
+		for id in s1 s2 s3; do article $id secret.plans | framed; done
+		article both a.one,secret.plans | framed
+		article s4 secret.plans 'Control: cancel <s1@test>' | framed
+	} | at oak rnews
+	at oak expire -x '<s2@test>'
+	at oak expire -x '<a3@test>'
+	nntppull
+	holds both
+	gone a3
+	exits 1 grep -rE '<s[1-4]@|secret.plans[:/ ]' "$T/elm"
+	talk 'XCOPY <s3@test> secret.plans:3' 'XCOPY <a1@test> secret.plans:3' 'XGONE 0 0' XGROUPS
+	lacks 's[1-4]|secret' "$T/said"
+}
+
+# stops_for PATTERN: and goes on saying so, with all that it had.
+stops_for() {
+	contents >before
+	for _ in 1 2; do
+		exits 78 nntppull -w 1
+		has "gone back to a backup: .*$1" err
+	done
+	contents | cmp - before
+}
+
+# Take the primary back to before the news that the replica has just copied.
+go_back() {
+	cp -a "$T/oak" "$T/backup"
+	crossing 6 b | at oak rnews
+	nntppull
+	rm -r "$T/oak"
+	mv "$T/backup" "$T/oak"
+}
+
+test_a_restored_primary_stops_it() {
+	pair
+	go_back
+	at oak newsgroup skip
+	stops_for 'it has lost <b'
+	rm "$NEWSCTL/replica"
+	nntppull
+	holds b1
+}
+
+test_marks_that_fall_stop_it() {
+	pair
+	go_back
+	rm "$NEWSCTL/replica"
+	stops_for 'ends at'
+}
+
+test_numbers_used_again_stop_it() {
+	pair
+	go_back
+	rm "$NEWSCTL/replica"
+	crossing 24 c | at oak rnews
+	stops_for 'is <c[0-9]*@test>, and ours <b'
+}
+
+test_a_lost_spool_stops_it() {
+	pair
+	nntppull
+	find "$T/oak/arts" -type f \( -name '[0-9]*' -o -name .overview \) -exec rm {} +
+	stops_for 'it has lost <a'
+}
+
+test_lost_rights_remove_no_group() {
+	pair
+	nntppull
+	at oak access '127.0.0.1 a.one - -'
+	exits 78 nntppull
+	has 'lists only 1 of the 3 groups' err
+	alike oak elm
+}
+
+test_mirrors_an_archive_that_was_imported_in_any_order() {
+	pair 0
+	{
+		article three a.one,a.two 'Xref: old a.one:30 a.two:9' | framed
+		article one a.one 'Xref: old a.one:10' | framed
+		ARTICLE_DATE='1 Jan 1987 00:00 GMT' article two a.one,a.two 'Xref: old a.one:20 a.two:2' | framed
+	} | at oak rnews -i -k
+	nntppull
+	alike oak elm
+	exits 0 newscheck
+}
+
+test_numbers_that_fit_no_order_are_reported() {
+	pair 0
+	{
+		article one a.one,a.two 'Xref: old a.one:1 a.two:2' | framed
+		article two a.one,a.two 'Xref: old a.one:2 a.two:1' | framed
+	} | at oak rnews -i -k
+	exits 0 nntppull
+	has '<one@test> fit no order' err
+	holds one
+	holds two
+	exits 0 newscheck
+}
+
+test_the_guide() {
+	new_site oak a.one a.two a.three
+	crossing 12 a | rnews
+	REPLICA_ADDRESS=127.0.0.1 step doc/replicas.md allow
+	serve
+	PRIMARY=nntp://$AT
+	use_site elm
+	step doc/replicas.md make
+	alike oak elm
+	step doc/replicas.md promote
+	article own a.one | rnews
+	holds own
+}
+
+run_cases files packs
