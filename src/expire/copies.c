@@ -17,6 +17,7 @@
 #include "news/feed/commands.h"
 #include "news/feed/queue.h"
 #include "news/format/article.h"
+#include "news/rules/held.h"
 #include "rules.h"
 
 #define ID_FIELD "Message-ID"
@@ -210,6 +211,36 @@ search_feeds(const struct copy_search *s, struct error *err)
 	return result == -1 ? -1 : 0;
 }
 
+static int
+remove_held(const struct copy_search *s, struct error *err)
+{
+	const struct dir *arts = &s->site->arts;
+	char name[HELD_NAME_SIZE];
+	struct stat st;
+	const int result = dir_stat(arts, HELD_DIR, &st, err);
+
+	if (result != 0)
+		return result;
+	for (size_t i = 0; i < s->ids->count; i++) {
+		int found;
+
+		held_name(name, s->ids->v[i]);
+		found = s->dry_run ? dir_stat(arts, name, &st, err) :
+				     dir_remove(arts, name, err);
+		if (found == -1)
+			return -1;
+		if (found == 0) {
+			char *path = dir_path(arts, name);
+
+			copies_announce(s, path, s->ids->v[i]);
+			free(path);
+		}
+	}
+	return s->dry_run ?
+	    0 :
+	    site_sync(s->site, arts, HELD_DIR "/.", CHANGE_NAME, err);
+}
+
 /* They are compressed, and their reader may take them at any moment. */
 static void
 name_batches(const struct site *site)
@@ -238,6 +269,8 @@ copies_pursue(const struct copy_search *s)
 	int status = search_archives(s), inputs = inputs_pursue(s);
 	struct error err;
 
+	if (remove_held(s, &err) == -1)
+		status = copies_report(s, &err);
 	if (search_feeds(s, &err) == -1 || stop_check(&err) == -1)
 		status = copies_report(s, &err);
 	name_batches(s->site);

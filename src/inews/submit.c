@@ -132,13 +132,36 @@ post_as_owner(struct site *site, struct prepared_post *p, struct error *err)
 
 	if (result == 0)
 		result = incoming_stopped(&incoming, err);
-	if (result == 1 && !post_is_for_moderator(p) &&
+	if (result == 1 && !post_is_for_moderator(p) && p->moderated.len == 0 &&
 	    !conf_is_replica(&site->conf))
 		result = queue(site, &incoming, p, err);
 	else if (result != -1)
 		result = deliver(site, p, err);
 	dir_close(&incoming);
 	return result;
+}
+
+/* Only the owner can tell whether this user is new, or the post a copy. */
+static void
+warn_of_holding(const struct site *site, const struct prepared_post *p)
+{
+	struct error ignored; /* the owner's check reports it */
+	struct ruleset rules;
+
+	if (ruleset_load(&rules, site, &ignored) == 0) {
+		struct finding f =
+		    ruleset_examine(&rules, &p->article, slice_of(""));
+		const struct rule_line *line;
+
+		f.has_poster = true;
+		line = ruleset_decide(&f, &p->article, 0);
+		if (line != NULL && line->action == RULE_HOLD)
+			program_warn("%sthe post is held for the moderator",
+			    line->test == TEST_NEW_POSTER ?
+				"if you are new here, " :
+				"");
+	}
+	ruleset_free(&rules);
 }
 
 static int
@@ -162,6 +185,11 @@ dispatch(struct site *site, const struct post *post,
 	} else if (result == 0) {
 		result = site->ours ? post_as_owner(site, &p, err) :
 				      leave_for_owner(site, post, err);
+		if (result == 0 && (p.held || p.moderated.len > 0))
+			program_warn("the post is held for the moderator");
+		else if (result == 0 && !site->ours &&
+		    !post_is_for_moderator(&p))
+			warn_of_holding(site, &p);
 		if (result == 0 && p.mail.len > 0)
 			program_warn("the post goes to the moderator, %s",
 			    buf_string(&p.moderator));

@@ -15,6 +15,8 @@
 #include "news/history/history.h"
 #include "news/history/innhistory.h"
 #include "news/post/post.h"
+#include "news/rules/held.h"
+#include "news/rules/ruleset.h"
 #include "news/site/clock.h"
 #include "news/site/settingsfile.h"
 #include "newscheck.h"
@@ -212,6 +214,33 @@ check_permits(struct check *c, const struct active *active, struct error *err)
 	    warn_of_keyring(c, controlperm_check(&c->site, err), err);
 }
 
+static int
+check_ruleset(struct check *c, const struct active *active, struct error *err)
+{
+	struct ruleset set;
+	const int result = ruleset_load(&set, &c->site, err);
+
+	for (size_t i = 0; result != -1 && i < set.count; i++)
+		check_spelling(c, RULES_FILE, set.v[i].number,
+		    set.v[i].patterns, active);
+	ruleset_free(&set);
+	return result;
+}
+
+static int
+check_held(void *context, const char *name, const struct held *h,
+    struct error *err)
+{
+	struct check *c = context;
+
+	(void)err;
+	if (!h->sound)
+		found_warning(c,
+		    "%s/%s: it is not whole; newsmod held says whether an article is lost",
+		    c->site.arts.path, name);
+	return 0;
+}
+
 /* The settings of news.conf so far, each with the number of its line. */
 struct seen {
 	struct check *check;
@@ -311,6 +340,9 @@ check_settings(struct check *c, const struct active *active, struct error *err)
 	check_sizes(c);
 	if (check_expiry(c, active, err) == -1 ||
 	    settings_sound(c, check_permits(c, active, err), err) == -1 ||
+	    settings_sound(c, check_ruleset(c, active, err), err) == -1 ||
+	    settings_sound(c, held_each(&c->site, check_held, c, err), err) ==
+		-1 ||
 	    settings_sound(c, check_repeats(c, err), err) == -1 ||
 	    settings_sound(c,
 		warn_of_keyring(c, nocem_check(&c->site, err), err),

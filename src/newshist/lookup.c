@@ -13,6 +13,7 @@
 #include "news/post/submissions.h"
 #include "news/removal/cancel.h"
 #include "news/removal/hide.h"
+#include "news/rules/held.h"
 #include "newshist.h"
 
 /* IDs sought in one turn; then the microseconds left for whoever waits. */
@@ -55,12 +56,24 @@ link_key(struct inquiry *in, struct link link)
 	return buf_slice(&in->text);
 }
 
+static bool
+is_held(const struct site *site, struct slice id)
+{
+	char name[HELD_NAME_SIZE];
+	struct stat st;
+
+	held_name(name, id);
+	return fstatat(site->arts.fd, name, &st, 0) == 0;
+}
+
 static void
 answer(struct inquiry *in, struct query *q, struct slice line)
 {
 	struct histlink l;
 
 	q->known = histline_parse(arena_copy(&in->arena, line), &q->entry);
+	q->held = q->known && slice_is(q->entry.note, NOTE_REFUSED) &&
+	    is_held(&in->site, q->id);
 	for (struct slice rest = q->entry.links;
 	     q->known && histline_next(&rest, &l);)
 		if (l.state == LINK_LIVE)

@@ -24,6 +24,7 @@ struct query {
 	struct slice id;
 	bool known, cancel_waits;
 	bool submitted; /* it waits to go to a moderator */
+	bool held;	/* by a rule */
 	struct histline entry;
 	/* The ID of the NoCeM notice that hid it, if any. */
 	struct slice notice;

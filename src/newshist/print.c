@@ -24,7 +24,7 @@ state_of(const struct query *q)
 	if (is_cancelled(q))
 		return "cancelled";
 	if (slice_is(h->note, NOTE_REFUSED))
-		return "refused";
+		return q->held ? "held" : "refused";
 	/* C News gave no size to what it never filed, and once to nothing. */
 	return h->links.len > 0 || h->size > 0 ? "expired" : "seen";
 }
@@ -106,6 +106,8 @@ print_words(struct inquiry *in, struct query *q)
 	}
 	if (slice_is(state, "refused"))
 		remark = ", as not wanted here";
+	else if (slice_is(state, "held"))
+		remark = ", until the moderator decides";
 	else if (slice_is(state, "seen"))
 		remark = ", but not in the spool";
 	program_print("%.*s: %s%s", SLICE_ARGS(h->id), state.p, remark);

@@ -214,8 +214,9 @@ cancel_all(struct cancelling *c, const struct posts *list, struct error *err)
 	    post_complaints(&c->complaints, site, err) == -1 ||
 	    post_domain(&c->domain, site, err) == -1 ||
 	    (c->view = view_open(site, STORE_ANY_ORDER, err)) == NULL ||
-	    intake_open(&c->intake, site, (struct relay_options){ 0 },
-		program_report, err) == -1)
+	    intake_open(&c->intake, site,
+		(struct relay_options){ .moderator = true }, program_report,
+		err) == -1)
 		return -1;
 	for (size_t i = 0; i < list->count && result == 0; i++)
 		result = cancel(c, list->v[i], err);

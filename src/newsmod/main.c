@@ -9,13 +9,21 @@ static const char help[] =
     "usage: newsmod who message-id\n"
     "       newsmod cancel message-id ... | cancel -u poster\n"
     "       newsmod ban [poster] | unban poster\n"
+    "       newsmod held | show|release|drop|forget message-id ...\n"
+    "       newsmod try [file] | filter [-s]\n"
     "\n"
-    "Deal with the posts that are made at this site.\n"
+    "Deal with the posts that are made at this site, and with what its rules catch.\n"
     "\n"
     "  who      say who posted it, from where and when, and list their other posts\n"
     "  cancel   take posts away, here and where Cancel-Lock is checked\n"
     "  ban      end a poster's posting; with none, list the bans\n"
-    "  unban    allow it again\n";
+    "  unban    allow it again\n"
+    "  held     list the articles that the rules hold; show prints one\n"
+    "  release  file and feed a held article, approving it if need be\n"
+    "  drop     throw a held article away\n"
+    "  forget   judge a refused ID afresh when it comes again\n"
+    "  try      say what a file of rules would do to the spool\n"
+    "  filter   run one filter for the whole site, behind filter-socket\n";
 
 static const struct verb {
 	const char *name;
@@ -26,6 +34,13 @@ static const struct verb {
 	{ "cancel", do_cancel, 1, INT_MAX },
 	{ "ban", do_ban, 0, 1 },
 	{ "unban", do_unban, 1, 1 },
+	{ "held", do_held, 0, 0 },
+	{ "show", do_show, 1, 1 },
+	{ "release", do_release, 1, INT_MAX },
+	{ "drop", do_drop, 1, INT_MAX },
+	{ "forget", do_forget, 1, INT_MAX },
+	{ "try", do_try, 0, 1 },
+	{ "filter", do_filter, 0, 1 },
 };
 
 static const struct verb *

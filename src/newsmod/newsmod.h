@@ -14,5 +14,7 @@ typedef int verb_fn(struct site *site, int argc, char *argv[],
 
 /* who.c, cancel.c and ban.c */
 verb_fn do_who, do_cancel, do_ban, do_unban;
+/* held.c, try.c and filter.c */
+verb_fn do_held, do_show, do_release, do_drop, do_forget, do_try, do_filter;
 
 #endif

@@ -119,7 +119,9 @@ answer(struct session *s, int result, const struct prepared_post *p,
 	s->transit.filed_since = os_millis();
 	return reply(s, "240 %.*s %s",
 	    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]),
-	    post_is_for_moderator(p) ? "Sent to the moderator" : "Posted");
+	    p->held			 ? "Held for the moderator" :
+		post_is_for_moderator(p) ? "Sent to the moderator" :
+					   "Posted");
 }
 
 /* Each post may be cancelled past the quota, but only once. */

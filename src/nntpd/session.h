@@ -58,7 +58,7 @@ struct identity {
 /* Articles that are not yet committed, and the replies that wait for them. */
 struct transit {
 	struct intake intake;
-	struct watch sys_file, explist_file;
+	struct watch sys_file, explist_file, rules_file;
 	struct arrivals arrivals;
 	struct buf held;   /* for each reply, a letter, an ID and a newline */
 	struct buf groups; /* that the peer could feed when these came */

@@ -42,9 +42,11 @@ open_intake(struct session *s, struct error *err)
 	const bool new_sys = watch_changed(&t->sys_file, &s->site->ctl, "sys");
 	const bool new_explist =
 	    watch_changed(&t->explist_file, &s->site->ctl, EXPLIST_FILE);
+	const bool new_rules =
+	    watch_changed(&t->rules_file, &s->site->ctl, RULES_FILE);
 
 	/* A peer stays for days, and must not go by last week's sys. */
-	if (new_sys || new_explist) {
+	if (new_sys || new_explist || new_rules) {
 		follow_up(t);
 		intake_close(&t->intake);
 	}
@@ -90,6 +92,7 @@ add_arrival(struct session *s, bool too_large, struct error *err)
 	struct transit *t = &s->transit;
 
 	if (t->arrivals.count == 0) {
+		filter_tell_peer(&t->intake.filter, right_of(s, RIGHT_PEER).p);
 		t->groups.len = 0;
 		buf_add(&t->groups, login_rule(s)->groups);
 	}

@@ -107,7 +107,7 @@ offer(struct replica *r, struct relay *relay, const struct copy *c,
 		.links = c->links };
 	enum verdict verdict;
 
-	if (relay_offer(relay, &c->article, &origin, &verdict, err) == -1)
+	if (relay_offer(relay, &c->article, NULL, &origin, &verdict, err) == -1)
 		return -1;
 	if (verdict == VERDICT_UNFIT) {
 		err->kind = ERROR_SETTINGS;

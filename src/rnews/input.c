@@ -174,6 +174,7 @@ input_file(struct rnews *r, const struct file *f, const struct origin *origin,
 	int result;
 
 	in.reuse = r->reuse.site != NULL ? &r->reuse : NULL;
+	filter_tell_peer(&r->intake.filter, origin->sender);
 	in.unpacking.site = &r->site;
 	in.unpacking.limit = limited ? r->site.conf.max_batch : UINT64_MAX;
 	bad_parts_init(&in.parts, r->intake.bad, &in.unpacking);

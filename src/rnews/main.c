@@ -275,6 +275,9 @@ print_summary(const struct rnews *r)
 		    all, plural(all), v[VERDICT_FILED], v[VERDICT_JUNKED],
 		    v[VERDICT_DUPLICATE], v[VERDICT_UNWANTED],
 		    v[VERDICT_UNFIT]);
+	if (v[VERDICT_HELD] > 0)
+		program_print("%" PRIu64 " held by the rules, for newsmod",
+		    v[VERDICT_HELD]);
 	if (r->damaged + v[VERDICT_UNFIT] > 0)
 		program_print("what was set aside or damaged is in %s/%s",
 		    r->site.arts.path, BAD_DIR);

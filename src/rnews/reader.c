@@ -18,7 +18,7 @@ static int
 hand_over(struct reader *r, struct error *err)
 {
 	r->never_waits = r->splitter->input->seekable &&
-	    r->intake->site->conf.filter[0] == '\0';
+	    !filter_is_set(&r->intake->site->conf);
 	return current_list(r)->count > 0 ?
 	    pipeline_hand_over(&r->pipeline, err) :
 	    0;

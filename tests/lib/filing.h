@@ -36,7 +36,7 @@ offer_article(const struct site *site, const char *name, const char *groups)
 	    "Date: 1 Jan 2020 00:00:00 +0000\n\nThe text of %s.\n",
 	    groups, name, name, name);
 	assert_ok(article_parse(&a, buf_slice(&text), text.len, &err), &err);
-	assert_ok(relay_offer(r, &a, &origin, &verdict, &err), &err);
+	assert_ok(relay_offer(r, &a, NULL, &origin, &verdict, &err), &err);
 	assert_ok(relay_commit(r, &err), &err);
 	relay_close(r);
 	buf_free(&text);

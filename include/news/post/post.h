@@ -53,6 +53,9 @@ struct prepared_post {
 	/* For a moderator, it has either these two or a provider. */
 	struct buf moderator, mail;
 	struct buf provider;
+	/* Or, if the rules hold it for our own, it has the moderated groups. */
+	struct buf moderated;
+	bool held; /* set by post_deliver() */
 	/* It cancels a post of the poster's that is here, and is no cancel. */
 	bool withdraws;
 	/* At a replica: the post for the primary to inject; and why it must not
@@ -73,10 +76,10 @@ post_is_for_moderator(const struct prepared_post *p)
 int post_prepare(struct prepared_post *p, const struct site *site,
     const struct post *post, struct error *err);
 /*
- * Ask the filter; then start it towards its moderator, or file and commit it.
- * A replica hands it to its primary instead.
- * A refusal is logged, but the text is not kept; that of a duplicate has the
- * cause EEXIST.  intake_follow_up() does the rest.
+ * Ask the rules and the filter; then start it towards its moderator, hold it,
+ * or file it. A replica hands it to its primary instead. A refusal is logged,
+ * but the text is not kept; that of a duplicate has the cause EEXIST.
+ * intake_follow_up() does the rest.
  */
 int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
 /* Note its poster in the private log, as post_deliver() does. */

@@ -28,6 +28,7 @@ enum arrival_kind {
 struct arrival {
 	enum arrival_kind kind;
 	struct article article; /* may be malformed, if it is refused */
+	struct finding finding;
 	enum verdict verdict;
 	const char *reason; /* why it is refused; NULL if it is not */
 };

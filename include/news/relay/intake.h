@@ -47,8 +47,9 @@ int intake_open(struct intake *in, struct site *site,
 void intake_close(struct intake *in);
 
 /*
- * Copy an article to the list, parse it, and ask the filter.  Its lines may end
- * in CRLF.  The caller enforces max-article, and sees to arrivals_fit().
+ * Copy an article to the list, parse it, examine it by the rules, and ask the
+ * filter, which filter_tell_peer() should have told the sender.  Its lines may
+ * end in CRLF.  The caller enforces max-article, and sees to arrivals_fit().
  * Returns -1, with the list as it was, if the filter fails.
  */
 int intake_add(struct intake *in, struct arrivals *list, struct slice text,

@@ -13,6 +13,7 @@
 
 #include "news/base/error.h"
 #include "news/format/article.h"
+#include "news/rules/ruleset.h"
 #include "news/site/lock.h"
 #include "news/site/site.h"
 
@@ -21,6 +22,7 @@ struct relay_options {
 	bool import; /* no cutoff, moderation check, feeds or control actions */
 	bool
 	    pulled; /* the server keeps its copy, so too old is only unwanted */
+	bool moderator; /* for newsmod: no rule or age refuses it */
 	bool create_groups;
 	bool keep_numbers; /* from Xref */
 	/* Copy articles as they are, to their origin's links.  It is the only
@@ -40,18 +42,27 @@ struct relay_options {
 struct origin {
 	const char *sender; /* as the transport names it, or NULL */
 	int64_t taken; /* when we took the input: dates are judged by this */
-	struct slice links;  /* for a replica, as in "a.b:7 c.d:9" */
-	struct slice groups; /* patterns that the sender is held to, if any */
+	struct slice links;   /* for a replica, as in "a.b:7 c.d:9" */
+	struct slice groups;  /* patterns that the sender is held to, if any */
+	bool awaits_approval; /* as in the article's finding */
 };
 
 enum verdict {
 	VERDICT_FILED,
 	VERDICT_JUNKED, /* filed under junk */
+	VERDICT_HELD,	/* by a rule, for newsmod */
 	VERDICT_DUPLICATE,
 	VERDICT_UNWANTED, /* refused by the site's policy */
 	VERDICT_UNFIT, /* refused and not remembered: the caller must keep it */
 	VERDICT_COUNT
 };
+
+/* Is the article in our hands now? */
+static inline bool
+verdict_takes(enum verdict v)
+{
+	return v == VERDICT_FILED || v == VERDICT_JUNKED || v == VERDICT_HELD;
+}
 
 struct relay;
 
@@ -60,13 +71,18 @@ struct relay *relay_open(const struct site *site, struct relay_options options,
 /* Undoes what was not committed. */
 void relay_close(struct relay *r);
 
+/* The rules, as they were when it was opened.  An import has none. */
+struct ruleset *relay_rules(struct relay *r);
+
 /*
  * Judge a well-formed article, whose text must last through two writes or one
  * commit.  Returns 0, or -1 for local trouble.  With a refusal, err says why.
+ * finding is by relay_rules(), or NULL to let none of them apply.
  * After any -1, all since the last commit has been undone.
  */
 int relay_offer(struct relay *r, const struct article *a,
-    const struct origin *origin, enum verdict *verdict, struct error *err);
+    const struct finding *finding, const struct origin *origin,
+    enum verdict *verdict, struct error *err);
 /* Has the admin taken it down?  Returns 1, 0 or -1. */
 int relay_is_taken_down(struct relay *r, struct slice id, struct error *err);
 /* Log the refusal of an article that was never offered.  a may be malformed. */

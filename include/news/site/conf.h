@@ -33,12 +33,13 @@ struct period {
 
 /* Each field has the name of its setting. */
 struct conf {
-	const char *path;	/* where helpers are sought */
-	const char *filter;	/* a shell command, or "" */
-	const char *sendmail;	/* a shell command */
-	const char *keyring;	/* for gpgv, relative to NEWSCTL */
-	const char *complaints; /* a mail address, or "" */
-	const char *path_alias; /* a site's name, or "" */
+	const char *path;	   /* where helpers are sought */
+	const char *filter;	   /* a shell command, or "" */
+	const char *filter_socket; /* relative to NEWSCTL, or "" */
+	const char *sendmail;	   /* a shell command */
+	const char *keyring;	   /* for gpgv, relative to NEWSCTL */
+	const char *complaints;	   /* a mail address, or "" */
+	const char *path_alias;	   /* a site's name, or "" */
 	uint64_t max_article, max_post, max_header, max_batch, max_bad;
 	struct period post_log_days, bad_days, spare_days, control_days;
 	struct period idle_days, compress_days;

@@ -25,6 +25,7 @@ enum log_code {
 	/* The reason follows; what varies in it is `quoted'. */
 	LOG_REFUSED = '-',
 	LOG_JUNKED = 'j',
+	LOG_HELD = 'h',
 	LOG_BAD_INPUT = 'b',
 	LOG_CONTROL = 'c'
 };

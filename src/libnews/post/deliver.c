@@ -4,6 +4,7 @@
 
 #include "news/base/child.h"
 #include "news/nntp/handover.h"
+#include "news/post/postcheck.h"
 #include "news/post/postlog.h"
 #include "news/post/submissions.h"
 #include "news/site/log.h"
@@ -46,6 +47,15 @@ send_mail(const struct prepared_post *p, const struct site *site,
 	return result;
 }
 
+static struct slice
+remark_for(const struct prepared_post *p)
+{
+	if (p->article.value[HEADER_CONTROL].len > 0 &&
+	    postcheck_target(p->article.text).len > 0)
+		return slice_of(REMARK_CANCEL);
+	return slice_of(p->held ? REMARK_HELD : "");
+}
+
 int
 post_record(const struct prepared_post *p, const struct site *site, bool filed,
     struct error *err)
@@ -53,6 +63,7 @@ post_record(const struct prepared_post *p, const struct site *site, bool filed,
 	return postlog_add(site,
 	    &(struct postlog_entry){ .time = time(NULL),
 		.filed = filed,
+		.remark = remark_for(p),
 		.id = p->article.value[HEADER_MESSAGE_ID],
 		.person = buf_slice(&p->person),
 		.address = buf_slice(&p->address),
@@ -110,27 +121,58 @@ hand_to_primary(struct prepared_post *p, struct intake *in, struct error *err)
 	return 0;
 }
 
+/* Returns as filter_judge() does.  The relay decides the rest by *f. */
+static int
+examine(const struct prepared_post *p, struct intake *in, struct finding *f,
+    struct error *err)
+{
+	struct ruleset *rules = relay_rules(in->relay);
+	const struct slice person = buf_slice(&p->person);
+	const struct slice address = buf_slice(&p->address);
+	const struct rule_line *line;
+
+	*f = ruleset_examine(rules, &p->article, buf_slice(&p->moderated));
+	f->has_poster = true;
+	if (rules->counts_posts &&
+	    postlog_passed(in->site, person, address, &f->passed, err) == -1)
+		return -1;
+	if (post_is_for_moderator(p) &&
+	    (line = ruleset_decide(f, &p->article, 0)) != NULL &&
+	    line->action == RULE_REFUSE) {
+		error_set(err, ERROR_DATA, "%s", line->reason);
+		return FILTER_REFUSED;
+	}
+	if (f->refused)
+		return 0;
+	filter_tell_poster(&in->filter, person, address);
+	return filter_judge(&in->filter, p->article.text, err);
+}
+
 static int
 deliver_here(struct prepared_post *p, struct intake *in, struct error *err)
 {
 	const struct site *site = in->site;
 	struct relay *relay = in->relay;
-	const struct origin origin = { .taken = time(NULL) };
+	struct origin origin = { .taken = time(NULL) };
 	enum verdict verdict = VERDICT_UNWANTED;
 	struct error refusal;
 	bool filed;
-	const int judged = filter_judge(&in->filter, p->article.text, err);
+	struct finding finding;
+	const int judged = examine(p, in, &finding, err);
 
 	if (judged == -1)
 		return -1;
+	origin.awaits_approval = finding.awaits_approval;
 	if (judged == 0 && post_is_for_moderator(p))
 		return submit(p, site, err);
 	if (judged == FILTER_REFUSED)
 		relay_refuse(relay, &p->article, &origin, err->text);
-	else if (relay_offer(relay, &p->article, &origin, &verdict, err) == -1)
+	else if (relay_offer(relay, &p->article, &finding, &origin, &verdict,
+		     err) == -1)
 		return -1;
 	refusal = *err;
-	filed = verdict == VERDICT_FILED || verdict == VERDICT_JUNKED;
+	filed = verdict_takes(verdict);
+	p->held = verdict == VERDICT_HELD;
 	/* Before the commit, so that no post is there without its poster. */
 	if (filed && post_record(p, site, true, err) == -1) {
 		relay_abandon(relay);

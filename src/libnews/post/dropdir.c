@@ -246,7 +246,7 @@ deliver(struct delivery *d, const struct dropped_post *dropped,
 	if (result == -1 && err->cause == ETIMEDOUT)
 		d->may_mail = false;
 	if (result == 0 && !post_is_for_moderator(&p))
-		d->verdicts[VERDICT_FILED]++;
+		d->verdicts[p.held ? VERDICT_HELD : VERDICT_FILED]++;
 	prepared_post_free(&p);
 	if (result == -1)
 		return error_wrap(err, "%s stays queued", dropped->file.path);

@@ -180,6 +180,35 @@ check_poster(struct prepared_post *p, struct preparing *w, struct error *err)
 	    err);
 }
 
+/*
+ * Set p->moderated if the rules would hold the post.  Returns 1 if they do so
+ * just because it is unapproved, 0 or -1.
+ */
+static int
+find_hold(struct prepared_post *p, const struct preparing *w, struct error *err)
+{
+	struct slice rest = p->article.value[HEADER_NEWSGROUPS], name;
+	struct finding f = { 0 };
+	struct ruleset rules;
+	int result = ruleset_load(&rules, w->site, err);
+
+	while (group_list_next(&rest, &name)) {
+		const struct group *g = active_resolve(w->active, name);
+
+		if (g != NULL && g->flag == GROUP_MODERATED)
+			buf_printf(&p->moderated, "%.*s,", SLICE_ARGS(g->name));
+	}
+	if (result == 0)
+		f = ruleset_examine(&rules, &p->article,
+		    buf_slice(&p->moderated));
+	if (f.awaits_approval)
+		result = f.line->test == TEST_UNAPPROVED;
+	else
+		p->moderated.len = 0;
+	ruleset_free(&rules);
+	return result;
+}
+
 /* Step 7: by mail if we know the address, or else by way of a provider. */
 static int
 find_moderator(struct prepared_post *p, const struct preparing *w,
@@ -193,6 +222,10 @@ find_moderator(struct prepared_post *p, const struct preparing *w,
 		buf_add_string(&p->provider, w->site->conf.primary);
 		return 0;
 	}
+	if ((result = find_hold(p, w, err)) != 0)
+		return result == 1 || is_left_to_owner(w->site, result, err) ?
+		    0 :
+		    -1;
 	result = settings_file_load(&f, &w->site->ctl, MAILPATHS_FILE, err);
 	if (result != -1)
 		result = mailpaths_find(f.path, buf_slice(&f.text), group,
@@ -200,7 +233,10 @@ find_moderator(struct prepared_post *p, const struct preparing *w,
 	if (result == 0 && p->moderator.len == 0)
 		result = submissions_provider(&p->provider, w->site, w->active,
 		    &p->article, group, err);
-	if (result == 0 && p->moderator.len + p->provider.len == 0)
+	/* Only its own moderator may approve it, if there is one to ask. */
+	if (p->moderator.len + p->provider.len > 0)
+		p->moderated.len = 0;
+	else if (result == 0 && p->moderated.len == 0)
 		result = refuse_post(err,
 		    "%.*s is moderated, and %s gives no address for it",
 		    SLICE_ARGS(group), f.path);
@@ -351,6 +387,7 @@ prepared_post_free(struct prepared_post *p)
 	buf_free(&p->proto);
 	buf_free(&p->objection);
 	buf_free(&p->provider);
+	buf_free(&p->moderated);
 	buf_free(&p->person);
 	buf_free(&p->address);
 }

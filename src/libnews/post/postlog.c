@@ -44,6 +44,7 @@ parse(struct slice line, struct postlog_entry *e)
 		return false;
 	e->address = take_field(&line);
 	e->groups = take_field(&line);
+	e->remark = take_field(&line);
 	return true;
 }
 
@@ -70,7 +71,8 @@ postlog_add(const struct site *site, const struct postlog_entry *e,
 	for (size_t i = 0; i < e->groups.len; i++)
 		if (!is_blank(e->groups.p[i]))
 			buf_add_char(&line, e->groups.p[i]);
-	buf_add_char(&line, '\n');
+	buf_printf(&line, "%s%.*s\n", e->remark.len > 0 ? " " : "",
+	    SLICE_ARGS(e->remark));
 	if ((result = provide(site, POSTLOG_FILE, err)) == 0)
 		result = file_append(&site->ctl, POSTLOG_FILE, buf_slice(&line),
 		    "\n", err);
@@ -130,6 +132,63 @@ postlog_is_by(const struct site *site, struct slice id, struct slice person,
 	if (person.len > 0 && postlog_each(site, compare, &s, err) == -1)
 		return -1;
 	return s.found;
+}
+
+struct tally {
+	struct slice person, address;
+	uint64_t count;
+};
+
+static void
+count_passed(void *context, const struct postlog_entry *e)
+{
+	struct tally *t = context;
+
+	t->count += e->filed && e->remark.len == 0 &&
+	    slice_equal(e->person, t->person) &&
+	    (t->person.len > 0 || slice_equal(e->address, t->address));
+}
+
+int
+postlog_passed(const struct site *site, struct slice person,
+    struct slice address, uint64_t *count, struct error *err)
+{
+	struct tally t = { person, address, 0 };
+	const int result = postlog_each(site, count_passed, &t, err);
+
+	*count = t.count;
+	return result;
+}
+
+struct passing {
+	struct postlog_entry entry; /* filed if its last line says held */
+	struct arena strings;
+};
+
+static void
+note_held(void *context, const struct postlog_entry *e)
+{
+	struct passing *p = context;
+
+	if (!e->filed || !msgid_equal(e->id, p->entry.id))
+		return;
+	p->entry.time = e->time;
+	p->entry.filed = slice_is(e->remark, REMARK_HELD);
+	p->entry.person = arena_copy(&p->strings, e->person);
+	p->entry.address = arena_copy(&p->strings, e->address);
+	p->entry.groups = arena_copy(&p->strings, e->groups);
+}
+
+int
+postlog_pass(const struct site *site, struct slice id, struct error *err)
+{
+	struct passing p = { .entry.id = id };
+	int result = postlog_each(site, note_held, &p, err);
+
+	if (result == 0 && p.entry.filed)
+		result = postlog_add(site, &p.entry, err);
+	arena_free(&p.strings);
+	return result;
 }
 
 struct shortening {

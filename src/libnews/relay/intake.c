@@ -12,6 +12,7 @@ intake_open(struct intake *in, struct site *site, struct relay_options options,
 		.bad = bad_new(site),
 		.unattended = options.unattended,
 		.report = report };
+	filter_tell_peer(&in->filter, options.source);
 	return in->relay == NULL ? -1 : 0;
 }
 
@@ -39,6 +40,7 @@ intake_add(struct intake *in, struct arrivals *list, struct slice text,
     struct error *err)
 {
 	struct arrival *a = arrivals_add(list, text);
+	struct ruleset *rules = relay_rules(in->relay);
 	char *copy = list->text.p + list->text.len - text.len;
 	int result;
 
@@ -50,6 +52,10 @@ intake_add(struct intake *in, struct arrivals *list, struct slice text,
 	}
 	/* Now, while the body is in this core's cache. */
 	a->article.lines = article_lines(&a->article);
+	if (rules->count > 0)
+		a->finding = ruleset_examine(rules, &a->article, slice_of(""));
+	if (a->finding.refused)
+		return 0;
 	if ((result = filter_judge(&in->filter, text, err)) == -1) {
 		list->count--; /* or it would be filed unjudged */
 		return -1;
@@ -95,10 +101,10 @@ intake_offer(struct intake *in, struct arrivals *list, size_t i,
 		relay_note_damage(in->relay, origin, a->reason);
 	else if (a->reason != NULL)
 		relay_refuse(in->relay, &a->article, origin, a->reason);
-	else if (relay_offer(in->relay, &a->article, origin, &a->verdict,
-		     err) == -1)
+	else if (relay_offer(in->relay, &a->article, &a->finding, origin,
+		     &a->verdict, err) == -1)
 		return -1;
-	else if (a->verdict != VERDICT_FILED && a->verdict != VERDICT_JUNKED)
+	else if (!verdict_takes(a->verdict))
 		arrivals_refuse(list, a, a->verdict, err->text);
 	return a->verdict == VERDICT_UNWANTED ? spare_post(in, a, origin, err) :
 						0;

@@ -38,6 +38,8 @@ date_fault(const struct criteria *c, const struct article *a, int64_t taken)
 {
 	const int64_t date = a->date;
 
+	if (c->options.moderator)
+		return NULL;
 	if (date > taken + DAY)
 		return "dated in the future";
 	if (c->options.import)
@@ -300,17 +302,20 @@ refuse_duplicate(struct judgement *j, struct error *err)
 
 static int
 place(const struct criteria *c, struct judgement *j, const struct article *a,
-    struct slice patterns, struct error *err)
+    const struct origin *origin, struct error *err)
 {
 	struct survey s = { 0 };
 	const int cancelled = cancelwait_cancels(c->waiting, a, err);
-	const int result =
-	    cancelled == -1 ? -1 : survey_groups(c, j, a, patterns, &s, err);
+	const int result = cancelled == -1 ?
+	    -1 :
+	    survey_groups(c, j, a, origin->groups, &s, err);
 
 	if (result != 0) {
 		j->verdict = VERDICT_UNFIT;
 		return result == NO_PLACE ? 0 : -1;
 	}
+	/* It is to be held for that. */
+	j->moderated &= !origin->awaits_approval;
 	if ((j->verdict = check_policy(c, j, a, &s, cancelled, err)) !=
 	    VERDICT_FILED)
 		return 0;
@@ -404,5 +409,5 @@ judge(const struct criteria *c, const struct article *a,
 			err);
 		return 0;
 	}
-	return place(c, j, a, origin->groups, err);
+	return place(c, j, a, origin, err);
 }

@@ -12,6 +12,8 @@
 #include "news/format/path.h"
 #include "news/history/history.h"
 #include "news/removal/oldlists.h"
+#include "news/rules/copies.h"
+#include "news/rules/held.h"
 #include "news/site/clock.h"
 
 /* A commit ends when the lines that it holds, and active's, come to this. */
@@ -28,6 +30,9 @@
 struct relay {
 	const struct site *site;
 	struct sys sys;
+	struct ruleset rules;
+	struct copies *copies;	 /* NULL unless a rule counts them */
+	struct barrier *holding; /* NULL until this commit holds an article */
 	struct refusals refusals;
 	bool lists_moved; /* by oldlists_move() */
 	struct cancelwait *waiting;
@@ -62,11 +67,15 @@ relay_open(const struct site *site, struct relay_options options,
 	r->site = site;
 	r->criteria.options = options;
 	if (sys_load(&r->sys, site, err) == -1 ||
-	    explist_cutoff(site, &r->cutoff, err) == -1) {
+	    explist_cutoff(site, &r->cutoff, err) == -1 ||
+	    (!options.import && !options.replica && !options.moderator &&
+		ruleset_load(&r->rules, site, err) == -1)) {
 		relay_close(r);
 		return NULL;
 	}
 	r->committer = options.stays ? committer_new(site) : NULL;
+	if (r->rules.counts_copies)
+		r->copies = copies_new(&site->ctl);
 	r->criteria.router = router_new(&r->sys);
 	if (options.source != NULL)
 		router_leave_out(r->criteria.router, slice_of(options.source));
@@ -83,12 +92,22 @@ relay_open(const struct site *site, struct relay_options options,
 	return r;
 }
 
+struct ruleset *
+relay_rules(struct relay *r)
+{
+	return &r->rules;
+}
+
 /* End the turn, undoing the commit unless it finished.  Returns result. */
 static int
 end_turn(struct relay *r, int result)
 {
 	commit_free(r->criteria.commit);
 	groupedit_close(r->judgement.new_groups);
+	copies_forget(r->copies);
+	if (r->holding != NULL)
+		barrier_free(r->holding);
+	r->holding = NULL;
 	r->criteria.commit = NULL;
 	r->judgement.new_groups = NULL;
 	if (result == -1)
@@ -115,6 +134,8 @@ relay_close(struct relay *r)
 	committer_free(r->committer);
 	router_free(r->criteria.router);
 	sys_free(&r->sys);
+	ruleset_free(&r->rules);
+	copies_free(r->copies);
 	index_free(r->criteria.index);
 	refusals_free(&r->refusals);
 	cancelwait_free(r->waiting);
@@ -276,6 +297,59 @@ accept_article(struct relay *r, const struct article *a,
 	buf_free(&text);
 }
 
+/* Only to what would be filed, so that a duplicate is not counted as a copy. */
+static int
+apply_rules(struct relay *r, const struct article *a, const struct finding *f,
+    struct error *err)
+{
+	struct judgement *j = &r->judgement;
+	const struct rule_line *line;
+	int copies = 0;
+
+	if (r->rules.count == 0 || f == NULL || !verdict_takes(j->verdict))
+		return 0;
+	if (f->body != 0 &&
+	    (copies = copies_add(r->copies, f->body, time(NULL), err)) == -1)
+		return -1;
+	if ((line = ruleset_decide(f, a, (uint64_t)copies)) == NULL)
+		return 0;
+	j->verdict =
+	    line->action == RULE_HOLD ? VERDICT_HELD : VERDICT_UNWANTED;
+	/* A newsreader sends a post that has been mended under the same ID. */
+	if (j->verdict == VERDICT_HELD || !(j->local || f->has_poster))
+		j->note = NOTE_REFUSED;
+	error_set(err, ERROR_DATA, "%s", line->reason);
+	return 0;
+}
+
+static struct slice
+or_empty(const char *string)
+{
+	return slice_of(string != NULL ? string : "");
+}
+
+/* err has the reason. */
+static int
+hold_article(struct relay *r, const struct article *a,
+    const struct origin *origin, struct error *err)
+{
+	const struct slice id = a->value[HEADER_MESSAGE_ID];
+	const struct error reason = *err;
+
+	if (r->holding == NULL)
+		r->holding = site_barrier(r->site);
+	log_add(&r->log, neighbour(a, origin), LOG_HELD, id,
+	    slice_of(reason.text));
+	return held_add(r->turn, id,
+	    &(struct held){ .text = a->text,
+		.reason = slice_of(reason.text),
+		.sender = or_empty(origin->sender),
+		.source = or_empty(r->criteria.options.source),
+		.time = time(NULL),
+		.awaits_approval = origin->awaits_approval },
+	    r->holding, err);
+}
+
 static bool
 commit_is_full(const struct relay *r)
 {
@@ -290,12 +364,14 @@ commit_is_full(const struct relay *r)
 
 int
 relay_offer(struct relay *r, const struct article *a,
-    const struct origin *origin, enum verdict *verdict, struct error *err)
+    const struct finding *finding, const struct origin *origin,
+    enum verdict *verdict, struct error *err)
 {
 	if ((commit_is_full(r) && relay_commit(r, err) == -1) ||
 	    (r->turn == NULL && begin_turn(r, err) == -1))
 		return -1;
-	if (judge(&r->criteria, a, origin, &r->judgement, err) == -1)
+	if (judge(&r->criteria, a, origin, &r->judgement, err) == -1 ||
+	    apply_rules(r, a, finding, err) == -1)
 		return end_turn(r, -1);
 	*verdict = r->judgement.verdict;
 	r->renumbered += r->judgement.renumbered;
@@ -309,7 +385,10 @@ relay_offer(struct relay *r, const struct article *a,
 		    &(struct histline){ .id = a->value[HEADER_MESSAGE_ID],
 			.arrival = time(NULL),
 			.note = slice_of(r->judgement.note) });
-	relay_refuse(r, a, origin, err->text);
+	if (*verdict != VERDICT_HELD)
+		relay_refuse(r, a, origin, err->text);
+	else if (hold_article(r, a, origin, err) == -1)
+		return end_turn(r, -1);
 	return 0;
 }
 
@@ -347,12 +426,14 @@ relay_commit(struct relay *r, struct error *err)
 	 * undone.
 	 */
 	if (save_groups(r, err) == -1 ||
+	    (r->holding != NULL && barrier_wait(r->holding, err) == -1) ||
 	    commit_finish(r->criteria.commit, err) == -1)
 		return end_turn(r, -1);
 	r->committed = true;
 	clock_bear_out(r->site, r->latest);
 	/* One who stays brings the index up to date in its next turn. */
 	if (log_flush(&r->log, r->site, err) == -1 ||
+	    copies_save(r->copies, err) == -1 ||
 	    (r->committer == NULL &&
 		index_update(r->criteria.index, r->turn, err) == -1))
 		return end_turn(r, -1);

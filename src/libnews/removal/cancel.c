@@ -8,6 +8,7 @@
 #include "news/feed/queue.h"
 #include "news/history/index.h"
 #include "news/removal/removal.h"
+#include "news/rules/held.h"
 #include "news/site/lock.h"
 #include "news/site/log.h"
 #include "news/store/store.h"
@@ -78,6 +79,36 @@ check_key(struct round *r, struct slice line, const struct cancel *cancel,
 	}
 }
 
+/* Returns FILE_ABSENT unless the target is held.  Then the cancel is done with.
+ */
+static int
+cancel_held(struct round *r, struct slice line, const struct cancel *cancel,
+    struct error *err)
+{
+	char name[HELD_NAME_SIZE];
+	struct held h;
+	int result;
+
+	held_name(name, cancel->target);
+	result = held_load(&h, r->site, name, err);
+	if (result == 0 &&
+	    !cancel_allowed(r->site, cancel,
+		header_find(h.text, "Cancel-Lock")))
+		log_outcome(r, cancel, "not obeyed: no Cancel-Key matches");
+	else if (result == 0 &&
+	    (result = held_remove(r->site, name, err)) == 0) {
+		/* History may not know the ID, or be told to forget it. */
+		add_line(&r->early, line);
+		log_outcome(r, cancel, "obeyed");
+	}
+	buf_free(&h.contents);
+	if (result == -1) {
+		r->fault = *err;
+		add_line(&r->failed, line);
+	}
+	return result;
+}
+
 static int
 judge(struct round *r, const struct turn *turn, struct slice line,
     struct error *err)
@@ -88,8 +119,12 @@ judge(struct round *r, const struct turn *turn, struct slice line,
 
 	if (!cancel_parse(line, &cancel))
 		return 0;
-	if ((result = index_find(r->index, turn, cancel.target, &hit, err)) ==
-	    0) {
+	result = index_find(r->index, turn, cancel.target, &hit, err);
+	if ((result == 0 ||
+		(result == 1 && slice_is(hit.entry.note, NOTE_REFUSED))) &&
+	    cancel_held(r, line, &cancel, err) != FILE_ABSENT)
+		return 0;
+	if (result == 0) {
 		add_line(&r->early, line);
 		log_outcome(r, &cancel, "waits for the article");
 	} else if (result == 1 && !histline_has(&hit.entry, LINK_LIVE)) {

@@ -187,6 +187,7 @@ static const struct setting {
 	{ "path", NEWS_HELPER_PATH, read_text, AT(path),
 	    "directories, with colons between" },
 	{ "filter", "", read_text, AT(filter), "a command" },
+	{ "filter-socket", "", read_text, AT(filter_socket), "a file name" },
 	{ "sendmail", "sendmail -oi", read_text, AT(sendmail), "a command" },
 	{ "complaints", "", read_address, AT(complaints),
 	    "a bare address, such as abuse@example.org" },

@@ -1,0 +1,118 @@
+# Articles that the rules hold, and newsmod's verbs for them.
+. tests/lib/test.sh
+. tests/lib/rnews.sh
+. tests/lib/nntpd.sh
+
+holding_site() {
+	new_site here a.b own.group:m far.group:m
+	printf '%s\n' "$@" >"$NEWSCTL/rules"
+	echo 'oak:all/all:I:' >"$NEWSCTL/sys"
+	access 'any all all up'
+}
+
+held() {
+	newsmod held | sed -n 's/^<\(.*\)@test>$/\1/p' | sort | xargs
+}
+
+post_id() {
+	post_id=$1 post_groups=$2
+	shift 2
+	post "$post_groups" "Message-ID: <$post_id@test>" "$@" | say
+}
+
+test_hold_release_and_drop() {
+	holding_site 'hold all header Subject h[0-9]'
+	ARTICLE_BODY=$(printf 'a\tb\033[2J') article h1 a.b >h1
+	exits 0 rnews -v -h up <h1
+	has '^1 held' out
+	{ takethis h2 a.b && takethis h2 a.b && echo 'CHECK <h1@test>' && echo 'STAT <h1@test>'; } | say
+	codes '239 439 438 430'
+	same "$(held) $(links) $(lines "$NEWSARTS/out.going/oak/togo")" 'h1 h2 0 0'
+	has "up h <h1@test> held by line 1 of rules .header'" "$NEWSCTL/log"
+	exits 0 newshist h1@test
+	has ': held' out
+	exits 0 newsmod show h1@test
+	has '^a.b\\x1b\[2J$' out
+	sound
+
+	exits 65 newsmod forget h1@test
+	exits 1 newsmod release none@test h1@test
+	newsmod drop h2@test
+	same "$(held)" ''
+	as_received "$(as_file "$NEWSARTS/a/b/1")" | cmp - h1
+	same "$(cat "$NEWSARTS/out.going/oak/togo")" '<h1@test>'
+	article h2 a.b | rnews
+	same "$(held) $(links)" ' 1'
+	sound
+}
+
+test_held_outlasts_history_and_cutoff() {
+	holding_site 'hold all always'
+	ARTICLE_DATE=$(ago 864000) article a a.b >a
+	rnews <a
+	: >"$NEWSCTL/history"
+	rnews <a
+	same "$(held)" a
+	printf '%s\n' '/expired/ x 2 -' 'all x never -' >"$NEWSCTL/explist"
+	newsmod release a@test
+	same "$(filed)" a
+}
+
+test_cancels_and_takedowns_reach_it() {
+	holding_site 'hold all always'
+	for id in a b; do article $id a.b | rnews; done
+	article c1 a.b 'Control: cancel <a@test>' 'Cancel-Key: sha256:AAAA' | rnews
+	same "$(held)" 'a b'
+	echo 'cancels all' | set_conf
+	article c2 a.b 'Control: cancel <a@test>' | rnews
+	same "$(held)" b
+	expire -x b@test
+	same "$(ls "$NEWSARTS/on.hold")" ''
+	sound
+}
+
+test_damage_is_reported_and_not_released() {
+	holding_site 'hold all always'
+	article a a.b | rnews
+	echo more >>"$(echo "$NEWSARTS"/on.hold/*)"
+	exits 65 newsmod held
+	has '<a@test> is damaged' err
+	exits 65 newsmod release a@test
+	same "$(links)" 0
+}
+
+test_new_posters() {
+	holding_site 'hold all new-poster 2'
+	(umask 077 && repeated 40 s >"$NEWSCTL/secret")
+	article peer a.b | rnews -h up
+	post_id p1 a.b
+	has '^240 <p1@test> Held' said
+	post_id c1 a.b 'Control: cancel <p1@test>'
+	post_id c2 a.b 'Control: cancel <p1@test>'
+	for id in p2 p3 p4; do post_id $id a.b; done
+	newsmod drop p2@test
+	newsmod release p3@test
+	printf 'Newsgroups: a.b\nSubject: S\nMessage-ID: <p5@test>\n\nText.\n' | exits 0 inews -h
+	has 'is held for the moderator' err
+	newsmod release p4@test
+	post_id p6 a.b
+	has '^240 <p6@test> Posted' said
+	same "$(held)" p5
+	newsmod cancel p5@test
+	same "$(held)" ''
+}
+
+test_release_approves_only_our_groups() {
+	holding_site 'hold own.group unapproved' 'hold all always'
+	echo 'all %s@example.org' >"$NEWSCTL/mailpaths"
+	echo 'sendmail cat >>mailed; :' | set_conf
+	post_id ours own.group,a.b
+	post_id theirs far.group
+	post_id both own.group,far.group
+	same "$(held) $(grep -c '^To: ' "$NEWSCTL/mailed")" 'ours 2'
+	newsmod release ours@test
+	has '^Approved: usenet@here.uucp$' "$NEWSARTS/own/group/1"
+	sound
+}
+
+run_cases files packs
