@@ -15,11 +15,12 @@ CFLAGS =	-O2 -g
 CPPFLAGS =
 LDFLAGS =
 # PORTABLE=yes makes no Linux-only call; CANLOCK=no leaves libcanlock out,
-# TLS=no OpenSSL, and LIBDEFLATE=no libdeflate.
+# TLS=no OpenSSL, LIBDEFLATE=no libdeflate, and SEARCH=no search and the web.
 PORTABLE =	no
 CANLOCK =	auto
 TLS =		auto
 LIBDEFLATE =	auto
+SEARCH =	auto
 
 # These come from the command line alone, never from the environment.
 BATCH =
@@ -32,7 +33,7 @@ SOAK_SECONDS =	1800
 SETTINGS =	B="$$(mkdir -p '$(B)' && cd '$(B)' && pwd)" VERSION='$(VERSION)' \
 		CC='$(CC)' AR='$(AR)' CFLAGS='$(CFLAGS)' CPPFLAGS='$(CPPFLAGS)' \
 		LDFLAGS='$(LDFLAGS)' PORTABLE='$(PORTABLE)' CANLOCK='$(CANLOCK)' \
-		TLS='$(TLS)' LIBDEFLATE='$(LIBDEFLATE)' \
+		TLS='$(TLS)' LIBDEFLATE='$(LIBDEFLATE)' SEARCH='$(SEARCH)' \
 		PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SITE_CTL='$(SITE_CTL)' \
 		SITE_ARTS='$(SITE_ARTS)' HELPER_PATH='$(HELPER_PATH)'
 RUN =		env $(SETTINGS) sh

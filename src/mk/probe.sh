@@ -81,6 +81,28 @@ find_libdeflate() {
 	    $LOCAL_CFLAGS $LOCAL_LIBS -ldeflate
 }
 
+# find_package NAME HEADER EXPRESSION: add to SEARCH_CFLAGS and SEARCH_LIBS.
+# Its headers count as the system's, so that our warnings pass them over.
+find_package() {
+	cflags=$(pkg-config --cflags "$1" 2>>"$probes/probe.log") &&
+		libs=$(pkg-config --libs "$1") || return
+	cflags=$(echo " $cflags" | sed 's/ -I/ -isystem /g')
+	links "$2" "$3" $cflags $libs || return
+	SEARCH_CFLAGS="${SEARCH_CFLAGS-}$cflags" SEARCH_LIBS="${SEARCH_LIBS-} $libs"
+}
+
+find_gmime() {
+	find_package gmime-3.0 gmime/gmime.h '!g_mime_parser_options_new()'
+}
+
+find_sqlite() {
+	find_package sqlite3 sqlite3.h 'sqlite3_sleep(SQLITE_FCNTL_RESERVE_BYTES)'
+}
+
+find_microhttpd() {
+	find_package libmicrohttpd microhttpd.h '!MHD_get_version()'
+}
+
 find_cmocka() {
 	links cmocka.h '(cmocka_set_test_filter(""), 0)' -include setjmp.h \
 	    -include stdarg.h -include stddef.h -include stdint.h \
