@@ -9,6 +9,8 @@
 #include "news/cli/program.h"
 #include "news/history/index.h"
 #include "news/removal/cancel.h"
+#include "news/removal/removal.h"
+#include "news/removal/wordfiles.h"
 #include "takedown.h"
 
 static const char help[] =
@@ -16,6 +18,7 @@ static const char help[] =
     "       expire [-v] [-a dir] -x message-id\n"
     "       expire [-t] [-v] [-a dir] -x - < message-ids\n"
     "       expire [-v] -u message-id | -\n"
+    "       expire -z\n"
     "\n"
     "Remove and archive old articles, by default by NEWSCTL/explist.\n"
     "  -t       only list what would go\n"
@@ -25,11 +28,12 @@ static const char help[] =
     "  -a dir   the archive for rules that say @\n"
     "  -n time  pretend that it is this time, in seconds since 1970\n"
     "  -x id    take down this one article instead; with -, those named on stdin\n"
-    "  -u id    undo a takedown, so that the article can be filed or restored\n";
+    "  -u id    undo a takedown, so that the article can be filed or restored\n"
+    "  -z       only compress the packs, however new they are\n";
 
 struct options {
 	struct expiry_options expiry;
-	bool check_only;
+	bool check_only, compress_only;
 	const char *archive;
 	const char *take_down;
 	bool undo;	    /* that takedown */
@@ -45,7 +49,7 @@ read_options(int argc, char **argv)
 	uint64_t now;
 	int c;
 
-	while ((c = getopt(argc, argv, "a:cCn:tu:vx:")) != -1) {
+	while ((c = getopt(argc, argv, "a:cCn:tu:vx:z")) != -1) {
 		o.undo |= c == 'u';
 		if (c == 'a')
 			o.archive = optarg;
@@ -60,6 +64,8 @@ read_options(int argc, char **argv)
 			o.expiry.dry_run = true;
 		else if (c == 'v')
 			o.expiry.verbose = true;
+		else if (c == 'z' && argc == 2 && strcmp(argv[1], "-z") == 0)
+			o.compress_only = true;
 		else if ((c == 'x' || c == 'u') && take_downs++ == 0)
 			o.take_down = optarg;
 		else
@@ -100,7 +106,10 @@ change_site(const struct site *site, struct rules *rules,
 
 	if (lock == NULL)
 		return -1;
-	if (o->take_down == NULL)
+	if (o->compress_only)
+		result = removal_tidy(lock,
+		    (struct tidy_rule){ .cold_before = INT64_MAX }, err);
+	else if (o->take_down == NULL)
 		result = expiry_run(lock, rules, o->expiry, status, err);
 	else if (o->undo)
 		result = *status =
@@ -129,12 +138,15 @@ main(int argc, char **argv)
 	struct options o;
 	struct error err;
 	struct site site;
+	bool removes;
 
 	program_start("expire", help, argc, argv);
 	o = read_options(argc, argv);
 	result = o.check_only ? site_open(&site, &err) :
 				site_open_as_owner(&site, &err);
-	if (result == 0 && o.take_down == NULL)
+	removes = result == 0 && !o.check_only && !o.expiry.dry_run &&
+	    !o.undo && !o.compress_only;
+	if (result == 0 && o.take_down == NULL && !o.compress_only)
 		result = read_rules(&rules, &site, &o, &err);
 	/* Before any lock is taken, since the input may be slow to come. */
 	if (result == 0 && o.take_down != NULL)
@@ -146,6 +158,14 @@ main(int argc, char **argv)
 		    program_report(o.check_only || o.expiry.dry_run ? NULL :
 								      &site,
 			&err);
+	/* Even after a failure, since some articles may have gone. */
+	result = removes ? wordfiles_erase(&site, argv[0], &err) : 0;
+	if (result == WORDS_REMOVED)
+		program_warn(
+		    "the word index is removed, for newsindex to make again: %s",
+		    err.text);
+	else if (result == -1)
+		status = program_report(&site, &err);
 	rules_free(&rules);
 	id_list_free(&o.ids);
 	site_close(&site);

@@ -1,11 +1,13 @@
 /* choice.c - which articles are wanted, by the cheapest means that can tell. */
 #include <stdlib.h>
 
+#include "config.h"
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/format/article.h"
 #include "news/format/date.h"
 #include "news/format/pattern.h"
+#include "news/search/text.h"
 #include "newsexport.h"
 #include "search.h"
 
@@ -45,6 +47,7 @@ struct chooser {
 	struct test *tests;
 	bool by_date, overview_helps;
 	struct buf value;
+	struct text text;
 	struct table by_group;
 	struct answers *answers;
 	struct arena arena;
@@ -88,6 +91,9 @@ chooser_free(struct chooser *c)
 	table_free(&c->by_group);
 	arena_free(&c->arena);
 	buf_free(&c->value);
+#if NEWS_SEARCH
+	text_free(&c->text);
+#endif
 	free(c->tests);
 	free(c);
 }
@@ -104,6 +110,13 @@ date_fits(const struct chooser *c, struct slice date)
 	int64_t when;
 
 	return date_parse(date, &when) && is_in_period(c->choice, when);
+}
+
+/* Would decoding leave this value as it is? */
+static bool
+is_as_it_reads(struct slice value)
+{
+	return slice_is_plain(value) && slice_search(value, "=?") == value.len;
 }
 
 static enum answer
@@ -123,7 +136,7 @@ judge_overview(const struct chooser *c, struct slice fields)
 	if (c->by_date && !date_fits(c, column[COLUMN_DATE]))
 		return ANSWER_NO;
 	for (const struct test *t = c->tests; t->search != NULL; t++)
-		if (t->column == COLUMNS)
+		if (t->column == COLUMNS || !is_as_it_reads(column[t->column]))
 			answer = ANSWER_UNKNOWN;
 		else if (!search_finds(t->search, column[t->column]))
 			return ANSWER_NO;
@@ -214,24 +227,42 @@ header_matches(struct chooser *c, const struct test *t, struct slice text)
 {
 	struct field f;
 
-	while (header_next(&text, &f)) {
+	for (struct slice rest = text; header_next(&rest, &f);) {
 		if (!slice_equal_nocase(f.name, t->header))
 			continue;
 		c->value.len = 0;
 		header_unfold(&c->value, f.value);
 		if (search_finds(t->search, buf_slice(&c->value)))
 			return true;
+#if NEWS_SEARCH
+		if (is_as_it_reads(buf_slice(&c->value)))
+			continue;
+		c->value.len = 0;
+		text_value(&c->value, text, f.value);
+		if (search_finds(t->search, buf_slice(&c->value)))
+			return true;
+#endif
 	}
 	return false;
 }
 
 static bool
-body_matches(const struct test *t, struct slice text)
+body_matches(struct chooser *c, const struct test *t, struct slice text)
 {
 	struct slice head, body;
 
-	return article_split(text, &head, &body) && body.len > 0 &&
-	    search_finds(t->search, body);
+	if (!article_split(text, &head, &body) || body.len == 0)
+		return false;
+	if (search_finds(t->search, body))
+		return true;
+#if NEWS_SEARCH
+	text_decode(&c->text, text);
+	return !slice_equal(buf_slice(&c->text.body), body) &&
+	    search_finds(t->search, buf_slice(&c->text.body));
+#else
+	(void)c;
+	return false;
+#endif
 }
 
 bool
@@ -241,7 +272,7 @@ chooser_wants(struct chooser *c, struct slice text)
 		return false;
 	for (const struct test *t = c->tests; t->search != NULL; t++)
 		if (!(t->header.len > 0 ? header_matches(c, t, text) :
-					  body_matches(t, text)))
+					  body_matches(c, t, text)))
 			return false;
 	return true;
 }

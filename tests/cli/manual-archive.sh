@@ -13,7 +13,7 @@ download() {
 	{
 		message late jo@example.org 1995/01/02 'A null pointer again.'
 		message early al@jpl.nasa.gov 1993/03/04 'What is a NULL pointer?'
-		message regret pat@example.org 1994/05/06 'Better left unsaid.'
+		message regret '=?utf-8?q?Pat_M=C3=BCller?= <pm@example.org>' 1994/05/06 'Better left unsaid.'
 		printf 'From -1234567890123\nSubject: no group\n\nLost.\n'
 	} >comp.lang.c.mbox
 	zip -qm comp.lang.c.mbox.zip comp.lang.c.mbox
@@ -38,6 +38,7 @@ holds_early_and_late() {
 
 test_from_a_download_to_a_newsreader_and_back() {
 	need zip unzip tar gzip
+	need_search
 	export HOME="$T" PORT=0
 	download
 	page site
@@ -53,6 +54,10 @@ test_from_a_download_to_a_newsreader_and_back() {
 	codes '201 211 222 440 205'
 	block_is 'Better left unsaid.'
 
+	page find
+	has '^1993-03-04  al +comp.lang.c +early$' out
+	same "$(lines out)" 1
+	has '^Message-ID: <early@test>' threads.mbox
 	page search
 	same "$(cat out)" '<early@test>'
 	same "$(grep ^Message-ID found.mbox)" 'Message-ID: <early@test>'

@@ -2,7 +2,8 @@
 . tests/lib/test.sh
 
 PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsconvert newsexport
-newsgroup newshist newsimport newsinit newsmigrate newsmod newspasswd newsstat nntpd nntppull nntpsend rnews'
+newsgroup newshist newsimport newsinit newsmail newsmigrate newsmod newspasswd newsstat nntpd nntppull nntpsend rnews'
+! grep -q 'NEWS_SEARCH 1' "$B/config.h" || PROGRAMS="$PROGRAMS newsfind newsindex"
 
 # for_each FUNCTION: call it for each program, where there is no site.
 for_each() {
@@ -13,7 +14,7 @@ for_each() {
 
 test_the_list_is_whole() {
 	# shellcheck disable=SC2086
-	same "$(ls "$B/bin")" "$(printf '%s\n' $PROGRAMS)"
+	same "$(ls "$B/bin")" "$(printf '%s\n' $PROGRAMS | sort)"
 }
 
 check_help() {

@@ -36,6 +36,10 @@ need_tls() {
 	grep -q 'NEWS_TLS 1' "$B/config.h" || skip 'built without OpenSSL'
 }
 
+need_search() {
+	grep -q 'NEWS_SEARCH 1' "$B/config.h" || skip 'built without search'
+}
+
 need_corpus() {
 	[ -f "${NEWS_CORPUS-}/active" ] || skip 'NEWS_CORPUS is not set'
 }

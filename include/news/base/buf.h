@@ -76,6 +76,8 @@ void buf_vprintf(struct buf *b, const char *format, va_list args)
  * control characters, and bytes that are not UTF-8, become \xNN.
  */
 void buf_add_printable(struct buf *b, struct slice s);
+/* Add that as a string of JSON, with its quotes. */
+void buf_add_json(struct buf *b, struct slice s);
 bool is_utf8(struct slice s);
 
 #endif

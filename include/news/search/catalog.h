@@ -6,7 +6,8 @@
  * outside its scope is treated as if it had never come: it is in no count, and
  * joins no thread.  A catalog writes nothing, and belongs to one thread.
  *
- * Ask between catalog_begin() and catalog_end().  Answers last until the end.
+ * Ask between catalog_begin() and catalog_end().  Answers last until the next
+ * beginning, and until then catalog_read() may be called.
  */
 #ifndef NEWS_CATALOG_H
 #define NEWS_CATALOG_H
@@ -27,9 +28,10 @@
 #define CATALOG_TOO_SLOW ETIMEDOUT
 
 struct scope {
-	const char *groups; /* patterns, which must last; NULL for all */
-	bool public;	    /* leave out what has X-No-Archive: yes */
-	unsigned millis;    /* the time for each request; 0 for no limit */
+	const char *groups; /* patterns without @, which must last; or NULL */
+	/* Leave out control, junk, removed groups and X-No-Archive: yes. */
+	bool public;
+	unsigned millis; /* the time for each request; 0 for no limit */
 };
 
 struct catalog;

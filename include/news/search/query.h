@@ -10,7 +10,7 @@
 #include "news/base/slice.h"
 
 #define QUERY_MOST_BYTES 1000
-#define QUERY_MOST_TERMS 32
+#define QUERY_MOST_TERMS 64 /* counting each word of a phrase */
 #define QUERY_MOST_DEPTH 10 /* of brackets and NOTs */
 
 enum query_field {

@@ -106,6 +106,22 @@ printable_length(struct slice s)
 	return code >= 0xd800 && code <= 0xdfff ? 0 : len;
 }
 
+void
+buf_add_json(struct buf *b, struct slice s)
+{
+	struct buf safe = { 0 };
+
+	buf_add_printable(&safe, s);
+	buf_add_char(b, '"');
+	for (size_t i = 0; i < safe.len; i++) {
+		if (safe.p[i] == '"' || safe.p[i] == '\\')
+			buf_add_char(b, '\\');
+		buf_add_char(b, safe.p[i]);
+	}
+	buf_add_char(b, '"');
+	buf_free(&safe);
+}
+
 bool
 is_utf8(struct slice s)
 {
