@@ -215,8 +215,8 @@ test_monitoring_the_certificate() {
 
 test_monitoring_held_articles() {
 	busy_site
-	mkdir "$NEWSARTS/on.hold"
-	article wait a >"$NEWSARTS/on.hold/f00d"
+	echo 'hold all body wait' >"$NEWSCTL/rules"
+	article wait a | rnews
 	exits 0 newsstat -m
 	age 2.1 "$NEWSARTS"/on.hold/*
 	exits 1 newsstat -m
