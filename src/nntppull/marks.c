@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "news/cli/program.h"
 #include "news/commit/turn.h"
 #include "news/format/settings.h"
 #include "news/groups/groupedit.h"
@@ -31,7 +32,6 @@ marks_forget(struct replica *r)
 	r->greeted = r->settled = false;
 }
 
-/* A group that cannot exist here is left out, as a missing one is. */
 static int
 note_group(struct replica *r, struct slice line, struct error *err)
 {
@@ -40,8 +40,13 @@ note_group(struct replica *r, struct slice line, struct error *err)
 	struct slice flag;
 	uint64_t high, low;
 
-	if (!group_name_valid(name))
+	if (!group_name_valid(name)) {
+		if (!r->greeted)
+			program_warn(
+			    "`%.*s' is left out: no group here can have that name",
+			    SLICE_ARGS(slice_head(name, 80)));
 		return 0;
+	}
 	if (!slice_number(slice_word(&line), NUMBER_MAX, &high) ||
 	    !slice_number(slice_word(&line), UINT32_MAX, &low) ||
 	    (!slice_is(flag = slice_word(&line), "-") &&

@@ -145,12 +145,31 @@ drop_chosen(struct followed *f)
 	f->lines = kept;
 }
 
+/* INN may list a group that it cannot open.  XOVER then acts on the one before.
+ */
+static int
+pass_over(struct client *c, struct followed *f, struct error *err)
+{
+	struct slice line;
+	int result = client_reply(c, err);
+
+	if (result == 224)
+		while ((result = client_line(c, UINT64_MAX, &line, err)) == 1)
+			continue;
+	f->through = f->high;
+	f->asked = 0;
+	return result == -1 ? -1 : 0;
+}
+
 static int
 hear_listing(struct merging *m, struct followed *f, struct error *err)
 {
 	struct client *c = &m->r->client;
 	int code = client_reply(c, err), count = 0;
 
+	m->moved = true;
+	if (code == 411 && !m->r->extended)
+		return pass_over(c, f, err);
 	if (code != 211)
 		return code == -1 ? -1 : client_unexpected(c, f->name.p, err);
 	drop_chosen(f);
@@ -166,7 +185,6 @@ hear_listing(struct merging *m, struct followed *f, struct error *err)
 	f->asked = 0;
 	f->rest = buf_slice(&f->lines);
 	next_head(f);
-	m->moved = true;
 	return 0;
 }
 
@@ -210,6 +228,8 @@ judge_above_mark(struct replica *r, struct followed *f, uint32_t number,
 	if (f->latest == 0) {
 		if (client_ask(&r->client, err, "GROUP %s", f->name.p) == -1)
 			return LINK_TROUBLE;
+		if (r->client.reply.code == 411)
+			return LINK_FALSE;
 		words = r->client.reply.text;
 		(void)slice_word(&words);
 		(void)slice_word(&words);

@@ -17,6 +17,8 @@
 #define LOCK_REPLICA "LOCKreplica"
 /* Another's round may have begun too early to bring what we are run for. */
 #define LOCK_TRIES 100
+/* After more seconds than this, a server may have hung up. */
+#define MOST_IDLE 120
 #define PAUSE 50000 /* microseconds */
 
 static int
@@ -49,6 +51,7 @@ is_still_replica(const struct site *site, struct error *err)
 	return result;
 }
 
+/* Withdrawals come first, so that no trouble with an article holds them up. */
 static int
 catch_up(struct replica *r, struct error *err)
 {
@@ -58,11 +61,17 @@ catch_up(struct replica *r, struct error *err)
 	    (!r->client.connected && client_dial(&r->client, err) == -1) ||
 	    (r->view = view_open(r->site, STORE_ANY_ORDER, err)) == NULL ||
 	    marks_follow(r, err) == -1 ||
-	    (!r->settled &&
-		(merge(r, err) == -1 || marks_raise(r, err) == -1)) ||
-	    (r->extended && withdraw_listed(r, err) == -1))
+	    (r->extended && withdraw_listed(r, err) == -1) ||
+	    (!r->settled && (merge(r, err) == -1 || marks_raise(r, err) == -1)))
 		return -1;
 	return record_save(&r->record, r->site, err);
+}
+
+static void
+hang_up(struct replica *r)
+{
+	client_hang_up(&r->client);
+	marks_forget(r);
 }
 
 /* Returns 1, 0 if the site is a replica no more, or -1. */
@@ -81,10 +90,8 @@ do_round(struct replica *r, bool verbose, struct error *err)
 	r->view = NULL;
 	lock_release(&lock);
 	copy_forget(r);
-	if (result == -1) {
-		client_hang_up(&r->client);
-		marks_forget(r);
-	}
+	if (result == -1)
+		hang_up(r);
 	return result;
 }
 
@@ -114,6 +121,8 @@ stay(struct replica *r, struct follow_options o, struct error *err)
 		failing = result == -1;
 		if (o.verbose && r->copied + r->withdrawn > 0)
 			tell(r);
+		if (o.wait > MOST_IDLE)
+			hang_up(r);
 		while (os_millis() < next && !stop_requested())
 			os_pause(PAUSE);
 	}
@@ -145,8 +154,7 @@ replica_follow(struct site *site, struct follow_options o, struct error *err)
 	result = o.wait > 0 ? stay(&r, o, err) : do_round(&r, o.verbose, err);
 	if (result == 1 && o.verbose)
 		tell(&r);
-	client_hang_up(&r.client);
-	marks_forget(&r);
+	hang_up(&r);
 	record_free(&r.record);
 	return result == -1 ? -1 : 0;
 }

@@ -1,5 +1,6 @@
 # A replica of one of our own sites.
 . tests/lib/test.sh
+. tests/lib/mock.sh
 . tests/lib/nntpd.sh
 . tests/lib/replica.sh
 
@@ -122,6 +123,38 @@ test_stays_and_follows_until_promoted() {
 	exits 78 nntppull -P
 }
 
+test_another_replica_follows_the_promoted_one() {
+	pair
+	nntppull
+	at ash newsinit -s "$STORE" -r "$PRIMARY" ash >made
+	at ash nntppull
+	cancel_at_oak a1
+	nntppull
+	stop_server
+	nntppull -P
+	crossing 6 b | rnews
+	serve
+	at ash setting "primary nntp://$AT"
+	at ash nntppull
+	alike elm ash
+}
+
+# It has no commands for replicas, and lists a group that it cannot open.
+test_follows_a_plain_server() {
+	start_mock
+	PRIMARY=$URL
+	new_replica elm
+	mkdir mock/groups/a.one mock/groups/a.two
+	article first a.one 'Xref: far a.one:4' >mock/groups/a.one/4
+	article shut a.two 'Xref: far a.two:1' >mock/groups/a.two/1
+	script '* GROUP a.two => 411 No such group'
+	nntppull
+	cmp mock/groups/a.one/4 "$(as_spool)/a/one/4"
+	script
+	nntppull
+	cmp mock/groups/a.two/1 "$(as_spool)/a/two/1"
+}
+
 test_promotion_passes_what_it_has_not_copied() {
 	pair
 	exits 78 nntppull -P
@@ -172,6 +205,18 @@ test_a_post_is_its_posters() {
 	holds local
 	nntppull
 	alike oak elm
+}
+
+test_only_the_primarys_rules_count() {
+	pair
+	echo 'refuse all size 1' >"$NEWSCTL/rules"
+	nntppull
+	alike oak elm
+	printf '%s\n' 'refuse a.two size 1' 'hold a.one size 1' >"$T/oak/ctl/rules"
+	{ post a.one && post a.two && post a.three; } | say
+	codes '340 240 340 441 340 240'
+	same "$(grep -c '^240 .* Held for the moderator' "$T/said")" 1
+	has '^441 437 ' "$T/said"
 }
 
 test_a_post_fails_unless_the_primary_has_it() {

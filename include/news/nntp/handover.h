@@ -2,6 +2,8 @@
 #ifndef NEWS_HANDOVER_H
 #define NEWS_HANDOVER_H
 
+#include <stdbool.h>
+
 #include "news/base/error.h"
 #include "news/base/slice.h"
 #include "news/site/site.h"
@@ -17,13 +19,15 @@ struct handover {
 	 */
 	struct slice injected;
 	const char *objection;
+
+	bool held; /* set if the primary holds it for a moderator */
 };
 
 /*
  * Returns 0 once the primary has it, -1 for "later", or 1 for a refusal.  That
  * of a duplicate has the cause EEXIST.
  */
-int handover_post(const struct site *site, const struct handover *h,
+int handover_post(const struct site *site, struct handover *h,
     struct error *err);
 
 #endif

@@ -17,9 +17,9 @@ judge_reply(struct client *c, struct error *err)
 
 	if (code == 240)
 		return 0;
-	if ((code != 440 && code != 441) || refusal == REFUSAL_LATER)
+	if ((code != 440 && code != 441) ||
+	    (!slice_take(&words, "437 ") && refusal == REFUSAL_LATER))
 		return client_unexpected(c, "a post", err);
-	(void)slice_take(&words, "437 ");
 	error_set(err, ERROR_DATA, "%.*s", SLICE_ARGS(words));
 	err->cause = refusal == REFUSAL_DUPLICATE ? EEXIST : 0;
 	return REFUSED;
@@ -54,8 +54,7 @@ converse(struct client *c, const struct handover *h, struct error *err)
 }
 
 int
-handover_post(const struct site *site, const struct handover *h,
-    struct error *err)
+handover_post(const struct site *site, struct handover *h, struct error *err)
 {
 	struct remote primary = { .no_deflate = true };
 	struct client c = { .site = site, .remote = &primary, .reader = true };
@@ -64,6 +63,8 @@ handover_post(const struct site *site, const struct handover *h,
 	if (remote_parse(&primary, slice_of(site->conf.primary), err) == 0 &&
 	    client_dial(&c, err) == 0)
 		result = converse(&c, h, err);
+	h->held =
+	    result == 0 && slice_ends(c.reply.text, "> Held for the moderator");
 	client_hang_up(&c);
 	return result;
 }
