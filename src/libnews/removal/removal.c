@@ -177,7 +177,7 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 		.groups = mem_alloc(r->group_count, sizeof(struct due_group *)),
 		.next = mem_alloc(r->group_count, sizeof *w.next),
 		.barrier = site_barrier(lock->site) };
-	int result = 0;
+	int result = withdrawals_add(lock, buf_slice(&r->withdrawn), err);
 
 	for (size_t i = 0; i < r->group_count; i++)
 		if (loses_any(r->groups[i]))
@@ -185,11 +185,9 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 	if (w.count > 0)
 		store_set_removing(lock, true);
 	/* With none, they may be gone by strikes that only the cache holds. */
-	if (withdrawals_add(lock, buf_slice(&r->withdrawn), err) == -1)
-		result = -1;
-	else if (w.count == 0)
+	if (result == 0 && w.count == 0)
 		result = history_sync(lock, err);
-	else if (begin(&w, lock, state, err) == -1 ||
+	else if (result == -1 || begin(&w, lock, state, err) == -1 ||
 	    w.removing->remove(w.removal, err) == -1 ||
 	    finish_groups(&w, err) == -1 ||
 	    strike_history(r, lock, state, err) == -1)

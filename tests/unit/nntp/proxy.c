@@ -3,7 +3,7 @@
 
 #include "../../lib/unit.h"
 
-#define TEXT(literal) literal, sizeof literal - 1
+#define TEXT(literal) (literal), sizeof(literal) - 1
 #define V2 "\r\n\r\n\0\r\nQUIT\n"
 #define PORTS "\xc3\x50\x00\x77"
 #define V6 "\x20\x01\x0d\xb8\0\0\0\0\0\0\0\0\0\0\0\x07"

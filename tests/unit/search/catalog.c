@@ -76,7 +76,8 @@ file_some(const struct site *site, size_t from, size_t to)
 		assert_ok(article_parse(&a, buf_slice(&texts[n]), texts[n].len,
 			      &err),
 		    &err);
-		assert_ok(relay_offer(r, &a, &origin, &verdict, &err), &err);
+		assert_ok(relay_offer(r, &a, NULL, &origin, &verdict, &err),
+		    &err);
 	}
 	assert_ok(relay_commit(r, &err), &err);
 	relay_close(r);
