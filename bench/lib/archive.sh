@@ -48,7 +48,7 @@ search_bodies() {
 
 run_search() {
 	import_mbox set-up 100k $((100000 / SHRINK))
-	timed compress "$B/bin/expire" -n $((now + 2 * warp_days * day))
+	timed compress "$B/bin/expire" -z
 	gzip -dc "$NEWSARTS"/packs.d/*.batch.gz |
 		sed '/^#! rnews /,/^$/{/^#! rnews /!d;}' >"$work/bodies"
 	expect "articles in cold packs" "$(matching -a '^#! rnews ' "$work/bodies")" \

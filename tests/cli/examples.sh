@@ -112,6 +112,7 @@ test_demo() {
 	has 'Path: elm!oak!' out
 	has 'ARTICLE: 220, [1-9].*POST: 240 Posted' out
 	has 'elm removed: 6 articles' out
+	[ ! -x "$B/bin/newsfind" ] || has 'Alice Example example.uucp The night call' out
 	fits_one_screen
 	same "$(ls tmp)" '' 'left behind'
 }

@@ -21,10 +21,12 @@ test_install_use_and_purge() {
 	unpack_tarball source
 	make -j 2 CFLAGS=-O0 deb
 	mv build/tidings_*.deb "$T/tidings.deb"
+	[ ! -f "$B/bin/newsindex" ] || mv build/tidings-search_*.deb "$T/search.deb"
 	cd "$T" || exit
 	rm -rf source
 	dpkg-deb -f tidings.deb Depends >depends
 	has 'libdb5\.3.*zlib1g' depends
+	lacks 'sqlite|microhttpd' depends
 	apt-get --simulate --no-install-recommends install ./tidings.deb
 
 	mkdir -p root/var/lib/dpkg
@@ -40,6 +42,14 @@ test_install_use_and_purge() {
 	is_whole root/usr
 	export NEWSCTL="$T/root/etc/news" NEWSARTS="$T/root/var/spool/news"
 	files_news root/usr "$NEWSARTS"
+	absent root/usr/bin/newsindex
+	if [ -f search.deb ]; then
+		our_dpkg -i search.deb
+		is_whole root/usr
+		root/usr/bin/newsindex
+		root/usr/bin/newsfind tomatoes
+		our_dpkg --purge tidings-search
+	fi
 	find "$NEWSCTL" "$NEWSARTS" -type f -exec cksum {} + >before
 	our_dpkg --remove tidings
 	our_dpkg --purge tidings

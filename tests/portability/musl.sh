@@ -38,7 +38,7 @@ test_build_and_run() {
 	done
 	glibc_calls | musl-gcc -fno-builtin -x c -c -o "$musl/glibc.o" -
 	cd "$TOP" || exit
-	make -j 2 B="$musl/build" CC=musl-gcc CFLAGS='-O1 -Werror' CANLOCK=no TLS=no \
+	make -j 2 B="$musl/build" CC=musl-gcc CFLAGS='-O1 -Werror' CANLOCK=no TLS=no SEARCH=no \
 	    CPPFLAGS="-isystem $musl/include" \
 	    LDFLAGS="-L$musl/lib -Wl,--allow-shlib-undefined $musl/glibc.o" \
 	    test-programs >/dev/null

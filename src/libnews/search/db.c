@@ -44,6 +44,7 @@ struct prepared {
 struct db {
 	sqlite3 *sql;
 	char *path;
+	int code; /* of the last failure */
 	struct table by_text;
 	struct prepared *prepared;
 	struct arena arena;
@@ -59,10 +60,11 @@ damaged(const struct db *db, const char *how, struct error *err)
 }
 
 static int
-fail(const struct db *db, int code, struct error *err)
+fail(struct db *db, int code, struct error *err)
 {
 	const int kind = code & 0xff, cause = sqlite3_system_errno(db->sql);
 
+	db->code = code;
 	if (code == SQLITE_IOERR_DATA)
 		return damaged(db, "a page fails its checksum", err);
 	if (kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB ||
@@ -78,7 +80,7 @@ fail(const struct db *db, int code, struct error *err)
 }
 
 static int
-check(const struct db *db, int code, struct error *err)
+check(struct db *db, int code, struct error *err)
 {
 	return code == SQLITE_OK ? 0 : fail(db, code, err);
 }
@@ -220,9 +222,11 @@ set_up(struct db *db, enum db_use use, struct error *err)
 	    check(db,
 		sqlite3_busy_timeout(db->sql,
 		    use == DB_WRITING ? WRITER_PATIENCE : READER_PATIENCE),
-		err) == -1 ||
-	    db_number(db, "PRAGMA user_version", &version, err) == -1)
+		err) == -1)
 		return -1;
+	/* There is something to roll back only if its making was cut short. */
+	if (db_number(db, "PRAGMA user_version", &version, err) == -1)
+		return db->code == SQLITE_READONLY_ROLLBACK ? FILE_ABSENT : -1;
 	if (version != 0 && version != DB_VERSION)
 		return damaged(db, "it is of another version", err);
 	if (use == DB_READING)
