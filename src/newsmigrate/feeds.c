@@ -253,7 +253,9 @@ add_flag(struct buf *b, struct slice flag)
 	switch (flag.p[0]) {
 	case '<':
 	case '>':
+	case 'C':
 	case 'G':
+	case 'U':
 	case 'H':
 		if (value.len > 0 && !slice_number(value, INT32_MAX, &n))
 			return false;

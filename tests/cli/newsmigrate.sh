@@ -16,7 +16,7 @@ test_feeds_and_their_senders() {
 		elm:!*,comp.*/na,world:Tf,Wnb,H2,Nm:
 		ash:!$BIN:Tf,Wnm:
 		yew:*:Tf:
-		picky:*:Tf,U3:
+		picky:*:Tf,Q1/3:
 		gate!:*:Tp:/usr/bin/gate -p hush %s
 	END
 	inn innfeed.conf <<-'END'
@@ -52,7 +52,7 @@ test_feeds_and_their_senders() {
 	present "$(find "$NEWSCTL/nntp.logins" -perm 600)"
 	noted innfeed.conf:7 'bindaddress is not carried over' batchparms
 	noted newsfeeds:11 'give it a line in batchparms' sys
-	noted newsfeeds:12 'picky is not fed.* U3' sys
+	noted newsfeeds:12 'picky is not fed.* Q1/3' sys
 	noted newsfeeds:13 'left out' sys
 	exits 0 newsmigrate -n inn
 	lacks 'sesame|hush' notes out err "$NEWSCTL/sys"

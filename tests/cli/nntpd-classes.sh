@@ -14,7 +14,6 @@ idle() {
 	shift
 	printf '%s\n' "$@" DATE '@wait 111' "@run :>idle$idle_name" @closed |
 		nntptalk ${FROM:+-f "$FROM"} "$AT" >"said$idle_name" &
-	IDLE=$!
 	await test -f "idle$idle_name"
 }
 
@@ -103,10 +102,13 @@ test_bad_options_name_their_line() {
 test_a_peer_is_held_to_its_groups() {
 	public_site
 	access 'any - - oak groups=~comp.*, @comp.bin'
+	printf '%s\n' ash:comp/all:f: yew:misc/all:f: >"$NEWSCTL/sys"
 	{ takethis a misc.b; takethis b comp.a,misc.b; takethis c comp.a,comp.bin; } | say
 	codes '439 239 439'
 	has 'the peer may not feed' said
 	has '^<b@test>.*	comp.a/1$' "$NEWSCTL/history"
+	present "$NEWSARTS/out.going/ash/togo"
+	absent "$NEWSARTS/out.going/yew/togo"
 	access 'any - - elm'
 	{ takethis a misc.b; takethis c comp.a,comp.bin; } | say
 	codes '239 239'

@@ -50,6 +50,8 @@ varied() {
 					a = a "Distribution: " any("world na de local na,de") "\n"
 				if (rand() < 0.3)
 					a = a "Expires: " expires[any("1 2 3 4")] "\n"
+				if (rand() < 0.3)
+					a = a "Followup-To: " any("poster de.test de.test,sci.math") "\n"
 				a = a "\nText.\n"
 				for (lines = rand() < 0.2 ? 400 : 0; lines > 0; lines--)
 					a = a "A line to make it long.\n"
@@ -96,6 +98,8 @@ test_the_same_feeds_and_the_same_expiry() {
 		big:!*,comp.*,@comp:Tf,Wm,>5000:
 		near:*:Tf,Wm,H3:
 		mod:*:Tf,Wm,Nm:
+		few:*:Tf,Wm,U1:
+		calm:*:Tf,Wm,C6:
 	END
 	cat >"$FIR/etc/expire.ctl" <<-'END'
 		/remember/:11
@@ -117,14 +121,14 @@ test_the_same_feeds_and_the_same_expiry() {
 	inns_articles >theirs
 	our_articles | cmp theirs -
 	cut -f 1 "$NEWSCTL/history" | grep '^<' | newshist -t >states
-	for feed in oak elm ash yew box big near mod; do
+	for feed in oak elm ash yew box big near mod few calm; do
 		sort "$FIR/spool/outgoing/$feed" >"fed-$feed"
 		[ "$(lines "fed-$feed")" -gt 50 ] || fail "INN fed $feed too little to tell"
 		awk -F '\t' -v feed=" $feed " 'index(" " $5 " ", feed) { print $1 }' states |
 			sort | diff "fed-$feed" - >wrong || fail "$feed: $(head wrong)"
 	done
 	# Unlike INN, we would keep what is still queued.
-	for feed in oak elm ash yew box big near mod; do batcher -d $feed; done
+	for feed in oak elm ash yew box big near mod few calm; do batcher -d $feed; done
 	for days in 3 5 7 12 27 70; do
 		before=$(lines theirs)
 		inn_expire $days

@@ -19,11 +19,12 @@ struct feed {
 	struct slice groups;
 	struct slice distributions; /* in lower case; by default, groups */
 	bool default_distributions;
-	size_t max_hops;		 /* SIZE_MAX without an L flag */
-	size_t max_groups;		 /* SIZE_MAX without a G flag */
-	uint64_t size_above, size_below; /* an article must lie between */
-	bool moderated, unmoderated;	 /* which of the two it takes */
-	bool as_inn;			 /* the flag X */
+	size_t max_hops;		  /* SIZE_MAX without an L flag */
+	size_t max_groups;		  /* SIZE_MAX without a G flag */
+	size_t max_followups, max_spread; /* the same for U and C */
+	uint64_t size_above, size_below;  /* an article must lie between */
+	bool moderated, unmoderated;	  /* which of the two it takes */
+	bool as_inn;			  /* the flag X */
 	enum queue_form form;
 	const char *queue;   /* its name, for queue.h */
 	const char *command; /* run for each article; NULL for most feeds */

@@ -97,7 +97,8 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 	f->moderated = slice_has(flags, 'm') || !slice_has(flags, 'u');
 	f->unmoderated = slice_has(flags, 'u') || !slice_has(flags, 'm');
 	f->as_inn = slice_has(flags, 'X');
-	f->max_hops = f->max_groups = SIZE_MAX;
+	f->max_hops = f->max_groups = f->max_followups = f->max_spread =
+	    SIZE_MAX;
 	f->size_below = UINT64_MAX;
 
 	while (flags.len > 0) {
@@ -110,6 +111,12 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 			if ((f->max_groups = take_count(&flags)) == 0)
 				return settings_refuse(err,
 				    "flag G needs a number of groups, as in G8");
+		} else if (flag == 'U' && count_digits(flags) > 0) {
+			f->max_followups = take_count(&flags);
+		} else if (flag == 'C') {
+			if ((f->max_spread = take_count(&flags)) == 0)
+				return settings_refuse(err,
+				    "flag C needs a number, as in C30");
 		} else if (flag == '<' || flag == '>') {
 			if (!take_size(&flags,
 				flag == '<' ? &f->size_below : &f->size_above))
@@ -118,7 +125,7 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 				    flag, flag, flag);
 		} else if (!slice_has(slice_of("FfnImuXBU, \t"), flag)) {
 			return settings_refuse(err,
-			    "unknown flag `%c'; the flags are F, f, n, I, L, m, u, G, X, < and >",
+			    "unknown flag `%c'; the flags are F, f, n, I, L, m, u, G, U, C, X, < and >",
 			    flag);
 		}
 	}

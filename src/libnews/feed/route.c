@@ -31,7 +31,8 @@ struct router {
 	struct table by_group, by_hierarchy, by_distribution;
 	struct arena cache;
 
-	const uint64_t *left_out;	     /* NULL for none */
+	const uint64_t *left_out; /* NULL for none */
+	struct slice held_to;
 	uint64_t *wanted, *allowed, *queued; /* the first is a pair */
 	/* Feeds with the flag X: all, and those that take each kind of group.
 	 */
@@ -300,6 +301,12 @@ router_leave_out(struct router *r, struct slice site)
 	r->left_out = table_get(&r->by_site, lower_case(r, site));
 }
 
+void
+router_hold_to(struct router *r, struct slice patterns)
+{
+	r->held_to = patterns;
+}
+
 enum pattern_verdict
 router_accepts(struct router *r, struct slice group)
 {
@@ -405,6 +412,21 @@ want_carried(struct router *r, const struct active *active, struct slice list)
 	}
 }
 
+/* A cross-post is no way into a feed's other groups. */
+static void
+want_only_held_to(struct router *r, struct slice list)
+{
+	for (size_t w = 0; w < r->words; w++) {
+		struct slice rest = list, name;
+		uint64_t wanted = 0;
+
+		while (group_list_next(&rest, &name))
+			if (pattern_match(r->held_to, name))
+				wanted |= group_set(r, name)[w];
+		r->wanted[w] &= wanted;
+	}
+}
+
 /* INN passes such a message on even for a group that it lacks. */
 static bool
 is_approved_group_message(const struct article *a)
@@ -466,6 +488,23 @@ is_small_for_inn(const struct feed *f, const struct article *a, uint64_t size)
 	    size + slice_count(a->text, '\n') < f->size_below;
 }
 
+/* Few feeds ask, so Followup-To is sought only for those. */
+static bool
+spreads_too_far(const struct feed *f, const struct article *a, uint64_t groups)
+{
+	uint64_t followups = groups;
+	struct slice list;
+
+	if (f->max_followups == SIZE_MAX && f->max_spread == SIZE_MAX)
+		return false;
+	if ((list = header_find(a->head, "Followup-To")).len > 0)
+		followups = slice_is_nocase(list, "poster") ?
+		    0 :
+		    slice_count(list, ',') + 1;
+	return followups > f->max_followups ||
+	    groups + followups * followups > f->max_spread;
+}
+
 size_t
 router_route(struct router *r, const struct article *a, uint64_t size,
     const struct active *active, bool moderated,
@@ -480,6 +519,8 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	    group_set);
 	if (goes_by_carried_groups(a))
 		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
+	if (r->held_to.len > 0)
+		want_only_held_to(r, a->value[HEADER_NEWSGROUPS]);
 	if (a->value[HEADER_DISTRIBUTION].len == 0 ||
 	    unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
 		distribution_set) == 0)
@@ -504,6 +545,7 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 		    (f->as_inn ||
 			(moderated ? f->moderated : f->unmoderated)) &&
 		    (!f->as_inn || is_small_for_inn(f, a, size)) &&
+		    !spreads_too_far(f, a, groups) &&
 		    !has_bit(r->queued, r->first_with_queue[i])) {
 			set_bit(r->queued, r->first_with_queue[i]);
 			r->chosen[count++] = f;

@@ -381,6 +381,7 @@ judge(const struct criteria *c, const struct article *a,
 	j->place_count = 0;
 	j->moderated = false;
 	j->local = is_local(a, origin);
+	router_hold_to(c->router, origin->groups);
 	j->note = NULL;
 	j->renumbered = 0;
 	if (refusal == REFUSAL_TROUBLE)
