@@ -1,5 +1,6 @@
 # newsmod: naming, banning and cancelling this site's own posters.
 . tests/lib/test.sh
+. tests/lib/rnews.sh
 . tests/lib/nntpd.sh
 
 public_site() {
@@ -134,6 +135,35 @@ test_a_local_user() {
 	logins "$(id -un)"
 	exits 65 newsmod unban "$(id -un)"
 	has 'both a login and an account' err
+}
+
+test_a_ban_reaches_a_post_that_an_ordinary_user_has_left() {
+	need_users nobody
+	cp "$B/bin/inews" programs
+	public_site
+	mkdir -p "$NEWSARTS/in.coming/posts"
+	chmod 1777 "$NEWSARTS/in.coming/posts"
+	echo Text. | as nobody inews -n comp.a -t Hello
+	exits 0 newsmod ban local:nobody
+	rnews -U 2>err || :
+	absent "$NEWSARTS/comp/a/1"
+	has 'post by nobody: you are banned' err
+}
+
+test_held_posts_go_too_whatever_the_rules_say() {
+	need_locks
+	public_site
+	post_as ann a1
+	echo 'hold all always' >"$NEWSCTL/rules"
+	post_as ann a2
+	exits 0 newsmod held
+	has '<a2@test>' out
+	echo 'no such rule' >"$NEWSCTL/rules"
+	exits 0 newsmod cancel -u ann
+	has '^2 cancelled' out
+	exits 0 newsmod held
+	lacks @test out
+	same "$(here a1 a2)" ''
 }
 
 test_the_file_of_bans() {
