@@ -9,6 +9,8 @@
 
 . tests/lib/inn.sh
 
+GUIDE=doc/links.md
+
 # on HOST COMMAND...
 on() {
 	on_host=$T/$1
@@ -61,14 +63,14 @@ new_host() {
 	)
 }
 
-# step NAME HOST [COMMAND...]: run the block of doc/links.md that has this name,
+# step NAME HOST [COMMAND...]: run the block of $GUIDE that has this name,
 # through the command if there is one.
 step() {
 	step_text=$(awk -v mark="<!-- step: $1 -->" '
 		$0 == mark { found = 1; getline; next }
 		found && /^```/ { exit }
-		found' "$TOP/doc/links.md")
-	[ -n "$step_text" ] || fail "doc/links.md has no step $1"
+		found' "$TOP/$GUIDE")
+	[ -n "$step_text" ] || fail "$GUIDE has no step $1"
 	step_host=$2
 	shift 2
 	on "$step_host" "$@" sh -ec "$(cat "$T/$step_host/names"); $step_text"
