@@ -155,7 +155,8 @@ add_field(struct buf *b, const struct field *f)
 {
 	/* Another server may read "Control : x", which has no name, as a field.
 	 */
-	if (f->name.len == 0 || is_listed(f->name, news_fields) ||
+	if (f->name.len == 0 || !slice_is_plain(f->name) ||
+	    is_listed(f->name, news_fields) ||
 	    is_listed(f->name, delivery_fields) ||
 	    is_listed(f->name, own_fields))
 		return;

@@ -75,7 +75,8 @@ test_a_mail_is_filed_and_fed_but_not_to_its_list() {
 test_odd_mail_is_mended_and_threaded() {
 	gateway
 	takes example.tea one 'References: <a@x>,<b@x>' 'In-Reply-To: <c@x> (Jo wrote)' \
-	    'To: Zoë <zoë@exämple.org>' 'a line with no name'
+	    'To: Zoë <zoë@exämple.org>' 'a line with no name' 'Näme: none'
+	lacks 'no name|none' "$NEWSARTS/example/tea/1"
 	same "$(field tea 1 Subject)" '(no subject)'
 	same "$(field tea 1 References)" '<a@x> <b@x> <c@x>'
 	same "$(field tea 1 To)" 'Zoë <zoë@exämple.org>'
