@@ -172,6 +172,20 @@ test_automatic_mail_is_not_filed() {
 	same "$(links)" 3
 }
 
+test_list_mail_passes_the_rules() {
+	gateway
+	printf '%s\n' 'refuse all header X-Spam-Flag yes' 'hold all body text of doubtful' \
+	    >"$NEWSCTL/rules"
+	takes example.tea spam 'X-Spam-Flag: YES'
+	has ' - <spam@test> .*rules' "$NEWSCTL/log"
+	for list in tea coffee; do takes example.$list doubtful "To: $TEA, $COFFEE"; done
+	absent "$NEWSARTS/example/tea/1" "$NEWSARTS/example/coffee/1"
+	newsmod release '<doubtful@test>'
+	batcher
+	same "$(links) $(mailed tea)$(mailed coffee)" '2 '
+	has '^The text of doubtful' oak
+}
+
 test_what_can_never_be_filed_bounces() {
 	gateway
 	letter one 'Subject: One' >letter
