@@ -3,7 +3,7 @@
 
 PROGRAMS='batcher expire inews mkhistory newscheck newscontrol newsconvert newsexport
 newsgroup newshist newsimport newsinit newsmail newsmigrate newsmod newspasswd newsstat nntpd nntppull nntpsend rnews'
-! grep -q 'NEWS_SEARCH 1' "$B/config.h" || PROGRAMS="$PROGRAMS newsfind newsindex"
+! grep -q 'NEWS_SEARCH 1' "$B/config.h" || PROGRAMS="$PROGRAMS newsfind newsindex newsweb"
 
 # for_each FUNCTION: call it for each program, where there is no site.
 for_each() {

@@ -1,0 +1,200 @@
+/* search.c - the page of hits. */
+#include "conceal.h"
+#include "markup.h"
+#include "news/base/os.h"
+#include "news/format/html.h"
+
+#define HITS_PER_PAGE 25
+#define MOST_MARKS 64
+#define MOST_SCANNED_BYTES MIB
+#define EXCERPT_BYTES 260
+#define EXCERPT_LEAD 70 /* of those, how many come before the first mark */
+
+static const char help[] =
+    "<dl class=\"help\">\n"
+    "<dt><code>null pointer</code></dt><dd>both words, in any case and with any accents</dd>\n"
+    "<dt><code>\"null pointer\"</code></dt><dd>the phrase</dd>\n"
+    "<dt><code>point*</code></dt><dd>words that start so</dd>\n"
+    "<dt><code>(tin OR slrn) NOT gnus</code></dt><dd>either word, without the third</dd>\n"
+    "<dt><code>from:pat subject:tomatoes</code></dt><dd>by author and subject</dd>\n"
+    "<dt><code>group:comp.lang.c</code></dt><dd>in that group</dd>\n"
+    "<dt><code>date:1993..1994-06</code></dt><dd>in that time</dd>\n"
+    "</dl>\n";
+
+/* text has had its addresses concealed. */
+static void
+add_marked(struct buf *b, const struct query *q, enum query_field field,
+    struct slice text)
+{
+	struct slice marks[MOST_MARKS];
+	const size_t count = query_mark(q, field, text, marks, MOST_MARKS);
+
+	for (size_t i = 0; i < count; i++) {
+		const size_t before = (size_t)(marks[i].p - text.p);
+
+		html_add_text(b, slice_head(text, before));
+		buf_add_string(b, "<mark>");
+		html_add_text(b, marks[i]);
+		buf_add_string(b, "</mark>");
+		text = slice_from(text, before + marks[i].len);
+	}
+	html_add_text(b, text);
+}
+
+static void
+add_field(struct buf *b, const struct query *q, enum query_field field,
+    struct slice value)
+{
+	struct buf safe = { 0 };
+
+	conceal_addresses(&safe, value, false);
+	add_marked(b, q, field,
+	    whole_characters(buf_slice(&safe), EXCERPT_BYTES));
+	buf_free(&safe);
+}
+
+/* Add, on one line, either what the author wrote or what the author quoted. */
+static void
+add_words(struct buf *b, struct slice body, bool quoted)
+{
+	while (body.len > 0) {
+		struct slice line = slice_trim(slice_line(&body)), word;
+
+		if (slice_starts(line, ">") != quoted)
+			continue;
+		while (slice_take(&line, ">"))
+			line = slice_trim_start(line);
+		while ((word = slice_word(&line)).len > 0) {
+			conceal_addresses(b, word, false);
+			buf_add_char(b, ' ');
+		}
+	}
+}
+
+/* Move back from an offset to the start of a word, if one is near. */
+static size_t
+word_start(struct slice text, size_t at)
+{
+	if (at >= text.len)
+		return text.len;
+	for (size_t back = 0; back < at && back < 20; back++)
+		if (text.p[at - back - 1] == ' ')
+			return at - back;
+	return whole_characters(text, at).len;
+}
+
+/* The author's own words come first, so a hit there is preferred. */
+static void
+add_excerpt(struct buf *b, const struct query *q, struct slice body)
+{
+	struct buf words = { 0 };
+	struct slice text, mark;
+	size_t start = 0, end;
+
+	body = whole_characters(body, MOST_SCANNED_BYTES);
+	add_words(&words, body, false);
+	add_words(&words, body, true);
+	text = buf_slice(&words);
+	if (query_mark(q, FIELD_BODY, text, &mark, 1) == 1 &&
+	    mark.p - text.p > EXCERPT_LEAD)
+		start =
+		    word_start(text, (size_t)(mark.p - text.p) - EXCERPT_LEAD);
+	end = word_start(text, start + EXCERPT_BYTES);
+	buf_add_string(b, start > 0 ? "<p>" ELLIPSIS " " : "<p>");
+	add_marked(b, q, FIELD_BODY, slice_from(slice_head(text, end), start));
+	buf_add_string(b, end < text.len ? ELLIPSIS "</p>" : "</p>");
+	buf_free(&words);
+}
+
+/* Once time is short, a hit does without its excerpt. */
+static int
+add_hit(struct request *r, const struct query *q, const struct summary *s,
+    struct error *err)
+{
+	const bool in_time = os_millis() + REQUEST_MILLIS / 4 < r->deadline;
+	const int result = in_time ? read_text(r, s, err) : 0;
+	struct buf *b = &r->out;
+
+	if (result != 0)
+		return result;
+	buf_add_string(b, "<li>");
+	open_link(b, s, "");
+	add_field(b, q, FIELD_SUBJECT, subject_of(s));
+	buf_add_string(b, "</a>\n<div class=\"meta\">");
+	add_field(b, q, FIELD_FROM, author_of(s));
+	buf_add_string(b, BETWEEN);
+	add_date(b, s->place.date, false);
+	buf_add_string(b, BETWEEN);
+	add_groups(b, s);
+	buf_add_string(b, "</div>\n");
+	if (in_time)
+		add_excerpt(b, q, buf_slice(&r->text.body));
+	buf_add_string(b, "</li>\n");
+	return 0;
+}
+
+static int
+add_hits(struct request *r, const struct query *q, struct error *err)
+{
+	struct buf *b = &r->out, address = { 0 };
+	struct page page;
+
+	if (catalog_search(r->catalog, q, r->route.below, HITS_PER_PAGE, &page,
+		err) == -1)
+		return -1;
+	if (page.count == 0) {
+		buf_printf(b, "<p>No article fits.</p>\n%s", help);
+		return 0;
+	}
+	buf_add_string(b, "<p class=\"meta\">");
+	add_count(b, page.count, "article");
+	buf_printf(b, "%s, newest first</p>\n<ol class=\"list hits\">\n",
+	    page.more ? " on this page" : "");
+	for (size_t i = 0; i < page.count; i++)
+		if (add_hit(r, q, &page.v[i].article, err) == -1)
+			return -1;
+	buf_add_string(b, "</ol>\n");
+	buf_add_string(&address, "/search?q=");
+	route_add_encoded(&address, buf_slice(&r->route.query));
+	add_paging(r, buf_slice(&address), &page);
+	buf_free(&address);
+	return 0;
+}
+
+static void
+add_fault(struct buf *b, struct slice query, size_t where, const char *why)
+{
+	const struct slice sound = whole_characters(query, where);
+
+	buf_add_string(b, "<p class=\"notice\">This query cannot be read: ");
+	html_add_text(b, slice_of(why));
+	buf_add_string(b, ".<br>\n<code>");
+	html_add_text(b, sound);
+	buf_add_string(b, "<mark>[here]");
+	html_add_text(b, slice_from(query, sound.len));
+	buf_printf(b, "</mark></code></p>\n%s", help);
+}
+
+int
+page_search(struct request *r, struct error *err)
+{
+	const struct slice text = buf_slice(&r->route.query);
+	struct query q = { 0 };
+	int result = 0;
+	size_t where;
+
+	r->unlisted = true;
+	begin_page(r, slice_trim(text).len > 0 ? text : slice_of("Search"));
+	buf_add_string(&r->out, "<h1>Search</h1>\n");
+	if (slice_trim(text).len == 0) {
+		buf_add_string(&r->out, help);
+	} else if (query_parse(&q, text, &where, err) == -1) {
+		r->status = STATUS_BAD_REQUEST;
+		add_fault(&r->out, text, where, err->text);
+	} else {
+		result = add_hits(r, &q, err);
+	}
+	end_page(r);
+	query_free(&q);
+	return result;
+}
