@@ -103,7 +103,8 @@ static const char articles[] =
     "overflow-y:auto}}\n"
     "@media(max-width:40rem){form{flex-grow:1}pre{font-size:.75rem}\n"
     ".rows li,.rows span{display:block}.tree li div{padding-block:.35rem}\n"
-    ".tree li li:before{height:1.05rem}.help{display:block}\n"
+    ".tree ul ul{margin-left:.3rem}.tree li li{padding-left:.4rem}\n"
+    ".tree li li:before{width:.5rem;height:1.05rem}.help{display:block}\n"
     ".help dd{margin-bottom:.5rem}}\n";
 
 void
