@@ -7,7 +7,8 @@
 #define HITS_PER_PAGE 25
 #define MOST_MARKS 64
 #define MOST_SCANNED_BYTES MIB
-#define EXCERPT_BYTES 260
+#define MOST_QUOTED_HITS 3 /* that are passed over in search of a better */
+#define EXCERPT_BYTES 240
 #define EXCERPT_LEAD 70 /* of those, how many come before the first mark */
 
 static const char help[] =
@@ -53,56 +54,70 @@ add_field(struct buf *b, const struct query *q, enum query_field field,
 	buf_free(&safe);
 }
 
-/* Add, on one line, either what the author wrote or what the author quoted. */
-static void
-add_words(struct buf *b, struct slice body, bool quoted)
-{
-	while (body.len > 0) {
-		struct slice line = slice_trim(slice_line(&body)), word;
-
-		if (slice_starts(line, ">") != quoted)
-			continue;
-		while (slice_take(&line, ">"))
-			line = slice_trim_start(line);
-		while ((word = slice_word(&line)).len > 0) {
-			conceal_addresses(b, word, false);
-			buf_add_char(b, ' ');
-		}
-	}
-}
-
-/* Move back from an offset to the start of a word, if one is near. */
 static size_t
-word_start(struct slice text, size_t at)
+line_start(struct slice text, size_t at)
 {
-	if (at >= text.len)
-		return text.len;
-	for (size_t back = 0; back < at && back < 20; back++)
-		if (text.p[at - back - 1] == ' ')
-			return at - back;
-	return whole_characters(text, at).len;
+	while (at > 0 && text.p[at - 1] != '\n')
+		at--;
+	return at;
 }
 
-/* The author's own words come first, so a hit there is preferred. */
+static bool
+is_quoted(struct slice text, size_t at)
+{
+	return slice_starts(slice_from(text, line_start(text, at)), ">");
+}
+
+/* Where the best hit is: the author's own words count for more than quoted
+ * ones. */
+static size_t
+best_hit(const struct query *q, struct slice body)
+{
+	size_t best = 0, from = 0;
+	struct slice mark;
+
+	for (int n = 0; n < MOST_QUOTED_HITS &&
+	     query_mark(q, FIELD_BODY, slice_from(body, from), &mark, 1) == 1;
+	     n++) {
+		best = (size_t)(mark.p - body.p);
+		if (!is_quoted(body, best))
+			break;
+		from = best + slice_find(slice_from(body, best), '\n');
+	}
+	return best;
+}
+
+/* A little before a hit: at the start of a word, if one is near. */
+static size_t
+excerpt_start(struct slice body, size_t hit)
+{
+	const size_t earliest = hit > EXCERPT_LEAD ? hit - EXCERPT_LEAD : 0;
+
+	for (size_t at = earliest; at < hit; at++)
+		if (at == 0 || is_blank(body.p[at - 1]))
+			return at;
+	return whole_characters(body, earliest).len;
+}
+
 static void
 add_excerpt(struct buf *b, const struct query *q, struct slice body)
 {
+	const size_t start = excerpt_start(body,
+	    best_hit(q, whole_characters(body, MOST_SCANNED_BYTES)));
+	struct slice rest = slice_from(body, start), word;
 	struct buf words = { 0 };
-	struct slice text, mark;
-	size_t start = 0, end;
 
-	body = whole_characters(body, MOST_SCANNED_BYTES);
-	add_words(&words, body, false);
-	add_words(&words, body, true);
-	text = buf_slice(&words);
-	if (query_mark(q, FIELD_BODY, text, &mark, 1) == 1 &&
-	    mark.p - text.p > EXCERPT_LEAD)
-		start =
-		    word_start(text, (size_t)(mark.p - text.p) - EXCERPT_LEAD);
-	end = word_start(text, start + EXCERPT_BYTES);
+	while (words.len < EXCERPT_BYTES &&
+	    (word = slice_word(&rest)).len > 0) {
+		while (slice_take(&word, ">"))
+			continue;
+		conceal_addresses(&words, whole_characters(word, EXCERPT_BYTES),
+		    false);
+		buf_add_char(&words, ' ');
+	}
 	buf_add_string(b, start > 0 ? "<p>" ELLIPSIS " " : "<p>");
-	add_marked(b, q, FIELD_BODY, slice_from(slice_head(text, end), start));
-	buf_add_string(b, end < text.len ? ELLIPSIS "</p>" : "</p>");
+	add_marked(b, q, FIELD_BODY, buf_slice(&words));
+	buf_add_string(b, slice_trim(rest).len > 0 ? ELLIPSIS "</p>" : "</p>");
 	buf_free(&words);
 }
 
