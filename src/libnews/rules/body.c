@@ -9,12 +9,12 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAVE_SHUFFLE
-#include <tmmintrin.h>
+#include <immintrin.h>
 #endif
 
 #define SHORTEST_COUNTED 40
 #define PIECE (4 * KIB)
-#define STRIDE 16
+#define STRIDE 32
 
 /* Bytes of encoded lines.  A signature with certificates has more room. */
 #define MOST_ENCODED (4 * KIB)
@@ -35,12 +35,12 @@ squeeze_bytes(char *to, struct slice text)
 
 #ifdef HAVE_SHUFFLE
 /* For each choice among eight bytes, their places, and how many they are. */
-static uint64_t chosen[256], chosen_count[256];
+static uint64_t chosen[256 + 1], chosen_count[256];
 
 static void
 list_choices(void)
 {
-	for (size_t choice = 1; choice < COUNT_OF(chosen); choice++) {
+	for (size_t choice = 1; choice < COUNT_OF(chosen_count); choice++) {
 		const uint64_t others = chosen[choice / 2] + 0x0101010101010101;
 
 		chosen[choice] = choice % 2 == 1 ? others << 8 : others;
@@ -48,29 +48,42 @@ list_choices(void)
 	}
 }
 
-/* The same in a sixth of the instructions.  No compiler finds this way. */
-__attribute__((target("ssse3"))) static char *
+/* Copy the chosen ones of the first eight bytes.  The next entry is read too.
+ */
+__attribute__((target("avx2"))) static inline char *
+put_chosen(char *to, __m128i v, uint8_t choice)
+{
+	_mm_storel_epi64((void *)to,
+	    _mm_shuffle_epi8(v,
+		_mm_loadu_si128((const void *)&chosen[choice])));
+	return to + chosen_count[choice];
+}
+
+/* The same in a tenth of the instructions.  No compiler finds this way. */
+__attribute__((target("avx2"))) static char *
 squeeze_strides(char *to, struct slice text)
 {
 	const char *const end = text.p + text.len / STRIDE * STRIDE;
 
 	for (const char *p = text.p; p < end; p += STRIDE) {
-		__m128i v = _mm_loadu_si128((const void *)p);
-		const __m128i capitals =
-		    _mm_cmplt_epi8(_mm_add_epi8(v, _mm_set1_epi8(128 - 'A')),
-			_mm_set1_epi8(-128 + 26));
-		const size_t kept = (unsigned)_mm_movemask_epi8(_mm_adds_epu8(v,
-		    _mm_set1_epi8(127 - ' ')));
+		const __m256i v = _mm256_loadu_si256((const void *)p);
+		const __m256i capitals =
+		    _mm256_cmpgt_epi8(_mm256_set1_epi8(-128 + 26),
+			_mm256_add_epi8(v, _mm256_set1_epi8(128 - 'A')));
+		const __m256i lower = _mm256_or_si256(v,
+		    _mm256_and_si256(capitals, _mm256_set1_epi8('a' - 'A')));
+		const uint32_t kept =
+		    (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(v,
+			_mm256_set1_epi8(127 - ' ')));
+		const __m128i first = _mm256_castsi256_si128(lower);
+		const __m128i second = _mm256_extracti128_si256(lower, 1);
 
-		v = _mm_or_si128(v, _mm_and_si128(capitals, _mm_set1_epi8(32)));
-		_mm_storel_epi64((void *)to,
-		    _mm_shuffle_epi8(v,
-			_mm_loadl_epi64((const void *)&chosen[kept % 256])));
-		to += chosen_count[kept % 256];
-		_mm_storel_epi64((void *)to,
-		    _mm_shuffle_epi8(_mm_srli_si128(v, 8),
-			_mm_loadl_epi64((const void *)&chosen[kept / 256])));
-		to += chosen_count[kept / 256];
+		to = put_chosen(to, first, (uint8_t)kept);
+		to = put_chosen(to, _mm_srli_si128(first, 8),
+		    (uint8_t)(kept >> 8));
+		to = put_chosen(to, second, (uint8_t)(kept >> 16));
+		to = put_chosen(to, _mm_srli_si128(second, 8),
+		    (uint8_t)(kept >> 24));
 	}
 	return squeeze_bytes(to, slice_from(text, (size_t)(end - text.p)));
 }
@@ -82,7 +95,7 @@ squeeze(char *to, struct slice text)
 #ifdef HAVE_SHUFFLE
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (__builtin_cpu_supports("ssse3") &&
+	if (__builtin_cpu_supports("avx2") &&
 	    pthread_once(&once, list_choices) == 0)
 		return squeeze_strides(to, text);
 #endif
@@ -114,8 +127,8 @@ body_hash(struct slice body)
 		const char *const end = text + len / STRIDE * STRIDE;
 
 		for (const char *p = text; p < end; p += STRIDE) {
-			sums.k0 = absorb(sums.k0, p);
-			sums.k1 = absorb(sums.k1, p + STRIDE / 2);
+			sums.k0 = absorb(absorb(sums.k0, p), p + 8);
+			sums.k1 = absorb(absorb(sums.k1, p + 16), p + 24);
 		}
 		total += len - left;
 		left = len % STRIDE;
