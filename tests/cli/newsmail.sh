@@ -37,8 +37,8 @@ letter() {
 takes() {
 	takes_group=$1
 	shift
-	letter "$@" >letter
-	exits 0 newsmail "$takes_group" <letter
+	letter "$@" >input
+	exits 0 newsmail "$takes_group" <input
 	same "$(cat out err)" '' 'what newsmail said'
 }
 
@@ -118,10 +118,10 @@ test_a_mail_gives_no_orders() {
 
 test_only_the_admin_approves() {
 	gateway
-	letter one 'Approved: boss@example.org' >letter
-	exits 77 newsmail example.news <letter
+	letter one 'Approved: boss@example.org' >input
+	exits 77 newsmail example.news <input
 	has 'example.news is moderated' err
-	exits 0 newsmail -a "$TEA" example.news <letter
+	exits 0 newsmail -a "$TEA" example.news <input
 	same "$(field news 1 Approved)" "$TEA"
 	same "$(field news 1 Path)" 'fir!mail.invalid!not-for-mail'
 
@@ -188,10 +188,10 @@ test_list_mail_passes_the_rules() {
 
 test_what_can_never_be_filed_bounces() {
 	gateway
-	letter one 'Subject: One' >letter
+	letter one 'Subject: One' >input
 	echo 'ME:all,!example.quiet' >>"$NEWSCTL/sys"
 	for group in example.none example.gone example.quiet example.tea,example.coffee; do
-		exits 67 newsmail $group <letter
+		exits 67 newsmail $group <input
 		has "does not carry .$group'" err
 	done
 	exits 65 newsmail example.tea </dev/null
@@ -203,7 +203,7 @@ test_what_can_never_be_filed_bounces() {
 	letter one "Subject: $(printf %02000d 0)" | exits 65 newsmail example.tea
 	has 'header too large' err
 	# All of it is read, or the writer would fail.
-	{ cat letter && printf '%0999999d\n' 0 && : >written; } | exits 65 newsmail example.tea
+	{ cat input && printf '%0999999d\n' 0 && : >written; } | exits 65 newsmail example.tea
 	has 'larger than the 10240 bytes' err
 	present written
 	same "$(links)" 0
@@ -211,15 +211,15 @@ test_what_can_never_be_filed_bounces() {
 
 test_local_trouble_leaves_it_with_the_server() {
 	gateway
-	letter one 'Subject: One' >letter
+	letter one 'Subject: One' >input
 	for file in news.conf sys batchparms active; do
 		cp "$NEWSCTL/$file" saved
 		echo '?? what' >>"$NEWSCTL/$file"
-		exits 75 newsmail example.tea <letter
+		exits 75 newsmail example.tea <input
 		has "$file" err
 		cp saved "$NEWSCTL/$file"
 	done
-	exits 75 env NEWSARTS="$T/away" newsmail example.tea <letter
+	exits 75 env NEWSARTS="$T/away" newsmail example.tea <input
 	takes example.tea one 'Subject: One'
 	: >"$NEWSARTS/in.coming/stop"
 	takes example.tea two 'Subject: Two'
@@ -234,13 +234,13 @@ test_another_user_can_only_queue() {
 	need setpriv
 	gateway
 	cp "$B/bin/newsmail" .
-	letter one "Cc: $COFFEE" >letter
+	letter one "Cc: $COFFEE" >input
 	mkdir -p "$NEWSARTS/in.coming"
 	set -- setpriv --reuid=65534 --regid=65534 --clear-groups ./newsmail example.tea
-	exits 75 "$@" <letter
+	exits 75 "$@" <input
 	chgrp 65534 "$NEWSARTS/in.coming"
 	chmod 770 "$NEWSARTS/in.coming"
-	exits 0 "$@" <letter
+	exits 0 "$@" <input
 	same "$(links)" 0
 	rnews -U
 	batcher
