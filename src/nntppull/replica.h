@@ -2,10 +2,10 @@
  * replica.h - keeping a replica of a primary.
  *
  * In each round, marks.c makes our groups the primary's, and withdraw.c removes
- * what the primary has cancelled or taken down.  Then merge.c puts
- * what lies above our high marks in an order that rises in every group, and
- * copy.c files it so.  A high mark therefore never passes an article that is
- * still to come, and is all the bookmark that a group needs.
+ * what the primary has cancelled or taken down.  Then merge.c puts what lies
+ * above our high marks in an order that rises in every group, and copy.c files
+ * it so.  A high mark therefore never passes an article that is still to come,
+ * and is all the bookmark that a group needs.
  */
 #ifndef REPLICA_H
 #define REPLICA_H

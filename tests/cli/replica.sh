@@ -145,14 +145,19 @@ test_follows_a_plain_server() {
 	PRIMARY=$URL
 	new_replica elm
 	mkdir mock/groups/a.one mock/groups/a.two
-	article first a.one 'Xref: far a.one:4' >mock/groups/a.one/4
-	article shut a.two 'Xref: far a.two:1' >mock/groups/a.two/1
-	script '* GROUP a.two => 411 No such group'
+	article first a.one >mock/groups/a.one/4
+	article shut a.two >mock/groups/a.two/1
+	set -- '* LIST => 215 follows|a.one 4 1 y|a.two 1 1 y|.' \
+	    "* ARTICLE <first@* => 220 0 %|$(tr '\n' '|' <mock/groups/a.one/4)." \
+	    "* ARTICLE <shut@* => 220 0 %|$(tr '\n' '|' <mock/groups/a.two/1)."
+	script "$@" '* GROUP a.two => 411 No such group'
 	nntppull
 	cmp mock/groups/a.one/4 "$(as_spool)/a/one/4"
-	script
+	gone shut
+	script "$@"
 	nntppull
 	cmp mock/groups/a.two/1 "$(as_spool)/a/two/1"
+	exits 0 newscheck
 }
 
 test_promotion_passes_what_it_has_not_copied() {

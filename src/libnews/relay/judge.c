@@ -340,7 +340,7 @@ place(const struct criteria *c, struct judgement *j, const struct article *a,
 /* A replica takes exactly these places, or else none. */
 static int
 place_as_given(const struct criteria *c, struct judgement *j,
-    struct slice links, struct error *err)
+    const struct article *a, struct slice links, struct error *err)
 {
 	struct link link;
 	struct group *g;
@@ -355,7 +355,7 @@ place_as_given(const struct criteria *c, struct judgement *j,
 		j->places[j->place_count - 1].number = link.number;
 	}
 	j->verdict = VERDICT_FILED;
-	if (choose_numbers(c, j, NULL, err) == -1)
+	if (choose_numbers(c, j, a, err) == -1)
 		return -1;
 	if (j->renumbered > 0) {
 		j->verdict = VERDICT_UNFIT;
@@ -397,7 +397,7 @@ judge(const struct criteria *c, const struct article *a,
 	if (seen && j->former.line.len == 0)
 		return refuse_duplicate(j, err);
 	if (c->options.replica)
-		return place_as_given(c, j, origin->links, err);
+		return place_as_given(c, j, a, origin->links, err);
 	if ((fault = date_fault(c, a, origin->taken)) != NULL) {
 		const bool stale =
 		    c->options.pulled && a->date <= origin->taken;
