@@ -98,7 +98,7 @@ static const char articles[] =
     ".tree li .here a{color:var(--ink)}\n"
     ".tree i{display:block;padding:0 .35rem .2rem;color:var(--soft)}\n"
     "@media(min-width:66rem){.thread{display:grid;gap:2.5rem;align-items:start;\n"
-    "grid-template-columns:minmax(0,1fr) 23rem}\n"
+    "grid-template-columns:minmax(0,1fr) 37%}\n"
     ".tree{position:sticky;top:1rem;max-height:calc(100vh - 2rem);\n"
     "overflow-y:auto}}\n"
     "@media(max-width:40rem){form{flex-grow:1}pre{font-size:.75rem}\n"

@@ -1,5 +1,6 @@
 # The examples in conf/, and the demo, work as they stand.
 . tests/lib/test.sh
+. tests/lib/web.sh
 
 example_site() {
 	use_site fir
@@ -79,6 +80,8 @@ test_systemd_reads_the_units() {
 	for unit in "$TOP"/conf/systemd/*; do
 		sed "s|=/usr/local/bin/\([a-z]*\)|=\"$B/bin/\1\"|" "$unit" >"${unit##*/}"
 	done
+	[ ! -x "$B/bin/newsweb" ] || sed "s|=/usr/local/bin/newsweb|=\"$B/bin/newsweb\"|" \
+	    "$TOP/conf/tidings-newsweb.service" >tidings-newsweb.service
 	exits 0 systemd-analyze verify --man=no ./tidings-*
 	lacks tidings- out err
 }
@@ -122,6 +125,17 @@ test_demo_keeps_the_sites_on_request() {
 	exits 0 demo
 	eval "$(tail -n 1 out)"
 	same "$(links)" 6
+}
+
+test_demo_says_how_to_browse() {
+	need_web
+	export KEEP=yes
+	exits 0 demo
+	eval "export $(sed -n '/^To browse/{n;s/ .$//p;}' out)"
+	has "newsweb' -g all -l 127.0.0.1:8119" out
+	serve_web all
+	gets 200 '/search?q=tomatoes'
+	has '<mark>tomatoes' page
 }
 
 test_demo_takes_an_old_compressed_batch_of_unknown_groups() {
