@@ -36,14 +36,14 @@ provider_open() {
 	provider_port=$(inn_run "$provider" innconfval port)
 }
 
-# Its paths are compiled in, so a copy is given others of the same length.
+# Its paths are compiled in, so a copy is given others of the same length and ending.
 leafnode_open() {
 	[ -n "$leafnode_home" ] || leafnode_home=$(mktemp -d /tmp/XXXX)
 	chmod 755 "$leafnode_home"
 	mkdir -p "$leafnode_home/leafnode" "$disk/news/interesting.groups" "$disk/news/leaf.node"
-	ln -sfn "$disk/news" "$leafnode_home/news"
+	ln -sfn "$disk/news" "$leafnode_home/_news"
 	sed -e "s|/etc/news/leafnode|$leafnode_home/leafnode|g" \
-		-e "s|/var/spool/news|$leafnode_home//news|g" "$leafnode" >"$leafnode_home/fetchnews"
+		-e "s|/var/spool/news|$leafnode_home/_news|g" "$leafnode" >"$leafnode_home/fetchnews"
 	chmod 755 "$leafnode_home/fetchnews"
 	printf '%s\n' 'expire = 30' 'hostname = leaf.bench.tidings.org' 'server = 127.0.0.1' \
 		"port = $provider_port" >"$leafnode_home/leafnode/config"

@@ -170,6 +170,7 @@ judge(struct report *r, const struct limits *limits)
 	judge_work(r, CONCERN_HELD, &r->held, limits->held, "held for",
 	    "a moderator", "; see newsmod held");
 	for (size_t i = 0; i < r->backlog_count; i++)
+		if (!r->backlogs[i].off_line)
 		judge_work(r, CONCERN_BACKLOG, &r->backlogs[i].pile,
 		    limits->backlog, "queued for", r->backlogs[i].feed, "");
 	if (r->nearly_full)

@@ -98,6 +98,7 @@ struct pile {
 struct backlog {
 	const char *feed;
 	struct pile pile;
+	bool off_line; /* it is a provider, and out of reach */
 };
 
 struct group_size {

@@ -1,6 +1,7 @@
 /* silence.c - noticing that a neighbour no longer sends. */
 #include "news/format/date.h"
 #include "news/nntp/access.h"
+#include "news/nntp/providers.h"
 #include "newsstat.h"
 
 /* When the logs last tell of a neighbour; 0 if they never do. */
@@ -67,13 +68,40 @@ judge_fed(struct report *r, const char *name, int64_t limit)
 		judge_since(r, name, last_heard(r, name), limit, "");
 }
 
+/* A leaf is often off line, and its groups may be quiet. */
+static void
+judge_outage(struct report *r, const struct provider *p, int64_t limit)
+{
+	struct error err;
+	struct outage o;
+
+	if (provider_outage(p, &r->site, &o, &err) == -1)
+		complain(r, &err);
+	if (o.since == 0)
+		return;
+	for (size_t i = 0; i < r->backlog_count; i++)
+		r->backlogs[i].off_line |= strcmp(r->backlogs[i].feed, p->name) == 0;
+	if (limit == AGE_OFF || r->now - o.since < r->site.conf.offline_days.seconds)
+		return;
+	buf_printf(concern(r, CONCERN_SILENCE), "%s has been out of reach for ", p->name);
+	add_age(&r->attention, r->now - o.since);
+	buf_add_char(&r->attention, '\n');
+}
+
 void
 judge_silence(struct report *r, int64_t limit)
 {
-	if (limit == AGE_OFF)
-		return;
-	for (size_t i = 0; i < r->feeders.count; i++)
+	struct providers providers;
+	struct error err;
+
+	if (providers_load(&providers, &r->site, &err) == -1)
+		complain(r, &err);
+	for (size_t i = 0; i < providers.count; i++)
+		judge_outage(r, &providers.v[i], limit);
+	for (size_t i = 0; limit != AGE_OFF && i < r->feeders.count; i++)
 		judge_feeder(r, r->feeders.v[i], limit);
-	for (size_t i = 0; i < r->backlog_count; i++)
-		judge_fed(r, r->backlogs[i].feed, limit);
+	for (size_t i = 0; limit != AGE_OFF && i < r->backlog_count; i++)
+		if (providers_find(&providers, r->backlogs[i].feed) == NULL)
+			judge_fed(r, r->backlogs[i].feed, limit);
+	providers_free(&providers);
 }

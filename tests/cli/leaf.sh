@@ -107,7 +107,10 @@ test_off_line_is_normal_for_a_while() {
 	exits 0 nntppull
 	same "$(cat out err)" ''
 	absent "$NEWSCTL/errlog"
+	exits 0 newsstat -m -q 0s
 	earlier 'nntp.marks/*.outage' 4
+	exits 1 newsstat -m
+	has '127.0.0.1 has been out of reach for 4d' out
 	exits 75 nntppull
 	has 'out of reach for 96 hours: .*refused' err
 	exits 0 nntppull
@@ -183,12 +186,16 @@ test_limits_come_before_the_download() {
 	setting 'max-article 10K'
 	ARTICLE_BODY=$(yes 0123456789 | head -n 2000) article large a.one >mock/groups/a.one/2
 	ARTICLE_DATE='1 Jan 2020 00:00 GMT' article old a.one >mock/groups/a.one/3
+	echo 'refuse all header Message-ID spam@' >"$NEWSCTL/rules"
+	article spam a.one >mock/groups/a.one/4
 	script "* OVER* => 224 Overview|$(printf '%s\tS\tF\t%s\t<%s@test>\t\t%s\t%s|' \
-	    1 "$TODAY" o1 200 1 2 "$TODAY" large 24000 2000 3 '1 Jan 2020 00:00 GMT' old 200 1)."
+	    1 "$TODAY" o1 200 1 2 "$TODAY" large 24000 2000 3 '1 Jan 2020 00:00 GMT' old 200 1 \
+	    4 "$TODAY" spam 200 1)."
 	reads a.one
 	same "$(grep ARTICLE mock/commands | xargs)" 'ARTICLE 1'
 	has '<large@test> article too large; not fetched' "$NEWSCTL/log"
 	has '<old@test> too old' "$NEWSCTL/log"
+	has '<spam@test> .*rules.*not fetched' "$NEWSCTL/log"
 }
 
 test_the_outbox() {

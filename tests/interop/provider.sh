@@ -71,8 +71,8 @@ test_one_pull_ends_two_months_off() {
 	use_site leaf
 	faketime -f -61d newsinit -p "$URL" leaf >/dev/null
 	# INN's articles would be dated in the future, so this group has none yet.
-	printf 'GROUP %s\r\nOVER 1-\r\n' "${QUIET:=$(sed -n '/^alt\..* y$/ { s/ .*//p; q; }' active)}" |
-		faketime -f -61d nntpd >/dev/null
+	QUIET=$(sed -n '/^alt\..* y$/ { s/ .*//p; q; }' active)
+	printf 'GROUP %s\r\nOVER 1-\r\n' "$QUIET" | faketime -f -61d nntpd >/dev/null
 	faketime -f -61d nntppull
 	echo 'It waited.' | faketime -f -61d inews -n comp.lang.c -t Late -f jo@example.org
 	articles 200 "$QUIET" q | upstream
