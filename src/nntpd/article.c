@@ -8,12 +8,18 @@
 #define HEADER_GUESS (4 * KIB)
 
 struct marks
-marks_of(const struct group *g)
+marks_of(struct session *s, const struct group *g)
 {
 	const uint32_t low = g->low > 0 ? g->low : 1;
 
 	if (low <= g->high)
 		return (struct marks){ g->high - low + 1, low, g->high };
+	/*
+	 * tin will not enter a group whose high mark is below its low one, and
+	 * so could never ask for it.  RFC 3977 allows this form too.
+	 */
+	if (is_leaf(s))
+		return (struct marks){ 0, g->high, g->high };
 	if (g->high == NUMBER_MAX)
 		return (struct marks){ 0, NUMBER_MAX, NUMBER_MAX - 1 };
 	return (struct marks){ 0, g->high + 1, g->high };
@@ -91,7 +97,7 @@ enter_group(struct session *s, struct slice name,
 		return -1;
 	if ((g = active_find(active, name)) == NULL)
 		return refuse(s, "411 No such group");
-	*marks = marks_of(g);
+	*marks = marks_of(s, g);
 	if (marks->count > 0 &&
 	    find_first(s, name, marks->low, &first, err) == -1)
 		return -1;

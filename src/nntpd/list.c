@@ -31,7 +31,7 @@ int
 send_marks(struct session *s, const struct group *g, bool with_count,
     struct error *err)
 {
-	const struct marks m = marks_of(g);
+	const struct marks m = marks_of(s, g);
 
 	s->line.len = 0;
 	buf_printf(&s->line, "%.*s %" PRIu32 " %" PRIu32 " ",

@@ -227,7 +227,8 @@ int visible_overview(struct session *s, struct slice group, struct range range,
 /* An Xref's value without the closed groups; good until the next call. */
 struct slice visible_xref(struct session *s, struct slice xref);
 
-/* visit.c.  Each returns whether articles may have come meanwhile. */
+/* visit.c.  The last two return whether articles may have come meanwhile. */
+bool is_leaf(struct session *s);
 /* The client is about to select a group that it may read. */
 bool visit_enter(struct session *s, struct slice group);
 /* It is about to be told what a group holds. */
@@ -261,7 +262,7 @@ struct marks {
 	uint32_t count, low, high;
 };
 /* A group's marks as NNTP wants them.  The count may be too high. */
-struct marks marks_of(const struct group *g);
+struct marks marks_of(struct session *s, const struct group *g);
 
 /* over.c; the variant is true for the older commands, whose replies differ. */
 command_fn do_hdr, do_over, do_xpat;

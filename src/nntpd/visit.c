@@ -30,7 +30,7 @@ check(const struct session *s, int result, const struct error *err)
 		(void)program_report(s->site, err);
 }
 
-static bool
+bool
 is_leaf(struct session *s)
 {
 	struct error ignored; /* it is for nntppull to report */

@@ -104,7 +104,7 @@ choose(struct choice *c, struct error *err)
 		return demand_load(&c->demand, site, err) == -1 ?
 		    -1 :
 		    provider_each_group(o->provider, site, add_if_demanded, c,
-			NULL, err);
+			err);
 	for (size_t at = 0; (g = active_next(c->active, &at)) != NULL;)
 		if (catalogue_chooses(o->patterns, g->name))
 			add_job(c, g);

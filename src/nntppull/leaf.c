@@ -98,23 +98,13 @@ send_posts(struct leaf *l, struct client *c, struct error *err)
 }
 
 static int
-pass_over(void *context, struct slice name, struct error *err)
-{
-	(void)context;
-	(void)name;
-	(void)err;
-	return 0;
-}
-
-static int
 renew_groups(struct pull *p, struct error *err)
 {
 	const struct provider *provider = p->options->provider;
 	const int64_t now = time(NULL);
 	struct catalogue all = { 0 };
 	int64_t listed;
-	int result = provider_each_group(provider, p->site, pass_over, NULL,
-	    &listed, err);
+	int result = provider_listed(provider, p->site, &listed, err);
 
 	if (result == -1 || (listed <= now && now - listed < LIST_INTERVAL))
 		return result;

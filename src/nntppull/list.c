@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "news/base/progress.h"
+#include "news/cli/program.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
+#include "news/rules/ruleset.h"
 #include "news/site/log.h"
 #include "pull.h"
 
@@ -34,6 +36,7 @@ struct listing {
 	struct buf highest_id;
 	uint64_t *numbers; /* under JOB_COUNT, one for each line */
 	size_t room;
+	struct log log;
 };
 
 void
@@ -44,11 +47,11 @@ list_add(struct pull *p, struct job *job, struct entry e)
 	job->entries[job->count++] = e;
 }
 
-/* Of a line of overview, after its number. */
 enum overview_field {
-	FIELD_DATE = 2,
+	FIELD_NUMBER,
+	FIELD_DATE = 3,
 	FIELD_ID,
-	FIELD_BYTES = 5,
+	FIELD_BYTES = 6,
 	FIELD_LINES
 };
 
@@ -60,35 +63,47 @@ field(struct slice overview, enum overview_field which)
 	return slice_trim(slice_cut(&overview, '\t'));
 }
 
-/* Would a leaf only drop the article?  Returns 1, having logged why; 0 or -1.
- */
-static int
-is_unwanted(struct pull *p, struct slice id, struct slice overview,
-    struct error *err)
+/* Why the article would only be dropped, as far as overview shows; or NULL. */
+static const char *
+objection(const struct pull *p, const struct job *job, struct slice overview)
 {
-	const struct options *o = p->options;
-	const char *why = NULL;
+	const struct rule_line *rule =
+	    ruleset_refuses_overview(relay_rules(p->intake.relay), job->group,
+		overview);
 	uint64_t bytes, lines;
-	struct log log = { 0 };
 	int64_t date;
-	int result;
 
-	if (o->provider == NULL)
-		return 0;
-	if (date_parse(field(overview, FIELD_DATE), &date) && date < o->oldest)
-		why = "too old for the cutoff in explist; not fetched";
+	if (rule != NULL)
+		return rule->reason;
+	if (p->options->provider == NULL)
+		return NULL;
+	if (date_parse(field(overview, FIELD_DATE), &date) &&
+	    date < p->options->oldest)
+		return "too old for the cutoff in explist";
 	/* The server counts a CR for each line, which we would not keep. */
-	else if (slice_number(field(overview, FIELD_BYTES), INT64_MAX,
-		     &bytes) &&
+	if (slice_number(field(overview, FIELD_BYTES), INT64_MAX, &bytes) &&
 	    slice_number(field(overview, FIELD_LINES), INT64_MAX, &lines) &&
 	    bytes > p->site->conf.max_article + lines + HEADER_LINES)
-		why = "article too large; not fetched";
+		return "article too large";
+	return NULL;
+}
+
+/* Is there an objection?  It is logged. */
+static bool
+is_unwanted(const struct pull *p, struct listing *l, struct slice id,
+    struct slice overview)
+{
+	const char *why =
+	    overview.len > 0 ? objection(p, l->job, overview) : NULL;
+	struct buf text = { 0 };
+
 	if (why == NULL)
-		return 0;
-	log_add(&log, slice_of(o->peer), LOG_REFUSED, id, slice_of(why));
-	result = log_flush(&log, p->site, err);
-	log_free(&log);
-	return result == -1 ? -1 : 1;
+		return false;
+	buf_printf(&text, "%s; not fetched", why);
+	log_add(&l->log, slice_of(p->options->peer), LOG_REFUSED, id,
+	    buf_slice(&text));
+	buf_free(&text);
+	return true;
 }
 
 /* Note an article of the list.  overview is empty if the list has none. */
@@ -127,10 +142,8 @@ note(struct pull *p, struct listing *l, uint64_t number, struct slice id,
 	if (id.len > 0 &&
 	    (seen = view_refuses(p->view, id, p->options->import, err)) == -1)
 		return -1;
-	if (!seen && (seen = is_unwanted(p, id, overview, err)) == -1)
-		return -1;
 	p->run.count[PEER_OFFERED]++;
-	if (seen)
+	if (seen || is_unwanted(p, l, id, overview))
 		p->run.count[PEER_REFUSED]++;
 	else
 		list_add(p, job, (struct entry){ .number = number, .id = id });
@@ -196,6 +209,7 @@ end(struct pull *p, struct listing *l, int result)
 {
 	struct job *job = l->job;
 	const bool whole = result == 0 && !l->cut;
+	struct error why;
 
 	/* Stride through gaps, which may be millions wide. */
 	if (l->lines >= SPAN || l->cut)
@@ -207,6 +221,9 @@ end(struct pull *p, struct listing *l, int result)
 		end_listing(p, l, whole);
 	else if (job->stage == JOB_COUNT && whole)
 		end_counting(p, l);
+	if (l->log.lines.len > 0 && log_flush(&l->log, p->site, &why) == -1)
+		(void)program_report(p->site, &why);
+	log_free(&l->log);
 	buf_free(&l->highest_id);
 	free(l->numbers);
 	return result;
@@ -217,7 +234,7 @@ note_line(struct pull *p, struct listing *l, struct slice line, bool overview,
     struct error *err)
 {
 	const struct slice first =
-	    overview ? slice_trim(slice_cut(&line, '\t')) : slice_word(&line);
+	    overview ? field(line, FIELD_NUMBER) : slice_word(&line);
 	uint64_t number;
 
 	if (!slice_number(first, INT64_MAX, &number))

@@ -16,6 +16,8 @@
 #define MOST_FRUITLESS 4
 #define MOST_TIMEOUTS 2 /* in a run */
 
+#define IDLE_RECORD_INTERVAL 3600 /* seconds */
+
 /* Forget the round's lists.  Returns whether any job has more to do. */
 static bool
 end_round(struct pull *p)
@@ -148,6 +150,25 @@ do_jobs(struct pull *p, struct error *err)
 	return result;
 }
 
+/* A leaf mostly finds nothing, and need not wait for its disk to say so. */
+static bool
+is_worth_recording(const struct pull *p)
+{
+	struct error ignored; /* recording meets it again */
+	struct peers all;
+	bool worth = true;
+
+	if (p->options->provider == NULL || p->run.count[PEER_OFFERED] > 0)
+		return true;
+	(void)peers_load(&all, p->site, &ignored);
+	for (size_t i = 0; i < all.count; i++)
+		if (all.v[i].pulled && strcmp(all.v[i].name, p->run.name) == 0)
+			worth = p->run.last_success / IDLE_RECORD_INTERVAL !=
+			    all.v[i].last_success / IDLE_RECORD_INTERVAL;
+	peers_free(&all);
+	return worth;
+}
+
 /* To batchlog, to the peer's totals, and if asked to stdout. */
 static int
 tell_outcome(const struct pull *p, struct error *err)
@@ -165,7 +186,9 @@ tell_outcome(const struct pull *p, struct error *err)
 		program_print("%s", buf_string(&text));
 	result = log_line(p->site, LOG_BATCHES, buf_slice(&text), err);
 	buf_free(&text);
-	return result == -1 ? -1 : peers_record(p->site, &p->run, err);
+	if (result == -1 || !is_worth_recording(p))
+		return result;
+	return peers_record(p->site, &p->run, err);
 }
 
 int

@@ -88,7 +88,7 @@ gnus() {
 	cat >script.el <<-EOF
 		(require 'gnus)
 		(setq gnus-select-method '(nntp "127.0.0.1" (nntp-port-number $PORT))
-		      gnus-agent nil gnus-expert-user t)
+		      gnus-agent nil gnus-use-dribble-file nil gnus-expert-user t)
 		(gnus)
 		$1
 	EOF

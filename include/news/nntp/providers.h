@@ -57,9 +57,12 @@ int provider_lock(struct dir *marks, struct file *lock, const struct site *site,
 
 typedef int provider_visit(void *context, struct slice word, struct error *err);
 
-/* Visit its groups, and say when they were listed.  May return FILE_ABSENT. */
+/* Visit its groups.  May return FILE_ABSENT. */
 int provider_each_group(const struct provider *p, const struct site *site,
-    provider_visit *visit, void *context, int64_t *listed, struct error *err);
+    provider_visit *visit, void *context, struct error *err);
+/* When they were last listed; 0 for never. */
+int provider_listed(const struct provider *p, const struct site *site,
+    int64_t *when, struct error *err);
 /* Has it any of these groups, which have commas between?  1, 0 or -1. */
 int provider_carries(const struct provider *p, const struct site *site,
     struct slice groups, struct error *err);

@@ -192,7 +192,7 @@ catalogue_record(struct catalogue *all, const struct provider *p,
     struct error *err)
 {
 	struct merging m = { .all = all };
-	int result = provider_each_group(p, site, keep_group, &m, NULL, err);
+	int result = provider_each_group(p, site, keep_group, &m, err);
 	const size_t before = m.lines.len;
 
 	for (size_t i = 0; i < all->count; i++)

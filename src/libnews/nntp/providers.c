@@ -157,41 +157,70 @@ name_of(struct path *path, const struct provider *p, const char *suffix)
 }
 
 struct walk {
-	provider_visit *visit;
-	void *context;
-	bool begun, sound;
-	uint64_t time; /* from the heading */
 	const struct state_format *format;
+	provider_visit *visit; /* NULL to read the heading alone */
+	void *context;
+	uint64_t time; /* from the heading */
 };
 
 static int
-visit_line(void *context, struct slice line, struct error *err)
+walk_lines(struct walk *w, struct stream *lines, struct error *err)
 {
-	struct walk *w = context;
+	struct slice line;
+	int result = stream_line(lines, &line, err);
 
-	if (w->begun)
-		return w->sound ? w->visit(w->context, slice_trim(line), err) :
-				  0;
-	w->begun = true;
-	if (state_check(w->format, "", &line, err) == -1)
+	if (result != 1)
+		return result == -1 ? -1 : FILE_ABSENT;
+	if (state_check(w->format, lines->file->path, &line, err) == -1)
 		return -1;
-	w->sound = slice_number(slice_word(&line), INT64_MAX, &w->time);
-	return 0;
+	if (!slice_number(slice_word(&line), INT64_MAX, &w->time))
+		return FILE_ABSENT;
+	while (w->visit != NULL &&
+	    (result = stream_line(lines, &line, err)) == 1)
+		if (w->visit(w->context, slice_trim(line), err) == -1)
+			return -1;
+	return result == -1 ? -1 : 0;
 }
 
-/* A list of groups may have megabytes, so it is not loaded whole. */
+/* A list may have megabytes, so it is not loaded whole.  May return
+ * FILE_ABSENT. */
+static int
+walk_file(struct walk *w, const struct provider *p, const struct site *site,
+    const char *suffix, struct error *err)
+{
+	struct stream lines;
+	struct path path;
+	struct file f;
+	int result = file_open_optional(&f, &site->ctl,
+	    path_of(&path, p, suffix), O_RDONLY, err);
+
+	if (result != 0)
+		return result;
+	stream_from_range(&lines, &f, 0, STREAM_NO_END);
+	result = walk_lines(w, &lines, err);
+	stream_free(&lines);
+	file_drop(&f);
+	return result;
+}
+
 int
 provider_each_group(const struct provider *p, const struct site *site,
-    provider_visit *visit, void *context, int64_t *listed, struct error *err)
+    provider_visit *visit, void *context, struct error *err)
 {
-	struct walk w = { visit, context, .format = &groups_format };
-	struct path path;
-	const int result = file_each_line(&site->ctl,
-	    path_of(&path, p, "groups"), visit_line, &w, err);
+	struct walk w = { &groups_format, visit, context, 0 };
 
-	if (listed != NULL)
-		*listed = (int64_t)w.time;
-	return result == 0 && !w.sound ? FILE_ABSENT : result;
+	return walk_file(&w, p, site, "groups", err);
+}
+
+int
+provider_listed(const struct provider *p, const struct site *site,
+    int64_t *when, struct error *err)
+{
+	struct walk w = { .format = &groups_format };
+	const int result = walk_file(&w, p, site, "groups", err);
+
+	*when = (int64_t)w.time;
+	return result == -1 ? -1 : 0;
 }
 
 struct search {
@@ -219,7 +248,7 @@ provider_carries(const struct provider *p, const struct site *site,
 
 	while (group_list_next(&groups, &name))
 		(void)table_add(&s.wanted, name, &s);
-	result = provider_each_group(p, site, look_at_group, &s, NULL, err);
+	result = provider_each_group(p, site, look_at_group, &s, err);
 	table_free(&s.wanted);
 	if (result == FILE_ABSENT)
 		return error_set(err, ERROR_SYSTEM,
@@ -290,11 +319,7 @@ int
 provider_each_sent(const struct provider *p, const struct site *site,
     provider_visit *visit, void *context, struct error *err)
 {
-	struct walk w = { visit, context, .format = &sent_format };
-	struct path path;
+	struct walk w = { &sent_format, visit, context, 0 };
 
-	return file_each_line(&site->ctl, path_of(&path, p, "sent"), visit_line,
-		   &w, err) == -1 ?
-	    -1 :
-	    0;
+	return walk_file(&w, p, site, "sent", err) == -1 ? -1 : 0;
 }
