@@ -259,6 +259,7 @@ plan_leaf(struct plan *p, struct error *err)
 		if (group_name_objection(all->v[i]->name) == NULL)
 			carry(p, &r,
 			    &(struct listed){ .name = all->v[i]->name,
+				.high = LEAF_SPENT,
 				.flag =
 				    slice_of(all->v[i]->moderated ? "m" : "y"),
 				.description = buf_slice(&text) });

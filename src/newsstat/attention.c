@@ -171,8 +171,9 @@ judge(struct report *r, const struct limits *limits)
 	    "a moderator", "; see newsmod held");
 	for (size_t i = 0; i < r->backlog_count; i++)
 		if (!r->backlogs[i].off_line)
-		judge_work(r, CONCERN_BACKLOG, &r->backlogs[i].pile,
-		    limits->backlog, "queued for", r->backlogs[i].feed, "");
+			judge_work(r, CONCERN_BACKLOG, &r->backlogs[i].pile,
+			    limits->backlog, "queued for", r->backlogs[i].feed,
+			    "");
 	if (r->nearly_full)
 		buf_printf(concern(r, CONCERN_DISK),
 		    "a disk of %s has less than %u%% free\n", r->site.arts.path,

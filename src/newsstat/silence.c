@@ -80,10 +80,13 @@ judge_outage(struct report *r, const struct provider *p, int64_t limit)
 	if (o.since == 0)
 		return;
 	for (size_t i = 0; i < r->backlog_count; i++)
-		r->backlogs[i].off_line |= strcmp(r->backlogs[i].feed, p->name) == 0;
-	if (limit == AGE_OFF || r->now - o.since < r->site.conf.offline_days.seconds)
+		r->backlogs[i].off_line |=
+		    strcmp(r->backlogs[i].feed, p->name) == 0;
+	if (limit == AGE_OFF ||
+	    r->now - o.since < r->site.conf.offline_days.seconds)
 		return;
-	buf_printf(concern(r, CONCERN_SILENCE), "%s has been out of reach for ", p->name);
+	buf_printf(concern(r, CONCERN_SILENCE), "%s has been out of reach for ",
+	    p->name);
 	add_age(&r->attention, r->now - o.since);
 	buf_add_char(&r->attention, '\n');
 }

@@ -46,7 +46,7 @@ groups_create(struct client *c, const struct site *site, struct slice patterns,
 	int result = catalogue_fetch(&all, c, patterns, err);
 
 	if (result == 0)
-		result = catalogue_create(&all, site, tell_declined, err);
+		result = catalogue_create(&all, site, 0, tell_declined, err);
 	catalogue_free(&all);
 	return result;
 }

@@ -63,7 +63,7 @@ test_the_readme_makes_a_leaf() {
 	) >made
 	has 'with 1 group' made
 	reads a.one
-	has '^211 2 1 2 ' said
+	has '^211 2 2 3 ' said
 	has '^store packs' "$NEWSCTL/news.conf"
 	exits 0 nntppull
 	exits 0 newscheck
@@ -73,11 +73,11 @@ test_the_readme_makes_a_leaf() {
 
 test_a_group_is_there_on_the_first_visit() {
 	a_leaf
-	say 'GROUP a.one' 'ARTICLE 3'
+	say 'GROUP a.one' 'ARTICLE 4'
 	codes '211 220'
 	same "$(demanded) $(filed)" 'a.one 3'
 	say 'LISTGROUP a.two'
-	block_is 1 2 3
+	block_is 2 3 4
 	{ articles 1 a.one n && articles 1 a.empty e; } | at oak rnews
 	exits 0 nntppull
 	same "$(cat out err)$(filed)" 7
@@ -102,7 +102,7 @@ test_off_line_is_normal_for_a_while() {
 	a_leaf
 	stop_provider oak
 	say 'GROUP a.one'
-	has '^211 0 ' said
+	has '^211 0 1 1 ' said
 	posts a.one mine
 	exits 0 nntppull
 	same "$(cat out err)" ''
@@ -222,7 +222,7 @@ test_the_outbox() {
 	script '* <submitted@test> => 441 Invalid syntax in Subject'
 	exits 0 nntppull
 	exits 0 nntppull
-	say 'GROUP a.mod' 'ARTICLE 1'
+	say 'GROUP a.mod' ARTICLE
 	has '^211 1 ' said
 	has '^References: <submitted@test>$' said
 	has '^Subject: Refused: A post$' said
@@ -269,6 +269,7 @@ test_the_list_is_renewed_each_week() {
 	earlier 'nntp.marks/*.groups' 8
 	nntppull
 	has '^a\.new	Just made' "$NEWSCTL/newsgroups"
+	has '^a\.new 0*1 0*2 y' "$NEWSCTL/active"
 	lacks a.two "$NEWSCTL/active"
 	rm "$NEWSCTL"/nntp.marks/*.groups
 	posts a.new kept

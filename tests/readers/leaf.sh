@@ -55,8 +55,6 @@ slrn_reads() {
 	printf 'set %s\n' 'hostname "example.org"' "$1" >nobody/.slrnrc
 	start "slrn --nntp -h $AT -f .jnewsrc"
 	has_only_listed 'News Groups'
-	# It hides the groups that have nothing unread.
-	on . l
 	on comp.lang.c Escape '<' Space
 	on Pointers Enter
 	on 'The text of Pointers'
@@ -99,7 +97,9 @@ test_gnus() {
 	a_leaf
 	gnus '(gnus-group-get-new-news)'
 	same "$(demanded) $(filed)" ' 0'
-	gnus '(gnus-summary-read-group "comp.lang.c" t t) (gnus-summary-goto-article 1)
+	# It goes by the numbers that it last heard, so M-g comes first.
+	gnus '(gnus-group-jump-to-group "comp.lang.c") (gnus-group-get-new-news-this-group)
+	    (gnus-summary-read-group "comp.lang.c" t t) (gnus-summary-goto-article 2)
 	    (with-current-buffer gnus-original-article-buffer (princ (buffer-string)))'
 	has 'The text of Pointers' out
 	has_read

@@ -31,12 +31,17 @@ void catalogue_free(struct catalogue *all);
 /* Add a group's description to b, as the newsgroups file would have it. */
 void catalogue_describe(struct buf *b, const struct remote_group *g);
 
+/* tin will not enter a group whose high mark is 0, so a leaf's start above it.
+ */
+#define LEAF_SPENT 1
+
+typedef void catalogue_declined(struct slice name, const char *why);
 /*
- * Add to active the groups that it lacks.  declined, if it is not NULL, is told
- * of each whose name is unfit.
+ * Add to active the groups that it lacks, and leave no high mark below `spent'.
+ * declined, if it is not NULL, is told of each whose name is unfit.
  */
 int catalogue_create(const struct catalogue *all, const struct site *site,
-    void (*declined)(struct slice name, const char *why), struct error *err);
+    uint32_t spent, catalogue_declined *declined, struct error *err);
 
 /*
  * Bring a provider's list up to date, under provider_lock().  With `create',

@@ -118,47 +118,60 @@ catalogue_describe(struct buf *b, const struct remote_group *g)
 }
 
 static int
-add_missing(struct turn *turn, const struct catalogue *all,
-    void (*declined)(struct slice name, const char *why), struct error *err)
+add_group(struct groupedit *edit, const struct remote_group *g,
+    struct error *err)
+{
+	struct buf text = { 0 };
+
+	if (groupedit_add(edit, g->name, slice_of(g->moderated ? "m" : "y"),
+		slice_of("nntppull"), err) == NULL)
+		return -1;
+	catalogue_describe(&text, g);
+	groupedit_describe(edit, g->name, buf_slice(&text));
+	buf_free(&text);
+	return 0;
+}
+
+static int
+add_missing(struct turn *turn, const struct catalogue *all, uint32_t spent,
+    catalogue_declined *declined, struct error *err)
 {
 	struct active *active = turn_active(turn, err);
 	struct groupedit *edit =
 	    active != NULL ? groupedit_open(turn, active, err) : NULL;
-	struct buf text = { 0 };
 	int result = edit != NULL ? 0 : -1;
 
 	for (size_t i = 0; result == 0 && i < all->count; i++) {
 		const struct remote_group *g = all->v[i];
 		const char *objection = group_name_objection(g->name);
+		const bool missing = active_find(active, g->name) == NULL;
+		struct group *ours;
 
-		if (g->known || active_find(active, g->name) != NULL ||
-		    (objection != NULL && declined == NULL))
+		if (g->known)
 			continue;
-		text.len = 0;
-		catalogue_describe(&text, g);
-		if (objection != NULL)
+		if (missing && objection == NULL)
+			result = add_group(edit, g, err);
+		else if (missing && declined != NULL)
 			declined(g->name, objection);
-		else if (groupedit_add(edit, g->name,
-			     slice_of(g->moderated ? "m" : "y"),
-			     slice_of("nntppull"), err) == NULL)
-			result = -1;
-		else
-			groupedit_describe(edit, g->name, buf_slice(&text));
+		if ((ours = active_find(active, g->name)) != NULL &&
+		    ours->high < spent) {
+			active_raise_high(active, ours, spent);
+			active_set_low(active, ours, spent + 1);
+		}
 	}
 	if (result == 0)
 		result = groupedit_save(edit, err);
 	groupedit_close(edit);
-	buf_free(&text);
 	return result;
 }
 
 int
 catalogue_create(const struct catalogue *all, const struct site *site,
-    void (*declined)(struct slice name, const char *why), struct error *err)
+    uint32_t spent, catalogue_declined *declined, struct error *err)
 {
 	struct turn *turn = turn_begin(site, err);
 	const int result =
-	    turn != NULL ? add_missing(turn, all, declined, err) : -1;
+	    turn != NULL ? add_missing(turn, all, spent, declined, err) : -1;
 
 	turn_finish(turn, result, err);
 	return result;
@@ -199,7 +212,7 @@ catalogue_record(struct catalogue *all, const struct provider *p,
 		if (!all->v[i]->known)
 			buf_printf(&m.lines, "%s\n", all->v[i]->name.p);
 	if (result != -1 && create && m.lines.len > before)
-		result = catalogue_create(all, site, NULL, err);
+		result = catalogue_create(all, site, LEAF_SPENT, NULL, err);
 	if (result != -1)
 		result =
 		    provider_save_groups(p, marks, buf_string(&m.lines), err);
