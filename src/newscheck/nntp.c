@@ -9,6 +9,7 @@
 #include "news/nntp/nntpconf.h"
 #include "news/nntp/nntplog.h"
 #include "news/nntp/passwd.h"
+#include "news/nntp/providers.h"
 #include "news/nntp/remote.h"
 #include "news/post/bans.h"
 #include "news/post/innsecret.h"
@@ -276,6 +277,16 @@ check_own_logins(struct check *c, struct error *err)
 	return settings_sound(c, result, err);
 }
 
+static int
+check_providers(struct check *c, struct error *err)
+{
+	struct providers all;
+	const int result = providers_load(&all, &c->site, err);
+
+	providers_free(&all);
+	return settings_sound(c, result, err);
+}
+
 int
 check_nntpd(struct check *c, const struct active *active, struct error *err)
 {
@@ -292,7 +303,7 @@ check_nntpd(struct check *c, const struct active *active, struct error *err)
 	    settings_sound(c, nntpconf_check(&c->site.conf, &c->site.ctl, err),
 		err) == -1 ||
 	    check_certificate(c, err) == -1 || check_own_logins(c, err) == -1 ||
-	    check_posters(c, err) == -1)
+	    check_providers(c, err) == -1 || check_posters(c, err) == -1)
 		return -1;
 	return 0;
 }

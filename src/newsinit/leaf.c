@@ -161,7 +161,8 @@ make_name(struct leaf *l, const struct site *site, const struct sys *sys)
 	const struct remote *r = &l->provider.remote;
 
 	for (const char *c = r->host; *c != '\0'; c++)
-		buf_add_char(&l->name, *c == ':' || *c == '%' ? 'x' : *c);
+		buf_add_char(&l->name,
+		    (char)(*c == ':' || *c == '%' ? 'x' : *c));
 	if (has_feed(sys, buf_string(&l->name)) ||
 	    slice_is_nocase(buf_slice(&l->name), site->name))
 		buf_printf(&l->name, "-%u", (unsigned)r->port);

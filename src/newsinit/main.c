@@ -529,7 +529,9 @@ main(int argc, char **argv)
 
 	program_start("newsinit", help, argc, argv);
 	p.active = active_parse("", &(struct buf){ 0 }, &err);
-	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1) {
+	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1 ||
+	    (p.leaf.chosen && !has_file("whoami") &&
+		plan_leaf(&p, &err) == -1)) {
 		status = program_report(NULL, &err);
 	} else if (has_file("whoami") && p.leaf.chosen) {
 		if (add_provider(&p, &err) == -1)
@@ -537,8 +539,6 @@ main(int argc, char **argv)
 	} else if (has_file("whoami")) {
 		decline();
 		status = EX_CANTCREAT;
-	} else if (p.leaf.chosen && plan_leaf(&p, &err) == -1) {
-		status = program_report(NULL, &err);
 	} else if (make_directories(&p, &err) == -1 ||
 	    make_files(&p, &err) == -1) {
 		(void)program_report(NULL, &err);

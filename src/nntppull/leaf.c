@@ -259,6 +259,8 @@ leaf_run(struct site *site, const struct options *o)
 		check(&l, notices_file(site, &err), &err);
 		check(&l, end_run(&l, &err), &err);
 	}
+	if (l.status == EX_OK)
+		check(&l, stop_check(&err), &err);
 	providers_free(&all);
 	return l.status;
 }

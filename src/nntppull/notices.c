@@ -92,7 +92,7 @@ notice(void *context, const struct outgoing *post, struct error *err)
 	for (size_t i = 0; i < MD5_SIZE; i++)
 		buf_printf(&n->id, "%02x", hash.bytes[i]);
 	buf_printf(&n->id, "@%s>", buf_string(&n->domain));
-	if ((seen = view_refuses(n->view, buf_slice(&n->id), true, err)) != 0)
+	if ((seen = view_has_for_good(n->view, buf_slice(&n->id), err)) != 0)
 		return seen == -1 ? -1 : 0;
 	compose(n, post);
 	return file(n, err);

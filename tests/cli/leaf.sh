@@ -146,6 +146,8 @@ test_an_idle_pull_asks_only_for_what_is_read_or_pinned() {
 	echo "127.0.0.1 $URL" >"$NEWSCTL/providers"
 	exits 78 nntppull
 	has 'providers:1: write ' err
+	! newscheck >out 2>&1 || fail 'newscheck found nothing'
+	has 'providers:1: write ' out
 }
 
 test_a_group_lapses_but_not_while_the_leaf_is_off() {
@@ -258,6 +260,22 @@ test_a_second_provider_gets_the_posts_to_its_groups() {
 	exits 0 nntppull
 	same "$(at oak filed) $(at elm filed)" '7 2'
 	exits 0 at elm newshist again@test
+}
+
+test_a_site_that_becomes_a_leaf_keeps_its_feeds() {
+	provider oak a.one
+	articles 1 a.one | rnews
+	new_site elm a.one
+	printf 'ash:all:f:' >"$NEWSCTL/sys"
+	exits 0 newsinit -p "$URL"
+	same "$(cat "$NEWSCTL/sys")" "$(printf '%s\n' ash:all:f: 127.0.0.1:all/all:Lf:)"
+	has '^/default/ .* viauux$' "$NEWSCTL/batchparms"
+	absent "$NEWSCTL/explist"
+	say 'LIST ACTIVE a.one'
+	block_is 'a.one 1 1 y'
+	reads a.one
+	exits 0 nntppull
+	same "$(cat out err)$(filed)" 1
 }
 
 test_the_list_is_renewed_each_week() {

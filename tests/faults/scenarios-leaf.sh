@@ -41,5 +41,11 @@ scenario_leaf() {
 	sed -i '1s/[0-9]*$/1/' "$NEWSCTL"/nntp.marks/*.groups
 	printf 'tidings-demand 1 0 %s\na.b %s 0\n' "$NOW" "$NOW" >"$NEWSCTL/nntp.demand"
 	article refused c.d | nntpsend -p "$URL" 2>/dev/null
+	# A run on a copy shows what the notice is to say.
+	cp -a "$NEWSCTL" "$T/ctl" && cp -a "$NEWSARTS" "$T/arts"
+	notice=refused.$(printf '<refused@test>' | md5sum | cut -c 1-32)
+	NEWSCTL=$T/ctl NEWSARTS=$T/arts sh -c 'nntppull &&
+	    grep -o "^<refused[^>]*>" "$NEWSCTL/history" | newshist -a' >"$T/sent/$notice"
+	want posted "$notice" c.d
 	job=nntppull verify=has_one_notice shows='rename .*/nntp.demand '
 }

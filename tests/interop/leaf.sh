@@ -34,7 +34,7 @@ by_pullnews() {
 	cp marks marks.new
 	perl pullnews -q -c marks.new -r batch
 	[ -s batch ] || return 0
-	on elm rnews -h oak <batch && mv marks.new marks
+	on elm rnews -h oak <./batch && mv marks.new marks
 }
 
 # upstream PREFIX: three more articles reach the server.

@@ -112,6 +112,7 @@ test_the_leaf_of_the_guide_reads_and_posts() {
 	# The system's authorities, on this host, are the provider alone.
 	mkdir -p elm/etc/ssl/certs
 	cp "$OAK/etc/cert" "elm/etc/ssl/certs/$(openssl x509 -hash -noout <"$OAK/etc/cert").0"
+	cp "$B/bin/expire" elm/usr/local/bin
 	echo "NEWSCTL=/etc/news HOST=127.0.0.1:$TLS_PORT LOGIN=ann PASSWORD='correct horse'" >elm/names
 	awk '/step: login/ { found = 1; getline; next } found && /^```/ { exit } found' \
 	    "$TOP/doc/leaf.md" | cat elm/names - | on elm sh -e

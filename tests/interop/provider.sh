@@ -47,10 +47,11 @@ test_tin_subscribes_reads_and_posts() {
 	chown -R nobody nobody
 	serve
 	start "tin -q -r -p $PORT -g 127.0.0.1"
-	on 'Group Selection' S
+	on 'Group Selection'
+	same "$(demanded) $(filed)" ' 0'
+	on . S
 	on 'subscribe pattern' comp.lang.c Enter
 	on ' 2 .*comp.lang.c' 2 Enter
-	same "$(demanded) $(filed)" ' 0'
 	on . Enter
 	on Pointers Enter
 	on 'The text of Pointers' f

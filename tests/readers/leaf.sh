@@ -105,4 +105,35 @@ test_gnus() {
 	has_read
 }
 
+asked_twice() {
+	[ "$(screen | grep -c Password)" -eq 2 ]
+}
+
+test_newsinit_asks_for_a_login() {
+	new_site oak misc.test
+	use_tls
+	echo 'correct horse' | newspasswd ann
+	access 'user:ann all all -'
+	serve -t 127.0.0.1:0
+	use_site nobody
+	mkdir -p "$NEWSCTL/nntp.trust" programs
+	cp trusted.pem "$NEWSCTL/nntp.trust/127.0.0.1.pem"
+	cp "$B/bin/newsinit" programs
+	[ "$(id -u)" -ne 0 ] || chown -R nobody nobody
+	init="$T/programs/newsinit -p nntps://$TLS_AT leaf"
+	start "$init; ls $NEWSCTL; echo Once more; $init"
+	on 'Your login' ann Enter
+	on Password wrong Enter
+	on 'Once more'
+	screen >shown
+	has 'the login got .481' shown
+	lacks 'wrong|nntp.logins' shown
+	on 'provider: *$' ann Enter
+	await asked_twice
+	on . 'correct horse' Enter
+	on 'made the site leaf, with 1 group'
+	same "$(find "$NEWSCTL/nntp.logins" -perm 600 -exec cat {} +)" "$TLS_AT ann \"correct horse\""
+	exits 0 nntppull
+}
+
 run_cases
