@@ -38,28 +38,11 @@ add_number(struct buf *b, const char *name, uint64_t n)
 	buf_add_number(b, n);
 }
 
-void
-add_quoted(struct buf *b, struct slice text)
-{
-	struct buf safe = { 0 };
-
-	/* That leaves no control character, and nothing but UTF-8. */
-	buf_add_printable(&safe, text);
-	buf_add_char(b, '"');
-	for (size_t i = 0; i < safe.len; i++) {
-		if (safe.p[i] == '"' || safe.p[i] == '\\')
-			buf_add_char(b, '\\');
-		buf_add_char(b, safe.p[i]);
-	}
-	buf_add_char(b, '"');
-	buf_free(&safe);
-}
-
 static void
 add_text(struct buf *b, const char *name, struct slice text)
 {
 	begin(b, name);
-	add_quoted(b, text);
+	buf_add_json(b, text);
 }
 
 static void

@@ -52,7 +52,7 @@ static void
 label(struct metrics *m, const char *name, const char *value)
 {
 	buf_printf(&m->labels, "%c%s=", m->labels.len > 0 ? ',' : '{', name);
-	add_quoted(&m->labels, slice_of(value));
+	buf_add_json(&m->labels, slice_of(value));
 }
 
 /* Two names can be one when escaped, and a repeated series spoils a scrape. */

@@ -247,7 +247,5 @@ void format_screen(struct buf *b, const struct report *r);
 void format_json(struct buf *b, const struct report *r);
 void format_metrics(struct buf *b, const struct report *r);
 void format_page(struct buf *b, const struct report *r);
-/* Add text in double quotes, as JSON and Prometheus both read it. */
-void add_quoted(struct buf *b, struct slice text);
 
 #endif

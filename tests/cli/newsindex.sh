@@ -156,4 +156,13 @@ test_a_lost_article_is_reported_and_tried_again() { # on files
 	indexes '1 article indexed, 0 dropped'
 }
 
+test_the_core_links_none_of_its_libraries() { # on files
+	need_search
+	need ldd
+	ldd "$B/bin/newsindex" >linked
+	has sqlite linked
+	for program in rnews batcher expire nntpd; do ldd "$B/bin/$program"; done >linked
+	lacks 'sqlite|gmime|glib|microhttpd' linked
+}
+
 run_cases files packs

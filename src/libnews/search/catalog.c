@@ -17,7 +17,7 @@
  * first, or to compare more than the second.
  */
 #define MOST_LAG (2 * MIB)
-#define MOST_COMPARED (256 * MIB)
+#define MOST_COMPARED (100 * MIB)
 
 /* Counts are kept by group, and cannot tell where else an article is. */
 static bool
@@ -113,12 +113,21 @@ begin_recent(struct catalog *c, struct error *err)
 	return db_script(*recent, "BEGIN", err);
 }
 
+static void
+start_clock(struct catalog *c)
+{
+	c->deadline = c->scope.millis > 0 ? os_millis() + c->scope.millis : 0;
+}
+
 static int
 note_gone(struct catalog *c, const struct lag *lag, struct error *err)
 {
 	struct db *recent = c->parts[PART_RECENT];
 	int result = 0;
 
+	/* The comparison has a limit of its own, and serves later requests too.
+	 */
+	start_clock(c);
 	for (size_t i = 0; i < lag->cards.count && result != -1; i++) {
 		const int64_t serial = lag->cards.v[i].serial;
 		struct card card;
@@ -168,12 +177,6 @@ catch_up(struct catalog *c, struct lag *lag, struct error *err)
 	result = fill_index(c->parts[PART_RECENT], lag, &f, err);
 	c->position = f.position;
 	return result == 1 ? CATALOG_BEHIND : result;
-}
-
-static void
-start_clock(struct catalog *c)
-{
-	c->deadline = c->scope.millis > 0 ? os_millis() + c->scope.millis : 0;
 }
 
 int

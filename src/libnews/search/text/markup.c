@@ -2,6 +2,7 @@
 #include "markup.h"
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "news/base/mem.h"
 
@@ -10,7 +11,7 @@
 
 /* HTML's names for Latin-1, from the no-break space on. */
 static const char latin1_names[] =
-    "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy "
+    " nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy "
     "reg macr deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm "
     "raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc Atilde Auml Aring "
     "AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde "
@@ -18,7 +19,7 @@ static const char latin1_names[] =
     "Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil "
     "egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve "
     "oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute "
-    "thorn yuml";
+    "thorn yuml ";
 
 static const struct {
 	const char *name;
@@ -48,17 +49,21 @@ numbered(struct slice digits)
 static gunichar
 entity(struct slice name)
 {
-	struct slice names = slice_of(latin1_names);
+	char spaced[LONGEST_ENTITY + 3];
+	const char *at;
 
 	if (slice_take(&name, "#"))
 		return numbered(name);
 	for (size_t i = 0; i < COUNT_OF(other_names); i++)
 		if (slice_is(name, other_names[i].name))
 			return other_names[i].c;
-	for (gunichar c = NO_BREAK_SPACE; names.len > 0; c++)
-		if (slice_equal(slice_word(&names), name))
-			return c;
-	return 0;
+	(void)snprintf(spaced, sizeof spaced, " %.*s ", SLICE_ARGS(name));
+	if (slice_has(name, ' ') || (at = strstr(latin1_names, spaced)) == NULL)
+		return 0;
+	return NO_BREAK_SPACE +
+	    (gunichar)slice_count((struct slice){ latin1_names,
+				      (size_t)(at - latin1_names) },
+		' ');
 }
 
 static void

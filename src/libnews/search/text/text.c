@@ -13,6 +13,21 @@
 #include "markup.h"
 #include "news/format/article.h"
 
+/* GMime loses a few bytes, once, for each of its types that we replace. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define HAS_SANITIZER
+#endif
+#endif
+#if defined(HAS_SANITIZER) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/lsan_interface.h>
+#define LEAKS_UNCOUNTED() __lsan_disable()
+#define LEAKS_COUNTED() __lsan_enable()
+#else
+#define LEAKS_UNCOUNTED()
+#define LEAKS_COUNTED()
+#endif
+
 #define REPLACEMENT "\xef\xbf\xbd"
 /* With more boundaries, fields and parameters, the parser is not asked. */
 #define MOST_PIECES (20 * TEXT_MOST_PARTS)
@@ -31,7 +46,9 @@ static const char *const message_types[] = { "rfc822", "rfc2822", "news",
 static void
 set_up_gmime(void)
 {
+	LEAKS_UNCOUNTED();
 	g_mime_init();
+	LEAKS_COUNTED();
 	for (size_t i = 0; i < COUNT_OF(message_types); i++)
 		g_mime_object_register_type("message", message_types[i],
 		    GMIME_TYPE_PART);
