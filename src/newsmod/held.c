@@ -256,7 +256,7 @@ forget_refusal(const struct target *t, struct error *err)
 {
 	struct index *index = index_new(t->site);
 	struct turn *turn = turn_begin(t->site, err);
-	struct index_hit hit;
+	struct index_hit hit = { 0 };
 	int result = turn != NULL ? index_update(index, turn, err) : -1;
 
 	if (result == 0)

@@ -47,8 +47,8 @@ test_first_line_that_fits_decides() {
 		article folded a.b | sed '/^Subject/a\
  text' | framed
 		ARTICLE_BODY='Cheap  Watches' article watches a.b | framed
-	} >batch
-	exits 0 rnews -v -h up <batch
+	} >input
+	exits 0 rnews -v -h up <input
 	has '4 filed.* 5 unwanted' out
 	same "$(filed)" 'trusted two placed roomy'
 	has "up - <three@test> refused by line 2 of rules .crossposts'" "$NEWSCTL/log"
@@ -147,6 +147,18 @@ test_refused_id_is_taken_after_all() {
 	mkhistory
 	same "$(filed)" 'a b'
 	sound
+}
+
+test_pulled_news_is_judged() {
+	new_site far a.b
+	for id in good bad held; do ARTICLE_BODY=$id article $id a.b | rnews; done
+	serve
+	new_site here a.b
+	rules 'refuse all body bad' 'hold all body held'
+	nntppull "nntp://$AT"
+	same "$(filed)" good
+	newsmod release held@test
+	same "$(filed)" 'good held'
 }
 
 test_refused_post_can_be_mended() {

@@ -58,7 +58,7 @@ append(struct nfa *n, struct node node)
 static char
 take_byte(struct slice *rest)
 {
-	const char c = rest->len > 0 ? rest->p[0] : '\0';
+	const char c = (char)(rest->len > 0 ? rest->p[0] : '\0');
 
 	*rest = slice_from(*rest, 1);
 	return c;
