@@ -22,6 +22,7 @@ static const struct row {
 	{ "unknown charset", TYPE "text/plain; charset=nonesuch\n\n\xf6\n",
 	    "ö\n" },
 	{ "unlabelled Japanese", "A: b\n\n\033$BEl5~\033(B\n", "東京\n" },
+	{ "an unknown type", TYPE "setext/plain\n\nold\n", "old\n" },
 	{ "a type of 1993", TYPE "text\n\nold\n", "old\n" },
 	{ "quoted-printable",
 	    TYPE

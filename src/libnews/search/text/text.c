@@ -315,6 +315,16 @@ static bool add_part(struct walk *w, GMimeObject *part, unsigned depth);
 static bool add_body(struct walk *w, struct slice message, unsigned depth);
 
 static bool
+is_message(GMimeContentType *type)
+{
+	for (size_t i = 0; i < COUNT_OF(message_types); i++)
+		if (g_mime_content_type_is_type(type, "message",
+			message_types[i]))
+			return true;
+	return false;
+}
+
+static bool
 add_message(struct walk *w, struct slice message, unsigned depth)
 {
 	static const char *const names[] = { "From", "Date", "Subject" };
@@ -340,19 +350,16 @@ add_leaf(struct walk *w, GMimePart *part, GMimeContentType *type,
 	GMimeStream *stream = g_mime_stream_mem_new();
 	const GByteArray *bytes =
 	    g_mime_stream_mem_get_byte_array(GMIME_STREAM_MEM(stream));
-	bool is_message = false, done = true;
+	bool done = true;
 	struct slice data;
 
 	/* What cannot be decoded to its end is taken as far as it goes. */
 	if (content != NULL)
 		(void)g_mime_data_wrapper_write_to_stream(content, stream);
 	data = (struct slice){ (const char *)bytes->data, bytes->len };
-	for (size_t i = 0; i < COUNT_OF(message_types); i++)
-		is_message |= g_mime_content_type_is_type(type, "message",
-				  message_types[i]) != 0;
 	if (is_text)
 		add_text(w->text, data, type);
-	if (is_message)
+	if (is_message(type))
 		done = add_message(w, data, depth);
 	else if (!is_text || g_mime_part_is_attachment(part))
 		add_attachment(w->text, part, type, data);
@@ -455,15 +462,18 @@ take_apart(struct walk *w, struct slice head, struct slice body, bool typed,
 	return done;
 }
 
+/* A whole body that can be read as it stands is text, whatever its type. */
 static bool
-is_plain(struct slice head, GMimeContentType *type)
+is_plain(struct slice head, struct slice body, GMimeContentType *type)
 {
 	const struct slice encoding =
 	    header_find(head, "Content-Transfer-Encoding");
 
-	return (encoding.len == 0 ||
-		   slice_is_one_of(encoding, "7bit 8bit binary")) &&
-	    (type == NULL || g_mime_content_type_is_type(type, "text", "*"));
+	if (encoding.len > 0 && !slice_is_one_of(encoding, "7bit 8bit binary"))
+		return false;
+	return type == NULL || g_mime_content_type_is_type(type, "text", "*") ||
+	    !(g_mime_content_type_is_type(type, "multipart", "*") ||
+		is_message(type) || slice_has(body, '\0'));
 }
 
 static bool
@@ -476,7 +486,7 @@ add_body(struct walk *w, struct slice message, unsigned depth)
 	if (!article_split(message, &head, &body))
 		return true;
 	type = content_type(head);
-	if (is_plain(head, type))
+	if (is_plain(head, body, type))
 		add_text(w->text, body, type);
 	else
 		done = (depth == 0 || (w->parsed += body.len) <= MOST_WITHIN) &&
