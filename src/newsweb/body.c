@@ -227,6 +227,7 @@ starts_quotation(struct slice text)
 	return false;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): it ends at MOST_QUOTE_DEPTH. */
 static void
 add_quotation(struct buf *b, struct slice *text, unsigned depth)
 {
@@ -295,6 +296,7 @@ add_blocks(struct buf *b, struct slice text, unsigned depth)
 	}
 	add_fixed(b, "<pre>", fixed);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 bool
 body_add(struct buf *b, struct slice text, size_t most)

@@ -134,21 +134,16 @@ author_of(const struct summary *s)
 	return name.len > 0 ? name : slice_of("(no name)");
 }
 
-static void
-add_thousands(struct buf *b, uint64_t n)
-{
-	if (n < 1000) {
-		buf_add_number(b, n);
-		return;
-	}
-	add_thousands(b, n / 1000);
-	buf_printf(b, ",%03" PRIu64, n % 1000);
-}
-
 void
 add_count(struct buf *b, uint64_t count, const char *noun)
 {
-	add_thousands(b, count);
+	uint64_t unit = 1;
+
+	while (count / unit >= 1000)
+		unit *= 1000;
+	buf_add_number(b, count / unit);
+	while ((unit /= 1000) > 0)
+		buf_printf(b, ",%03" PRIu64, count / unit % 1000);
 	buf_add_char(b, ' ');
 	buf_add_string(b, noun);
 	buf_add_string(b, plural(count));

@@ -61,8 +61,8 @@ test_an_article_in_its_thread() {
 	gets 200 /id/second@test/raw
 	cmp page "$(as_file "$NEWSARTS/misc/test/1")"
 	gets 200 /id/deep@test/thread.mbox
-	newsimport -q page >batch
-	same "$(grep -c '^#! rnews' batch)" 4
+	newsimport -q page >thread
+	same "$(grep -c '^#! rnews' thread)" 4
 	gets 404 /id/missing@test
 }
 
@@ -214,6 +214,23 @@ test_pages_follow_the_site() {
 	has '0 articles' page
 	gets 200 '/search?q=text'
 	same "$(linked)" 'newer deep second'
+}
+
+test_a_damaged_index_is_no_secret_and_tells_none() { # on packs
+	small_site
+	for file in "$NEWSARTS"/words.d/*; do
+		[ ! -s "$file" ] || printf '%8192s' '' | dd of="$file" conv=notrunc 2>/dev/null
+	done
+	stop_web
+	serve_web all
+	for path in '/search?q=text' /g/comp.lang.c/ /id/root@test; do
+		gets 503 "$path"
+		lacks 'words\.d' page
+	done
+	same "$(grep -c 'newsweb: .*words\.d' "$NEWSCTL/errlog")" 1 reports
+	newsindex
+	gets 200 '/search?q=lone'
+	same "$(linked)" lone
 }
 
 test_a_restored_site_is_served() {
