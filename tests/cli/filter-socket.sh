@@ -34,11 +34,11 @@ test_environment_names_the_sender() {
 
 test_one_filter_serves_all() {
 	counting_site 'filter-socket socket'
-	article a a.b >a
-	exits 75 rnews <a
+	article a a.b >text
+	exits 75 rnews <text
 	has 'filter-socket.*connect to' err
 	start_filter
-	rnews <a
+	rnews <text
 	takethis b a.b | say
 	post a.b | say
 	has '^441 .*enough' said

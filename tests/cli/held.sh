@@ -22,8 +22,8 @@ post_id() {
 
 test_hold_release_and_drop() {
 	holding_site 'hold all header Subject h[0-9]'
-	ARTICLE_BODY=$(printf 'a\tb\033[2J') article h1 a.b >h1
-	exits 0 rnews -v -h up <h1
+	ARTICLE_BODY=$(printf 'a\tb\033[2J') article h1 a.b >text
+	exits 0 rnews -v -h up <text
 	has '^1 held' out
 	{ takethis h2 a.b && takethis h2 a.b && echo 'CHECK <h1@test>' && echo 'STAT <h1@test>'; } | say
 	codes '239 439 438 430'
@@ -39,7 +39,7 @@ test_hold_release_and_drop() {
 	exits 1 newsmod release none@test h1@test
 	newsmod drop h2@test
 	same "$(held)" ''
-	as_received "$(as_file "$NEWSARTS/a/b/1")" | cmp - h1
+	as_received "$(as_file "$NEWSARTS/a/b/1")" | cmp - text
 	same "$(cat "$NEWSARTS/out.going/oak/togo")" '<h1@test>'
 	article h2 a.b | rnews
 	same "$(held) $(links)" ' 1'
@@ -48,10 +48,10 @@ test_hold_release_and_drop() {
 
 test_held_outlasts_history_and_cutoff() {
 	holding_site 'hold all always'
-	ARTICLE_DATE=$(ago 864000) article a a.b >a
-	rnews <a
+	ARTICLE_DATE=$(ago 864000) article a a.b >text
+	rnews <text
 	: >"$NEWSCTL/history"
-	rnews <a
+	rnews <text
 	same "$(held)" a
 	printf '%s\n' '/expired/ x 2 -' 'all x never -' >"$NEWSCTL/explist"
 	newsmod release a@test

@@ -74,14 +74,14 @@ test_flood_from_three_peers() {
 	new_site here a.b
 	cp "$TOP/conf/rules" "$NEWSCTL"
 	access 'any all all up'
-	flood 3334 a >a
-	flood 3333 b | streamed | sed "s/\$/$CR/" >b
-	flood 3333 c | streamed | sed "s/\$/$CR/" >c
-	nntpd <b >b.said &
+	flood 3334 a >from-a
+	flood 3333 b | streamed | sed "s/\$/$CR/" >from-b
+	flood 3333 c | streamed | sed "s/\$/$CR/" >from-c
+	nntpd <from-b >b.said &
 	b=$!
-	nntpd <c >c.said &
+	nntpd <from-c >c.said &
 	c=$!
-	piped a rnews -h oak
+	piped from-a rnews -h oak
 	wait $b
 	wait $c
 	same "$(count_filed spam) $(count_filed good)" '3 99'
@@ -105,15 +105,15 @@ test_mistake_defers_news() {
 	new_site here a.b
 	access 'any all all up'
 	rules '# A comment' 'refuse all body (watches'
-	article a a.b >a
-	exits 75 rnews -h up <a
+	article a a.b >text
+	exits 75 rnews -h up <text
 	has 'rules:2: bad expression' err
 	{ echo 'IHAVE <a@test>' && dotted <a; } | say
 	codes '335 436'
 	exits 1 newscheck
 	has 'rules:2: bad expression' out err
 	rules 'refuse all body (watches)'
-	rnews <a
+	rnews <text
 	same "$(filed)" a
 }
 
