@@ -108,7 +108,7 @@ test_mistake_defers_news() {
 	article a a.b >text
 	exits 75 rnews -h up <text
 	has 'rules:2: bad expression' err
-	{ echo 'IHAVE <a@test>' && dotted <a; } | say
+	{ echo 'IHAVE <a@test>' && dotted <text; } | say
 	codes '335 436'
 	exits 1 newscheck
 	has 'rules:2: bad expression' out err
