@@ -46,17 +46,42 @@ static const char robots[] = "User-agent: *\n"
 			     "Disallow: /id/*/\n"
 			     "Disallow: /*?month=\n";
 
+static void
+clear_exchange(struct server *s, struct exchange *x)
+{
+	s->unsent -= x->unsent;
+	route_free(&x->request.route);
+	*x = (struct exchange){ .request = { .title = s->title,
+				    .groups = s->groups,
+				    .status = STATUS_OK } };
+}
+
+/*
+ * The connection owns the exchange, since we are not told of the end of every
+ * request that libmicrohttpd refuses by itself.
+ */
+static void
+note_connection(void *context, struct MHD_Connection *c, void **exchange,
+    enum MHD_ConnectionNotificationCode what)
+{
+	(void)c;
+	if (what == MHD_CONNECTION_NOTIFY_STARTED) {
+		*exchange = mem_alloc(1, sizeof(struct exchange));
+	} else {
+		clear_exchange(context, *exchange);
+		free(*exchange);
+	}
+}
+
 /* Only this call is given the target as it was sent, with %2F apart from /. */
 static void *
 begin_exchange(void *context, const char *target, struct MHD_Connection *c)
 {
-	const struct server *s = context;
-	struct exchange *x = mem_alloc(1, sizeof *x);
+	struct exchange *x =
+	    MHD_get_connection_info(c, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
+		->socket_context;
 
-	(void)c;
-	x->request = (struct request){
-		.title = s->title, .groups = s->groups, .status = STATUS_OK
-	};
+	clear_exchange(context, x);
 	target = target != NULL ? target : "";
 	if (!(x->too_long = strlen(target) > ROUTE_MOST_BYTES))
 		route_parse(&x->request.route, slice_of(target));
@@ -67,16 +92,9 @@ static void
 end_exchange(void *context, struct MHD_Connection *c, void **state,
     enum MHD_RequestTerminationCode why)
 {
-	struct server *s = context;
-	struct exchange *x = *state;
-
 	(void)c, (void)why;
-	if (x == NULL)
-		return;
-	s->unsent -= x->unsent;
-	route_free(&x->request.route);
-	free(x);
-	*state = NULL;
+	if (*state != NULL)
+		clear_exchange(context, *state);
 }
 
 static void
@@ -204,15 +222,15 @@ int
 server_run(struct server *s, int fd, struct error *err)
 {
 	/* With ITC, connections past the limit wait instead of being closed. */
-	struct MHD_Daemon *daemon =
-	    MHD_start_daemon(MHD_USE_AUTO | MHD_USE_INTERNAL_POLLING_THREAD |
-		    MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
-		0, NULL, NULL, answer, s, MHD_OPTION_LISTEN_SOCKET, fd,
-		MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS,
-		MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
-		MHD_OPTION_THREAD_STACK_SIZE, MIB, MHD_OPTION_URI_LOG_CALLBACK,
-		begin_exchange, s, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, s,
-		MHD_OPTION_END);
+	struct MHD_Daemon *daemon = MHD_start_daemon(MHD_USE_AUTO |
+		MHD_USE_INTERNAL_POLLING_THREAD |
+		MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC,
+	    0, NULL, NULL, answer, s, MHD_OPTION_LISTEN_SOCKET, fd,
+	    MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS,
+	    MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
+	    MHD_OPTION_THREAD_STACK_SIZE, MIB, MHD_OPTION_URI_LOG_CALLBACK,
+	    begin_exchange, s, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, s,
+	    MHD_OPTION_NOTIFY_CONNECTION, note_connection, s, MHD_OPTION_END);
 
 	if (daemon == NULL)
 		return error_sys(err, "start libmicrohttpd");
