@@ -4,6 +4,7 @@
 #include "fuzz.h"
 #include "news/search/words.h"
 
+/* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 /* Returns how many words and other leaves there are. */
 static size_t
 check_term(const struct term *t)
@@ -27,6 +28,7 @@ check_term(const struct term *t)
 	}
 	return slice_count(t->text, ' ');
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void
 fuzz(struct slice text)

@@ -22,8 +22,8 @@ enum db_use {
 
 struct db;
 
-/* For reading, may return FILE_ABSENT.  *db is NULL unless it returns 0. */
-int db_open(struct db **db, const struct site *site, enum db_use use,
+/* For reading, may return FILE_ABSENT.  *opened is NULL unless it returns 0. */
+int db_open(struct db **opened, const struct site *site, enum db_use use,
     struct error *err);
 void db_close(struct db *db);
 /* Does its name no longer lead to it? */

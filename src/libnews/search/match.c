@@ -45,6 +45,7 @@ set_rows(struct matcher *m, struct rows r, struct bits *bits, struct error *err)
 	return more;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 /*
  * Should FTS5 have it whole?  It skips quickly through a common word beside a
  * rare one.  But a prefix can be slow, and the clock is read only between
@@ -220,6 +221,7 @@ match_stretch(struct matcher *m, const struct extent *e, const struct term *t,
 	    0 :
 	    match_second(m, e, t, bits, err);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 void
 matcher_free(struct matcher *m)

@@ -25,7 +25,7 @@ struct filling {
  * Call it within a transaction.  It commits, with the position, after each
  * stretch and at the end.  Returns 0, 1 if the deadline came first, or -1.
  */
-int fill_index(struct db *db, const struct lag *lag, struct filling *f,
+int fill_index(struct db *db, const struct lag *lag, struct filling *job,
     struct error *err);
 
 /* erase.c */

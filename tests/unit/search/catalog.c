@@ -133,6 +133,7 @@ invent_term(struct buf *q, bool b_is_seen)
 	return s;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 static struct set
 invent_query(struct buf *q, unsigned depth, bool b_is_seen)
 {
@@ -151,6 +152,7 @@ invent_query(struct buf *q, unsigned depth, bool b_is_seen)
 				    a.has[n] && b.has[n] != negated;
 	return a;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static bool
 is_seen(size_t n, struct scope scope)

@@ -49,6 +49,7 @@ check_words(void **state)
 	buf_free(&b);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 static void
 show(struct buf *b, const struct term *t)
 {
@@ -69,6 +70,7 @@ show(struct buf *b, const struct term *t)
 		    t->prefix ? "*" : "");
 	}
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void
 check_query(void **state)

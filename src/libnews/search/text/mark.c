@@ -18,6 +18,7 @@ struct marker {
 	size_t words;
 };
 
+/* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 static void
 collect(struct marker *m, const struct term *t, enum query_field field,
     bool wanted)
@@ -33,6 +34,7 @@ collect(struct marker *m, const struct term *t, enum query_field field,
 		m->phrases[m->count++].words = slice_count(t->text, ' ');
 	}
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* Where the longest phrase starts that ends with the latest word; or NULL. */
 static const char *

@@ -296,6 +296,7 @@ take_key(struct parser *p, const struct key *inherited)
 
 static const struct term *parse_choice(struct parser *p, const struct key *key);
 
+/* NOLINTBEGIN(misc-no-recursion): QUERY_MOST_DEPTH bounds it. */
 static const struct term *
 parse_one(struct parser *p, const struct key *key)
 {
@@ -355,6 +356,7 @@ parse_choice(struct parser *p, const struct key *key)
 		t = join(p, TERM_OR, t, parse_all(p, key));
 	return t;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static const struct term *
 parse_whole(struct parser *p)

@@ -324,6 +324,7 @@ is_message(GMimeContentType *type)
 	return false;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): TEXT_MOST_DEPTH bounds it. */
 static bool
 add_message(struct walk *w, struct slice message, unsigned depth)
 {
@@ -497,6 +498,7 @@ add_body(struct walk *w, struct slice message, unsigned depth)
 	g_clear_object(&type);
 	return done;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static void
 empty(struct text *t)
