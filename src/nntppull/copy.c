@@ -7,7 +7,7 @@
 #include "replica.h"
 
 /* A commit touches nearly every busy group, so it had better be large. */
-#define COMMIT_BYTES (24 * MIB)
+#define COMMIT_BYTES (20 * MIB)
 /* What an article costs in core beyond its text. */
 #define OVERHEAD 1024
 /* The store writes so many while the next are decided. */

@@ -24,6 +24,7 @@ following() {
 	make_site a.b c.d control
 	rm "$NEWSCTL/sys" "$NEWSCTL/batchparms"
 	sed 's/.* nntp:/primary nntp:/' "$T/listening" >>"$NEWSCTL/news.conf"
+	: >"$T/old" # as old_site leaves it, for the outages
 	copied old1 a.b
 	copied old2 a.b,c.d
 	nntppull
