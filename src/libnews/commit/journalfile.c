@@ -214,8 +214,9 @@ journalfile_read(const struct file *f, const struct journal_header *h,
 	char start[JOURNAL_BLOCK]; /* many a record is no longer */
 	ssize_t got = file_read_at(f, start, sizeof start, *offset, err);
 	struct slice rest = { start, got > 0 ? (size_t)got : 0 };
-	struct slice line = slice_cut(&rest, '\n');
-	const uint64_t at = *offset + line.len + 1;
+	const struct slice whole = slice_cut(&rest, '\n');
+	struct slice line = slice_head(whole, RECORD_LINE_SIZE);
+	const uint64_t at = *offset + whole.len + 1;
 	uint64_t size, length, check;
 	char *more;
 
