@@ -9,6 +9,7 @@
 #include "news/history/index.h"
 #include "news/removal/cancel.h"
 #include "news/removal/oldlists.h"
+#include "news/site/clock.h"
 #include "news/site/lock.h"
 
 static const char help[] =
@@ -139,6 +140,7 @@ main(int argc, char *argv[])
 		program_usage();
 
 	if (site_open_as_owner(&site, &err) == -1 ||
+	    (!index_only && clock_check(&site, &err) == -1) ||
 	    rebuild(&site, index_only, verbose, &err) == -1)
 		status = program_report(&site, &err);
 	site_close(&site);

@@ -16,7 +16,7 @@ is_rebuilt_in_order_from_what_can_be_read(void **state)
 
 	(void)state;
 	open_new_site(&site, "");
-	assert_non_null(s = store_open(&site, STORE_ANY_ORDER, &err));
+	assert_non_null(s = store_open(&site, STORE_CHECKING, &err));
 	put_file("arts/a/10", "Xref: x a:10 b:1\nMessage-ID: <10>\n\nl\n");
 	put_file("arts/a/9", "Subject: s\nMessage-ID: <9>\n");
 	put_file("arts/a/8", "");
