@@ -92,13 +92,13 @@ run_the_public_server() {
 	SERVER=
 }
 
-test_the_readme_ends_with_a_server() {
+test_the_readmes_site_can_be_served() {
 	mkdir build
 	ln -s "$B/bin" build
 	ln -s "$TOP/doc" .
 	HOME=$T
 	eval "$(block README.md site)" >/dev/null
-	same "$(block README.md serve | sed 's/ *#.*//; 1q')" 'nntpd -l 127.0.0.1:1119 &'
+	same "$(block doc/readers.md serve)" 'nntpd -l 127.0.0.1:1119 &'
 	serve
 	talk 'GROUP example.uucp' ARTICLE
 	codes '200 211 220'
