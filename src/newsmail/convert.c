@@ -1,4 +1,5 @@
 /* convert.c - making a mail into an article. */
+#include "news/base/md5.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
 #include "news/format/repair/opening.h"
@@ -16,9 +17,11 @@ static const char news_fields[] =
     "X-Approve X-Approved X-Complaints-To X-Trace Xref";
 /* These would publish a hidden address, or the means to unsubscribe ours. */
 static const char delivery_fields[] =
-    "Apparently-To Bcc Content-Length Delivered-To Envelope-To Errors-To "
-    "List-Unsubscribe List-Unsubscribe- Received Received- Resent-Bcc "
-    "Return-Path Authentication-Results X-Envelope- X-Original-To X-Received";
+    "ARC- Apparently-To Authentication-Results Bcc Content-Length Delivered-To "
+    "Envelope-To Errors-To List-Unsubscribe List-Unsubscribe- "
+    "Original-Recipient Received Received- Resent-Bcc Resent-To Return-Path "
+    "X-Apparently-To X-Delivered-To X-Envelope- X-Forwarded- X-Original-To "
+    "X-Rcpt-To X-Received";
 /* mail_convert() writes these anew. */
 static const char own_fields[] = "Message-ID References " GATEWAY_ID_FIELD;
 
@@ -125,10 +128,9 @@ mail_automatic(const struct mail *m)
 	return NULL;
 }
 
-/* Those of the mail, and then the parent that In-Reply-To names, if it is new.
- */
+/* The mail's, the parent that In-Reply-To names if it is new, and any twin. */
 static void
-add_references(struct buf *b, const struct article *a)
+add_references(struct buf *b, const struct article *a, struct slice twin)
 {
 	struct buf ids = { 0 }, parents = { 0 };
 	struct slice rest, parent, id;
@@ -144,6 +146,9 @@ add_references(struct buf *b, const struct article *a)
 	if (id.len == 0 && parent.len > 0)
 		buf_printf(&ids, "%s%.*s", ids.len > 0 ? "\n " : "",
 		    SLICE_ARGS(parent));
+	if (twin.len > 0)
+		buf_printf(&ids, "%s%.*s", ids.len > 0 ? "\n " : "",
+		    SLICE_ARGS(twin));
 	if (ids.len > 0)
 		buf_printf(b, "References: %s\n", buf_string(&ids));
 	buf_free(&ids);
@@ -169,20 +174,44 @@ add_field(struct buf *b, const struct field *f)
 	buf_add_char(b, '\n');
 }
 
+struct slice
+mail_id(const struct mail *m)
+{
+	const struct slice mailed_as =
+	    header_find(m->article.head, GATEWAY_ID_FIELD);
+
+	return msgid_valid(mailed_as) ? mailed_as :
+					m->article.value[HEADER_MESSAGE_ID];
+}
+
+/* It is the same at each try, and at each site that gates the list. */
+static void
+add_second_id(struct buf *b, struct slice id, struct slice group)
+{
+	struct buf both = { 0 };
+
+	buf_printf(&both, "%.*s%.*s", SLICE_ARGS(group), SLICE_ARGS(id));
+	buf_add_string(b, "Message-ID: <");
+	md5_add_hex(b, buf_slice(&both));
+	buf_add_string(b, "@mail.invalid>\n");
+	buf_free(&both);
+}
+
 void
 mail_convert(struct buf *b, const struct mail *m, const struct gating *g)
 {
 	const struct article *a = &m->article;
-	const struct slice mailed_as = header_find(a->head, GATEWAY_ID_FIELD);
-	const struct slice id =
-	    msgid_valid(mailed_as) ? mailed_as : a->value[HEADER_MESSAGE_ID];
+	const struct slice id = mail_id(m);
 	struct slice rest = a->head;
 	struct field f;
 
 	buf_printf(b, "Path: %.*snot-for-mail\n",
 	    SLICE_ARGS(buf_slice(&g->path)));
 	buf_printf(b, "Newsgroups: %.*s\n", SLICE_ARGS(buf_slice(&g->groups)));
-	buf_printf(b, "Message-ID: %.*s\n", SLICE_ARGS(id));
+	if (g->again)
+		add_second_id(b, id, buf_slice(&g->groups));
+	else
+		buf_printf(b, "Message-ID: %.*s\n", SLICE_ARGS(id));
 	/* So a mail that waited long for the list's moderator is not too old.
 	 */
 	buf_add_string(b, "Injection-Date: ");
@@ -190,7 +219,7 @@ mail_convert(struct buf *b, const struct mail *m, const struct gating *g)
 	buf_add_char(b, '\n');
 	if (g->approver != NULL)
 		buf_printf(b, "Approved: %s\n", g->approver);
-	add_references(b, a);
+	add_references(b, a, g->again ? id : slice_of(""));
 	while (header_next(&rest, &f))
 		if (f.value.len > 0)
 			add_field(b, &f);

@@ -2,7 +2,8 @@
  * lists.c - the groups that a mail belongs in, and the feeds that have had it.
  *
  * A list is a feed whose sender is viamail.  A mail to two of them comes twice
- * with one Message-ID, so the first copy must be filed for both.
+ * with one Message-ID, so the first copy must be filed for both.  Where that
+ * could not be done, the second is filed under another ID.
  */
 #include <sysexits.h>
 
@@ -12,6 +13,7 @@
 #include "news/format/pattern.h"
 #include "news/groups/active.h"
 #include "news/post/gateway.h"
+#include "news/view/view.h"
 #include "newsmail.h"
 
 struct lists {
@@ -129,20 +131,78 @@ place(struct gating *g, const struct lists *l, struct slice name,
 	return 0;
 }
 
+/* Any faulty line of batchparms may be meant for a list. */
+static int
+load(struct lists *l, const struct site *site, struct error *err)
+{
+	return sys_load(&l->sys, site, err) == -1 ||
+		batchparms_load(&l->parms, site, err) == -1 ||
+		(l->active = active_load(&site->ctl, err)) == NULL ?
+	    -1 :
+	    0;
+}
+
+static void
+unload(struct lists *l)
+{
+	active_free(l->active);
+	batchparms_free(&l->parms);
+	sys_free(&l->sys);
+}
+
 int
 lists_place(struct gating *g, const struct site *site, struct slice group,
     struct slice head, struct error *err)
 {
 	struct lists l = { 0 };
-	int result = -1;
+	const int result =
+	    load(&l, site, err) == -1 ? -1 : place(g, &l, group, head, err);
 
-	/* Any faulty line of batchparms may be meant for a list. */
-	if (sys_load(&l.sys, site, err) != -1 &&
-	    batchparms_load(&l.parms, site, err) != -1 &&
-	    (l.active = active_load(&site->ctl, err)) != NULL)
-		result = place(g, &l, group, head, err);
-	active_free(l.active);
-	batchparms_free(&l.parms);
-	sys_free(&l.sys);
+	unload(&l);
+	return result;
+}
+
+/* Has the group this link?  Or may it be a post of ours that a list returns? */
+static bool
+is_near(const struct lists *l, struct slice group, const struct histlink *link)
+{
+	if (histlink_is(link, (struct link){ group, link->link.number }))
+		return true;
+	for (size_t i = 0; i < l->sys.count; i++) {
+		const struct feed *f = &l->sys.feeds[i];
+
+		if (address_of(l, f) != NULL && takes_any(f, group) &&
+		    takes_any(f, link->link.group))
+			return true;
+	}
+	return false;
+}
+
+int
+lists_place_again(struct gating *g, const struct site *site, struct slice id,
+    struct error *err)
+{
+	struct view *view = view_open(site, STORE_ANY_ORDER, err);
+	struct slice groups = buf_slice(&g->groups);
+	const struct slice group = slice_cut(&groups, ',');
+	struct lists l = { 0 };
+	struct index_hit hit;
+	struct histlink link;
+	int result = view != NULL ? view_find(view, id, &hit, err) : -1;
+
+	/* What was refused, cancelled or taken down must not come back so. */
+	if (result == 1 &&
+	    (result = histline_has(&hit.entry, LINK_LIVE)) == 1 &&
+	    load(&l, site, err) == -1)
+		result = -1;
+	while (result == 1 && histline_next(&hit.entry.links, &link))
+		result = !is_near(&l, group, &link);
+	if ((g->again = result == 1)) {
+		g->groups.len = group.len;
+		g->path.len = 0;
+		add_path(g, &l);
+	}
+	unload(&l);
+	view_close(view);
 	return result;
 }

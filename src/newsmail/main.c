@@ -121,10 +121,24 @@ check_limits(const struct conf *conf, struct slice text, struct error *err)
 }
 
 static int
-take(struct site *site, struct mail *m, struct slice group, struct gating *g,
+gate(struct site *site, const struct mail *m, const struct gating *g,
     struct error *err)
 {
 	struct buf text = { 0 };
+	int result;
+
+	mail_convert(&text, m, g);
+	result = check_limits(&site->conf, buf_slice(&text), err) == -1 ?
+	    EX_DATAERR :
+	    file_or_queue(site, &text, g->now, err);
+	buf_free(&text);
+	return result;
+}
+
+static int
+take(struct site *site, struct mail *m, struct slice group, struct gating *g,
+    struct error *err)
+{
 	const char *automatic;
 	int result;
 
@@ -135,15 +149,12 @@ take(struct site *site, struct mail *m, struct slice group, struct gating *g,
 		return EX_DATAERR;
 	if ((automatic = mail_automatic(m)) != NULL)
 		return pass_over(site, m, automatic, err);
-	if ((result = lists_place(g, site, group, m->article.head, err)) != 0)
+	/* History is asked last, since two copies may come at once. */
+	if ((result = lists_place(g, site, group, m->article.head, err)) != 0 ||
+	    (result = gate(site, m, g, err)) != 0 ||
+	    (result = lists_place_again(g, site, mail_id(m), err)) != 1)
 		return result;
-	mail_convert(&text, m, g);
-	buf_free(&m->found.text);
-	result = check_limits(&site->conf, buf_slice(&text), err) == -1 ?
-	    EX_DATAERR :
-	    file_or_queue(site, &text, g->now, err);
-	buf_free(&text);
-	return result;
+	return gate(site, m, g, err);
 }
 
 int

@@ -17,6 +17,7 @@ struct gating {
 	struct buf groups, path;
 	const char *approver; /* or NULL */
 	int64_t now;
+	bool again; /* its ID is taken, by a copy that these groups missed */
 };
 
 /* convert.c: it does no I/O. */
@@ -32,6 +33,8 @@ struct mail {
 int mail_mend(struct mail *m, size_t max_size, int64_t now, struct error *err);
 /* What kind of automatic mail a mended one is, or NULL. */
 const char *mail_automatic(const struct mail *m);
+/* The ID under which a mended mail is known here. */
+struct slice mail_id(const struct mail *m);
 /* Add the article for a mended mail to b. */
 void mail_convert(struct buf *b, const struct mail *m, const struct gating *g);
 
@@ -43,5 +46,11 @@ void mail_convert(struct buf *b, const struct mail *m, const struct gating *g);
  */
 int lists_place(struct gating *g, const struct site *site, struct slice group,
     struct slice head, struct error *err);
+/*
+ * Then: is this ID filed, but only in groups that have nothing to do with that
+ * group's lists?  If so, make g fit that group alone.  Returns 1, 0 or -1.
+ */
+int lists_place_again(struct gating *g, const struct site *site,
+    struct slice id, struct error *err);
 
 #endif

@@ -57,6 +57,8 @@ mailed() {
 test_a_mail_is_filed_and_fed_but_not_to_its_list() {
 	gateway
 	takes example.tea one 'Subject: [tea] Green' 'List-Unsubscribe: <https://x/secret>' \
+	    'ARC-Authentication-Results: i=1; smtp.mailfrom=tea+bounces-secret@x' \
+	    'Resent-To: secret@example.org' 'X-Forwarded-To: secret@example.org' \
 	    'Bcc: secret@example.org' 'X-Mood: calm'
 	same "$(field tea 1 Path)" 'fir!tea-list!not-for-mail'
 	same "$(field tea 1 Message-ID) $(field tea 1 Subject) $(field tea 1 X-Mood)" \
@@ -141,6 +143,35 @@ test_a_mail_to_two_lists_is_once_in_each_group() {
 	same "$(field tea 2 Newsgroups)" example.tea
 	batcher
 	same "$(links) $(mailed tea)$(mailed coffee)" '3 '
+}
+
+test_a_group_that_the_first_copy_missed_gets_the_second() {
+	gateway
+	newsgroup set example.coffee m
+	for _ in 1 2; do
+		takes example.tea both "To: $TEA, $COFFEE" 'In-Reply-To: <a@x>'
+		letter both "To: $TEA, $COFFEE" 'In-Reply-To: <a@x>' | newsmail -a "$COFFEE" example.coffee
+		takes example.quiet both "To: $TEA, $COFFEE"
+	done
+	same "$(field coffee 1 Xref), $(field coffee 1 References)" 'fir example.coffee:1, <a@x> <both@test>'
+	same "$(field quiet 1 Xref), $(field quiet 1 Path)" 'fir example.quiet:1, fir!mail.invalid!not-for-mail'
+	batcher
+	same "$(links)" 3
+	absent mailed.tea-list mailed.coffee-list
+
+	takes example.tea libel 'Subject: Libel'
+	expire -x '<libel@test>'
+	takes example.quiet libel 'Subject: Libel'
+	same "$(links)" 3
+}
+
+test_a_post_in_a_lists_other_group_comes_back_a_duplicate() {
+	gateway
+	newsgroup add example.tea.green
+	article green example.tea.green | rnews
+	batcher
+	sed 1d mailed.tea-list | newsmail example.tea
+	same "$(links) $(mailed tea)" '1 green'
 }
 
 test_a_group_that_only_shows_its_list() {

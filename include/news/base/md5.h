@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "news/base/buf.h"
 #include "news/base/slice.h"
 
 #define MD5_SIZE ((size_t)16)
@@ -16,5 +17,7 @@ struct md5 {
 };
 
 struct md5 md5_of(struct slice data);
+/* Add the sum of data to b, in small letters. */
+void md5_add_hex(struct buf *b, struct slice data);
 
 #endif

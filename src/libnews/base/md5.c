@@ -74,3 +74,12 @@ md5_of(struct slice data)
 		hash.bytes[i] = (uint8_t)(state[i / 4] >> i % 4 * 8);
 	return hash;
 }
+
+void
+md5_add_hex(struct buf *b, struct slice data)
+{
+	const struct md5 sum = md5_of(data);
+
+	for (size_t i = 0; i < MD5_SIZE; i++)
+		buf_printf(b, "%02x", (unsigned)sum.bytes[i]);
+}
