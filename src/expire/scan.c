@@ -69,6 +69,13 @@ tenure_of(const struct scan *s, const struct line *line, struct error *err)
 	return tenure;
 }
 
+static int64_t
+room_of(const struct scan *s, const struct histline *h)
+{
+	return (int64_t)store_room_for(s->site, h->size,
+	    slice_count(h->links, ' ') + 1);
+}
+
 static int
 measure_line(void *context, struct slice text, uint64_t offset,
     struct error *err)
@@ -80,7 +87,7 @@ measure_line(void *context, struct slice text, uint64_t offset,
 	    TENURE_OVER;
 
 	if (tenure > TENURE_OVER)
-		s->excess += (int64_t)line.entry.size;
+		s->excess += room_of(s, &line.entry);
 	return tenure == TENURE_ERROR ? -1 : 0;
 }
 
@@ -104,7 +111,8 @@ scan_count_spared(struct scan *s, const struct round *round)
 	     i++)
 		for (size_t k = 0; k < due->groups[i]->count; k++)
 			if (due->groups[i]->links[k].spared)
-				s->excess += due->groups[i]->links[k].size;
+				s->excess += (int64_t)store_room_for(s->site,
+				    due->groups[i]->links[k].size, 1);
 }
 
 /* History is in the order of arrival, so the oldest go first. */
@@ -114,7 +122,7 @@ make_room(struct scan *s, struct line *line, struct error *err)
 	const enum tenure tenure = tenure_of(s, line, err);
 
 	if ((line->early = tenure == TENURE_LIMITED))
-		s->excess -= (int64_t)line->entry.size;
+		s->excess -= room_of(s, &line->entry);
 	return tenure == TENURE_ERROR ? -1 : 0;
 }
 

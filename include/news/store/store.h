@@ -139,6 +139,9 @@ int store_each_link(struct store *s, link_visit *visit, void *context,
 /* Are less than news.conf's min-free of the blocks, or the inodes, free? */
 int store_nearly_full(const struct store *s, bool *full, struct error *err);
 
+/* About how much disk an article takes, with its overview and history. */
+uint64_t store_room_for(const struct site *site, uint64_t size, size_t links);
+
 /* Exporting. */
 
 #define STORE_MUST_COPY 1

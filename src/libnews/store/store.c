@@ -11,6 +11,10 @@
 #include "news/format/queueline.h"
 #include "news/site/disks.h"
 
+#define USUAL_BLOCK 4096
+/* A link's share of overview, of history and of their indexes. */
+#define USUAL_LINES 600
+
 int
 store_on_disk(const struct site *site, enum store_choice *choice,
     struct error *err)
@@ -56,6 +60,14 @@ store_close(struct store *s)
 	if (s != NULL && s->kind->close != NULL)
 		s->kind->close(s);
 	free(s);
+}
+
+uint64_t
+store_room_for(const struct site *site, uint64_t size, size_t links)
+{
+	if (site->conf.store == STORE_FILES)
+		size = (size + USUAL_BLOCK - 1) / USUAL_BLOCK * USUAL_BLOCK;
+	return size + links * USUAL_LINES;
 }
 
 void
