@@ -19,6 +19,19 @@ struct told_group {
 	struct told_group *next;
 };
 
+/* To others, a list of what was taken down would be a guide to finding it. */
+static bool
+is_replica(const struct session *s)
+{
+	return login_rule(s) != NULL && login_rule(s)->replica && !s->waiting;
+}
+
+static int
+refuse_stranger(struct session *s)
+{
+	return reply(s, "502 Your line of nntp.access does not say " REPLICA);
+}
+
 static uint64_t
 state_of(const struct group *g)
 {
@@ -93,6 +106,8 @@ do_xgroups(struct session *s, const struct request *r, struct error *err)
 	uint64_t date;
 	int result = 0;
 
+	if (!is_replica(s))
+		return refuse_stranger(s);
 	/* To others, the answer would tell of IDs in closed groups. */
 	if (reads_all(s) && slice_number(r->v[1], INT64_MAX, &date))
 		result = have_lost(s, r->v[0], (int64_t)date, err);
@@ -231,9 +246,8 @@ do_xgone(struct session *s, const struct request *r, struct error *err)
 	if (!slice_number(r->v[0], INT64_MAX, &key) ||
 	    !slice_number(r->v[1], INT64_MAX, &from))
 		return reply(s, "501 Bad number");
-	if (!may_use_newnews(s))
-		return reply(s,
-		    "502 Your line of nntp.access says " NO_NEWNEWS);
+	if (!is_replica(s))
+		return refuse_stranger(s);
 	if ((result = open_withdrawals(&w, s->site, err)) == 0)
 		result = tell_withdrawals(s, &w, key, from, err);
 	file_drop(&w.file);
@@ -248,7 +262,7 @@ do_xcopy(struct session *s, const struct request *r, struct error *err)
 	struct slice rest;
 	int result;
 
-	if (!reads_all(s))
+	if (!is_replica(s) || !reads_all(s))
 		return do_article(s, r, err);
 	if (!link_parse(r->v[1], ':', &link))
 		return reply(s, "501 Bad group or number");
@@ -283,9 +297,10 @@ do_xpost(struct session *s, const struct request *r, struct error *err)
 	struct slice person = r->v[1];
 	int result;
 
-	if (login_rule(s) == NULL || !login_rule(s)->replica || s->waiting)
-		return reply(s,
-		    "502 Your line of nntp.access does not say " REPLICA);
+	if (!is_replica(s))
+		return refuse_stranger(s);
+	if (right_of(s, RIGHT_POST).len == 0)
+		return reply(s, "440 437 This mirror may not hand in posts");
 	poster.local = slice_is(r->v[0], "-");
 	if (!address_parse(poster.local ? slice_of("127.0.0.1") : r->v[0],
 		&poster.address) ||

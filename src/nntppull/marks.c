@@ -6,6 +6,7 @@
 #include "news/commit/turn.h"
 #include "news/format/settings.h"
 #include "news/groups/groupedit.h"
+#include "news/nntp/access.h"
 #include "replica.h"
 
 /* A lag so small is within what a promotion skips, and needs no record. */
@@ -89,9 +90,14 @@ ask_for_groups(struct replica *r, uint64_t *described, struct error *err)
 		    buf_string(&r->record.id));
 		return record_stop(r, err);
 	}
+	if (code == 502 && slice_ends(c->reply.text, " " REPLICA))
+		return settings_refuse(err,
+		    "%s does not know us as a replica; there, our line of " ACCESS_FILE
+		    " must end in `" REPLICA "'",
+		    r->primary.name);
 	words = c->reply.text;
 	if ((r->extended = code == 290))
-		(void)slice_number(slice_word(&words), UINT64_MAX, described);
+		(void)slice_number(slice_word(&words), INT64_MAX, described);
 	else if (code == 500)
 		code = client_ask(c, err, "LIST");
 	if (code != 290 && code != 215)
@@ -256,22 +262,23 @@ marks_follow(struct replica *r, struct error *err)
 	uint64_t described = 0;
 	struct slice line;
 	int result = ask_for_groups(r, &described, err);
-	const bool redescribed = !r->greeted || described != r->described;
+	const bool redescribed =
+	    r->extended ? described != r->record.described : !r->greeted;
 
 	while (result == 0 &&
 	    (result = client_line(&r->client, UINT64_MAX, &line, err)) == 1)
 		result = note_group(r, line, err);
 	r->greeted = true;
-	r->described = described;
 	if (result == -1 || (r->settled && !redescribed))
 		return result;
 	if ((result = read_marks(r, err)) == -1 ||
 	    (result == 0 && !redescribed))
 		return result;
-	/* A group that is made again starts where it once ended. */
-	if (edit_and_describe(r, err) == -1 || read_marks(r, err) == -1)
+	if (edit_and_describe(r, err) == -1)
 		return -1;
-	return 0;
+	r->record.described = described;
+	/* A group that is made again starts where it once ended. */
+	return read_marks(r, err) == -1 ? -1 : 0;
 }
 
 int

@@ -29,6 +29,8 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 		buf_add(&p->id, slice_word(&line));
 	else if (!(slice_is(name, "behind") &&
 		     take_number(&line, &p->behind)) &&
+	    !(slice_is(name, "described") &&
+		take_number(&line, &p->described)) &&
 	    !(slice_is(name, "withdrawals") && take_number(&line, &p->key) &&
 		take_number(&line, &p->offset)))
 		return settings_refuse(err,
@@ -42,6 +44,7 @@ add_lines(struct buf *b, const struct record_of_primary *p)
 	buf_printf(b,
 	    "withdrawals %" PRIu64 " %" PRIu64 "\nbehind %" PRIu64 "\n", p->key,
 	    p->offset, p->behind);
+	buf_printf(b, "described %" PRIu64 "\n", p->described);
 	if (p->id.len > 0)
 		buf_printf(b, "last %" PRIu64 " %.*s\n", p->date,
 		    SLICE_ARGS(buf_slice(&p->id)));

@@ -61,7 +61,8 @@ catch_up(struct replica *r, struct error *err)
 	    (!r->client.connected && client_dial(&r->client, err) == -1) ||
 	    (r->view = view_open(r->site, STORE_ANY_ORDER, err)) == NULL ||
 	    marks_follow(r, err) == -1 ||
-	    (r->extended && withdraw_listed(r, err) == -1) ||
+	    (r->extended ? withdraw_listed(r, err) :
+			   withdraw_check_spool(r, err)) == -1 ||
 	    (!r->settled && (merge(r, err) == -1 || marks_raise(r, err) == -1)))
 		return -1;
 	return record_save(&r->record, r->site, err);

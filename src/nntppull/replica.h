@@ -22,6 +22,7 @@
 struct record_of_primary {
 	uint64_t key, offset; /* how far we are in its withdrawals */
 	uint64_t behind;      /* the most by which one of our marks may lag */
+	uint64_t described;   /* when its descriptions had last changed */
 	uint64_t date;	      /* of the article that we copied last */
 	struct buf id;	      /* and its ID */
 	struct buf stopped;   /* why we follow no more; empty if we do */
@@ -68,9 +69,8 @@ struct replica {
 	struct record_of_primary record;
 
 	/* These last for a connection. */
-	bool greeted;	    /* it has listed its groups */
-	bool extended;	    /* it has Tidings's commands for replicas */
-	uint64_t described; /* when its descriptions had last changed */
+	bool greeted;  /* it has listed its groups */
+	bool extended; /* it has Tidings's commands for replicas */
 	struct followed **groups;
 	size_t count, room;
 	struct table by_name;
@@ -143,5 +143,7 @@ void copy_forget(struct replica *r);
 int withdraw_listed(struct replica *r, struct error *err);
 /* For a primary with no such list: obey the copies' cancels where it has. */
 int withdraw_cancelled(struct replica *r, struct error *err);
+/* For such a primary too: stop the replica if all our newest are gone there. */
+int withdraw_check_spool(struct replica *r, struct error *err);
 
 #endif

@@ -1,7 +1,9 @@
 /* withdraw.c - removing what the primary has cancelled or taken down. */
 #include <inttypes.h>
+#include <time.h>
 
 #include "news/base/child.h"
+#include "news/format/date.h"
 #include "news/nntp/syntax.h"
 #include "news/removal/cancel.h"
 #include "news/removal/hide.h"
@@ -11,6 +13,10 @@
 #define ROUND_BYTES (4 * MIB)
 /* What expire exits with if history lacks one of the IDs. */
 #define UNKNOWN_ID 1
+/* Our newest articles are those in so much of history's end. */
+#define NEWEST_BYTES (16 * KIB)
+/* Fewer than so many may all have been removed on purpose. */
+#define LEAST_LOST 10
 
 static void
 add_cancel(struct buf *entries, struct slice id)
@@ -103,25 +109,20 @@ withdraw_listed(struct replica *r, struct error *err)
 	return result;
 }
 
-/*
- * Have we an article that is too new for the primary to have expired it?
- * Returns 1, 0 or -1.
- */
-static int
-should_be_there(struct replica *r, struct slice id, struct error *err)
+/* Is it here, and too new for the primary to have expired it? */
+static bool
+is_unexpired(const struct replica *r, struct slice links)
 {
-	struct index_hit hit;
 	struct histlink l;
-	const int found = view_find(r->view, id, &hit, err);
 
-	while (found == 1 && histline_next(&hit.entry.links, &l)) {
+	while (histline_next(&links, &l)) {
 		const struct followed *f = marks_find(r, l.link.group);
 
 		if (l.state == LINK_LIVE && f != NULL &&
 		    l.link.number >= f->low)
-			return 1;
+			return true;
 	}
-	return found == -1 ? -1 : 0;
+	return false;
 }
 
 static void
@@ -162,13 +163,15 @@ withdraw_cancelled(struct replica *r, struct error *err)
 {
 	struct id_list targets = { 0 }, gone = { 0 };
 	struct buf cancels = { 0 };
+	struct index_hit hit;
 	int result;
 
 	for (size_t i = 0; i < r->copy_count; i++)
 		add_targets(&targets, &r->copies[i].article);
 	result = find_gone(r, &targets, &gone, err);
 	for (size_t i = 0; i < gone.count && result != -1; i++)
-		if ((result = should_be_there(r, gone.v[i], err)) == 1)
+		if ((result = view_find(r->view, gone.v[i], &hit, err)) == 1 &&
+		    is_unexpired(r, hit.entry.links))
 			add_cancel(&cancels, gone.v[i]);
 	for (size_t i = 0; i < r->copy_count && gone.count > 0; i++)
 		if (id_list_has(&gone, r->copies[i].id))
@@ -178,5 +181,56 @@ withdraw_cancelled(struct replica *r, struct error *err)
 	id_list_free(&targets);
 	id_list_free(&gone);
 	buf_free(&cancels);
+	return result;
+}
+
+struct sample {
+	const struct replica *r;
+	struct id_list ids;
+};
+
+/* Mending a lost spool raises the low marks, but none expires news in a day. */
+static int
+add_to_sample(void *context, struct slice line, uint64_t offset,
+    struct error *err)
+{
+	struct sample *s = context;
+	struct histline h;
+
+	(void)offset;
+	(void)err;
+	if (histline_parse(line, &h) && nntp_msgid(h.id) &&
+	    histline_has(&h, LINK_LIVE) &&
+	    (time(NULL) - h.arrival < DAY || is_unexpired(s->r, h.links)))
+		(void)id_list_add(&s->ids, h.id);
+	return 0;
+}
+
+int
+withdraw_check_spool(struct replica *r, struct error *err)
+{
+	struct sample s = { .r = r };
+	struct id_list gone = { 0 };
+	uint64_t end;
+	int result = r->record.id.len == 0 ?
+	    0 :
+	    client_ask(&r->client, err, "STAT %s", buf_string(&r->record.id));
+
+	if (result != 430)
+		return result == -1 ? -1 : 0;
+	if (view_history_length(r->view, &end, err) == -1 ||
+	    view_history(r->view, end > NEWEST_BYTES ? end - NEWEST_BYTES : 0,
+		end, add_to_sample, &s, err) == -1)
+		result = -1;
+	else
+		result = find_gone(r, &s.ids, &gone, err);
+	if (result == 0 && gone.count == s.ids.count &&
+	    gone.count >= LEAST_LOST) {
+		error_set(err, ERROR_DATA,
+		    "it has none of our %zu newest articles", gone.count);
+		result = record_stop(r, err);
+	}
+	id_list_free(&s.ids);
+	id_list_free(&gone);
 	return result;
 }

@@ -133,6 +133,7 @@ test_another_replica_follows_the_promoted_one() {
 	stop_server
 	nntppull -P
 	crossing 6 b | rnews
+	cp "$T/oak/ctl/nntp.access" "$NEWSCTL"
 	serve
 	at ash setting "primary nntp://$AT"
 	at ash nntppull
@@ -237,10 +238,53 @@ test_a_post_fails_unless_the_primary_has_it() {
 	alike oak elm
 }
 
+test_a_reader_is_not_told_what_was_withdrawn() {
+	pair
+	cancel_at_oak a2
+	at oak expire -x '<a3@test>'
+	at oak access 'any all all -'
+	talk 'XGONE 0 0' 'XGROUPS <a3@test> 2000000000'
+	codes '200 502 502'
+	absent "$T/oak/ctl/withdrawals"
+	exits 78 nntppull -w 1
+	has 'does not know us as a replica' err
+}
+
+test_a_mirror_follows_but_cannot_post() {
+	pair
+	at oak access 'user:all all all -' '127.0.0.1 all - - replica'
+	nntppull
+	at oak expire -x '<a3@test>'
+	logins ann
+	access 'user:all all all -'
+	{ login ann && post a.one; } | say
+	has '^441 437 This mirror' "$T/said"
+	nntppull
+	alike oak elm
+}
+
+test_descriptions_are_listed_only_when_they_change() {
+	pair
+	nntppull
+	echo 'a.one	Ours' >"$NEWSCTL/newsgroups"
+	article next a.one | at oak rnews
+	nntppull
+	same "$(cat "$NEWSCTL/newsgroups")" 'a.one	Ours'
+	at oak newsgroup set a.two y Changed
+	nntppull
+	has '^a.two	Changed$' "$NEWSCTL/newsgroups"
+}
+
+test_a_replica_takes_no_provider() { # on files
+	pair
+	exits 78 newsinit -p "$PRIMARY"
+	absent "$NEWSCTL/providers"
+}
+
 test_closed_groups_do_not_leak() {
 	pair
 	at oak newsgroup add secret.plans
-	at oak access '127.0.0.1 a,control,junk - -'
+	at oak access '127.0.0.1 a,control,junk - - replica'
 	nntppull
 	{
 		for id in s1 s2 s3; do article $id secret.plans | framed; done
@@ -308,10 +352,35 @@ test_a_lost_spool_stops_it() {
 	stops_for 'it has lost <a'
 }
 
+test_a_plain_servers_lost_spool_stops_it() {
+	start_mock
+	PRIMARY=$URL
+	new_replica elm
+	mkdir mock/groups/a.one
+	for i in $(seq 12); do
+		article "a$i" a.one >"mock/groups/a.one/$i"
+		set -- "$@" "* ARTICLE <a$i@* => 220 0 %|$(tr '\n' '|' <"mock/groups/a.one/$i")."
+	done
+	script '* LIST => 215 follows|a.one 12 1 y|.' "$@"
+	nntppull
+	# All but one have been removed.
+	script '* LIST => 215 follows|a.one 12 1 y|.' '* STAT <a3@* => 223 0 %' '* STAT * => 430 No'
+	exits 0 nntppull
+	script '* LIST => 215 follows|a.one 12 13 y|.' '* STAT * => 430 No'
+	# In time all would expire.
+	awk -F '\t' -v OFS='\t' '{ sub(/^[0-9]+/, $2 - 2 * 86400, $2); print }' CONVFMT=%d \
+	    "$NEWSCTL/history" >aged
+	cp "$NEWSCTL/history" fresh
+	cp aged "$NEWSCTL/history"
+	exits 0 nntppull
+	cp fresh "$NEWSCTL/history"
+	stops_for 'none of our 12 newest'
+}
+
 test_lost_rights_remove_no_group() {
 	pair
 	nntppull
-	at oak access '127.0.0.1 a.one - -'
+	at oak access '127.0.0.1 a.one - - replica'
 	exits 78 nntppull
 	has 'lists only 1 of the 3 groups' err
 	alike oak elm

@@ -17,6 +17,7 @@ following() {
 	mkdir -p "$T/primary/ctl" "$T/primary/arts"
 	echo here >"$T/primary/ctl/whoami"
 	echo 'cancels all' >"$T/primary/ctl/news.conf"
+	echo '127.0.0.1 all - - replica' >"$T/primary/ctl/nntp.access"
 	printf '%s 0000000000 00001 y\n' a.b c.d control >"$T/primary/ctl/active"
 	NEWSCTL=$T/primary/ctl NEWSARTS=$T/primary/arts nntpd -l 127.0.0.1:0 >"$T/listening" 2>&1 &
 	MOCK=$!
@@ -59,6 +60,7 @@ lists_withdrawal() {
 
 scenario_withdrawal() {
 	old_site
+	echo 'any all - - replica' >"$NEWSCTL/nntp.access"
 	printf 'XGONE 0 0\r\n' | nntpd | grep -q '^291 '
 	unwant old2
 	want erased old2

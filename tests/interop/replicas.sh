@@ -219,5 +219,26 @@ test_follows_inn_and_takes_its_place() {
 	same "$(sort -u theirs ours | cut -d ' ' -f 1 | uniq -d)" '' 'numbers that meant two articles'
 }
 
+test_stops_when_inn_has_lost_its_spool() { # on packs
+	need_root
+	inn_fetch || skip 'INN cannot be fetched'
+	INN=$T/inn
+	printf '%s 0 1 y\n' a.one a.two a.three >active
+	inn_configure "$INN" oak active
+	inn_readers "$INN"
+	at_exit "inn_stop $INN"
+	PRIMARY=nntp://127.0.0.1:$(inn_run "$INN" innconfval port)
+	inn_start "$INN"
+	crossing 300 a | to_inn
+	new_replica fir
+	nntppull
+	inn_run "$INN" ctlinnd -s cancel "$(awk '$1 == "last" { print $3 }' "$NEWSCTL/replica")"
+	exits 0 nntppull
+	find "$(inn_run "$INN" innconfval patharticles)/a" -name '[0-9]*' -exec rm {} +
+	exits 78 nntppull
+	has 'has lost its spool.*none of our' err
+	holds a1
+}
+
 exec 3>&1
 run_cases files packs
