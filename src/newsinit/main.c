@@ -490,7 +490,7 @@ print_next_steps(const struct plan *p)
 }
 
 /* A killed run may have left the site's last name in the cache alone. */
-static void
+static int
 decline(void)
 {
 	struct error err;
@@ -503,19 +503,48 @@ decline(void)
 	    dir_sync(&ctl, &err) == -1)
 		(void)program_report(NULL, &err);
 	dir_close(&ctl);
+	return EX_CANTCREAT;
 }
 
 static int
 add_provider(struct plan *p, struct error *err)
 {
-	if (site_open_as_owner(&p->site, err) == -1 ||
-	    leaf_call(&p->leaf, err) == -1 ||
-	    leaf_install(&p->leaf, &p->site, true, err) == -1)
+	size_t count;
+
+	if (site_open_as_owner(&p->site, err) == -1)
+		return -1;
+	if (conf_is_replica(&p->site.conf))
+		return error_set(err, ERROR_SETTINGS,
+		    "%s is a replica, and takes news only from its primary",
+		    p->site.name);
+	if (leaf_call(&p->leaf, err) == -1)
+		return -1;
+	count = p->leaf.groups.count;
+	if (leaf_install(&p->leaf, &p->site, true, err) == -1)
 		return -1;
 	program_print("%s is a provider of %s, with %zu group%s",
-	    p->leaf.provider.name, p->site.name, p->leaf.groups.count,
-	    plural(p->leaf.groups.count));
+	    p->leaf.provider.name, p->site.name, count, plural(count));
 	return 0;
+}
+
+/* Returns the exit code. */
+static int
+carry_out(struct plan *p)
+{
+	const bool exists = has_file("whoami");
+	struct error err;
+
+	if (p->leaf.chosen &&
+	    (exists ? add_provider(p, &err) : plan_leaf(p, &err)) == -1)
+		return program_report(NULL, &err);
+	if (exists)
+		return p->leaf.chosen ? EX_OK : decline();
+	if (make_directories(p, &err) == -1 || make_files(p, &err) == -1) {
+		(void)program_report(NULL, &err);
+		return EX_CANTCREAT;
+	}
+	print_next_steps(p);
+	return EX_OK;
 }
 
 int
@@ -525,27 +554,14 @@ main(int argc, char **argv)
 		.owner_group = (gid_t)NOBODY,
 		.transport = (gid_t)NOBODY };
 	struct error err;
-	int status = EX_OK;
+	int status;
 
 	program_start("newsinit", help, argc, argv);
 	p.active = active_parse("", &(struct buf){ 0 }, &err);
-	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1 ||
-	    (p.leaf.chosen && !has_file("whoami") &&
-		plan_leaf(&p, &err) == -1)) {
+	if (p.active == NULL || read_options(&p, argc, argv, &err) == -1)
 		status = program_report(NULL, &err);
-	} else if (has_file("whoami") && p.leaf.chosen) {
-		if (add_provider(&p, &err) == -1)
-			status = program_report(NULL, &err);
-	} else if (has_file("whoami")) {
-		decline();
-		status = EX_CANTCREAT;
-	} else if (make_directories(&p, &err) == -1 ||
-	    make_files(&p, &err) == -1) {
-		(void)program_report(NULL, &err);
-		status = EX_CANTCREAT;
-	} else {
-		print_next_steps(&p);
-	}
+	else
+		status = carry_out(&p);
 	active_free(p.active);
 	buf_free(&p.descriptions);
 	leaf_free(&p.leaf);

@@ -51,8 +51,7 @@ is_provided(const struct site *site, struct slice group, struct error *err)
 	int result = providers_load(&all, site, err);
 
 	for (size_t i = 0; i < all.count && result == 0; i++)
-		if (all.v[i].role == ROLE_LEAF)
-			result = provider_carries(&all.v[i], site, group, err);
+		result = provider_carries(&all.v[i], site, group, err);
 	providers_free(&all);
 	return result;
 }

@@ -75,11 +75,12 @@ add_job(const struct choice *c, const struct group *g)
 }
 
 static int
-add_if_demanded(void *context, struct slice name, struct error *err)
+add_if_demanded(void *context, struct slice line, struct error *err)
 {
 	const struct choice *c = context;
 	const struct options *o = c->pull->options;
-	const struct slice pinned = o->provider->pinned;
+	const struct slice name = slice_word(&line),
+			   pinned = o->provider->pinned;
 
 	(void)err;
 	if (o->visited != NULL ?

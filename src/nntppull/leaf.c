@@ -37,18 +37,18 @@ check(struct leaf *l, int result, const struct error *err)
 		l->status = program_report(l->site, err);
 }
 
-/* The program has written to errlog itself. */
-static void
-run(struct leaf *l, const char *const *argv)
+/* A failure is reported here, and the program has written to errlog itself. */
+static bool
+run(struct leaf *l, const char *const *argv, struct error *why)
 {
-	struct error err;
+	const struct command command = { .argv = argv,
+		.path = l->site->conf.path,
+		.out = l->options.verbose ? &file_stdout : NULL };
 
-	if (child_run_ours((struct command){ .argv = argv,
-			       .path = l->site->conf.path,
-			       .out =
-				   l->options.verbose ? &file_stdout : NULL },
-		&err) == -1)
-		l->status = program_report(NULL, &err);
+	if (child_run_ours(command, why) == 0)
+		return true;
+	l->status = program_report(NULL, why);
+	return false;
 }
 
 /* Other users' posts wait in the drop directory for rnews -U. */
@@ -62,8 +62,8 @@ inject_posts(struct leaf *l, struct error *err)
 	for (size_t i = 0; i < names.count; i++)
 		waiting |= is_digit(names.v[i][0]);
 	names_free(&names);
-	if (waiting)
-		run(l, (const char *const[]){ "rnews", "-U", NULL });
+	if (waiting && result != -1)
+		(void)run(l, (const char *const[]){ "rnews", "-U", NULL }, err);
 	return result;
 }
 
@@ -79,7 +79,10 @@ static int
 send_posts(struct leaf *l, struct client *c, struct error *err)
 {
 	const char *name = l->options.peer;
+	const char *const argv[] = { "batcher",
+		l->options.verbose ? "-v" : "--", name, NULL };
 	struct buf queue = { 0 };
+	struct error why;
 	bool waiting = false;
 	int result;
 
@@ -91,10 +94,9 @@ send_posts(struct leaf *l, struct client *c, struct error *err)
 	if (result != 1 && !waiting)
 		return result;
 	client_hang_up(c);
-	run(l,
-	    (const char *const[]){
-		"batcher", l->options.verbose ? "-v" : "--", name, NULL });
-	return 0;
+	if (run(l, argv, &why) || stop_requested())
+		return 0;
+	return notices_of_delays(l->site, name, why.text, err);
 }
 
 static int
@@ -217,7 +219,7 @@ end_run(struct leaf *l, struct error *err)
 	}
 	demand_free(&d);
 	if (due)
-		run(l, (const char *const[]){ "expire", NULL });
+		(void)run(l, (const char *const[]){ "expire", NULL }, &ignored);
 	return result;
 }
 
@@ -256,7 +258,7 @@ leaf_run(struct site *site, const struct options *o)
 	     i++)
 		check(&l, call_provider(&l, &all.v[i], &err), &err);
 	if (l.reached && !stop_requested()) {
-		check(&l, notices_file(site, &err), &err);
+		check(&l, notices_of_refusals(site, &err), &err);
 		check(&l, end_run(&l, &err), &err);
 	}
 	if (l.status == EX_OK)

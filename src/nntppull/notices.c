@@ -1,5 +1,5 @@
 /*
- * notices.c - telling a poster of a refusal, by a follow-up to the post.
+ * notices.c - telling a poster of a refusal or a delay, by a follow-up.
  *
  * A notice's Message-ID comes from the post's, so history says whether it has
  * been filed, and a run that is killed leaves the notice to the next.
@@ -17,9 +17,23 @@
 
 /* History may have forgotten the notice for an older refusal. */
 #define MOST_AGE (7 * DAY)
+/* A younger post, in seconds, may well go at the next try. */
+#define LEAST_DELAY 3600
+
+struct kind {
+	const char *id, *subject, *fate, *advice;
+};
+
+static const struct kind refused = { "refused", "Refused", "did not get out",
+	"The post is kept in " BAD_DIR ", and `inews -l' gives its name." };
+static const struct kind delayed = { "delayed", "Not yet sent",
+	"has not got out yet",
+	"Each pull tries again, until you cancel the post; see `inews -l'." };
 
 struct noticing {
 	struct site *site;
+	const struct kind *kind;
+	const char *provider, *why; /* of a delay */
 	struct view *view;
 	struct buf domain, id, text;
 };
@@ -41,7 +55,8 @@ compose(struct noticing *n, const struct outgoing *post)
 	b->len = 0;
 	buf_printf(b, "Path: not-for-mail\nFrom: Tidings <news@%s>\n", domain);
 	add_header(b, "Newsgroups: ", post, "Newsgroups");
-	add_header(b, "\nSubject: Refused: ", post, "Subject");
+	buf_printf(b, "\nSubject: %s", n->kind->subject);
+	add_header(b, ": ", post, "Subject");
 	buf_printf(b,
 	    "\nReferences: %.*s\nMessage-ID: %s\nDate: ", SLICE_ARGS(post->id),
 	    buf_string(&n->id));
@@ -49,12 +64,11 @@ compose(struct noticing *n, const struct outgoing *post)
 	buf_printf(b,
 	    "\nDistribution: local\nApproved: news@%s\n"
 	    "Content-Type: text/plain; charset=UTF-8\n\n"
-	    "The post %.*s did not get out.\n\n",
-	    domain, SLICE_ARGS(post->id));
+	    "The post %.*s %s.\n\n",
+	    domain, SLICE_ARGS(post->id), n->kind->fate);
 	buf_add_printable(b, post->reason);
-	buf_add_string(b,
-	    "\n\nOnly this site has this notice.  The post is kept in " BAD_DIR
-	    ",\nand `inews -l' gives its name.\n");
+	buf_printf(b, "\n\n%s\nOnly this site has this notice.\n",
+	    n->kind->advice);
 }
 
 /* As an import, it is queued for no feed. */
@@ -77,20 +91,15 @@ file(struct noticing *n, struct error *err)
 }
 
 static int
-notice(void *context, const struct outgoing *post, struct error *err)
+notice(struct noticing *n, const struct outgoing *post, struct error *err)
 {
-	struct noticing *n = context;
-	const struct md5 hash = md5_of(post->id);
 	int seen;
 
-	if (time(NULL) - post->when > MOST_AGE)
-		return 0;
 	if (post_domain(&n->domain, n->site, err) == -1)
 		return -1;
 	n->id.len = 0;
-	buf_add_string(&n->id, "<refused.");
-	for (size_t i = 0; i < MD5_SIZE; i++)
-		buf_printf(&n->id, "%02x", hash.bytes[i]);
+	buf_printf(&n->id, "<%s.", n->kind->id);
+	md5_add_hex(&n->id, post->id);
 	buf_printf(&n->id, "@%s>", buf_string(&n->domain));
 	if ((seen = view_has_for_good(n->view, buf_slice(&n->id), err)) != 0)
 		return seen == -1 ? -1 : 0;
@@ -98,17 +107,59 @@ notice(void *context, const struct outgoing *post, struct error *err)
 	return file(n, err);
 }
 
-int
-notices_file(struct site *site, struct error *err)
+static int
+notice_refusal(void *context, const struct outgoing *post, struct error *err)
 {
-	struct noticing n = { .site = site,
-		.view = view_open(site, STORE_ANY_ORDER, err) };
-	const int result =
-	    n.view != NULL ? outbox_each_refused(site, notice, &n, err) : -1;
+	return time(NULL) - post->when > MOST_AGE ? 0 :
+						    notice(context, post, err);
+}
 
+static int
+notice_delay(void *context, const struct outgoing *post, struct error *err)
+{
+	struct noticing *n = context;
+	struct outgoing waiting = *post;
+	struct index_hit hit;
+	const int found = strcmp(post->provider, n->provider) == 0 ?
+	    view_find(n->view, post->id, &hit, err) :
+	    0;
+
+	if (found != 1 || time(NULL) - hit.entry.arrival < LEAST_DELAY)
+		return found == -1 ? -1 : 0;
+	waiting.reason = slice_of(n->why);
+	return notice(n, &waiting, err);
+}
+
+static int
+file_all(struct noticing n, struct error *err)
+{
+	int result = -1;
+
+	if ((n.view = view_open(n.site, STORE_ANY_ORDER, err)) != NULL)
+		result = n.kind == &refused ?
+		    outbox_each_refused(n.site, notice_refusal, &n, err) :
+		    outbox_each_waiting(n.site, notice_delay, &n, err);
 	view_close(n.view);
 	buf_free(&n.domain);
 	buf_free(&n.id);
 	buf_free(&n.text);
 	return result;
+}
+
+int
+notices_of_refusals(struct site *site, struct error *err)
+{
+	return file_all((struct noticing){ .site = site, .kind = &refused },
+	    err);
+}
+
+int
+notices_of_delays(struct site *site, const char *provider, const char *why,
+    struct error *err)
+{
+	return file_all((struct noticing){ .site = site,
+			    .kind = &delayed,
+			    .provider = provider,
+			    .why = why },
+	    err);
 }

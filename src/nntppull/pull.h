@@ -184,7 +184,11 @@ int leaf_run(struct site *site, const struct options *o);
 /* notices.c */
 
 /* File a follow-up to each post that has been refused, if it has none. */
-int notices_file(struct site *site, struct error *err);
+int notices_of_refusals(struct site *site, struct error *err);
+/* The same to each that has long waited for a provider, whose call has failed.
+ */
+int notices_of_delays(struct site *site, const char *provider, const char *why,
+    struct error *err);
 
 /* groups.c */
 

@@ -140,10 +140,10 @@ test_an_idle_pull_asks_only_for_what_is_read_or_pinned() {
 	script
 	exits 0 nntppull
 	same "$(grep -Ev '^(call|MODE|CAPA|QUIT)' mock/commands | xargs)" 'GROUP a.one STAT 1'
-	printf '\357\273\277127.0.0.1 Leaf %s a.two, a.none\r\n' "$URL" >"$NEWSCTL/providers"
+	printf '\357\273\277127.0.0.1 %s a.two, a.none\r\n' "$URL" >"$NEWSCTL/providers"
 	exits 0 nntppull
 	same "$(heard 'GROUP a.two') $(heard 'GROUP a.mod')" '1 0'
-	echo "127.0.0.1 $URL" >"$NEWSCTL/providers"
+	echo "$URL" >"$NEWSCTL/providers"
 	exits 78 nntppull
 	has 'providers:1: write ' err
 	! newscheck >out 2>&1 || fail 'newscheck found nothing'
@@ -167,6 +167,20 @@ test_a_group_lapses_but_not_while_the_leaf_is_off() {
 	exits 1 newshist third@test
 	reads a.one
 	has '^211 6 ' said
+}
+
+test_a_group_lapses_in_daily_use() { # on packs
+	a_leaf
+	reads a.one
+	# The leaf is off for two months before its first pull.
+	earlier nntp.demand 60
+	for day in $(seq 16); do
+		article "d$day" a.one | at oak rnews
+		nntppull
+		earlier nntp.demand 1
+	done
+	exits 0 newshist d1@test d13@test
+	exits 1 newshist d15@test
 }
 
 test_a_reader_cannot_demand_without_bound() {
@@ -233,6 +247,22 @@ test_the_outbox() {
 	absent "$NEWSARTS/out.going/elm/togo"
 }
 
+test_a_post_that_is_stuck_is_told_of_once() {
+	need faketime
+	mock_leaf
+	rm -f "$NEWSCTL/clock"
+	echo Text. | faketime -f -2h inews -n a.one -t Stuck -f jo@example.org
+	posts a.two fresh
+	script '* <*> => 441 Postings to it are not allowed here'
+	for _ in 1 2; do exits 75 nntppull; done
+	newsexport >all
+	same "$(grep '^Subject: Not' all)" 'Subject: Not yet sent: Stuck'
+	has '441 Postings to it are not allowed here' all
+	script
+	exits 0 nntppull
+	same "$(grep -c '^Subject:' mock/received)" 2
+}
+
 test_a_post_that_waited_is_dated_anew() {
 	need faketime
 	mock_leaf
@@ -296,6 +326,69 @@ test_the_list_is_renewed_each_week() {
 	exits 0 at oak newshist kept@test
 }
 
+# renews GROUP:FLAG...: the mock's list is now this.
+renews() {
+	script "* LIST => 215 Groups|$(printf '%s|' "$@" | sed 's/:/ 0 1 /g')."
+	earlier "nntp.marks/*:$PORT.groups" 8
+	exits 0 nntppull
+}
+
+flags() {
+	awk '/^a/ { print $1 ":" $4 }' "$NEWSCTL/active" | sort | xargs
+}
+
+test_the_providers_flags_are_followed() {
+	mock_leaf
+	newsgroup set a.two m
+	renews a.one:m a.two:y a.mod:y
+	same "$(flags)" 'a.mod:y a.one:m a.two:m'
+	newsgroup set a.one n
+	renews a.one:y a.two:y a.mod:y
+	same "$(flags)" 'a.mod:y a.one:n a.two:m'
+	mkdir mock/groups/a.mod
+	article unapproved a.mod >mock/groups/a.mod/1
+	reads a.mod
+	has '^211 1 ' said
+}
+
+test_a_dropped_group_goes_once_it_is_empty() {
+	mock_leaf
+	reads a.one
+	renews a.new:y
+	same "$(flags)" 'a.mod:m a.new:y a.one:y a.two:y'
+	renews a.new:y a.mod:m
+	same "$(flags)" 'a.mod:m a.new:y a.one:y'
+	expire -n $(($(date +%s) + 31 * DAY))
+	renews a.new:y a.mod:m a.two:y
+	same "$(flags)" 'a.mod:m a.new:y a.two:y'
+
+	provider elm a.new
+	use_site leaf
+	newsinit -p "$URL" >made
+	renews a.mod:m a.two:y
+	posts a.new mine
+	exits 0 nntppull
+	same "$(received) $(at elm filed)" ' 1'
+}
+
+test_root_makes_a_leaf_for_another() {
+	need_root
+	start_mock
+	mkdir mock/groups/a.one
+	article o1 a.one >mock/groups/a.one/1
+	script "$LIST" '* AUTHINFO USER* => 381 More' '* AUTHINFO PASS* => 281 Welcome'
+	use_site leaf
+	mkdir -p "$NEWSCTL" bin
+	cp "$B/bin/nntpd" "$B/bin/nntppull" "$B/bin/expire" bin
+	(umask 077 && echo '127.0.0.1 ann secret clear' >"$NEWSCTL/nntp.logins")
+	for _ in 1 2; do exits 0 newsinit -s "$STORE" -o nobody -p "$URL" leaf; done
+	PATH=$T/bin:$PATH
+	reads a.one
+	exits 0 nntppull
+	same "$(filed) $(heard 'AUTHINFO PASS secret')" '1 4'
+	same "$(find "$NEWSCTL" "$NEWSARTS" ! -user nobody)" ''
+}
+
 # refuses STATUS MESSAGE
 refuses() {
 	exits "$1" newsinit -p "$URL" leaf </dev/null
@@ -334,12 +427,18 @@ test_max_spool_removes_the_oldest() {
 	printf '%s\n' 'kept x never -' 'all x 30 -' >"$NEWSCTL/explist"
 	article forever kept | rnews
 	posts a.one unsent
-	articles 9 a.two | rnews
-	size=$(awk -F '[\t~]' 'NR <= 2 || NR > 7 { n += $4 } END { print n }' "$NEWSCTL/history")
-	setting "max-spool $size"
+	ARTICLE_BODY=$(yes 0123456789 | head -n 100)
+	for i in $(seq 300); do article "a$i" a.two | framed; done | rnews
+	before=$(du -sk "$NEWSARTS" | cut -f 1)
+	setting 'max-spool 200K'
 	expire
-	same "$(cut -f 1 "$NEWSCTL/history" | newshist -t | awk '$2 == "filed" { print $1 }' |
-	    tr -d '<>' | xargs)" 'forever@test unsent@test a6@test a7@test a8@test a9@test'
+	exits 0 newshist forever@test unsent@test
+	cut -f 1 "$NEWSCTL/history" | newshist -t | awk '$2 == "filed" { print $1 }' | tr -d '<>' >kept
+	count=$(($(lines kept) - 2))
+	same "$(xargs <kept)" "forever@test unsent@test $(seq -f 'a%g@test' $((301 - count)) 300 | xargs)"
+	# What an empty spool takes is not counted, nor is the reserve for packs.
+	used=$(find "$NEWSARTS" -type f -size +0 ! -name 'reserve*' -exec du -k {} + | awk '{ n += $1 } END { print n }')
+	[ "$used" -le 215 ] && [ "$used" -ge 140 ] || fail "$used KB are in use, of $before"
 }
 
 run_cases files packs

@@ -36,7 +36,7 @@ has_one_notice() {
 scenario_leaf() {
 	far_provider
 	newsinit -s "$STORE" -p "$URL" here >/dev/null
-	printf '%s\n' '* LIST => 215 Groups|a.b 0 1 y|e.f 0 1 y|.' '* <*> => 441 Invalid syntax' \
+	printf '%s\n' '* LIST => 215 Groups|a.b 0 1 y|c.d 0 1 y|e.f 0 1 y|.' '* <*> => 441 Invalid syntax' \
 	    >"$T/mock/script"
 	sed -i '1s/[0-9]*$/1/' "$NEWSCTL"/nntp.marks/*.groups
 	printf 'tidings-demand 1 0 %s\na.b %s 0\n' "$NOW" "$NOW" >"$NEWSCTL/nntp.demand"

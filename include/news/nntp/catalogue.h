@@ -8,10 +8,19 @@
 #include "news/nntp/client.h"
 #include "news/nntp/providers.h"
 
+/* What has become of a group since a provider's last list. */
+enum group_change {
+	CHANGE_NEW,
+	CHANGE_NONE,
+	CHANGE_FLAG,
+	CHANGE_DROPPED,
+	CHANGE_FORGOTTEN /* dropped, and to leave our copy of the list too */
+};
+
 struct remote_group {
 	struct slice name, description;
 	bool moderated;
-	bool known; /* from an earlier list, and so not to be made again */
+	enum group_change change;
 };
 
 /* Zeroed, it is empty. */
@@ -44,11 +53,11 @@ int catalogue_create(const struct catalogue *all, const struct site *site,
     uint32_t spent, catalogue_declined *declined, struct error *err);
 
 /*
- * Bring a provider's list up to date, under provider_lock().  With `create',
- * first add to active the groups that are new to the list.
+ * Bring a provider's list up to date, under provider_lock().  With `follow',
+ * first make the same changes in active.  Dropped groups are added to `all'.
  */
 int catalogue_record(struct catalogue *all, const struct provider *p,
-    const struct site *site, const struct dir *marks, bool create,
+    const struct site *site, const struct dir *marks, bool follow,
     struct error *err);
 
 #endif

@@ -4,7 +4,7 @@
  *
  * What we learn of a server is beside its bookmarks, in nntp.marks:
  *
- *	HOST:PORT.groups	every group that it has been seen to have
+ *	HOST:PORT.groups	its groups, with "m" after a moderated one
  *	HOST:PORT.outage	since when it has been out of reach, if it is
  *	HOST:PORT.sent		the posts that it has taken
  */
@@ -20,14 +20,8 @@
 
 #define PROVIDERS_FILE "providers"
 
-/* What we are to the server. */
-enum provider_role {
-	ROLE_LEAF
-};
-
 struct provider {
 	const char *name; /* in sys and batchparms */
-	enum provider_role role;
 	struct remote remote;
 	struct slice pinned; /* patterns, fetched whether read or not */
 };
@@ -55,9 +49,9 @@ const char *provider_site_at(const struct batchparms *parms,
 int provider_lock(struct dir *marks, struct file *lock, const struct site *site,
     const char *server, bool wait, struct error *err);
 
-typedef int provider_visit(void *context, struct slice word, struct error *err);
+typedef int provider_visit(void *context, struct slice line, struct error *err);
 
-/* Visit its groups.  May return FILE_ABSENT. */
+/* Visit the line of each of its groups.  May return FILE_ABSENT. */
 int provider_each_group(const struct provider *p, const struct site *site,
     provider_visit *visit, void *context, struct error *err);
 /* When they were last listed; 0 for never. */

@@ -15,9 +15,10 @@
 struct outgoing {
 	struct slice id;
 	const char *provider; /* NULL for a refusal, whose reason names it */
+	struct slice text;    /* empty once it is sent */
 
 	/* These are for a refusal. */
-	struct slice reason, text;
+	struct slice reason;
 	int64_t when;
 };
 

@@ -22,26 +22,31 @@ catalogue_chooses(struct slice patterns, struct slice name)
 		pattern_names(patterns, name));
 }
 
-static void
-note_group(struct catalogue *all, struct slice name, struct slice rest)
+static struct remote_group *
+append(struct catalogue *all, struct slice name, struct slice flag)
 {
-	struct remote_group *g;
-	struct slice flag;
+	struct remote_group *g = arena_alloc(&all->arena, sizeof *g);
 
-	(void)slice_word(&rest);
-	(void)slice_word(&rest);
-	flag = slice_word(&rest);
-	if (slice_is(flag, "x") || slice_is(flag, "j") ||
-	    slice_starts(flag, "=") || !group_name_valid(name) ||
-	    table_get(&all->by_name, name) != NULL)
-		return;
-	g = arena_alloc(&all->arena, sizeof *g);
 	*g = (struct remote_group){ .name = arena_copy(&all->arena, name),
 		.moderated = slice_is(flag, "m") };
 	(void)table_add(&all->by_name, g->name, g);
 	all->v = mem_grow(all->v, all->count, &all->room,
 	    sizeof(struct remote_group *));
-	all->v[all->count++] = g;
+	return all->v[all->count++] = g;
+}
+
+static void
+note_group(struct catalogue *all, struct slice name, struct slice rest)
+{
+	struct slice flag;
+
+	(void)slice_word(&rest);
+	(void)slice_word(&rest);
+	flag = slice_word(&rest);
+	if (!slice_is(flag, "x") && !slice_is(flag, "j") &&
+	    !slice_starts(flag, "=") && group_name_valid(name) &&
+	    table_get(&all->by_name, name) == NULL)
+		(void)append(all, name, flag);
 }
 
 static void
@@ -117,105 +122,167 @@ catalogue_describe(struct buf *b, const struct remote_group *g)
 		buf_add_string(b, text.len > 0 ? " " MODERATED : MODERATED);
 }
 
-static int
-add_group(struct groupedit *edit, const struct remote_group *g,
-    struct error *err)
+static struct slice
+flag_of(const struct remote_group *g)
+{
+	return slice_of(g->moderated ? "m" : "y");
+}
+
+struct editing {
+	struct active *active;
+	struct groupedit *edit;
+	uint32_t spent;
+	catalogue_declined *declined;
+};
+
+static void
+describe(const struct editing *e, const struct remote_group *g)
 {
 	struct buf text = { 0 };
 
-	if (groupedit_add(edit, g->name, slice_of(g->moderated ? "m" : "y"),
-		slice_of("nntppull"), err) == NULL)
-		return -1;
 	catalogue_describe(&text, g);
-	groupedit_describe(edit, g->name, buf_slice(&text));
+	groupedit_describe(e->edit, g->name, buf_slice(&text));
 	buf_free(&text);
+}
+
+/* ours is NULL if active lacks it. */
+static int
+add_group(const struct editing *e, const struct remote_group *g,
+    struct group *ours, struct error *err)
+{
+	const char *objection = group_name_objection(g->name);
+
+	if (ours == NULL && objection != NULL) {
+		if (e->declined != NULL)
+			e->declined(g->name, objection);
+		return 0;
+	}
+	if (ours == NULL) {
+		if ((ours = groupedit_add(e->edit, g->name, flag_of(g),
+			 slice_of("nntppull"), err)) == NULL)
+			return -1;
+		describe(e, g);
+	}
+	if (ours->high < e->spent) {
+		active_raise_high(e->active, ours, e->spent);
+		active_set_low(e->active, ours, e->spent + 1);
+	}
 	return 0;
 }
 
+/*
+ * A dropped group stays on the list for as long as it is in active.  A post to
+ * it is then refused by the provider, and so is not lost in silence.
+ */
 static int
-add_missing(struct turn *turn, const struct catalogue *all, uint32_t spent,
-    catalogue_declined *declined, struct error *err)
+apply_change(const struct editing *e, struct remote_group *g, struct error *err)
 {
-	struct active *active = turn_active(turn, err);
-	struct groupedit *edit =
-	    active != NULL ? groupedit_open(turn, active, err) : NULL;
-	int result = edit != NULL ? 0 : -1;
+	struct group *ours = active_find(e->active, g->name);
 
-	for (size_t i = 0; result == 0 && i < all->count; i++) {
-		const struct remote_group *g = all->v[i];
-		const char *objection = group_name_objection(g->name);
-		const bool missing = active_find(active, g->name) == NULL;
-		struct group *ours;
-
-		if (g->known)
-			continue;
-		if (missing && objection == NULL)
-			result = add_group(edit, g, err);
-		else if (missing && declined != NULL)
-			declined(g->name, objection);
-		if ((ours = active_find(active, g->name)) != NULL &&
-		    ours->high < spent) {
-			active_raise_high(active, ours, spent);
-			active_set_low(active, ours, spent + 1);
-		}
+	if (g->change == CHANGE_NEW)
+		return add_group(e, g, ours, err);
+	if (g->change == CHANGE_FLAG && ours != NULL &&
+	    (ours->flag == GROUP_OPEN || ours->flag == GROUP_MODERATED)) {
+		active_set_flag(e->active, ours, flag_of(g));
+		describe(e, g);
 	}
-	if (result == 0)
-		result = groupedit_save(edit, err);
-	groupedit_close(edit);
-	return result;
+	if (g->change == CHANGE_DROPPED &&
+	    (ours == NULL || ours->low > ours->high)) {
+		g->change = CHANGE_FORGOTTEN;
+		if (ours != NULL)
+			groupedit_remove(e->edit, ours);
+	}
+	return 0;
 }
 
 int
 catalogue_create(const struct catalogue *all, const struct site *site,
     uint32_t spent, catalogue_declined *declined, struct error *err)
 {
+	struct editing e = { .spent = spent, .declined = declined };
 	struct turn *turn = turn_begin(site, err);
-	const int result =
-	    turn != NULL ? add_missing(turn, all, spent, declined, err) : -1;
+	int result = -1;
 
+	if (turn != NULL && (e.active = turn_active(turn, err)) != NULL &&
+	    (e.edit = groupedit_open(turn, e.active, err)) != NULL)
+		result = 0;
+	for (size_t i = 0; result == 0 && i < all->count; i++)
+		result = apply_change(&e, all->v[i], err);
+	if (result == 0)
+		result = groupedit_save(e.edit, err);
+	groupedit_close(e.edit);
 	turn_finish(turn, result, err);
 	return result;
 }
 
-struct merging {
-	struct catalogue *all;
-	struct buf lines;
-};
-
-/*
- * A group that the provider has dropped stays on the list.  A post to it is
- * then refused, and so is not lost in silence.
- */
 static int
-keep_group(void *context, struct slice name, struct error *err)
+compare_with_old(void *context, struct slice line, struct error *err)
 {
-	struct merging *m = context;
-	struct remote_group *g = table_get(&m->all->by_name, name);
+	struct catalogue *all = context;
+	const struct slice name = slice_word(&line), flag = slice_word(&line);
+	struct remote_group *g = table_get(&all->by_name, name);
 
 	(void)err;
-	if (g != NULL)
-		g->known = true;
-	buf_printf(&m->lines, "%.*s\n", SLICE_ARGS(name));
+	if (g == NULL)
+		append(all, name, flag)->change = CHANGE_DROPPED;
+	else if (g->change == CHANGE_NEW)
+		g->change = g->moderated == slice_is(flag, "m") ? CHANGE_NONE :
+								  CHANGE_FLAG;
 	return 0;
+}
+
+static int
+leave_to_other(void *context, struct slice line, struct error *err)
+{
+	const struct catalogue *all = context;
+	struct remote_group *g = table_get(&all->by_name, slice_word(&line));
+
+	(void)err;
+	if (g != NULL && g->change == CHANGE_DROPPED)
+		g->change = CHANGE_FORGOTTEN;
+	return 0;
+}
+
+/* Set each group's `change'. */
+static int
+find_changes(struct catalogue *all, const struct provider *p,
+    const struct site *site, struct error *err)
+{
+	const size_t listed = all->count;
+	struct providers others = { 0 };
+	int result = provider_each_group(p, site, compare_with_old, all, err);
+
+	/* Without a login, a provider may list only a few. */
+	if (all->count - listed > listed)
+		for (size_t i = listed; i < all->count; i++)
+			all->v[i]->change = CHANGE_NONE;
+	else if (result != -1 && all->count > listed)
+		result = providers_load(&others, site, err);
+	for (size_t i = 0; i < others.count && result != -1; i++)
+		if (strcmp(others.v[i].remote.name, p->remote.name) != 0)
+			result = provider_each_group(&others.v[i], site,
+			    leave_to_other, all, err);
+	providers_free(&others);
+	return result;
 }
 
 int
 catalogue_record(struct catalogue *all, const struct provider *p,
-    const struct site *site, const struct dir *marks, bool create,
+    const struct site *site, const struct dir *marks, bool follow,
     struct error *err)
 {
-	struct merging m = { .all = all };
-	int result = provider_each_group(p, site, keep_group, &m, err);
-	const size_t before = m.lines.len;
+	struct buf lines = { 0 };
+	int result;
 
+	if (find_changes(all, p, site, err) == -1 ||
+	    (follow &&
+		catalogue_create(all, site, LEAF_SPENT, NULL, err) == -1))
+		return -1;
 	for (size_t i = 0; i < all->count; i++)
-		if (!all->v[i]->known)
-			buf_printf(&m.lines, "%s\n", all->v[i]->name.p);
-	if (result != -1 && create && m.lines.len > before)
-		result = catalogue_create(all, site, LEAF_SPENT, NULL, err);
-	if (result != -1)
-		result =
-		    provider_save_groups(p, marks, buf_string(&m.lines), err);
-	buf_free(&m.lines);
+		if (all->v[i]->change != CHANGE_FORGOTTEN)
+			buf_printf(&lines, "%s%s\n", all->v[i]->name.p,
+			    all->v[i]->moderated ? " m" : "");
+	result = provider_save_groups(p, marks, buf_string(&lines), err);
+	buf_free(&lines);
 	return result;
 }

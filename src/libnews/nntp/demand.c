@@ -38,7 +38,7 @@ running_time(const struct demand *d)
 {
 	const int64_t now = time(NULL);
 
-	return d->pulled != 0 && now - d->pulled > DAY ? d->pulled + DAY : now;
+	return now - d->pulled > DAY ? d->pulled + DAY : now;
 }
 
 static bool
@@ -85,7 +85,8 @@ read_line(void *context, struct slice line, unsigned number, struct error *err)
 int
 demand_load(struct demand *d, const struct site *site, struct error *err)
 {
-	*d = (struct demand){ .site = site };
+	/* The first reading starts the clock as a pull would. */
+	*d = (struct demand){ .site = site, .pulled = time(NULL) };
 	return state_each_line(&format, &site->ctl, DEMAND_FILE, read_line, d,
 		   err) == -1 ?
 	    -1 :

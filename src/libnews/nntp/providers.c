@@ -24,34 +24,19 @@ static const struct state_format outage_format = { "tidings-outage", 1,
 static const struct state_format sent_format = { "tidings-sent", 1,
 	STATE_DERIVED, NULL };
 
-static const char *const role_names[] = { [ROLE_LEAF] = "leaf" };
-
-static bool
-read_role(struct slice word, enum provider_role *role)
-{
-	for (size_t i = 0; i < COUNT_OF(role_names); i++)
-		if (slice_is_nocase(word, role_names[i])) {
-			*role = (enum provider_role)i;
-			return true;
-		}
-	return false;
-}
-
 static int
 read_line(void *context, struct slice line, unsigned number, struct error *err)
 {
 	struct providers *list = context;
 	struct slice rest = settings_uncomment(line);
-	const struct slice name = slice_word(&rest), role = slice_word(&rest);
-	const struct slice url = slice_word(&rest);
+	const struct slice name = slice_word(&rest), url = slice_word(&rest);
 	const struct slice pinned = settings_list(&rest);
 	struct provider p = { 0 };
 
 	(void)number;
-	if (!site_name_valid(name) || !read_role(role, &p.role) ||
-	    slice_trim(rest).len > 0)
+	if (!site_name_valid(name) || url.len == 0 || slice_trim(rest).len > 0)
 		return settings_refuse(err,
-		    "write a site's name, `leaf', a URL, and any groups to pin with commas between");
+		    "write a site's name, a URL, and any groups to pin with commas between");
 	if (remote_parse(&p.remote, url, err) == -1)
 		return -1;
 	if (pinned.len > 0 && !slice_is(pinned, "-")) {
@@ -100,10 +85,10 @@ provider_format(struct buf *b, const struct provider *p)
 {
 	if (b->len == 0) {
 		state_heading(b, &list_format);
-		buf_add_string(b, "\n# site\twe are its\tURL\tpinned groups\n");
+		buf_add_string(b, "\n# site\tURL\tpinned groups\n");
 	}
-	buf_printf(b, "%s\t%s\tnntp%s://%s\t-\n", p->name, role_names[p->role],
-	    p->remote.tls ? "s" : "", p->remote.name);
+	buf_printf(b, "%s\tnntp%s://%s\t-\n", p->name, p->remote.tls ? "s" : "",
+	    p->remote.name);
 }
 
 const char *
@@ -229,12 +214,12 @@ struct search {
 };
 
 static int
-look_at_group(void *context, struct slice name, struct error *err)
+look_at_group(void *context, struct slice line, struct error *err)
 {
 	struct search *s = context;
 
 	(void)err;
-	s->found |= table_get(&s->wanted, name) != NULL;
+	s->found |= table_get(&s->wanted, slice_word(&line)) != NULL;
 	return 0;
 }
 

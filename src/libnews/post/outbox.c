@@ -24,7 +24,8 @@ visit_id(void *context, struct slice id, struct error *err)
 {
 	const struct walk *w = context;
 	const struct outgoing post = { .id = id,
-		.provider = w->provider->name };
+		.provider = w->provider->name,
+		.text = buf_slice(&w->text) };
 
 	return msgid_valid(id) ? w->visit(w->context, &post, err) : 0;
 }
