@@ -69,8 +69,13 @@ send_room(const struct target *t, uint64_t *room, struct error *err)
 	else
 		result = dir_each(NULL, p->argument, count_file, &waiting, err);
 	*room = waiting < p->queue_limit ? p->queue_limit - waiting : 0;
-	return result == -1 ? error_wrap(err, "count the batches that wait") :
-			      0;
+	if (result != -1)
+		return 0;
+	/* UUCP is the default, so the admin may never have chosen it. */
+	return error_wrap(err, "count the batches that wait%s",
+	    p->sender == SENDER_UUX ?
+		" for UUCP (batchparms can name another sender)" :
+		"");
 }
 
 /* -r only queues the job, and -z has the far end report nothing but failure. */

@@ -193,8 +193,13 @@ run_as_stranger(struct rnews *r, struct options *o)
 		return local_trouble(r, &err);
 	}
 	(void)site_peek_conf(&site->ctl, &site->conf);
-	if (dir_open(&site->arts, NULL, site_arts_path(), &err) == -1 ||
-	    (site->ctl.path != NULL &&
+	if (dir_open(&site->arts, NULL, site_arts_path(), &err) == -1) {
+		if (err.cause == ENOENT)
+			error_wrap(&err,
+			    "set NEWSCTL and NEWSARTS, or make a site with newsinit");
+		return local_trouble(r, &err);
+	}
+	if ((site->ctl.path != NULL &&
 		(disks_check(site, &err) == -1 ||
 		    clock_check(site, &err) == -1)) ||
 	    dir_open(&r->incoming, &site->arts, INCOMING_DIR, &err) == -1)
