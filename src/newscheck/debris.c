@@ -1,5 +1,6 @@
 /* debris.c - leftovers of crashes and of C News, and files of other owners. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -87,6 +88,22 @@ add_pending(struct walk *w, const char *name, const char *end)
 	names_add(&w->pending, buf_string(&path));
 }
 
+/*
+ * Root makes these when it edits the settings, and the programs only read or
+ * replace them.  The last three are those of Debian's newsreaders.
+ */
+static bool
+may_be_roots(const struct walk *w, const char *name, const struct stat *st)
+{
+	return w->top == &w->check->site.ctl && st->st_uid == 0 &&
+	    faccessat(w->top->fd, name, R_OK, 0) == 0 &&
+	    slice_is_one_of(slice_of(name),
+		"batchparms controlperm distrib.pats distributions explist "
+		"filter mailname mailpaths motd news.conf nntp.access "
+		"nntp.trust nocem organization rules subscriptions sys whoami "
+		"server slrn.rc slrn-help.txt");
+}
+
 static int
 check_name(struct walk *w, const char *name, struct slice entry,
     struct error *err)
@@ -97,7 +114,8 @@ check_name(struct walk *w, const char *name, struct slice entry,
 		return errno == ENOENT ?
 		    0 :
 		    dir_error(err, "examine", w->top, name);
-	if (st.st_uid != geteuid() && !S_ISLNK(st.st_mode) && w->foreign++ == 0)
+	if (st.st_uid != geteuid() && !S_ISLNK(st.st_mode) &&
+	    !may_be_roots(w, name, &st) && w->foreign++ == 0)
 		w->first_foreign = mem_string(slice_of(name));
 	if (S_ISDIR(st.st_mode) && w->top == &w->check->site.arts &&
 	    strcmp(name, INCOMING_DIR) != 0)

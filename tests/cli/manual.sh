@@ -65,6 +65,28 @@ test_setup_after_the_readme() {
 	check_configured
 }
 
+# On Debian, slrn keeps its own files in /etc/news.
+test_root_may_write_the_settings() {
+	need_root
+	export NEWSCTL="$T/ctl" NEWSARTS="$T/arts"
+	mkdir ctl
+	echo news.example.org | tee ctl/server >ctl/slrn.rc
+	newsinit -o nobody fir
+	configure
+	exits 0 newscheck
+	same "$(findings "$T/out")" '' 'what newscheck says'
+	chmod 600 ctl/server
+	chown 0 ctl/log
+	newscheck >out || :
+	has "does not belong to the site's owner .2 in all" out
+}
+
+test_rnews_without_a_site_says_what_to_do() {
+	export NEWSCTL="$T/ctl" NEWSARTS="$T/arts"
+	exits 75 rnews "$TOP/doc/demo/batch"
+	has 'set NEWSCTL.*make a site with newsinit' err
+}
+
 test_changing_the_store() {
 	new_user
 	step README.md site
