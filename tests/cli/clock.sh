@@ -129,7 +129,7 @@ times_out() {
 test_the_helpers_of_an_import_have_a_time_limit() { # on files
 	need_faketime
 	need tar zip unzip bzip2
-	articles 2000 a >batch
+	articles 2000 a >./batch
 	tar -cf batch.tar batch && zip -q batch.zip batch && bzip2 batch
 	await times_out batch.tar tar
 	await times_out batch.zip unzip

@@ -21,6 +21,7 @@ check_sender(const struct batchparm *p)
 		REQUIRE(p->argument[0] == '/');
 		break;
 	case SENDER_NNTP:
+	case SENDER_MAIL:
 		REQUIRE(p->argument != NULL && p->argument[0] != '\0');
 		break;
 	case SENDER_SHELL:
