@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "news/base/buf.h"
 #include "news/base/slice.h"
@@ -26,9 +27,11 @@ bool date_is_ambiguous(struct slice text);
 bool date_parse_expires(struct slice text, int64_t posted, int64_t *when);
 
 /*
- * Add "Fri, 25 Dec 2026 09:00:00 +0000", as RFC 5536 wants it.  A time outside
- * the years 1900-9999, which are all that we read, becomes the nearest within.
+ * As gmtime(), but whatever time_t is.  A time outside the years 1900-9999,
+ * which are all that we read, becomes the nearest within.
  */
+struct tm date_fields(int64_t when);
+/* Add those as "Fri, 25 Dec 2026 09:00:00 +0000", as RFC 5536 wants it. */
 void date_format(struct buf *b, int64_t when);
 
 #endif

@@ -435,9 +435,8 @@ clamp(int64_t value, int64_t least, int64_t most)
 	return value > most ? most : value;
 }
 
-/* Not by gmtime(), since time_t may have only 32 bits. */
-void
-date_format(struct buf *b, int64_t when)
+struct tm
+date_fields(int64_t when)
 {
 	const int64_t first = days_since_1970(FIRST_YEAR, 1, 1) * DAY;
 	const int64_t last = days_since_1970(LAST_YEAR + 1, 1, 1) * DAY - 1;
@@ -451,8 +450,22 @@ date_format(struct buf *b, int64_t when)
 		year++;
 	while (days_since_1970(year, month, 1) > days)
 		month--;
+	return (struct tm){ .tm_year = year - 1900,
+		.tm_mon = month - 1,
+		.tm_mday = (int)(days - days_since_1970(year, month, 0)),
+		.tm_yday = (int)(days - days_since_1970(year, 1, 1)),
+		.tm_wday = weekday,
+		.tm_hour = second / 3600,
+		.tm_min = second / 60 % 60,
+		.tm_sec = second % 60 };
+}
+
+void
+date_format(struct buf *b, int64_t when)
+{
+	const struct tm tm = date_fields(when);
+
 	buf_printf(b, "%.3s, %02d %.3s %d %02d:%02d:%02d +0000",
-	    weekdays[weekday], (int)(days - days_since_1970(year, month, 0)),
-	    months[month - 1], year, second / 3600, second / 60 % 60,
-	    second % 60);
+	    weekdays[tm.tm_wday], tm.tm_mday, months[tm.tm_mon],
+	    tm.tm_year + 1900, tm.tm_hour, tm.tm_min, tm.tm_sec);
 }

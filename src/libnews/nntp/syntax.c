@@ -75,18 +75,28 @@ utc_time(const struct tm *tm, int64_t *when)
 	return valid;
 }
 
+/* If time_t cannot hold it, it is so far off that the zone does not matter. */
+static int64_t
+local_time(struct tm tm, int64_t as_utc)
+{
+	time_t t;
+
+	tm.tm_wday = -1; /* mktime() sets this unless it fails */
+	t = mktime(&tm);
+	return tm.tm_wday == -1 ? as_utc : t;
+}
+
 bool
 nntp_time(struct slice date, struct slice time, bool utc, int64_t now,
     int64_t *when)
 {
-	const time_t clock = (time_t)now;
-	struct tm tm, today;
+	const struct tm today = date_fields(now);
+	struct tm tm;
 	uint64_t day, second;
 
 	if ((date.len != 6 && date.len != 8) || time.len != 6 ||
 	    !slice_number(date, UINT64_MAX, &day) ||
-	    !slice_number(time, UINT64_MAX, &second) ||
-	    gmtime_r(&clock, &today) == NULL)
+	    !slice_number(time, UINT64_MAX, &second))
 		return false;
 	tm = (struct tm){ .tm_year = (int)(day / 10000) - 1900,
 		.tm_mon = pair(day, 1) - 1,
@@ -103,7 +113,7 @@ nntp_time(struct slice date, struct slice time, bool utc, int64_t now,
 	    !utc_time(&tm, when))
 		return false;
 	if (!utc)
-		*when = mktime(&tm);
+		*when = local_time(tm, *when);
 	return true;
 }
 

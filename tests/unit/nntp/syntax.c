@@ -1,6 +1,8 @@
 /* Status lines and the arguments of commands. */
 #include "news/nntp/syntax.h"
 
+#include <stdlib.h>
+
 #include "../../lib/unit.h"
 #include "news/format/names.h"
 
@@ -41,6 +43,7 @@ static const struct time_row {
 	{ "260101", "000000", 1767225600 },
 	{ "270101", "000000", -1356998400 },
 	{ "20240229", "120000", 1709208000 },
+	{ "20990101", "000000", 4070908800 },
 	{ "20230229", "120000", -1 },
 	{ "20241301", "120000", -1 },
 	{ "20240100", "120000", -1 },
@@ -58,6 +61,28 @@ reads_time(void **state)
 	if (!nntp_time(slice_of(r->date), slice_of(r->time), true, NOW, &got))
 		got = -1;
 	assert_int_equal(got, r->want);
+}
+
+static int64_t
+in_tokyo(const char *date, const char *time)
+{
+	int64_t got;
+
+	assert_int_equal(setenv("TZ", "JST-9", 1), 0);
+	assert_true(nntp_time(slice_of(date), slice_of(time), false, NOW,
+	    &got));
+	return got;
+}
+
+static void
+reads_local_time(void **state)
+{
+	(void)state;
+	assert_int_equal(in_tokyo("20240229", "210000"), 1709208000);
+	assert_int_equal(in_tokyo("19700101", "085959"), -1);
+	/* These are beyond a time_t of 32 bits. */
+	assert_true(in_tokyo("20990102", "000000") > 4070908800);
+	assert_true(in_tokyo("19000101", "000000") <= -2208988800);
 }
 
 static const struct endpoint_row {
@@ -113,6 +138,7 @@ main(void)
 {
 	ADD_ROWS(reads_range, ranges);
 	ADD_ROWS(reads_time, times);
+	ADD_TEST(reads_local_time);
 	ADD_ROWS(reads_endpoint, endpoints);
 	ADD_TEST(reads_replies_and_ids);
 	return run_added_tests();
