@@ -197,13 +197,19 @@ add_repeated(struct buf *b, const char *text, size_t times)
 
 /* SplitMix64, since rand() differs between systems. */
 uint64_t
-random_below(uint64_t limit)
+random_wide(uint64_t limit)
 {
 	uint64_t z = chance += UINT64_C(0x9e3779b97f4a7c15);
 
 	z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
 	z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
 	return (z ^ z >> 31) % limit;
+}
+
+size_t
+random_below(size_t limit)
+{
+	return (size_t)random_wide(limit);
 }
 
 void

@@ -65,7 +65,8 @@ void add_repeated(struct buf *b, const char *text, size_t times);
  * Chance, for property tests.  Every test starts from the same seed, which the
  * number in $SEED changes.
  */
-uint64_t random_below(uint64_t limit);
+uint64_t random_wide(uint64_t limit);
+size_t random_below(size_t limit);
 #define RANDOM_OF(array) ((array)[random_below(COUNT_OF(array))])
 /* Add len bytes drawn from an alphabet, or from all 256 if that is empty. */
 void add_random(struct buf *b, struct slice alphabet, size_t len);

@@ -11,7 +11,7 @@ trickle(struct stream *s, char *to, size_t room, struct error *err)
 {
 	struct slice *rest = s->source;
 	struct slice piece =
-	    slice_head(slice_head(*rest, room), 1 + (size_t)random_below(9));
+	    slice_head(slice_head(*rest, room), 1 + random_below(9));
 
 	if (slice_has(piece, '!'))
 		return error_set(err, ERROR_DATA, "broken");
@@ -35,7 +35,7 @@ lines_do_not_depend_on_reads(void **state)
 		add_random(&text, S("abcd\0\r\n"), len);
 		source = rest = buf_slice(&text);
 		while (rest.len > 0) {
-			const size_t ahead = (size_t)random_below(20);
+			const size_t ahead = random_below(20);
 
 			assert_ok(stream_fill(&s, ahead, &err), &err);
 			assert_slices(slice_head(stream_view(&s), ahead),

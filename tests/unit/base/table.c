@@ -38,7 +38,7 @@ agrees_with_an_array(void **state)
 
 	(void)state;
 	for (size_t round = 0; round < 20000; round++) {
-		const size_t i = (size_t)random_below(COUNT_OF(values));
+		const size_t i = random_below(COUNT_OF(values));
 		const void *want = held[i] ? &values[i] : NULL;
 
 		key.len = 0;

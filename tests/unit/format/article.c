@@ -202,7 +202,7 @@ relaying_changes_only_path_and_xref(void **state)
 	(void)state;
 	for (size_t round = 0; round < 5000; round++) {
 		struct buf text = { 0 }, want = { 0 }, got = { 0 };
-		const size_t first = (size_t)random_below(6);
+		const size_t first = random_below(6);
 		struct article a;
 		struct error err;
 

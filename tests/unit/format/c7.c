@@ -52,7 +52,7 @@ every_length_survives_in_any_pieces(void **state)
 		add_random(&data, len % 7 == 0 ? S("\xff") : S(""), len);
 		c7_encode(&code, buf_slice(&data));
 		for (struct slice rest = buf_slice(&code); rest.len > 0;) {
-			size_t n = 1 + (size_t)random_below(30);
+			size_t n = 1 + random_below(30);
 
 			assert_false(d.ended);
 			assert_true(c7_decode(&d, slice_head(rest, n), &out));

@@ -190,7 +190,7 @@ reads_what_it_writes(void **state)
 	(void)state;
 	for (size_t round = 0; round < 50000; round++) {
 		const int64_t when =
-		    first + (int64_t)random_below((uint64_t)(last - first));
+		    first + (int64_t)random_wide((uint64_t)(last - first));
 		int64_t read = 0;
 
 		b.len = 0;
@@ -215,6 +215,7 @@ agrees_with_the_c_library(void **state)
 		int64_t read = 0;
 
 		assert_non_null(gmtime_r(&t, &tm));
+		assert_int_equal(date_fields(t).tm_yday, tm.tm_yday);
 		assert_true(strftime(text, sizeof text, "%a, %d %b %Y %T +0000",
 		    &tm));
 		b.len = 0;

@@ -101,9 +101,9 @@ reads_what_it_writes(void **state)
 			buf_add_string(&links, n > 1 ? " " : "");
 		}
 		h.id = slice_of(RANDOM_OF(ids));
-		h.arrival = (int64_t)random_below(UINT64_C(1) << 40);
+		h.arrival = (int64_t)random_wide(UINT64_C(1) << 40);
 		h.expires = (int64_t)random_below(3) * h.arrival;
-		h.size = random_below(3) * UINT32_MAX;
+		h.size = random_wide(3) * UINT32_MAX;
 		h.note = slice_of(RANDOM_OF(notes));
 		h.links = buf_slice(&links);
 		histline_format(&line, &h);
@@ -116,7 +116,7 @@ reads_what_it_writes(void **state)
 		assert_slices(got.note, h.note);
 		assert_slices(got.links, h.links);
 		/* A write that was cut short must never pass for a line. */
-		line.len = (size_t)random_below(line.len);
+		line.len = random_below(line.len);
 		assert_false(histline_parse(buf_slice(&line), &got));
 	}
 	buf_free(&links);

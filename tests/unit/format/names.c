@@ -128,8 +128,8 @@ ids_are_equal_when_they_fold_alike(void **state)
 	assert_slice(msgid_fold(S("<Ab>"), fold_a), "<Ab>");
 	for (size_t round = 0; round < 20000; round++) {
 		a.len = b.len = 0;
-		add_random(&a, S("aA@"), (size_t)random_below(4));
-		add_random(&b, S("aA@"), (size_t)random_below(4));
+		add_random(&a, S("aA@"), random_below(4));
+		add_random(&b, S("aA@"), random_below(4));
 		assert_int_equal(msgid_equal(buf_slice(&a), buf_slice(&b)),
 		    slice_equal(msgid_fold(buf_slice(&a), fold_a),
 			msgid_fold(buf_slice(&b), fold_b)));

@@ -161,10 +161,10 @@ struct name {
 static struct name
 random_name(struct buf *text)
 {
-	struct name n = { .count = 1 + (size_t)random_below(4) };
+	struct name n = { .count = 1 + random_below(4) };
 
 	for (size_t i = 0; i < n.count; i++) {
-		n.word[i] = (size_t)random_below(COUNT_OF(words));
+		n.word[i] = random_below(COUNT_OF(words));
 		buf_printf(text, "%s%s", i > 0 ? "." : "", words[n.word[i]]);
 	}
 	return n;

@@ -65,7 +65,7 @@ agrees_with_fnmatch(void **state)
 		pattern.len = text.len = 0;
 		for (uint64_t n = random_below(7); n > 0; n--)
 			buf_add_string(&pattern, RANDOM_OF(parts));
-		add_random(&text, S("aabc*-"), (size_t)random_below(8));
+		add_random(&text, S("aabc*-"), random_below(8));
 		want = fnmatch(buf_string(&pattern), buf_string(&text), 0) == 0;
 		if (wildmat_simple(buf_slice(&pattern), buf_slice(&text)) !=
 		    want)

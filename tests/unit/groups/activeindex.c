@@ -182,7 +182,7 @@ a_damaged_index_gives_right_answers_and_is_made_again(void **state)
 		make_indexed(state, "", "\n", "");
 		assert_int_equal(stat(ACTIVE_INDEX_FILE, &st), 0);
 		at = round < 3 ? 30 :
-				 128 + random_below((uint64_t)st.st_size - 400);
+				 128 + random_below((size_t)st.st_size - 400);
 		add_random(&rubbish, round % 3 == 0 ? S("\0") : S(""), 256);
 		if (round % 3 == 2)
 			assert_int_equal(truncate(ACTIVE_INDEX_FILE, (off_t)at),
