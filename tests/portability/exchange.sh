@@ -15,6 +15,7 @@ on() {
 
 # hand_over WRITER READER
 hand_over() {
+	need_search
 	new_site oak a.one a.two
 	echo 'elm:all:f:' >"$NEWSCTL/sys"
 	echo "elm 500000 - batcher gzip viadir $T/stick" >"$NEWSCTL/batchparms"
@@ -24,6 +25,7 @@ hand_over() {
 	articles 200 a.two new >new.batch
 	on "$1" rnews old.batch
 	on "$1" mkhistory -i
+	on "$1" newsindex
 
 	# A rebuilt index would pass too, and prove nothing about the writer's.
 	cat "$NEWSCTL"/history.* | cksum >before
@@ -40,6 +42,7 @@ hand_over() {
 	exits 0 on "$1" rnews -v old.batch new.batch more.batch
 	has ' 0 filed.* 8500 duplicate' out err
 	on "$1" newscheck
+	same "$(on "$2" newsfind old17 | grep -c 'About old17$')" 1 'hits'
 	on "$2" batcher
 	on "$2" expire -n $(($(date +%s) + 3 * 86400))
 	same "$(links)" 0 'files after expiry'
@@ -51,15 +54,15 @@ hand_over() {
 }
 
 test_from_here_to_32_bits() {
-	hand_over native i386
+	hand_over native armhf
 }
 
 test_from_32_bits_to_big_endian() {
-	hand_over i386 s390x
+	hand_over armhf s390x
 }
 
 test_from_big_endian_to_here() {
 	hand_over s390x native
 }
 
-run_cases
+run_cases files packs
