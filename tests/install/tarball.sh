@@ -19,6 +19,7 @@ test_install_use_and_uninstall() {
 	has "^PATH=$prefix/bin:" "$examples/crontab"
 	has "^$T/ctl/log " "$examples/logrotate"
 	lacks '/etc/news|/var/spool/news' "$prefix"/share/man/*/* "$examples"/systemd/*
+	lacks '/etc/news|/usr/local/bin' "$examples"/launchd/* "$examples"/rc.d/* "$examples"/openbsd/*
 
 	echo mine >"$prefix/bin/other"
 	make "$@" uninstall
