@@ -106,6 +106,10 @@ incoming_queue(const struct dir *d, struct stream *input, const char *sender,
 	buf_add_char(&header, '\n');
 	result = incoming_publish(d, buf_slice(&header), input, err);
 	buf_free(&header);
+	if (result == -1 && err->cause == EACCES)
+		return error_wrap(err,
+		    "only the site's owner and the group of %s may leave news there",
+		    INCOMING_DIR);
 	return result;
 }
 
