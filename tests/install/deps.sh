@@ -15,7 +15,9 @@ machine() {
 	done
 	printf '#!/bin/sh\necho %s\n' "$1" >bin/id
 	chmod +x bin/id
-	for tool in emacs lynx neomutt python3 suck tin tmux; do mock $tool; done
+	for tool in $(deps readers 2>&1 | sed -n 's/^deps: please install //p'); do
+		[ "$tool" = slrn ] || mock "$tool"
+	done
 	provide="echo >$T/bin/slrn; chmod +x $T/bin/slrn"
 }
 
