@@ -60,6 +60,29 @@ test_first_line_that_fits_decides() {
 	sound
 }
 
+test_encoded_text_is_matched() {
+	new_site here a.b
+	rules 'refuse all header Keywords ^café watches$' 'refuse all body ^café watches$' 'refuse all body Y2hlYXA'
+	encoding=Content-Transfer-Encoding
+	parts=$(printf '%s\n' --x 'Content-Type: multipart/alternative; boundary=y' '' --y '' Plain. \
+	    --y 'Content-Type: TYPE' "$encoding: base64" '' Y2Fmw6kgd2F0Y2hlcw== --y-- --x--)
+	{
+		article word a.b 'Keywords: =?utf-8?b?Y2Fmw6k=?=' ' =?UTF-8?Q?_watches?=' | framed
+		article other-word a.b 'Keywords: =?utf-8?q?caf=C3=A9_matches?=' | framed
+		article latin-word a.b 'Keywords: =?ISO-8859-1?Q?caf=E9?= watches' | framed
+		ARTICLE_BODY=Y2Fmw6kgd2F0Y2hlcw== article base64 a.b "$encoding: BASE64" | framed
+		ARTICLE_BODY=Y2Fmw6kgd2F0Y2hlcw== article unlabelled a.b | framed
+		ARTICLE_BODY=Y2hlYXA= article raw a.b "$encoding: base64" | framed
+		ARTICLE_BODY=$(printf 'a = b\ncaf=C3=A9 wat=\nches') article quoted a.b "$encoding: quoted-printable" | framed
+		ARTICLE_BODY=$(printf 'caf\351 watches') article latin a.b 'Content-Type: text/plain; charset=iso-8859-1' | framed
+		for type in text image; do
+			ARTICLE_BODY=$(echo "$parts" | sed "s|TYPE|$type/x|") \
+			    article $type a.b 'Content-Type: multipart/mixed; boundary=x' | framed
+		done
+	} | rnews
+	same "$(filed)" 'other-word unlabelled image'
+}
+
 test_imports_are_exempt_and_the_filter_comes_after() {
 	new_site here a.b
 	rules 'refuse all header Subject bad'

@@ -1,4 +1,4 @@
-/* mime.h - transfer encodings, and the parts of a multipart body (RFC 2046). */
+/* mime.h - encodings, and the parts of a multipart body (RFC 2045 to 2047). */
 #ifndef NEWS_MIME_H
 #define NEWS_MIME_H
 
@@ -15,6 +15,14 @@ bool base64_decode(struct buf *b, struct slice text);
  * as far as its charset is known.  False, with nothing added, if it is garbled.
  */
 bool mime_decode(struct buf *b, struct slice head, struct slice body);
+/* Add a field's value to b on one line, decoded.  True if any of it had to be.
+ */
+bool mime_decode_words(struct buf *b, struct slice value);
+/*
+ * Add to b, decoded as far as they can be, those text parts of an article that
+ * are not plain UTF-8 as they stand.
+ */
+void mime_add_encoded_text(struct buf *b, struct slice article);
 
 /*
  * The line that parts a multipart body, or nothing if it is not one.  It is

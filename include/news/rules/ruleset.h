@@ -56,7 +56,7 @@ struct ruleset {
 	size_t count, room;
 	bool counts_copies, counts_posts;
 	struct arena strings;
-	struct buf unfolded;
+	struct buf unfolded, decoded;
 };
 
 /* Free the set even after a failure.  An absent file is an empty set. */

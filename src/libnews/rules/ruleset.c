@@ -182,5 +182,6 @@ ruleset_free(struct ruleset *set)
 	free(set->v);
 	arena_free(&set->strings);
 	buf_free(&set->unfolded);
+	buf_free(&set->decoded);
 	*set = (struct ruleset){ 0 };
 }

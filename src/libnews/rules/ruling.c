@@ -1,14 +1,19 @@
 /* ruling.c - which line of the rules fits an article. */
+#include "news/format/mime.h"
 #include "news/format/names.h"
 #include "news/format/pattern.h"
 #include "news/rules/body.h"
 #include "news/rules/ruleset.h"
+
+/* So much of an article is decoded, since that takes memory. */
+#define MOST_DECODED MIB
 
 /* An article, or what its overview tells of it. */
 struct subject {
 	const struct article *article;
 	uint64_t size;
 	struct slice moderated;
+	bool decoded; /* its body, into the set's buffer */
 };
 
 /* Is there a group in the list that the line's patterns match, or miss? */
@@ -53,7 +58,27 @@ value_fits(struct ruleset *set, const struct rule_line *r, struct slice value)
 {
 	set->unfolded.len = 0;
 	header_unfold(&set->unfolded, value);
-	return expression_finds(r->expression, buf_slice(&set->unfolded));
+	if (expression_finds(r->expression, buf_slice(&set->unfolded)))
+		return true;
+	set->unfolded.len = 0;
+	return slice_search(value, "=?") < value.len &&
+	    mime_decode_words(&set->unfolded, value) &&
+	    expression_finds(r->expression, buf_slice(&set->unfolded));
+}
+
+static bool
+body_fits(struct ruleset *set, const struct rule_line *r, struct subject *s)
+{
+	if (expression_finds(r->expression, s->article->body))
+		return true;
+	if (!s->decoded) {
+		set->decoded.len = 0;
+		mime_add_encoded_text(&set->decoded,
+		    slice_head(s->article->text, MOST_DECODED));
+		s->decoded = true;
+	}
+	return set->decoded.len > 0 &&
+	    expression_finds(r->expression, buf_slice(&set->decoded));
 }
 
 static bool
@@ -74,7 +99,7 @@ header_fits(struct ruleset *set, const struct rule_line *r,
 
 /* Most tests are cheaper than the groups, and fail, so they come first. */
 static bool
-fits(struct ruleset *set, const struct rule_line *r, const struct subject *s)
+fits(struct ruleset *set, const struct rule_line *r, struct subject *s)
 {
 	const struct article *a = s->article;
 
@@ -84,8 +109,7 @@ fits(struct ruleset *set, const struct rule_line *r, const struct subject *s)
 	case TEST_BINARY:
 		return body_is_binary(a) && applies(r, a);
 	case TEST_BODY:
-		return applies(r, a) &&
-		    expression_finds(r->expression, a->body);
+		return applies(r, a) && body_fits(set, r, s);
 	case TEST_CROSSPOSTS:
 		return has_more_groups(a->value[HEADER_NEWSGROUPS], r->limit) &&
 		    applies(r, a);
@@ -94,8 +118,7 @@ fits(struct ruleset *set, const struct rule_line *r, const struct subject *s)
 	case TEST_SIZE:
 		return s->size > r->limit && applies(r, a);
 	case TEST_UNAPPROVED:
-		/* One Approved would speak for another moderator's group too.
-		 */
+		/* One Approved would speak for all the moderators. */
 		return s->moderated.len > 0 &&
 		    !has_group(r, s->moderated, false);
 	default:
@@ -113,7 +136,7 @@ struct finding
 ruleset_examine(struct ruleset *set, const struct article *a,
     struct slice moderated)
 {
-	const struct subject s = { a, a->text.len, moderated };
+	struct subject s = { a, a->text.len, moderated, false };
 	struct finding f = { .set = set };
 	bool may_be_spared = false;
 
@@ -214,7 +237,7 @@ ruleset_refuses_overview(struct ruleset *set, struct slice group,
     struct slice overview)
 {
 	struct article a = { 0 };
-	const struct subject s = { &a, read_overview(&a, &overview), { 0 } };
+	struct subject s = { &a, .size = read_overview(&a, &overview) };
 	const struct rule_line *first = NULL;
 	struct buf groups = { 0 };
 

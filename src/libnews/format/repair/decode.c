@@ -10,71 +10,6 @@
 #include "news/format/names.h"
 
 static void
-add_quoted_printable(struct buf *b, struct slice text)
-{
-	for (size_t i = 0; i < text.len; i++) {
-		if (text.p[i] == '=' && text.len - i > 2 &&
-		    hex_digit(text.p[i + 1]) < 16 &&
-		    hex_digit(text.p[i + 2]) < 16) {
-			buf_add_char(b,
-			    (char)(hex_digit(text.p[i + 1]) * 16 +
-				hex_digit(text.p[i + 2])));
-			i += 2;
-		} else {
-			buf_add_char(b,
-			    (char)(text.p[i] == '_' ? ' ' : text.p[i]));
-		}
-	}
-}
-
-/*
- * Take "=?charset?Q?text?=" (RFC 2047) from *rest and add its bytes to b.  The
- * fields in question are ASCII, so the charset does not matter.
- */
-static bool
-take_encoded_word(struct buf *b, struct slice *rest)
-{
-	struct slice word = slice_from(*rest, strlen("=?")), method, text;
-
-	if (!slice_starts(*rest, "=?"))
-		return false;
-	(void)slice_cut(&word, '?');
-	method = slice_cut(&word, '?');
-	text = slice_cut(&word, '?');
-	if (!slice_starts(word, "="))
-		return false;
-	if (slice_is_nocase(method, "B"))
-		(void)base64_decode(b, text);
-	else if (slice_is_nocase(method, "Q"))
-		add_quoted_printable(b, text);
-	else
-		return false;
-	*rest = slice_from(word, 1);
-	if (slice_starts(slice_trim(*rest), "=?"))
-		*rest = slice_trim(*rest);
-	return true;
-}
-
-/* Add a value to b on one line, decoded.  True if any of it was encoded. */
-static bool
-add_decoded(struct buf *b, struct slice value)
-{
-	struct buf decoded = { 0 };
-	bool encoded = false;
-
-	while (value.len > 0)
-		if (take_encoded_word(&decoded, &value)) {
-			encoded = true;
-		} else {
-			buf_add_char(&decoded, value.p[0]);
-			value = slice_from(value, 1);
-		}
-	header_unfold(b, slice_trim(buf_slice(&decoded)));
-	buf_free(&decoded);
-	return encoded;
-}
-
-static void
 drop_characters(struct buf *b, const char *unwanted)
 {
 	size_t kept = 0;
@@ -92,7 +27,7 @@ drop_characters(struct buf *b, const char *unwanted)
 static bool
 plain_groups(struct buf *b, struct slice value)
 {
-	const bool encoded = add_decoded(b, value);
+	const bool encoded = mime_decode_words(b, value);
 	const size_t len = b->len;
 
 	if (len > 0 && strchr("\"'<", b->p[0]) != NULL)
@@ -108,7 +43,7 @@ plain_id(struct buf *b, struct slice value)
 
 	if (msgid_valid(value))
 		return false;
-	changed = add_decoded(b, value) || slice_has(value, '\n');
+	changed = mime_decode_words(b, value) || slice_has(value, '\n');
 	/* A mailer folds a long ID in the middle. */
 	drop_characters(b, " ");
 	return changed && msgid_valid(buf_slice(b)) &&
@@ -118,7 +53,7 @@ plain_id(struct buf *b, struct slice value)
 static bool
 plain_ids(struct buf *b, struct slice value)
 {
-	return slice_starts(value, "=?") && add_decoded(b, value) &&
+	return slice_starts(value, "=?") && mime_decode_words(b, value) &&
 	    slice_starts(buf_slice(b), "<");
 }
 
@@ -127,7 +62,7 @@ plain_date(struct buf *b, struct slice value)
 {
 	int64_t when;
 
-	return slice_has(value, '?') && add_decoded(b, value) &&
+	return slice_has(value, '?') && mime_decode_words(b, value) &&
 	    date_parse(buf_slice(b), &when);
 }
 
