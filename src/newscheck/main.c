@@ -11,6 +11,7 @@
 #include "news/removal/oldlists.h"
 #include "news/site/lock.h"
 #include "news/site/log.h"
+#include "news/store/store.h"
 #include "newscheck.h"
 
 #define EXIT_DAMAGE 1
@@ -29,14 +30,23 @@ static int
 check_parts(struct check *c, struct active *active, bool whole,
     struct error *err)
 {
+	uint64_t before;
+
 	if (check_settings(c, active, err) == -1 ||
 	    check_feeds(c, active, err) == -1 || check_debris(c, err) == -1)
 		return -1;
 	if (!whole || active == NULL)
 		return 0;
-	if (check_store(c, active, err) == -1 || check_index(c, err) == -1)
+	before = c->damaged;
+	if (check_store(c, active, err) == -1 || check_index(c, err) == -1 ||
+	    (!c->sound_queues && check_queues(c, err) == -1))
 		return -1;
-	return c->sound_queues ? 0 : check_queues(c, err);
+	/* For newsstat -m.  Bad settings are left out: -r does not mend them.
+	 */
+	if (c->damaged > before)
+		store_log_damage(&c->site, "newscheck found %" PRIu64 " in all",
+		    c->damaged - before);
+	return 0;
 }
 
 /* Every line is read, even if the index vouches for them. */

@@ -32,7 +32,7 @@ cut_off() {
 }
 
 snapshot() {
-	find "$NEWSCTL" "$NEWSARTS" -type d -print -o -exec cksum {} + | sort
+	find "$NEWSCTL" "$NEWSARTS" -type d -print -o ! -name errlog -exec cksum {} + | sort
 }
 
 # checks STATUS PATTERN...: newscheck says these things, and changes nothing.

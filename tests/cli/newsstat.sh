@@ -197,6 +197,20 @@ test_monitoring_damage_until_it_is_mended() {
 	exits 1 newsstat -m -e off
 }
 
+test_monitoring_damage_that_only_newscheck_meets() {
+	busy_site
+	echo 'no such rule' >"$NEWSCTL/rules"
+	exits 1 newscheck
+	rm "$NEWSCTL/rules"
+	exits 0 newsstat -m
+	echo garbled >>"$NEWSCTL/history"
+	exits 1 newscheck
+	exits 1 newsstat -m -e off
+	has '^damage was met ' out
+	newscheck -r
+	exits 0 newsstat -m -e off
+}
+
 test_monitoring_the_certificate() {
 	busy_site
 	need faketime
@@ -263,6 +277,25 @@ test_who_is_connected() {
 	fi
 	cut_off
 	newsstat | lacks CONNECTED
+}
+
+test_a_connected_login_stays_text() {
+	need jq
+	busy_site
+	logins annie
+	call
+	login annie >&8
+	await grep -q '^281' heard
+	# No such login can be made, so it is written over the record.
+	at=$(grep -abo annie "$NEWSCTL/nntp.connections" | cut -d : -f 1)
+	printf %s "$EVIL" | dd of="$NEWSCTL/nntp.connections" bs=1 seek="$at" conv=notrunc 2>/dev/null
+	newsstat >screen
+	has '^<script>.* login ' screen
+	fits_a_screen screen
+	same "$(newsstat -j | jq -r '.connected[0].user')" '<script>"\},x="'\''&\x1b[2J\xff'
+	{ newsstat -p && newsstat -H; } >public
+	lacks 'script>' public
+	hang_up
 }
 
 test_bad_settings_withhold_nothing_else() {
