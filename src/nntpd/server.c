@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "news/cli/program.h"
+#include "news/commit/journal.h"
 #include "news/nntp/nntpconf.h"
 
 /* A certificate that is out of date is used only for want of another. */
@@ -83,6 +84,7 @@ server_refresh(struct server *s, struct error *err)
 		site_close(&fresh);
 		return -1;
 	}
+	journal_inherit_trust(&fresh, &s->site);
 	site_close(&s->site);
 	s->site = fresh;
 	if (load_certificate(s, &s->site.ctl, &s->site.conf, err) == -1)
