@@ -32,7 +32,7 @@ check_logins(struct check *c, const struct access_rule *rule,
 			    "%s/%s:%u: %.*s has no password; set one with newspasswd",
 			    c->site.ctl.path, ACCESS_FILE, rule->line,
 			    SLICE_ARGS(user));
-	if (named && conf->tls_certificate[0] == '\0' &&
+	if (named && !rule->in_clear && conf->tls_certificate[0] == '\0' &&
 	    conf->nntp_clear_logins[0] == '\0')
 		found_warning(c,
 		    "%s/%s:%u: nobody can log in over the network; set tls-certificate or nntp-clear-logins in news.conf",

@@ -61,7 +61,8 @@ make_login(const struct clients *c, struct peer *p, struct slice password,
 		buf_add_string(&p->login, "+:");
 	}
 	p->login.len--;
-	buf_printf(&p->options, "\tpassword=%s", buf_string(&p->login));
+	/* innd has no TLS. */
+	buf_printf(&p->options, "\tclear-password=%s", buf_string(&p->login));
 	if (!passwd_verify(c->own, buf_slice(&p->login), password))
 		return passwd_hash(&p->hash, password.p, err);
 	buf_add(&p->hash, passwd_find(c->own, buf_slice(&p->login)));
@@ -104,13 +105,9 @@ write_host(struct clients *c, struct peer *p, struct slice host)
 	return written;
 }
 
-/*
- * INN takes a host for the first peer that has it; `taken' holds those.  Add to
- * `clear' each host that sends a password.
- */
+/* INN takes a host for the first peer that has it; `taken' holds those. */
 static void
-convert_peer(struct clients *c, const struct block *b, struct table *taken,
-    struct buf *clear)
+convert_peer(struct clients *c, const struct block *b, struct table *taken)
 {
 	const char *objection = peer_objection(b);
 	/* "ME" is INN's name for its own host, and in sys it means our site. */
@@ -119,7 +116,7 @@ convert_peer(struct clients *c, const struct block *b, struct table *taken,
 		    slice_of("localhost") :
 		    b->line.text };
 	struct slice hosts = block_text(b, "hostname", b->line.text.p), host;
-	const size_t before = clear->len;
+	bool written = false;
 	struct buf who = { 0 };
 	struct error err;
 
@@ -137,11 +134,11 @@ convert_peer(struct clients *c, const struct block *b, struct table *taken,
 			output_note(c->access, &b->line,
 			    "%.*s is left out: write a name or an address in nntp.access",
 			    SLICE_ARGS(host));
-		else if (write_host(c, &p, host) && p.login.len > 0)
-			buf_printf(clear, ",%.*s", SLICE_ARGS(host));
+		else
+			written |= write_host(c, &p, host);
 	}
 	/* Without a line that names it, it would be a login like any other. */
-	if (clear->len > before)
+	if (written && p.login.len > 0)
 		(void)output_line(c->passwords, &b->line, "%s:%s",
 		    buf_string(&p.login), buf_string(&p.hash));
 	buf_free(&who);
@@ -154,16 +151,10 @@ void
 convert_peers(struct clients *c, const struct block *top)
 {
 	struct table taken = { 0 };
-	struct buf clear = { 0 };
 
 	for (const struct block *b = top->next; b != NULL; b = b->next)
 		if (slice_is_nocase(b->type, "peer") &&
 		    !block_truth(b, "skip", false, true))
-			convert_peer(c, b, &taken, &clear);
-	/* innd has no TLS. */
-	if (clear.len > 0)
-		(void)output_line(c->conf, &top->line, "nntp-clear-logins\t%s",
-		    buf_string(&clear) + 1);
+			convert_peer(c, b, &taken);
 	table_free(&taken);
-	buf_free(&clear);
 }

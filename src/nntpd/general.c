@@ -66,7 +66,7 @@ offers_login(struct session *s, struct buf *line)
 {
 	if (s->login.user.len > 0 || s->wire.deflation != NULL)
 		return false;
-	buf_add_string(line, login_is_private(s) ? " USER" : "");
+	buf_add_string(line, login_may_begin(s) ? " USER" : "");
 	return true;
 }
 

@@ -45,15 +45,20 @@ limits_of(const struct session *s)
 		limit_of(s, LIMIT_ADDRESS_CONNECTIONS, each) };
 }
 
-/* By what it says, since its number changes with the lines above it. */
+/*
+ * By what it says, since its number changes with the lines above it.  All the
+ * lines of one peer count as one.
+ */
 static uint64_t
 name_line(const struct access_rule *rule)
 {
 	const struct hash_key key = { 0 };
 
-	return rule == NULL ?
-	    0 :
-	    hash_slice(key, rule->who) + hash_slice(key, rule->password);
+	if (rule == NULL)
+		return 0;
+	if (rule->rights[RIGHT_PEER].len > 0)
+		return hash_slice(key, rule->rights[RIGHT_PEER]);
+	return hash_slice(key, rule->who) + hash_slice(key, rule->password);
 }
 
 /* A full disk must not shut readers out, so on failure there is room. */

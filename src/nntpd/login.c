@@ -183,13 +183,20 @@ login_helps(const struct session *s, enum right right, struct slice group)
 		(s->waiting && gives(login_rule(s), right, group)));
 }
 
-bool
-login_is_private(struct session *s)
+static bool
+is_private(struct session *s)
 {
 	const struct caller c = client_of(s);
 
 	return s->wire.tls != NULL || s->connection->local ||
 	    who_includes(slice_of(s->site->conf.nntp_clear_logins), &c);
+}
+
+bool
+login_may_begin(struct session *s)
+{
+	return is_private(s) ||
+	    (s->login.wanting != NULL && s->login.wanting->in_clear);
 }
 
 int
@@ -249,7 +256,8 @@ verify(struct session *s, struct slice password, struct error *err)
 
 	(void)watch_changed(&l->passwd_file, &s->site->ctl, PASSWD_FILE);
 	if ((result = passwd_load(&p, &s->site->ctl, err)) == 0)
-		result = log_in(s, &p, buf_slice(&l->claimed), password) ||
+		result = (is_private(s) &&
+			     log_in(s, &p, buf_slice(&l->claimed), password)) ||
 		    (l->wanting != NULL &&
 			log_in(s, &p, l->wanting->password, password));
 	passwd_free(&p);
@@ -303,7 +311,7 @@ do_authinfo(struct session *s, const struct request *r, struct error *err)
 		return reply(s, "502 You are logged in already");
 	if (s->wire.deflation != NULL)
 		return reply(s, "502 Log in before compressing");
-	if (!login_is_private(s))
+	if (!login_may_begin(s))
 		return l->in_doubt ? refuse_in_doubt(s) :
 				     reply(s, "483 A login needs TLS");
 	if (naming) {

@@ -353,6 +353,25 @@ write_log(struct session *s, uint64_t began)
 		(void)program_report(s->site, &err);
 }
 
+/*
+ * A client that has read our last word may call again at once, so its room is
+ * given up first.  One that is slow to read must be counted again.
+ */
+static void
+send_the_rest(struct session *s)
+{
+	struct error err;
+
+	roster_leave(&s->roster);
+	s->wire.timeout = 1;
+	if (s->wire_failed || wire_flush(&s->wire, &err) == 0 ||
+	    err.cause != ETIMEDOUT)
+		return;
+	if (limits_apply(s) == NULL)
+		(void)wire_flush(&s->wire, &err);
+	roster_leave(&s->roster);
+}
+
 void
 session_run(struct site *site, struct connection *c)
 {
@@ -383,10 +402,7 @@ session_run(struct site *site, struct connection *c)
 			answer_failure(&s, &err);
 	}
 	write_log(&s, began);
-	roster_leave(&s.roster);
-	/* The end of a script's input is no reason to hurry its output. */
-	if (!s.wire_failed)
-		(void)wire_flush(&s.wire, &err);
+	send_the_rest(&s);
 	wire_linger(&s.wire);
 	wire_close(&s.wire);
 	transit_close(&s.transit);

@@ -201,7 +201,7 @@ bool may(const struct session *s, enum right right, struct slice group);
 /* Could a login give the right, for this group if one is named? */
 bool login_helps(const struct session *s, enum right right, struct slice group);
 /* May a password be sent now? */
-bool login_is_private(struct session *s);
+bool login_may_begin(struct session *s);
 /* In place of a refusal, while login.in_doubt is set: say 400, and close. */
 int refuse_in_doubt(struct session *s);
 /* Answer a client that lacks a right. */

@@ -179,9 +179,9 @@ test_peers() {
 		    pasword: hush }
 	END
 	migrate
-	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' '192.0.2.8 - - elm password=elm@peer' \
+	printf '%s\n' '192.0.2.7 - - oak' '2001:db8::7 - - oak' '192.0.2.8 - - elm clear-password=elm@peer' \
 	    '192.0.2.9 - - ash groups=~comp.*,@comp.bin* connections=3' "$SHUT" | written nntp.access
-	echo 'nntp-clear-logins 192.0.2.8' | written news.conf
+	same "$(cat "$NEWSCTL"/news.conf* 2>/dev/null | grep -c clear-logins)" 0
 	same "$(newspasswd -l)" elm@peer
 	noted incoming.conf:10 'left out' nntp.access
 	noted incoming.conf:12 'unknown key' nntp.access

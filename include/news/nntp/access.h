@@ -42,6 +42,7 @@ struct access_rule {
 	struct slice groups;   /* that a peer may feed; empty for all */
 	unsigned limits[LIMIT_COUNT];
 	bool has_limit[LIMIT_COUNT];
+	bool in_clear; /* that password needs no TLS */
 	bool no_newnews;
 	bool replica; /* it may post in anybody's name */
 	unsigned line;

@@ -240,7 +240,7 @@ read_option(struct access *a, struct access_rule *rule, struct slice value,
 			return read_limit(rule, i, value, err);
 	if (slice_is_nocase(name, "person"))
 		text = &rule->person;
-	else if (slice_is_nocase(name, "password"))
+	else if (slice_is_one_of(name, "password clear-password"))
 		text = &rule->password;
 	else if (!slice_is_nocase(name, "groups"))
 		return settings_refuse(err,
@@ -258,6 +258,7 @@ read_option(struct access *a, struct access_rule *rule, struct slice value,
 					    "a name as for a login",
 		    SLICE_ARGS(name));
 	*text = arena_copy(&a->strings, value);
+	rule->in_clear |= slice_is_nocase(name, "clear-password");
 	return text == &rule->groups ? pattern_check(value, err) : 0;
 }
 
