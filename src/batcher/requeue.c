@@ -119,6 +119,13 @@ undo_relaying(struct article *a, const char *alias)
 	return added;
 }
 
+/* What follows the key in a note, or nothing if it is of another kind. */
+static struct slice
+noted(struct slice note, const char *key)
+{
+	return slice_take(&note, key) ? note : slice_of("");
+}
+
 /* Returns 1, 0 if the article is not under that link, or -1. */
 static int
 offer(struct refill *r, const struct histline *h, struct link link,
@@ -133,10 +140,8 @@ offer(struct refill *r, const struct histline *h, struct link link,
 	if (result != 1)
 		return result;
 	added = undo_relaying(&a, r->site->conf.path_alias);
-	router_leave_out(r->router,
-	    slice_starts(h->note, NOTE_PULLED) ?
-		slice_from(h->note, strlen(NOTE_PULLED)) :
-		slice_of(""));
+	router_leave_out(r->router, noted(h->note, NOTE_PULLED));
+	router_hold_to(r->router, noted(h->note, NOTE_ONLY));
 	count = router_route(r->router, &a, size > added ? size - added : 0,
 	    r->active, is_moderated(r->active, a.value[HEADER_NEWSGROUPS]),
 	    &feeds);

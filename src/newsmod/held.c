@@ -52,6 +52,8 @@ add_entry(struct listing *l, struct slice id, const struct held *h)
 	date_format(&text, h->time);
 	if (h->sender.len > 0)
 		buf_printf(&text, ", from %.*s", SLICE_ARGS(h->sender));
+	if (h->awaits_approval)
+		buf_add_string(&text, "; a release approves it");
 	add_field(&text, h->text, "From");
 	add_field(&text, h->text, "Newsgroups");
 	add_field(&text, h->text, "Subject");
@@ -296,6 +298,25 @@ do_forget(struct site *site, int argc, char *argv[], struct error *err)
 	return change_each(site, forget, argv + 1, err);
 }
 
+/* Peers go by Injection-Date, and would refuse a post that has waited long. */
+static void
+add_head(struct buf *text, const struct held *h, struct slice head)
+{
+	const int64_t now = time(NULL);
+
+	if (h->sender.len > 0 || now - h->time < DAY ||
+	    !slice_starts(header_find(head, "Path"), ".POSTED")) {
+		buf_add(text, head);
+		return;
+	}
+	for (struct field f; header_next(&head, &f);)
+		if (!slice_is_nocase(f.name, "Injection-Date"))
+			buf_add(text, f.whole);
+	buf_add_string(text, "Injection-Date: ");
+	date_format(text, now);
+	buf_add_char(text, '\n');
+}
+
 /* The held text, with Approved if it was held for that. */
 static int
 add_released(struct buf *text, const struct target *t, struct error *err)
@@ -305,7 +326,7 @@ add_released(struct buf *text, const struct target *t, struct error *err)
 	int result = 0;
 
 	(void)article_split(t->held.text, &head, &body);
-	buf_add(text, head);
+	add_head(text, &t->held, head);
 	if (t->held.awaits_approval &&
 	    (result = post_domain(&domain, t->site, err)) == 0)
 		buf_printf(text, "Approved: usenet@%s\n", buf_string(&domain));
@@ -320,9 +341,10 @@ offer(const struct target *t, struct slice text, struct error *err)
 {
 	char *sender = mem_string(t->held.sender);
 	char *source = mem_string(t->held.source);
-	const struct origin origin = {
-		.sender = *sender != '\0' ? sender : NULL, .taken = time(NULL)
-	};
+	const struct origin origin = { .sender =
+					   *sender != '\0' ? sender : NULL,
+		.taken = time(NULL),
+		.groups = t->held.groups };
 	enum verdict verdict;
 	struct article a;
 	struct relay *relay = relay_open(t->site,

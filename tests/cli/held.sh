@@ -110,9 +110,62 @@ test_release_approves_only_our_groups() {
 	post_id theirs far.group
 	post_id both own.group,far.group
 	same "$(held) $(grep -c '^To: ' "$NEWSCTL/mailed")" 'ours 2'
+	newsmod held | has '; a release approves it$'
 	newsmod release ours@test
 	has '^Approved: usenet@here.uucp$' "$NEWSARTS/own/group/1"
 	sound
+}
+
+test_release_keeps_a_peer_to_its_groups() {
+	holding_site 'hold all always'
+	newsgroup add staff.talk
+	echo 'ash:staff/all:I:' >>"$NEWSCTL/sys"
+	access 'any - - up groups=all,!staff'
+	takethis a a.b,staff.talk | say
+	newsmod release a@test
+	has '^<a@test>.*	a.b/1$' "$NEWSCTL/history"
+	same "$(cat "$NEWSARTS"/out.going/*/togo)" '<a@test>'
+}
+
+test_post_that_waited_is_not_too_old_for_peers() {
+	need faketime
+	holding_site 'hold all always'
+	printf 'Newsgroups: a.b\nSubject: S\nMessage-ID: <p@test>\n\nText.\n' | faketime -f -20d inews -h
+	newsmod release p@test
+	cp "$(as_file "$NEWSARTS/a/b/1")" released
+	same "$(grep -c '^Injection-Date: ' released)" 1
+	new_site oak a.b
+	printf '%s\n' '/expired/ x 10 -' 'all x 5 -' >"$NEWSCTL/explist"
+	rnews -h here <released
+	same "$(filed)" p
+}
+
+test_poster_withdraws_a_held_post_past_the_quota() {
+	grep -q 'NEWS_CANLOCK 1' "$B/config.h" || skip 'built without libcanlock'
+	holding_site 'hold all always'
+	(umask 077 && repeated 40 s >"$NEWSCTL/secret")
+	setting 'nntp-posts 1'
+	post_id p a.b
+	post_id c a.b 'Control: cancel <p@test>'
+	codes '340 240'
+	same "$(held)" ''
+}
+
+test_ordinary_user_is_told() {
+	need_users nobody
+	cp "$B/bin/inews" programs
+	holding_site 'hold all body wait' 'hold a.b new-poster 1'
+	newsgroup add c.d
+	mkdir -p "$NEWSARTS/in.coming/posts"
+	chmod 1777 "$NEWSARTS/in.coming/posts"
+	echo Wait. | exits 0 as nobody inews -n c.d -t One
+	has '^inews: the post is held' err
+	echo Text. | exits 0 as nobody inews -n a.b -t Two
+	has 'if you are new here, the post is held' err
+	echo Text. | exits 0 as nobody inews -n c.d -t Three
+	lacks held err
+	rnews -U
+	same "$(newsmod held | sed -n 's/  Subject: //p' | sort | xargs) $(grep -c 'c.d/1$' "$NEWSCTL/history")" 'One Two 1'
 }
 
 run_cases files packs

@@ -71,6 +71,28 @@ test_the_limits_of_a_line() {
 	has ' : .*timed out' "$NEWSCTL/nntplog"
 }
 
+test_the_lines_of_a_peer_count_together() {
+	public_site
+	access '127.0.0.2 - - oak connections=1' '127.0.0.3 - - oak connections=1' 'any - - elm connections=1'
+	serve
+	FROM=127.0.0.2 idle 1
+	FROM=127.0.0.3 talk @closed
+	codes 400
+	FROM=127.0.0.4 talk 'CHECK <a@test>'
+	codes '201 238'
+}
+
+test_a_client_that_quits_and_does_not_read_still_counts() {
+	[ "$(uname) $(getconf PAGESIZE)" = 'Linux 4096' ] || skip 'needs pipes of a known size'
+	new_site here comp.a
+	{ head -c 65536 /dev/zero && echo QUIT | nntpd; } | { await test -f counted && cat >late; } &
+	await test -s "$NEWSCTL/nntplog"
+	await sh -c 'sleep 0.2; newsstat | grep -q CONNECTED'
+	: >counted
+	wait $!
+	has '^205 ' late
+}
+
 test_a_killed_connection_leaves_its_room() {
 	new_site here comp.a
 	setting 'nntp-connections 1'
@@ -108,6 +130,8 @@ test_a_peer_is_held_to_its_groups() {
 	has 'the peer may not feed' said
 	has '^<b@test>.*	comp.a/1$' "$NEWSCTL/history"
 	present "$NEWSARTS/out.going/ash/togo"
+	for feed in ash yew; do batcher -r 1d $feed; done
+	same "$(lines "$NEWSARTS/out.going/ash/togo")" 2
 	absent "$NEWSARTS/out.going/yew/togo"
 	access 'any - - elm'
 	{ takethis a misc.b; takethis c comp.a,comp.bin; } | say
@@ -133,6 +157,18 @@ test_a_peer_needs_its_host_and_its_password() {
 	done
 	feed ann secret
 	codes '200 480 381 281 502 211'
+}
+
+test_a_clear_password_opens_no_other_login() {
+	new_site here comp.a
+	logins ann
+	echo hush | newspasswd oak
+	access 'user:all all all -' '127.0.0.2 - - oak clear-password=oak' '127.0.0.3 - - elm password=oak'
+	serve
+	{ login ann; printf '%s\n' 'AUTHINFO USER x' 'AUTHINFO PASS hush' 'CHECK <a@test>'; } | FROM=127.0.0.2 talk
+	codes '200 381 481 381 281 238'
+	FROM=127.0.0.3 talk 'AUTHINFO USER oak'
+	codes '200 483'
 }
 
 test_a_quota_leaves_cancels_alone() {

@@ -18,4 +18,4 @@ fuzz(struct slice text)
 }
 
 FUZZ_TARGET(
-    "tidings-held 1 12\n1700000000\napprove\noak\n\nheld by line 1\nPath: a\n\nb\n")
+    "tidings-held 1 12\n1700000000\napprove\noak\n\nall\nheld by line 1\nPath: a\n\nb\n")

@@ -24,9 +24,8 @@ void router_free(struct router *r);
 
 /* Until the next call, choose no feed that has this name or exclusion. */
 void router_leave_out(struct router *r, struct slice site);
-/* Until the next call, choose a feed only for groups that match; empty for all.
- */
-void router_hold_to(struct router *r, struct slice patterns);
+/* Until the next call, choose a feed only for these groups; empty for all. */
+void router_hold_to(struct router *r, struct slice groups);
 
 /* What does the ME entry make of this group? */
 enum pattern_verdict router_accepts(struct router *r, struct slice group);

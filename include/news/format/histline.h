@@ -30,6 +30,7 @@ enum link_state {
 #define NOTE_UNFED \
 	"unfed" /* restored; or found by a repair, and like an import */
 #define NOTE_PULLED "from=" /* and the site, which must not be fed it */
+#define NOTE_ONLY "only="   /* and the groups that its peer might feed */
 
 /*
  * A line whose ID starts so is no article's: it keeps a cancel that waits.

@@ -23,7 +23,8 @@
 
 struct held {
 	struct slice text, reason;
-	struct slice sender, source; /* as the relay had them, or empty */
+	struct slice sender, source,
+	    groups; /* as the relay had them, or empty */
 	int64_t time;
 	bool awaits_approval;
 	/* Set by loading. */

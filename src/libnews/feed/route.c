@@ -302,9 +302,9 @@ router_leave_out(struct router *r, struct slice site)
 }
 
 void
-router_hold_to(struct router *r, struct slice patterns)
+router_hold_to(struct router *r, struct slice groups)
 {
-	r->held_to = patterns;
+	r->held_to = groups;
 }
 
 enum pattern_verdict
@@ -414,17 +414,11 @@ want_carried(struct router *r, const struct active *active, struct slice list)
 
 /* A cross-post is no way into a feed's other groups. */
 static void
-want_only_held_to(struct router *r, struct slice list)
+want_only_held_to(struct router *r)
 {
-	for (size_t w = 0; w < r->words; w++) {
-		struct slice rest = list, name;
-		uint64_t wanted = 0;
-
-		while (group_list_next(&rest, &name))
-			if (pattern_match(r->held_to, name))
-				wanted |= group_set(r, name)[w];
-		r->wanted[w] &= wanted;
-	}
+	(void)unite(r, r->allowed, r->words, r->held_to, group_set);
+	for (size_t w = 0; w < r->words; w++)
+		r->wanted[w] &= r->allowed[w];
 }
 
 /* INN passes such a message on even for a group that it lacks. */
@@ -520,7 +514,7 @@ router_route(struct router *r, const struct article *a, uint64_t size,
 	if (goes_by_carried_groups(a))
 		want_carried(r, active, a->value[HEADER_NEWSGROUPS]);
 	if (r->held_to.len > 0)
-		want_only_held_to(r, a->value[HEADER_NEWSGROUPS]);
+		want_only_held_to(r);
 	if (a->value[HEADER_DISTRIBUTION].len == 0 ||
 	    unite(r, r->allowed, r->words, a->value[HEADER_DISTRIBUTION],
 		distribution_set) == 0)

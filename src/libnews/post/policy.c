@@ -6,6 +6,7 @@
 #include "news/format/pattern.h"
 #include "news/post/postcheck.h"
 #include "news/post/postlog.h"
+#include "news/rules/held.h"
 #include "news/view/view.h"
 
 /* The arguments of a "%.*s" that quotes the poster. */
@@ -172,6 +173,21 @@ policy_check_rights(const struct poster *who, const struct active *active,
 	return 0;
 }
 
+static int
+read_held(struct buf *text, const struct site *site, struct slice id,
+    struct error *err)
+{
+	char name[HELD_NAME_SIZE];
+	struct held h;
+	int result;
+
+	held_name(name, id);
+	result = held_load(&h, site, name, err);
+	buf_add(text, h.text);
+	buf_free(&h.contents);
+	return result;
+}
+
 /* May return FILE_ABSENT, as it does for what the poster may not read. */
 static int
 read_target(struct buf *text, const struct poster *who, const struct site *site,
@@ -191,7 +207,7 @@ read_target(struct buf *text, const struct poster *who, const struct site *site,
 		}
 	if (result != -1)
 		result = links.len == 0 ?
-		    FILE_ABSENT :
+		    read_held(text, site, id, err) :
 		    view_read_any(v, slice_trim(buf_slice(&links)),
 			(size_t)site->conf.max_header, text, err);
 	buf_free(&links);

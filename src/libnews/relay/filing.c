@@ -116,13 +116,19 @@ store(struct filer *w, struct filing *f)
 
 /* What batcher -r cannot tell from the article. */
 static struct slice
-note_for(struct filer *w, const struct index_hit *former)
+note_for(struct filer *w, const struct judgement *j)
 {
-	if (former->line.len > 0 &&
-	    !slice_is(former->entry.note, NOTE_IMPORTED))
+	if (j->former.line.len > 0 &&
+	    !slice_is(j->former.entry.note, NOTE_IMPORTED))
 		return slice_of(NOTE_UNFED);
 	if (w->import && !w->exact)
 		return slice_of(NOTE_IMPORTED);
+	if (j->only.len > 0) {
+		w->line.len = 0;
+		buf_printf(&w->line, NOTE_ONLY "%.*s",
+		    SLICE_ARGS(buf_slice(&j->only)));
+		return buf_slice(&w->line);
+	}
 	if (w->source != NULL && w->note.len == 0)
 		buf_printf(&w->note, NOTE_PULLED "%s", w->source);
 	return buf_slice(&w->note);
@@ -152,7 +158,7 @@ remember(struct filer *w, const struct filing *f)
 		.arrival = f->arrival,
 		.expires = article_expires(f->article),
 		.size = f->size,
-		.note = note_for(w, former) };
+		.note = note_for(w, f->judgement) };
 
 	if (former->line.len > 0)
 		commit_replace(f->commit, w->restore, former->offset);
@@ -181,11 +187,12 @@ static void
 feed(struct filer *w, const struct filing *f)
 {
 	const struct feed *const *feeds = NULL;
-	size_t count = w->import ?
-	    0 :
-	    router_route(w->router, f->article, f->size - f->added, w->active,
-		f->judgement->moderated, &feeds);
+	size_t count = 0;
 
+	router_hold_to(w->router, buf_slice(&f->judgement->only));
+	if (!w->import)
+		count = router_route(w->router, f->article, f->size - f->added,
+		    w->active, f->judgement->moderated, &feeds);
 	/* Most feeds want the same line, so it is made once. */
 	for (size_t i = 0; i < count; i++) {
 		if (i == 0 || feeds[i]->form != feeds[i - 1]->form)

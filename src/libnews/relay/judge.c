@@ -118,12 +118,18 @@ survey_groups(const struct criteria *c, struct judgement *j,
 		j->moderated |= g != NULL && g->flag == GROUP_MODERATED;
 		if (patterns.len > 0 && is_withheld(s, patterns, name, g))
 			continue;
+		if (patterns.len > 0 && group_name_valid(name))
+			buf_printf(&j->only, "%.*s,", SLICE_ARGS(name));
 		s->accepted |= accepted;
 		if (g == NULL || g->flag == GROUP_JUNKED)
 			s->junked |= accepted;
 		else if (g->flag != GROUP_EXCLUDED)
 			add_place(j, g);
 	}
+	if (!s->withheld)
+		j->only.len = 0;
+	else if (j->only.len == 0)
+		buf_add_char(&j->only, ',');
 	return 0;
 }
 
@@ -378,10 +384,9 @@ judge(const struct criteria *c, const struct article *a,
 		&hit, err);
 	const bool seen = refusal != REFUSAL_NONE;
 
-	j->place_count = 0;
+	j->place_count = j->only.len = 0;
 	j->moderated = false;
 	j->local = is_local(a, origin);
-	router_hold_to(c->router, origin->groups);
 	j->note = NULL;
 	j->renumbered = 0;
 	if (refusal == REFUSAL_TROUBLE)

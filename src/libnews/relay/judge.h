@@ -24,7 +24,7 @@ struct criteria {
 	bool had_live_news; /* not only imports; known only under -k */
 };
 
-/* Zeroed, it is ready, and it may be used again.  Free its places. */
+/* Zeroed, it is ready, and it may be used again.  Free places and only. */
 struct judgement {
 	enum verdict verdict;
 	struct placing *places; /* if it is to be filed */
@@ -33,6 +33,8 @@ struct judgement {
 	bool local;	  /* posted here, so it is not for ME to turn it away */
 	const char *note; /* if not NULL, a refusal is remembered with this */
 	uint64_t renumbered;
+	/* If the sender may not feed all its groups, the others; else empty. */
+	struct buf only;
 
 	/* When restoring; else zero. */
 	struct index_hit former; /* the article's line in history, if any */

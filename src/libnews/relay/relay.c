@@ -141,6 +141,7 @@ relay_close(struct relay *r)
 	cancelwait_free(r->waiting);
 	log_free(&r->log);
 	free(r->judgement.places);
+	buf_free(&r->judgement.only);
 	filer_free(&r->filer);
 	free(r);
 }
@@ -345,6 +346,7 @@ hold_article(struct relay *r, const struct article *a,
 		.reason = slice_of(reason.text),
 		.sender = or_empty(origin->sender),
 		.source = or_empty(r->criteria.options.source),
+		.groups = origin->groups,
 		.time = time(NULL),
 		.awaits_approval = origin->awaits_approval },
 	    r->holding, err);

@@ -2,8 +2,8 @@
  * held.c - the articles that wait for newsmod.
  *
  * A file has the heading and a check sum of the rest; a line each for the time,
- * for `approve' or nothing, the sender, the source and the reason; and then the
- * article.
+ * for `approve' or nothing, the sender, the source, the sender's groups and the
+ * reason; and then the article.
  */
 #include "news/rules/held.h"
 
@@ -61,6 +61,7 @@ held_parse(struct held *h, const char *name, struct slice contents,
 	h->awaits_approval = slice_is(slice_cut(&contents, '\n'), APPROVE);
 	h->sender = slice_cut(&contents, '\n');
 	h->source = slice_cut(&contents, '\n');
+	h->groups = slice_cut(&contents, '\n');
 	h->reason = slice_cut(&contents, '\n');
 	h->text = contents;
 	return 0;
@@ -84,7 +85,7 @@ write_file(const struct site *site, const char *name, const struct held *h,
 {
 	const struct slice lines[] = { slice_of(h->awaits_approval ? APPROVE :
 								     ""),
-		h->sender, h->source, h->reason };
+		h->sender, h->source, h->groups, h->reason };
 	struct buf heading = { 0 }, rest = { 0 };
 	struct file f;
 	int result;
