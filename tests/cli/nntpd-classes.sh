@@ -208,4 +208,17 @@ test_a_restart_drops_no_reader_and_forgets_none() {
 	codes '200 211 400'
 }
 
+test_a_listener_trusts_no_record_from_before_its_start() {
+	new_site here comp.a
+	access 'any all - up'
+	article old comp.a | rnews
+	cp -a here before
+	call
+	taken a comp.a
+	lose_cache
+	serve
+	talk 'STAT <a@test>'
+	codes '201 223'
+}
+
 run_cases
