@@ -188,27 +188,40 @@ search_archives(const struct copy_search *s)
 
 /* A killed run may have left the file that it gave to a feed's command. */
 static int
-search_feeds(const struct copy_search *s, struct error *err)
+search_feed(const struct copy_search *s, const char *feed, struct error *err)
 {
 	const struct dir *arts = &s->site->arts;
-	struct names feeds = { 0 };
 	struct buf name = { 0 };
-	int result = dir_list(arts, QUEUE_DIR, &feeds, err);
+	struct names files;
+	int result;
 
-	for (size_t i = 0; i < feeds.count && result != -1; i++) {
+	buf_printf(&name, QUEUE_DIR "/%s", feed);
+	result = dir_list(arts, buf_string(&name), &files, err);
+	for (size_t i = 0; i < files.count && result != -1; i++) {
+		if (!slice_ends(slice_of(files.v[i]), COMMAND_COPY))
+			continue;
 		name.len = 0;
-		buf_printf(&name, QUEUE_DIR "/%s/togo" COMMAND_COPY,
-		    feeds.v[i]);
+		buf_printf(&name, QUEUE_DIR "/%s/%s", feed, files.v[i]);
 		result = remove_if_listed(s, arts, buf_string(&name), err);
-		if (result == -1 && err->cause == ENOTDIR)
-			result = 0;
 		if (result == 1 && !s->dry_run)
 			result =
 			    site_sync(s->site, arts, name.p, CHANGE_NAME, err);
 	}
-	names_free(&feeds);
+	names_free(&files);
 	buf_free(&name);
-	return result == -1 ? -1 : 0;
+	return result;
+}
+
+static int
+search_feeds(const struct copy_search *s, struct error *err)
+{
+	struct names feeds;
+	int result = dir_list(&s->site->arts, QUEUE_DIR, &feeds, err);
+
+	for (size_t i = 0; i < feeds.count && result != -1; i++)
+		result = search_feed(s, feeds.v[i], err);
+	names_free(&feeds);
+	return result;
 }
 
 static int

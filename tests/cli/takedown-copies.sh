@@ -204,14 +204,23 @@ test_its_line_leaves_the_queues() {
 	same "$(cat "$NEWSARTS/out.going/oak/togo")" b/1
 }
 
+# The command kills the rnews that runs it.
+test_the_copy_that_a_command_feed_was_given() { # on packs
+	new_site fir a
+	printf '%s\n' 'oak:all/all::true' 'oak:all/all::kill -9 $PPID' >"$NEWSCTL/sys"
+	secret | exits 137 rnews
+	holders SECRET | grep -q out.going || fail 'no copy was left'
+	exits 0 expire -x x@test
+	erased
+}
+
 test_copies_that_wait() {
 	filled_site
 	touch "$NEWSARTS/in.coming/stop"
 	secret | rnews
 	{ article y a | framed && secret | framed && article w a | framed; } | rnews
-	mkdir -p "$NEWSARTS/in.coming/posts" "$NEWSARTS/out.going/oak"
+	mkdir -p "$NEWSARTS/in.coming/posts"
 	printf '#! post 1 <x@test>\n\nSubject: SECRET\n' >"$NEWSARTS/in.coming/posts/1"
-	secret >"$NEWSARTS/out.going/oak/togo.article"
 	exits 0 expire -x x@test
 	erased
 	rm "$NEWSARTS/in.coming/stop"
