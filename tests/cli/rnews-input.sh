@@ -234,6 +234,19 @@ test_a_helper_that_is_killed_or_hangs_is_local_trouble() {
 	nothing_kept
 }
 
+# These are bzip2's and zstd's own statuses and words.
+test_a_helper_without_memory_is_local_trouble() {
+	need bzip2
+	new_site here a.b
+	articles 2 a.b | bzip2 >input
+	for said in "1 couldn't allocate enough memory" '104 Failed creating I/O thread pool'; do
+		helper bzip2 "echo \"${said#* }\" >&2; exit ${said%% *}"
+		exits 75 rnews input
+		has "${said#* }" err
+	done
+	nothing_kept
+}
+
 # Known fault: the decompressor's exit status was ignored.
 test_a_helper_that_fails_is_not_trusted() {
 	need bzip2

@@ -56,8 +56,8 @@ await_outcome(struct child *c, enum compression compression, struct error *err)
 {
 	const int result = child_wait(c, err);
 
-	/* Killed, timed out, or a wrapper that could not find its program. */
-	if (result == -1 && (c->exit_code == -1 || c->exit_code >= 126))
+	/* Bad data gives 1 or 2.  zstd has many codes for its own trouble. */
+	if (result == -1 && (c->exit_code == -1 || c->exit_code > 2))
 		return UNPACKED_TROUBLE;
 	/* bzip2 drops what follows its data, and still exits 0. */
 	if (strstr(c->said, "trailing garbage") != NULL &&
