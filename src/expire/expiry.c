@@ -218,7 +218,7 @@ compact_if_due(const struct expiry *e, struct error *err)
 		e->scan.dead * 100 < e->scan.length * e->site->conf.compact))
 		return 0;
 	if (compact(e->lock, e->scan.forget_before, &done, err) == -1) {
-		if (asked || (err->cause != ENOSPC && err->cause != EDQUOT))
+		if (asked || !error_lacks_room(err))
 			return -1;
 		program_warn(
 		    "history is left to be compacted when there is room: %s",

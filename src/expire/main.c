@@ -159,7 +159,7 @@ main(int argc, char **argv)
 								      &site,
 			&err);
 	/* Even after a failure, since some articles may have gone. */
-	result = removes ? wordfiles_erase(&site, argv[0], &err) : 0;
+	result = removes ? wordfiles_erase(&site, &err) : 0;
 	if (result == WORDS_REMOVED)
 		program_warn(
 		    "the word index is removed, for newsindex to make again: %s",

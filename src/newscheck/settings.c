@@ -258,8 +258,7 @@ note_setting(void *context, struct slice line, unsigned number,
 	const size_t len = conf_setting_name(line).len;
 
 	(void)err;
-	for (size_t i = 0; i < len; i++)
-		name[i] = to_lower(line.p[i]);
+	slice_put_lower(name, slice_head(line, len));
 	if ((before = table_add(&s->lines, (struct slice){ name, len },
 		 last)) != NULL) {
 		found_warning(s->check,

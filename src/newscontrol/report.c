@@ -27,18 +27,14 @@ add_quoted(struct buf *b, struct slice text)
 	buf_add_char(b, '\'');
 }
 
+/* One from active may be made of nearly anything. */
 static void
 add_name(struct buf *b, struct slice name)
 {
-	/* One from active may be made of nearly anything. */
-	for (size_t i = 0; i < name.len; i++)
-		if (!is_letter(name.p[i]) && !is_digit(name.p[i]) &&
-		    !slice_has(slice_of(".+-_"), name.p[i])) {
-			add_quoted(b, name);
-			return;
-		}
-	buf_add_char(b, ' ');
-	buf_add(b, name);
+	if (slice_made_of(name, ".+-_"))
+		buf_printf(b, " %.*s", SLICE_ARGS(name));
+	else
+		add_quoted(b, name);
 }
 
 static void

@@ -62,7 +62,6 @@ find_line(struct slice text, struct slice like)
 {
 	struct slice found = { 0 };
 
-	(void)slice_take(&text, BYTE_ORDER_MARK);
 	while (text.len > 0) {
 		const struct slice line = settings_take_line(&text);
 
@@ -188,7 +187,6 @@ read_times(struct groupedit *edit, const char *path, struct slice text)
 {
 	size_t count = 0, bad = 0;
 
-	(void)slice_take(&text, BYTE_ORDER_MARK);
 	while (text.len > 0) {
 		struct slice line = settings_take_line(&text);
 		const struct slice name = slice_word(&line);

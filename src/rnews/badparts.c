@@ -35,7 +35,7 @@ keep_whole(struct bad_parts *b, const char *why, struct error *err)
 
 	stream_from_range(&s, b->input->original, b->input->original_start,
 	    STREAM_NO_END);
-	result = bad_copy(part, &s, STREAM_NO_END, err);
+	result = bad_copy(part, &s, err);
 	stream_free(&s);
 	if (result == -1 || bad_explain(part, slice_of(""), why, err) == -1)
 		return -1;

@@ -45,9 +45,8 @@ struct bad_part {
 int bad_explain(struct bad_part *p, struct slice id, const char *reason,
     struct error *err);
 int bad_write(struct bad_part *p, struct slice data, struct error *err);
-/* Write the next `most' bytes of s, or all that is left. */
-int bad_copy(struct bad_part *p, struct stream *s, uint64_t most,
-    struct error *err);
+/* Write all that is left of s. */
+int bad_copy(struct bad_part *p, struct stream *s, struct error *err);
 /* Keep a refused article, after a count line, with the reason. */
 int bad_keep_article(struct bad_part *p, struct slice text, struct slice id,
     const char *reason, struct error *err);

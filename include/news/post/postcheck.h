@@ -29,10 +29,6 @@ int postcheck(struct slice text, int64_t taken, int64_t doubt,
 /* The Message-ID that a post cancels or supersedes; empty if there is none. */
 struct slice postcheck_target(struct slice text);
 
-/* Is it a Message-ID that may be generated, as <left@right>? */
-bool postcheck_id_valid(struct slice id);
-/* Is it a date in the one form that may be generated? */
-bool postcheck_date_valid(struct slice date);
 /*
  * Is it the name of a field, such as Bcc, that is for the poster's eyes only?
  */

@@ -21,10 +21,8 @@ int wordfiles_remove(const struct site *site, struct error *err);
 /*
  * See that the index, if there is one, keeps nothing of what was cancelled or
  * taken down, by running newsindex -e.  Should that fail, remove the index, and
- * return WORDS_REMOVED with the failure in err.  argv0 says where this program
- * was found, and so where newsindex is.
+ * return WORDS_REMOVED with the failure in err.
  */
-int wordfiles_erase(const struct site *site, const char *argv0,
-    struct error *err);
+int wordfiles_erase(const struct site *site, struct error *err);
 
 #endif

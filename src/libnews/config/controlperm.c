@@ -39,8 +39,7 @@ read_action(struct permit *p, struct slice action, struct error *err)
 static struct slice
 lower_case(char *to, struct slice text)
 {
-	for (size_t i = 0; i < text.len; i++)
-		to[i] = to_lower(text.p[i]);
+	slice_put_lower(to, text);
 	return (struct slice){ to, text.len };
 }
 

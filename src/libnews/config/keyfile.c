@@ -19,10 +19,7 @@ enum {
 char *
 keyfile_path(const struct site *site)
 {
-	const char *name = site->conf.keyring;
-
-	return name[0] == '/' ? mem_string(slice_of(name)) :
-				dir_path(&site->ctl, name);
+	return dir_path(&site->ctl, site->conf.keyring);
 }
 
 static int

@@ -177,8 +177,8 @@ prune_each(struct pruning *p, const struct queue_list *queues,
 
 		if (slice_starts(slice_of(name), QUEUE_DIR "/") &&
 		    strcmp(name, QUEUE_CONTROL) != 0 &&
-		    prune_queue(p, name, &why) == -1 && why.cause != ENOSPC &&
-		    why.cause != EDQUOT) {
+		    prune_queue(p, name, &why) == -1 &&
+		    !error_lacks_room(&why)) {
 			*err = why;
 			result = -1;
 		}

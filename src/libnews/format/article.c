@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "news/base/mem.h"
 #include "news/format/date.h"
 #include "news/format/names.h"
 
@@ -266,19 +265,14 @@ article_relay_head(struct buf *b, const struct article *a, struct slice site)
 void
 article_proto_head(struct buf *b, struct slice *rest)
 {
-	static const char *const trace[] = { "Path", "Xref", "Injection-Info",
-		"NNTP-Posting-Host", "NNTP-Posting-Date", "X-Trace",
-		"X-Complaints-To" };
+	static const char trace[] =
+	    "Path Xref Injection-Info NNTP-Posting-Host "
+	    "NNTP-Posting-Date X-Trace X-Complaints-To";
 	struct field f;
 
-	while (header_next(rest, &f)) {
-		bool keep = true;
-
-		for (size_t i = 0; i < COUNT_OF(trace); i++)
-			keep &= !slice_is_nocase(f.name, trace[i]);
-		if (keep)
+	while (header_next(rest, &f))
+		if (!slice_is_one_of(f.name, trace))
 			buf_add(b, f.whole);
-	}
 }
 
 size_t

@@ -35,15 +35,11 @@ next_item(struct slice *rest, struct slice *item)
 static bool
 item_usable(struct slice item)
 {
-	static const char *const schemes[] = { "sha1", "sha224", "sha256",
-		"sha384", "sha512" };
 	struct slice text = item;
 	const struct slice scheme = slice_cut(&text, ':');
-	bool known = false;
 
-	for (size_t i = 0; i < COUNT_OF(schemes); i++)
-		known |= slice_is_nocase(scheme, schemes[i]);
-	return known && slice_made_of(text, "+/=") && item.len <= ITEM_MAX;
+	return slice_is_one_of(scheme, "sha1 sha224 sha256 sha384 sha512") &&
+	    slice_made_of(text, "+/=") && item.len <= ITEM_MAX;
 }
 
 void

@@ -3,12 +3,6 @@
 
 #include "news/format/date.h"
 
-static struct slice
-first_line(struct slice text)
-{
-	return slice_head(text, slice_find(text, '\n') + 1);
-}
-
 bool
 mbox_is_quoted(struct slice line)
 {
@@ -42,12 +36,11 @@ mbox_add(struct buf *b, struct slice article, int64_t when)
 	add_time(b, when);
 	buf_add_char(b, '\n');
 	while (article.len > 0) {
-		const struct slice line = first_line(article);
+		const struct slice line = slice_line(&article);
 
 		if (slice_starts(line, "From ") || mbox_is_quoted(line))
 			buf_add_char(b, '>');
 		buf_add(b, line);
-		article = slice_from(article, line.len);
 	}
 	buf_add_string(b, ended ? "\n" : "\n\n");
 }
@@ -58,9 +51,8 @@ mbox_unquote(struct buf *text)
 	struct slice rest = buf_slice(text);
 
 	for (text->len = 0; rest.len > 0;) {
-		struct slice line = first_line(rest);
+		struct slice line = slice_line(&rest);
 
-		rest = slice_from(rest, line.len);
 		line = slice_from(line, mbox_is_quoted(line));
 		memmove(text->p + text->len, line.p, line.len);
 		text->len += line.len;

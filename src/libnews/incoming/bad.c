@@ -156,8 +156,9 @@ bad_write(struct bad_part *p, struct slice data, struct error *err)
 }
 
 int
-bad_copy(struct bad_part *p, struct stream *s, uint64_t most, struct error *err)
+bad_copy(struct bad_part *p, struct stream *s, struct error *err)
 {
+	uint64_t most = STREAM_NO_END;
 	struct slice piece;
 	int result;
 

@@ -7,6 +7,7 @@
 #include "news/incoming/incoming.h"
 #include "news/post/postcheck.h"
 #include "news/site/clock.h"
+#include "syntax.h"
 
 #define FORMAT "#! post 1 "
 #define PREAMBLE_MAX (sizeof FORMAT + MSGID_MAX + 1)
@@ -105,7 +106,7 @@ dropdir_parse(struct slice contents, struct post *post)
 
 	post->id = slice_from(line, sizeof FORMAT - 1);
 	post->text = slice_from(contents, 1);
-	return slice_starts(line, FORMAT) && postcheck_id_valid(post->id) &&
+	return slice_starts(line, FORMAT) && is_msgid(post->id) &&
 	    slice_starts(contents, "\n");
 }
 

@@ -20,8 +20,7 @@ has(struct slice proto, const char *name)
 static bool
 names_recipient(struct slice name)
 {
-	return slice_is_nocase(name, "To") || slice_is_nocase(name, "Cc") ||
-	    slice_is_nocase(name, "Apparently-To") ||
+	return slice_is_one_of(name, "To Cc Apparently-To") ||
 	    slice_is_nocase(slice_head(name, 7), "Resent-");
 }
 

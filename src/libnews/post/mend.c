@@ -7,6 +7,7 @@
 #include "news/format/names.h"
 #include "news/post/postcheck.h"
 #include "policy.h"
+#include "syntax.h"
 
 /* Of one encoded-word: it leaves room for a field's name within 76 columns. */
 #define WORD_MOST 58
@@ -260,8 +261,8 @@ add_date(struct buf *b, struct slice value)
 	while (zoneless.len > 0 && is_letter(zoneless.p[zoneless.len - 1]))
 		zoneless.len--;
 	buf_printf(&trial, "%.*sGMT", SLICE_ARGS(zoneless));
-	if (!postcheck_date_valid(value) &&
-	    postcheck_date_valid(buf_slice(&trial)) && date_parse(value, &when))
+	if (!is_date(value) && is_date(buf_slice(&trial)) &&
+	    date_parse(value, &when))
 		date_format(b, when);
 	else
 		buf_add(b, value);

@@ -11,18 +11,6 @@
 #define QUOTE(s) SLICE_ARGS(slice_head(s, 80))
 #define refuse(err, ...) error_set(err, ERROR_DATA, __VA_ARGS__)
 
-bool
-postcheck_id_valid(struct slice id)
-{
-	return is_msgid(id);
-}
-
-bool
-postcheck_date_valid(struct slice date)
-{
-	return is_date(date);
-}
-
 static bool
 is_id_list(struct slice value)
 {

@@ -1,7 +1,7 @@
 /*
  * syntax.h - the values of headers as RFC 5536 lets them be generated: RFC
  * 5322's grammar without its obsolete forms, but for dots in a name and GMT.
- * For postcheck.c, which has seen that they are printable ASCII.
+ * postcheck.c sees to it that they are printable ASCII.
  */
 #ifndef SYNTAX_H
 #define SYNTAX_H

@@ -1,7 +1,6 @@
 /* wordfiles.c - having the word index erased, or else removing it. */
 #include "news/removal/wordfiles.h"
 
-#include <stdlib.h>
 #include <sysexits.h>
 
 #include "news/base/child.h"
@@ -21,36 +20,15 @@ wordfiles_remove(const struct site *site, struct error *err)
 	return site_sync(site, &site->arts, WORDS_FILE, CHANGE_NAME, err);
 }
 
-static int
-run_newsindex(const struct site *site, const char *argv0, struct error *err)
-{
-	const char *slash = strrchr(argv0, '/'), *inherited = getenv("PATH");
-	struct buf path = { 0 };
-	struct child child;
-	int result;
-
-	if (slash != NULL)
-		buf_printf(&path, "%.*s/:", (int)(slash - argv0), argv0);
-	else if (inherited != NULL)
-		buf_printf(&path, "%s:", inherited);
-	buf_add_string(&path, site->conf.path);
-	result = child_start(&child,
-	    &(struct command){
-		.argv = (const char *const[]){ "newsindex", "-e", NULL },
-		.path = buf_string(&path) },
-	    err);
-	/* That code is about damaged articles, and it has told errlog of them.
-	 */
-	if (result == 0 && child_wait(&child, err) == -1 &&
-	    child.exit_code != EX_DATAERR)
-		result = -1;
-	buf_free(&path);
-	return result;
-}
-
 int
-wordfiles_erase(const struct site *site, const char *argv0, struct error *err)
+wordfiles_erase(const struct site *site, struct error *err)
 {
+	/* That code is about damaged articles, which it has told errlog of. */
+	const struct command erase = {
+		.argv = (const char *const[]){ "newsindex", "-e", NULL },
+		.path = site->conf.path,
+		.also_good = EX_DATAERR
+	};
 	struct file lock = { 0 };
 	struct error why;
 	struct stat st;
@@ -58,7 +36,7 @@ wordfiles_erase(const struct site *site, const char *argv0, struct error *err)
 
 	if (result != 0)
 		return result == -1 ? -1 : 0;
-	if (run_newsindex(site, argv0, &why) == 0)
+	if (child_run_ours(erase, &why) == 0)
 		return 0;
 	if (stop_check(err) == -1 ||
 	    lock_take(&lock, &site->arts, WORDS_LOCK, true, err) == -1 ||

@@ -25,14 +25,6 @@ struct mending {
  */
 typedef enum note stand_in(struct buf *value, const struct mending *m);
 
-/* Add the value of the header that early B News had instead, if it is there. */
-static bool
-add_old_field(struct buf *value, const struct article *a, const char *name)
-{
-	header_unfold(value, header_find(a->head, name));
-	return value->len > 0;
-}
-
 static enum note
 make_date(struct buf *value, const struct mending *m)
 {
@@ -144,7 +136,9 @@ make_path(struct buf *value, const struct mending *m)
 static enum note
 make_subject(struct buf *value, const struct mending *m)
 {
-	if (add_old_field(value, m->article, "Title"))
+	/* Early B News had this instead. */
+	header_unfold(value, header_find(m->article->head, "Title"));
+	if (value->len > 0)
 		return NOTE_OLD_NAMES;
 	buf_add_string(value, "(no subject)");
 	return NOTE_SUBJECT;

@@ -137,12 +137,12 @@ pack_rewrite(const struct pack *p, const struct site *site, unsigned options,
 
 /* A file system that compresses, as ZFS does, would keep no room for less. */
 static void
-add_noise(struct buf *b, size_t size)
+add_noise(struct buf *b)
 {
 	struct hash_key key;
 
 	os_random(&key, sizeof key);
-	for (uint64_t word = 0; b->len < size;) {
+	for (uint64_t word = 0; b->len < PACK_SIZE;) {
 		const struct slice bytes = { (const char *)&word, sizeof word };
 
 		word = hash_slice(key, bytes);
@@ -165,7 +165,7 @@ pack_reserve(const struct site *site)
 	if (file_read_at(&f, &last_word, sizeof last_word,
 		PACK_SIZE - sizeof last_word, &ignored) != -1 &&
 	    last_word == 0) {
-		add_noise(&noise, PACK_SIZE);
+		add_noise(&noise);
 		(void)file_write(&f, buf_slice(&noise), &ignored);
 	}
 	file_drop(&f);
@@ -194,13 +194,6 @@ try_job(void *context, size_t i, struct error *err)
 	return 0;
 }
 
-static bool
-lacked_room(const struct error *fault)
-{
-	return fault != NULL &&
-	    (fault->cause == ENOSPC || fault->cause == EDQUOT);
-}
-
 int
 pack_jobs(const struct site *site, size_t count,
     int (*job)(void *context, size_t i, struct error *err), void *context,
@@ -212,7 +205,7 @@ pack_jobs(const struct site *site, size_t count,
 	    parallel_for_files(count, count * FILES_PER_PACK, try_job, &j, err);
 
 	for (size_t i = 0; i < count && result != -1; i++)
-		if (lacked_room(j.faults[i]) &&
+		if (j.faults[i] != NULL && error_lacks_room(j.faults[i]) &&
 		    (result = dir_remove(&site->arts, RESERVE_FILE, err)) != -1)
 			result = try_job(&j, i, err);
 	for (size_t i = 0; i < count; i++) {
