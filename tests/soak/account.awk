@@ -46,6 +46,8 @@ END {
 	for (id in acknowledged) {
 		if (id ~ /^keep/ && !(id in copies))
 			complain(id " is lost")
+		if (id ~ /^refused/ && id in copies)
+			complain(id " was not refused")
 		if (where == "here" && id in copies &&
 		    (id ~ /^brief/ || ("cancel-" id) in acknowledged))
 			complain(id " should have gone")

@@ -1,11 +1,14 @@
-# The site `here' is fed by rnews and by NNTP, and takes posts both ways.  It
-# feeds `down' by NNTP and `stick' by batch, and `leaf' reads it.  All that is
-# in keep.* must stay, unless it is cancelled; all in brief must expire.
+# The site `here' is fed by rnews, by NNTP and by mail, and takes posts both ways.
+# It feeds `down' by NNTP and `stick' by batch, and `leaf' reads it.  All that is
+# in keep.* must stay, unless it is cancelled or a rule refuses it; all in brief
+# must expire.  Where search is built, the site is indexed and on the web.
 . tests/lib/test.sh
 . tests/lib/inn.sh
 
 : "${SOAK_SECONDS:=1800}" "${STORE:=files}"
 GROUPS_KEPT=8
+SEARCH=false
+! grep -q 'NEWS_SEARCH 1' "$B/config.h" || SEARCH=true
 
 # at SITE COMMAND...
 at() {
@@ -39,9 +42,10 @@ gamble() {
 	return $status
 }
 
-# batch NAME: 20 articles to keep, of up to 30 KB; 5 to expire; and 2 to cancel,
-# with the cancels for those of the batch before and after.  An article's text
-# follows from its ID, and ends with a line that says how long it is.
+# batch NAME: 20 articles to keep, of up to 30 KB; 5 to expire; one each to hold
+# and to refuse; and 2 to cancel, with the cancels for those of the batch before
+# and after.  An article's text follows from its ID, and ends with a line that
+# says how long it is.
 batch() {
 	awk -v name="$1" -v round="$2" -v groups=$GROUPS_KEPT -v date="$(date -R)" '
 	function put(id, newsgroups, header,    a, n, i) {
@@ -65,6 +69,8 @@ batch() {
 			put("keep-" name round "-" k, group() (k % 4 ? "" : k % 8 ? ",brief" : "," group()))
 		for (k = 1; k <= 5; k++)
 			put("brief-" name round "-" k, "brief")
+		put("keep-" name round "-held", group())
+		put("refused-" name round, group())
 		put("doomed-" name round "-early", group())
 		put("doomed-" name round "-late", group() ",keep.a")
 		cancel("doomed-" name (round + 1) "-early")
@@ -112,6 +118,45 @@ cron() {
 	done
 }
 
+# for_held COMMAND...: run it with the IDs of the held articles, if there are any.
+for_held() {
+	held=$(at here newsmod held | grep '^<') || return 0
+	# shellcheck disable=SC2086
+	"$@" $held
+}
+
+moderate() {
+	while going; do
+		for_held gamble here newsmod release </dev/null || :
+		sleep 2
+	done
+}
+
+# web PATH: put the page in $T/page.  Fails unless all of it came, with 200.
+web() {
+	code=$(curl -q -gs --noproxy '*' -m 60 -o page -w '%{http_code}' "http://127.0.0.1:$web_port$1") &&
+		[ "$code" = 200 ]
+}
+
+# What newsfind finds, newsweb shows whole, unless it is down or says to try again.
+browse() {
+	while going; do
+		sleep 1
+		status=0
+		at here newsfind -n 1 -f ids subject:keep >newest || status=$?
+		case $status in 0) ;; 1 | 75) continue ;; *) return 1 ;; esac
+		id=$(tr -d '<>' <newest)
+		for path in "/id/$id/raw" "/id/$id" "/search?q=id:$id"; do
+			if web "$path"; then
+				grep -qF "${id%@*}" page || echo "$path: not shown" >>trouble
+				echo "$path" >>browsed
+			else
+				case $code in 000 | 200 | 503) ;; *) echo "$path: $code" >>trouble ;; esac
+			fi
+		done
+	done
+}
+
 # Two days on, when brief is due and every pack is cold.
 expire_ahead() {
 	while going; do
@@ -120,15 +165,17 @@ expire_ahead() {
 	done
 }
 
-# serve SITE PORT: kill the server and its connections every so often.
+# serve SITE PORT SERVER...: kill it and its connections every so often.
 serve() {
+	site=$1 port=$2
+	shift 2
 	while going; do
 		roll 20
 		status=0
-		at "$1" timeout -s KILL $((random + 2)) nntpd -l "127.0.0.1:$2" \
+		at "$site" timeout -s KILL $((random + 2)) "$@" -l "127.0.0.1:$port" \
 		    >>"$T/said" 2>&1 || status=$?
-		echo "nntpd $status" >>"$T/runs"
-		[ $status -eq 137 ] || echo "nntpd at $1: exit $status" >>"$T/trouble"
+		echo "$1 $status" >>"$T/runs"
+		[ $status -eq 137 ] || echo "$1 at $site: exit $status" >>"$T/trouble"
 		sleep 0.2
 	done
 }
@@ -147,12 +194,16 @@ make_sites() {
 	done
 	here_port=$(inn_free_port)
 	until down_port=$(inn_free_port) && [ "$down_port" != "$here_port" ]; do :; done
+	until web_port=$(inn_free_port) && [ "$web_port" != "$here_port" ] &&
+	    [ "$web_port" != "$down_port" ]; do :; done
 	here=nntp://127.0.0.1:$here_port
 	mkdir stick
 	printf '%s:keep/all:f:\n' down stick >"$NEWSCTL/sys"
 	printf '%s\n' "down 500000 - batcher nocomp vianntp nntp://127.0.0.1:$down_port" \
 	    "stick 500000 - batcher nocomp viadir $T/stick" >"$NEWSCTL/batchparms"
 	printf '%s\n' 'brief x 1 -' 'all x never -' >"$NEWSCTL/explist"
+	printf '%s\n' 'refuse all header Subject ^refused-' 'refuse all copies 1' \
+	    'hold all header Subject -held$' >"$NEWSCTL/rules"
 }
 
 # start COMMAND...: in the background.
@@ -164,16 +215,23 @@ keep_busy() {
 	: >going
 	at_exit "rm -f $T/going; wait"
 	trap 'exit 1' INT TERM
-	start serve here "$here_port"
-	start serve down "$down_port"
+	start serve here "$here_port" nntpd
+	start serve down "$down_port" nntpd
 	start feed uucp here rnews -h up
 	start feed stream up nntpsend "$here"
 	start post local here inews -h
 	start post remote up nntpsend -p "$here"
+	start post mail here newsmail keep.a
+	start moderate
 	start cron 1 leaf nntppull "$here"
 	start cron 1 here batcher
 	start cron 3 here rnews -U
 	start expire_ahead
+	if $SEARCH; then
+		start cron 2 here newsindex -s 500
+		start serve here "$web_port" newsweb -g all
+		start browse
+	fi
 	end=$(($(date +%s) + SOAK_SECONDS))
 	while going && [ "$(date +%s)" -lt $end ]; do sleep 1; done
 	rm going
@@ -188,11 +246,12 @@ listen() {
 	await at up nntpsend "nntp://127.0.0.1:$2" </dev/null
 }
 
-# Only what cron would do.
+# Only what cron and the moderator would do.
 settle() {
 	listen here "$here_port"
 	listen down "$down_port"
 	rnews -U
+	for_held newsmod release
 	batcher
 	at down rnews -U
 	at leaf nntppull "$here"
@@ -205,12 +264,21 @@ holds() {
 	awk -v where="$1" -v most="$2" -f "$TOP/tests/soak/account.awk" ./*.acknowledged -
 }
 
+# Each article has the word "end", and only what has expired had "brief" in its subject.
+search_agrees() {
+	newsexport | sed -n 's/^Message-ID: //p' | sort >stored
+	newsfind -f ids body:end | sort | diff stored - >unlike || fail "newsfind: $(head unlike)"
+	exits 1 newsfind subject:brief
+	has . browsed
+}
+
 test_soak() {
 	export HOME="$T"
 	make_sites
 	keep_busy
 	settle
 	newsexport | holds here 1
+	! $SEARCH || search_agrees
 	for site in down leaf; do at $site newsexport | holds $site 1; done
 	find stick -name '[0-9]*' -exec cat {} + | holds stick 1000
 	for site in here down leaf; do at $site newscheck; done
@@ -218,7 +286,7 @@ test_soak() {
 	awk '{ runs[$1]++; kills[$1] += $2 > 100 }
 	    END { for (p in runs) printf "#   %s: %d runs, %d killed\n", p, runs[p], kills[p] }' \
 	    runs | sort >&3
-	for name in uucp stream local remote; do has . $name.acknowledged; done
+	for name in uucp stream local remote mail; do has . $name.acknowledged; done
 }
 
 run_cases 3>&1
