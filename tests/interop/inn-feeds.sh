@@ -66,7 +66,7 @@ compare() {
 	(cd "$FIR/spool/outgoing" && grep . s*) | sort >theirs
 
 	use_site "ours$1"
-	newsinit -a active fir >/dev/null
+	newsinit -s "$STORE" -a active fir >/dev/null
 	exits 0 newsmigrate "$FIR/etc"
 	lacks 'left out|not fed' err
 	rnews news
@@ -93,4 +93,4 @@ test_the_same_articles() {
 	for seed in ${SEEDS:-1 2}; do compare "$seed"; done
 }
 
-run_cases
+run_cases files packs

@@ -177,4 +177,24 @@ test_a_site_moves_over_and_its_readers_numbers_hold() {
 	same "$(xref misc/quiet/78)" 'misc.quiet:78 misc.test:15'
 }
 
+test_a_site_moves_over_from_a_cyclic_buffer() {
+	new_inn
+	inn_cnfs "$OAK" 8
+	inn_start "$OAK"
+	awkward a | inn_run "$OAK" rnews -N
+	inn_run "$OAK" ctlinnd -s cancel '<a4@test>'
+	inn_stop "$OAK"
+	sm() { inn_run "$OAK" sm "$@"; }
+	INN_DB=$OAK/db
+	# sm fails for the one that was cancelled.
+	step doc/moving-in.md inn-sm || :
+	use_site moved
+	newsinit -a "$INN_DB/active" oak
+	exits 0 rnews -v -i -k inn.batch
+	has '^11 articles: 11 filed' out
+	agree a
+	same "$(xref misc/test/11)" 'misc.other:4001 misc.test:11'
+	newscheck
+}
+
 run_cases

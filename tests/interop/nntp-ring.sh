@@ -32,7 +32,18 @@ kill_server() {
 new_member() {
 	new_site "$1" misc.test misc.other
 	certificate "$NEWSCTL" IP:127.0.0.1
-	printf 'tls-certificate cert\ntls-key key\n' >"$NEWSCTL/news.conf"
+	printf 'tls-certificate cert\ntls-key key\nfilter sh ./filter\n' | set_conf
+	# It stops at the article that a file stop-ID names, until `stopped' is removed.
+	cat >"$NEWSCTL/filter" <<-'EOF'
+		while read -r line; do
+			case $line in 'The text of '*) ;; *) continue ;; esac
+			if [ -e "stop-${line##* }" ]; then
+				mv "stop-${line##* }" stopped
+				while [ -e stopped ]; do sleep 0.01; done
+			fi
+			echo accept
+		done
+	EOF
 	at_exit "kill_server $1"
 	listen "$1"
 }
@@ -46,25 +57,22 @@ join() {
 	echo "127.0.0.1 - - $1" >"$2/ctl/nntp.access"
 }
 
-# upset SENDER RECEIVER VICTIM: once articles are arriving, kill one of the two.
+# upset SENDER RECEIVER VICTIM: part way through a stream, kill one of the two.
 upset() {
 	use_site "$1"
 	articles $EACH misc.test,misc.other "$1$round-" | rnews
-	before=$(arrivals "$2")
+	: >"$2/ctl/stop-$1$round-$((round * EACH / ROUNDS))."
 	batcher 2>>"$1/said" &
 	sender=$!
-	while kill -0 $sender 2>/dev/null && [ "$(arrivals "$2")" = "$before" ]; do :; done
+	await test -e "$2/ctl/stopped"
 	if [ "$3" = sender ]; then
-		kill -KILL $sender 2>/dev/null || :
+		kill -KILL $sender
 	else
 		kill_server "$2"
 		listen "$2" "$(port "$2")"
 	fi
-	wait $sender || echo "$1 $3" >>cut-short
-}
-
-arrivals() {
-	find "$1/arts" -name '[0-9]*' 2>/dev/null | wc -l
+	rm "$2/ctl/stopped"
+	! wait $sender || fail "$1 was not cut short"
 }
 
 test_the_ring_converges_across_kills() {
@@ -81,8 +89,6 @@ test_the_ring_converges_across_kills() {
 		upset elm oak $victim
 		upset oak ash $victim
 	done
-	has sender cut-short
-	has server cut-short
 
 	for site in $SITES $SITES; do
 		use_site "$site"
@@ -99,4 +105,4 @@ test_the_ring_converges_across_kills() {
 	done
 }
 
-run_cases
+run_cases files packs

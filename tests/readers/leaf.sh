@@ -109,7 +109,7 @@ asked_twice() {
 	[ "$(screen | grep -c Password)" -eq 2 ]
 }
 
-test_newsinit_asks_for_a_login() {
+test_newsinit_asks_for_a_login() { # on files
 	new_site oak misc.test
 	use_tls
 	echo 'correct horse' | newspasswd ann
@@ -136,4 +136,4 @@ test_newsinit_asks_for_a_login() {
 	exits 0 nntppull
 }
 
-run_cases
+run_cases files packs

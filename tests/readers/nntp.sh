@@ -11,7 +11,7 @@ a_server() {
 	: >nobody/.tin/active.mail
 	echo comp.lang.c: | tee nobody/.newsrc >nobody/.jnewsrc
 	use_site here
-	newsinit here >/dev/null
+	newsinit -s "$STORE" here >/dev/null
 	newsgroup add comp.lang.c y 'Of pointers.'
 	ARTICLE_BODY=$(printf 'What is one?\n.profile has a dot.') article Pointers comp.lang.c | rnews
 	article Structs comp.lang.c | rnews
@@ -186,4 +186,4 @@ test_nntplib_over_tls_with_a_login() {
 	answered nntplib
 }
 
-run_cases
+run_cases files packs
