@@ -134,6 +134,21 @@ test_a_failing_compressor_sends_and_loses_nothing() {
 	same "$(sent)" 'a1 a2 a3'
 }
 
+test_a_compressor_that_hangs_is_given_up() { # on packs
+	feeding_site
+	echo 'timeout 1' >>"$NEWSCTL/news.conf"
+	rm -f bin/xz
+	echo 'exec sleep 60' | mock xz
+	parms 'oak 1M - batcher xz keep'
+	take 3
+	exits 75 batcher
+	has 'xz.* 1 second' err
+	same "$(count sent)" 0 batches
+	parms 'oak 1M - batcher nocomp keep'
+	batcher
+	same "$(sent)" 'a1 a2 a3'
+}
+
 # The first batch's compressor ends only when the second's has.
 test_compressors_run_side_by_side_but_order_is_kept() {
 	[ "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" -gt 1 ] || skip 'one core'

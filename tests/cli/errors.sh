@@ -3,10 +3,14 @@
 
 # on_terminal COMMAND: run it, with what the terminal shows in $T/screen.
 on_terminal() {
+	need_terminal
+	SHELL=/bin/sh script -qec "$1" /dev/null </dev/null >"$T/screen"
+}
+
+need_terminal() {
 	need script
 	script -qec true /dev/null </dev/null >/dev/null 2>&1 ||
 		skip "script is not util-linux's, or has no terminal to give"
-	SHELL=/bin/sh script -qec "$1" /dev/null </dev/null >"$T/screen"
 }
 
 CR=$(printf '\r')
@@ -42,6 +46,32 @@ test_rnews_sums_up_on_a_terminal() {
 	articles 2 a.b >input
 	on_terminal 'rnews input'
 	has '^2 articles: 2 filed' screen
+}
+
+# types PASSWORD AGAIN: answer each of newspasswd's prompts once it shows.
+types() {
+	: >screen
+	{
+		await grep -q 'New password: ' screen
+		echo "$1"
+		await grep -q 'Again: ' screen
+		echo "$2"
+		await grep -q status screen
+	} | SHELL=/bin/sh script -qc 'newspasswd ann; s=$?; stty -a; echo status $s' /dev/null >screen
+}
+
+test_newspasswd_asks_twice_and_shows_nothing() { # on files
+	need_terminal
+	new_site elm
+	types hidden hiding
+	has 'the two differ' screen
+	absent "$NEWSCTL/nntp.passwd"
+	types hidden hidden
+	has '^status 0' screen
+	lacks hidden screen
+	has ' echo ' screen
+	printf 'AUTHINFO USER ann\r\nAUTHINFO PASS hidden\r\n' | nntpd >said
+	has '^281 ' said
 }
 
 test_output_that_cannot_be_written_is_an_error() {

@@ -101,6 +101,14 @@ test_spared_groups() {
 	states_are 'mine a1' 'filed cancelled'
 }
 
+test_spared_groups_as_a_wildmat() {
+	trusting_site
+	echo '/spare/ ~*.tal[k]' >>"$NEWSCTL/nocem"
+	article mine a.b,ours.talk | rnews
+	listing mine a1 | notice n | deliver
+	states_are 'mine a1' 'filed cancelled'
+}
+
 test_local_trouble_keeps_the_notice() {
 	trusting_site
 	listing a1 | notice n | rnews

@@ -153,6 +153,8 @@ test_corpus() {
 	newsexport | newsimport -q - >wanted
 	newsexport -f mbox >mbox
 	same "$(grep -ac '^From ' mbox)" 10470
+	! command -v python3 >/dev/null ||
+		same "$(python3 -c 'import mailbox; print(len(mailbox.mbox("mbox")))')" 10470 "Python's count"
 	exits 0 newsimport mbox
 	same "$(cat err)" 'newsimport: 10470 read, 10470 written'
 	cmp out wanted

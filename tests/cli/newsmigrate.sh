@@ -369,6 +369,38 @@ test_the_admins_files_stay() {
 	absent "$NEWSCTL/explist.migrated"
 }
 
+test_the_timeout_the_name_and_the_trash() {
+	new_site here
+	printf '%s\n' 'clienttimeout: 77' 'pathhost: other' 'innflags: -C' | inn inn.conf
+	migrate
+	has '^nntp-timeout.77$' "$NEWSCTL/news.conf"
+	has '^cancels.none$' "$NEWSCTL/news.conf"
+	noted inn.conf:2 'pathhost.*another name' news.conf
+	has 'wanttrash.*newsgroup set junk x' notes
+	new_site there
+	printf '%s\n' 'pathhost: There' 'wanttrash: true' | inn inn.conf
+	migrate
+	lacks 'pathhost|wanttrash' notes
+}
+
+test_without_pgpverify_no_signed_message_is_obeyed() {
+	new_site here
+	echo 'pgpverify: false' | inn inn.conf
+	printf '%s\n' 'newgroup:*:*:doit' 'newgroup:*:c.*:verify-c.admin' | inn control.ctl
+	migrate
+	has '^~c\.\*.any.n.n' "$NEWSCTL/controlperm"
+	lacks '^[^#]*c\.admin' "$NEWSCTL/controlperm"
+}
+
+test_expiry_by_storage_class_deletes_nothing_early() {
+	new_site here
+	echo 'groupbaseexpiry: false' | inn inn.conf
+	printf '%s\n' '*:2:5:9' '1:1:30:40' | inn expire.ctl
+	migrate
+	echo 'all x 2-30-40 -' | written explist
+	noted expire.ctl:2 'no storage classes' explist
+}
+
 test_files_as_people_save_them() {
 	new_site here
 	for end in '\n' '\r\n' '\r' '  \n' '\0302\0240\n'; do

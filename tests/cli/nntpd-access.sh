@@ -100,6 +100,40 @@ test_changes_reach_an_open_connection() {
 	codes '201 381 281 211 223 412 480 211'
 }
 
+# inetd FROM: give nntpd a connection from that address, and say stdin on it.
+inetd() {
+	python3 -c 'if True:
+		import socket, subprocess, sys
+		listener = socket.create_server(("127.0.0.1", 0))
+		client = socket.create_connection(listener.getsockname(), None, (sys.argv[1], 0))
+		client.sendall(sys.stdin.buffer.read())
+		with listener.accept()[0] as end:
+			subprocess.run("nntpd", stdin=end, stdout=end, check=True)
+		sys.stdout.buffer.write(client.makefile("rb").read())' "$1" >said
+}
+
+test_a_socket_on_stdin_has_the_rights_of_its_address() { # on packs
+	need python3
+	two_groups
+	access '127.0.0.9 comp - -' 'any all - -'
+	printf 'GROUP staff.plans\r\nQUIT\r\n' >commands
+	inetd 127.0.0.1 <commands
+	codes '201 211 205'
+	inetd 127.0.0.9 <commands
+	codes '201 411 205'
+}
+
+test_a_new_password_holds_at_once() {
+	two_groups
+	setting 'nntp-clear-logins 127.0.0.1'
+	serve
+	login ann | talk
+	codes '200 381 281'
+	echo other | newspasswd ann
+	{ login ann; printf 'AUTHINFO USER ann\nAUTHINFO PASS other\n'; } | talk
+	codes '200 381 481 381 281'
+}
+
 test_guessing_is_limited() {
 	two_groups
 	setting 'nntp-login-failures 4'

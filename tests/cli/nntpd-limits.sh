@@ -52,6 +52,40 @@ test_a_deflate_bomb_and_bad_data() {
 	ended 'bad compressed data'
 }
 
+test_an_endless_article_takes_little_memory() { # on packs
+	one_group
+	{ printf 'POST\r\n'; cat /dev/zero; } | within_64m 0 nntpd
+	has '^400 ' out
+}
+
+# What deflate sends is gzip's output less its first ten bytes.
+test_a_deflate_bomb_takes_little_memory() { # on packs
+	need gzip
+	one_group
+	{ printf 'POST\r\n'; head -c 100000000 /dev/zero; printf '\r\n.\r\nQUIT\r\n'; } |
+		gzip -1 | tail -c +11 >bomb
+	: >out
+	{ printf 'COMPRESS DEFLATE\r\n'; await grep -q '^206' out; cat bomb; } | within_64m 0 nntpd
+	has ' posts-refused=1 : quit$' "$NEWSCTL/nntplog"
+}
+
+# The reader's replies fill a pipe that is not read until the others are done.
+test_a_reader_who_does_not_read_holds_up_nobody() {
+	one_group
+	echo 'all x 0 -' >"$NEWSCTL/explist"
+	{ echo 'GROUP comp.a'; yes 'ARTICLE 1' | head -n 500; } >commands
+	article b comp.a >b
+	nntpd <commands | {
+		read -r _ && read -r _
+		timeout 20 rnews b
+		timeout 20 expire -n $(($(date +%s) + 86400))
+		cat >said
+	}
+	has '^220 ' said
+	has '^423 ' said
+	has '^<b@test>' "$NEWSCTL/history"
+}
+
 test_a_pattern_built_to_be_slow() {
 	one_group
 	newsgroup add "$(repeated 200 a)"

@@ -129,6 +129,39 @@ test_headers() {
 	codes '211 423 221 503 225 221'
 }
 
+# Neither the CRs nor the dots that are added for the wire count.
+test_bytes_is_the_size_as_stored() {
+	new_site here comp.a
+	ARTICLE_BODY=$(printf '.one\ntwo') article a comp.a | rnews
+	say 'ARTICLE <a@test>'
+	size=$(($(sed '1d; $d; s/^\.//' said | wc -c)))
+	say 'HDR :bytes <a@test>'
+	block_is "0 $size"
+	say 'GROUP comp.a' OVER
+	same "$(grep "$TAB" said | cut -f 7)" $size 'the size in overview'
+	say 'LIST HEADERS'
+	block_is : :bytes :lines
+}
+
+# reads_little COMMAND...: the session gives that article, for few reads of the site.
+reads_little() {
+	printf '%s\r\n' "$@" >commands
+	ASAN_OPTIONS=detect_leaks=0 strace -f -y -o trace -e trace=read,pread64 nntpd <commands >said
+	has '^The text of a3456\.' said
+	awk -v site="<$T/here/" 'index($0, site) { n++; bytes += $NF }
+	    END { print n, "reads of", bytes, "bytes"; exit n < 5 || n > 45 || bytes > 80000 }' trace
+}
+
+# History has 200 KB, and overview 500.  A small commit has the large one indexed.
+test_a_look_up_takes_few_reads() {
+	need strace
+	new_site here comp.a
+	articles 5000 comp.a | rnews
+	article last comp.a | rnews
+	reads_little 'GROUP comp.a' 'ARTICLE 3456'
+	reads_little 'ARTICLE <a3456@test>'
+}
+
 test_lists_of_groups() {
 	five
 	newsgroup add rec.mod m 'Kept in order.'

@@ -69,6 +69,24 @@ test_takes_what_is_new_and_only_once() {
 	exits 0 newscheck
 }
 
+test_two_servers_have_their_own_marks_and_share_history() {
+	puller
+	fill misc.test a 101 102
+	pulls
+	first=$URL
+	mv mock first
+	start_mock
+	put misc.test 1 a102
+	put misc.test 2 b
+	pulls
+	same "$(filed) $(heard ^ARTICLE)" 'a101 a102 b 1'
+	article c misc.test >first/groups/misc.test/103
+	exits 0 nntppull -v "$first"
+	has ' 1 offered, 1 taken' out
+	pulls
+	has ' 0 offered' out
+}
+
 test_a_cross_post_that_is_gone_from_one_group_comes_from_the_other() {
 	puller
 	put misc.test 7 both misc.test,misc.other

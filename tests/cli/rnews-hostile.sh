@@ -2,16 +2,6 @@
 . tests/lib/test.sh
 . tests/lib/rnews.sh
 
-# within_64m STATUS COMMAND...
-within_64m() {
-	case ${CFLAGS-} in *-fsanitize*) skip 'a sanitizer uses memory of its own' ;; esac
-	env time -f %M -o peak true 2>/dev/null || skip 'no GNU time'
-	within_status=$1
-	shift
-	exits "$within_status" env time -f %M -o peak "$@"
-	[ "$(tail -n 1 peak)" -le 65536 ] || fail "$*: $(tail -n 1 peak) KB"
-}
-
 # spool_within KILOBYTES
 spool_within() {
 	set -- "$1" "$(du -sk here | cut -f 1)"

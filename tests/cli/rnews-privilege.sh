@@ -158,6 +158,16 @@ test_two_drains_take_each_input_once() {
 	same "$(links) $(lines "$NEWSCTL/log") $(waiting)" '8 8 0'
 }
 
+# So two on one backlog share the work, and neither waits nor reads twice.
+test_a_drain_passes_over_what_another_has() {
+	need flock
+	stopped_site
+	for n in 1 2; do articles 1 a.b "in$n-" >"$IN/$n"; done
+	rm "$IN/stop"
+	exits 0 flock "$IN/1" rnews -U
+	same "$(filed) $(waiting)" 'in2-1 1'
+}
+
 test_planted_links_are_not_followed() {
 	stopped_site
 	rm "$IN/stop"

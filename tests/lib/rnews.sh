@@ -94,6 +94,16 @@ helper() {
 	echo "path $T/helpers:/usr/bin:/bin" | set_conf
 }
 
+# within_64m STATUS COMMAND...
+within_64m() {
+	case ${CFLAGS-} in *-fsanitize*) skip 'a sanitizer uses memory of its own' ;; esac
+	env time -f %M -o peak true 2>/dev/null || skip 'no GNU time'
+	within_status=$1
+	shift
+	exits "$within_status" env time -f %M -o peak "$@"
+	[ "$(tail -n 1 peak)" -le 65536 ] || fail "$*: $(tail -n 1 peak) KB"
+}
+
 # The site passes newscheck.
 sound() {
 	exits 0 newscheck

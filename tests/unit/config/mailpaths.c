@@ -10,6 +10,7 @@ static const struct row {
 	{ "dashes", "all %s@m\n", "a.b.c++", "a-b-c++@m" },
 	{ "first match", "c x@m\na y@m\na.b z@m\n", "a.b", "y@m" },
 	{ "a list", "a, !a.b x@m # remark\nall y@m", "a.b", "y@m" },
+	{ "a wildmat", "~a*,!*.b x@m\n~*.[ab] y@m", "ab.b", "y@m" },
 	{ "C News", "internet up!%s\nbackbone bb!%s\n", "internet.a",
 	    "bb!internet-a" },
 	{ "percent", "all %s%%s@m", "a", "a%s@m" },
