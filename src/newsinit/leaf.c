@@ -15,14 +15,21 @@
 int
 leaf_choose(struct leaf *l, const char *url, struct error *err)
 {
+	struct remote *r = &l->provider.remote;
+
 	if (l->chosen)
 		return error_set(err, ERROR_DATA,
 		    "give one provider at a time; run newsinit -p again for the next");
 	l->chosen = true;
-	if (remote_parse(&l->provider.remote, slice_of(url), err) == 0)
-		return 0;
-	err->kind = ERROR_DATA;
-	return -1;
+	if (remote_parse(r, slice_of(url), err) == -1) {
+		err->kind = ERROR_DATA;
+		return -1;
+	}
+	/* Each side would wait for the other to speak first. */
+	if (!r->tls && r->port == NNTPS_PORT)
+		return error_set(err, ERROR_DATA,
+		    "that port is for TLS; write nntps://%s", r->name);
+	return 0;
 }
 
 /* Some servers list their groups to anyone, and want a login for the rest. */

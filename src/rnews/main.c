@@ -10,6 +10,7 @@
 
 #include "news/base/stop.h"
 #include "news/cli/program.h"
+#include "news/history/withdrawals.h"
 #include "news/incoming/incoming.h"
 #include "news/removal/cancel.h"
 #include "news/site/clock.h"
@@ -264,6 +265,20 @@ run_as_owner(struct rnews *r, struct options *o)
 	return status;
 }
 
+/* A replica's first call leaves the list of withdrawals. */
+static void
+warn_of_replicas(const struct site *site)
+{
+	struct error ignored; /* nntpd reports it */
+	struct withdrawals w;
+
+	if (withdrawals_open(&w, site, &ignored) == 0)
+		program_warn(
+		    "a replica does not copy what is filed under a number that it has passed; "
+		    "if it lacks these articles, make it anew");
+	file_drop(&w.file);
+}
+
 static void
 print_summary(const struct rnews *r)
 {
@@ -315,6 +330,9 @@ main(int argc, char **argv)
 		    "%" PRIu64
 		    " article numbers could not be kept: they were taken or not in Xref, or the site is not new",
 		    relay_renumbered(r.intake.relay));
+	if ((o.relay.keep_numbers || o.restore) &&
+	    r.verdicts[VERDICT_FILED] > 0)
+		warn_of_replicas(&r.site);
 
 	intake_close(&r.intake);
 	expire_lock_release(r.lock);

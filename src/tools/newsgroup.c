@@ -124,6 +124,10 @@ change(const struct site *site, struct active *active, struct groupedit *edit,
 {
 	struct group *g = active_find(active, q->name);
 
+	if (q->verb != VERB_REMOVE && conf_is_replica(&site->conf))
+		return error_set(err, ERROR_SETTINGS,
+		    "a replica has its primary's groups; change them at %s",
+		    site->conf.primary);
 	if (site_sync_names(site, err) == -1 || check(active, q, g, err) == -1)
 		return -1;
 	if (q->verb == VERB_REMOVE)

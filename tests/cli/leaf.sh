@@ -406,6 +406,8 @@ test_a_failed_call_leaves_no_site() { # on files
 	refuses 78 'wants a login'
 	script '0 call => close'
 	refuses 75 'hung up'
+	exits 65 newsinit -p nntp://127.0.0.1:563
+	has 'write nntps://127.0.0.1:563' err
 	absent "$NEWSCTL"
 	mkdir -p "$NEWSCTL"
 	(umask 077 && echo '127.0.0.1 ann wrong clear' >"$NEWSCTL/nntp.logins")

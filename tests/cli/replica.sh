@@ -275,8 +275,10 @@ test_descriptions_are_listed_only_when_they_change() {
 	has '^a.two	Changed$' "$NEWSCTL/newsgroups"
 }
 
-test_a_replica_takes_no_provider() { # on files
+test_takes_no_provider_and_no_group() { # on files
 	pair
+	exits 78 newsgroup add b.ours
+	has "change them at $PRIMARY" err
 	exits 78 newsinit -p "$PRIMARY"
 	absent "$NEWSCTL/providers"
 }
@@ -398,6 +400,15 @@ test_mirrors_an_archive_that_was_imported_in_any_order() {
 	exits 0 newscheck
 }
 
+test_an_import_below_its_marks_is_warned_of() { # on packs
+	pair 0
+	article later a.one 'Xref: old a.one:30' | exits 0 at oak rnews -i -k
+	same "$(cat err)" ''
+	nntppull
+	article earlier a.one 'Xref: old a.one:10' | exits 0 at oak rnews -i -k
+	has 'a replica does not copy' err
+}
+
 test_numbers_that_fit_no_order_are_reported() {
 	pair 0
 	{
@@ -414,6 +425,7 @@ test_numbers_that_fit_no_order_are_reported() {
 test_the_guide() {
 	new_site oak a.one a.two a.three
 	crossing 12 a | rnews
+	access 'any all - -'
 	REPLICA_ADDRESS=127.0.0.1 step doc/replicas.md allow
 	serve
 	PRIMARY=nntp://$AT

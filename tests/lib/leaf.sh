@@ -24,11 +24,6 @@ stop_provider() {
 	rm "$T/$1/pid"
 }
 
-# at SITE COMMAND...
-at() {
-	(use_site "$1" && shift && "$@")
-}
-
 # new_leaf: make the site `leaf' of $URL, and use it.
 new_leaf() {
 	use_site leaf

@@ -53,6 +53,13 @@ post() {
 	printf '%s\n' "$@" '' 'The text.' .
 }
 
+# at SITE COMMAND...
+at() (
+	use_site "$1"
+	shift
+	"$@"
+)
+
 # access LINE...
 access() {
 	printf '%s\n' "$@" >"$NEWSCTL/nntp.access"

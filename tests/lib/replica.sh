@@ -1,12 +1,5 @@
 # What the tests of replicas share.  Sourced after test.sh and nntpd.sh.
 
-# at SITE COMMAND...
-at() (
-	use_site "$1"
-	shift
-	"$@"
-)
-
 # new_replica NAME: make a replica of $PRIMARY, and use it.
 new_replica() {
 	use_site "$1"

@@ -15,6 +15,8 @@
 #define LOGINS_FILE "nntp.logins"
 #define REMOTE_HOST_MAX 253
 
+#define NNTPS_PORT 563
+
 struct remote {
 	char host[REMOTE_HOST_MAX + 1]; /* in lower case, with no brackets */
 	uint16_t port;

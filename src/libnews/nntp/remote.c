@@ -8,7 +8,6 @@
 #include "news/site/settingsfile.h"
 
 #define NNTP_PORT 119
-#define NNTPS_PORT 563
 #define CREDENTIAL_MAX (NNTP_LINE_MAX - (sizeof "AUTHINFO PASS " - 1))
 
 /* Take a prefix off *text, whatever its case. */
