@@ -26,15 +26,26 @@ takes_some_group(const struct feed *f, const struct active *active)
 	return false;
 }
 
+/* Such a feed may be there only to tell newsmail the list's address. */
+static bool
+goes_to_a_list(const struct feed *f, const struct batchparms *parms)
+{
+	const struct batchparm *p =
+	    parms != NULL ? batchparms_for(parms, f->site.p) : NULL;
+
+	return p != NULL && p->sender == SENDER_MAIL;
+}
+
 static void
 check_reachable(struct check *c, const struct feed *f,
-    const struct active *active)
+    const struct active *active, const struct batchparms *parms)
 {
 	const char *why = NULL;
 
 	if (!pattern_can_match(f->groups))
 		why = "its patterns exclude every group; name some without `!'";
-	else if (!pattern_can_match(f->distributions))
+	else if (!pattern_can_match(f->distributions) &&
+	    !goes_to_a_list(f, parms))
 		why =
 		    "its patterns exclude every distribution; put `all' after the slash";
 	else if (active != NULL && !takes_some_group(f, active))
@@ -130,7 +141,7 @@ check_entries(struct check *c, const struct active *active,
 	for (size_t i = 0; sound == 1 && i < sys.count; i++) {
 		check_spelling(c, "sys", sys.feeds[i].line, sys.feeds[i].groups,
 		    active);
-		check_reachable(c, &sys.feeds[i], active);
+		check_reachable(c, &sys.feeds[i], active, parms);
 		if (parms != NULL)
 			check_served(c, &sys.feeds[i], parms);
 	}

@@ -183,6 +183,8 @@ test_a_group_that_only_shows_its_list() {
 	article three example.quiet | rnews
 	batcher
 	same "$(field quiet 2 Message-ID)$(mailed quiet)" '<two@test>'
+	exits 0 newscheck
+	lacks 'quiet-list' out
 }
 
 test_automatic_mail_is_not_filed() {
