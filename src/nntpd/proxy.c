@@ -1,7 +1,6 @@
 /* proxy.c - learning from a proxy who the client is. */
 #include "news/nntp/proxy.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -10,16 +9,6 @@
 
 /* A proxy sends its header at once. */
 #define HEADER_MILLIS 5000
-
-/* Notes in context that DNS could not say. */
-static int
-is_host(void *context, struct address a, const char *host)
-{
-	const int answer = address_of_host(a, host);
-
-	*(bool *)context |= answer == -1 && errno == EAGAIN;
-	return answer;
-}
 
 /* Not by the wire, which would read on into the handshake of TLS. */
 static bool
@@ -42,9 +31,9 @@ proxy_identify(const struct site *site, struct connection *c)
 	const uint64_t deadline = os_millis() + HEADER_MILLIS;
 	struct buf header = { 0 };
 	bool in_doubt = false;
-	const struct caller caller = {
-		.address = c->address, .is_host = is_host, .context = &in_doubt
-	};
+	const struct caller caller = { .address = c->address,
+		.is_host = who_ask_dns,
+		.context = &in_doubt };
 	int wanted;
 
 	/* In doubt, a proxy's clients might be given the proxy's own rights. */

@@ -69,6 +69,9 @@ struct caller {
 	void *context;
 };
 
+/* An is_host whose context is a bool, which it sets if DNS cannot say now. */
+int who_ask_dns(void *in_doubt, struct address a, const char *host);
+
 /* Check a list of clients, as in the first field. */
 int who_check(struct slice who, struct error *err);
 /*

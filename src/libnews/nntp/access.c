@@ -1,6 +1,7 @@
 /* access.c - nntp.access. */
 #include "news/nntp/access.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "news/format/names.h"
@@ -121,6 +122,15 @@ who_check(struct slice who, struct error *err)
 		    "`%.*s' admits nobody; for all others, put `any,' in front",
 		    SLICE_ARGS(who));
 	return 0;
+}
+
+int
+who_ask_dns(void *in_doubt, struct address a, const char *host)
+{
+	const int answer = address_of_host(a, host);
+
+	*(bool *)in_doubt |= answer == -1 && errno == EAGAIN;
+	return answer;
 }
 
 static bool

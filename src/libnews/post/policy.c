@@ -97,23 +97,13 @@ policy_check_groups(const struct active *active, struct slice text,
 	return check_followups(active, text, err);
 }
 
-/* Notes in context that DNS could not say. */
-static int
-is_host(void *context, struct address a, const char *host)
-{
-	const int answer = address_of_host(a, host);
-
-	*(bool *)context |= answer == -1 && errno == EAGAIN;
-	return answer;
-}
-
 int
 policy_user_rights(struct poster *who, uid_t user, struct access *rules,
     const struct site *site, struct error *err)
 {
 	static const char *const loopback[] = { "127.0.0.1", "::1" };
 	bool in_doubt = false;
-	struct caller c = { .is_host = is_host, .context = &in_doubt };
+	struct caller c = { .is_host = who_ask_dns, .context = &in_doubt };
 	struct stat ctl;
 
 	*rules = (struct access){ 0 };
@@ -149,6 +139,9 @@ policy_check_rights(const struct poster *who, const struct active *active,
 {
 	const bool approved = header_find(text, "Approved").len > 0;
 	struct slice rest = header_find(text, "Newsgroups"), name;
+	const char *cause = who->address.len > 0 ?
+	    "" :
+	    "; " ACCESS_FILE " gives this machine's users their rights";
 
 	if (who->owner)
 		return 0;
@@ -161,14 +154,14 @@ policy_check_rights(const struct poster *who, const struct active *active,
 
 		if (!pattern_match(who->post, name) ||
 		    !pattern_match(who->post, real))
-			return deny(err, "you may not post to %.*s",
-			    QUOTE(name));
+			return deny(err, "you may not post to %.*s%s",
+			    QUOTE(name), cause);
 		/* A group that we lack may be moderated further on. */
 		if (approved && !pattern_match(who->approve, real) &&
 		    (g == NULL || g->flag == GROUP_MODERATED ||
 			who->approve.len == 0))
-			return deny(err, "you may not approve posts to %.*s",
-			    QUOTE(name));
+			return deny(err, "you may not approve posts to %.*s%s",
+			    QUOTE(name), cause);
 	}
 	return 0;
 }

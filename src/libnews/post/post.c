@@ -238,8 +238,9 @@ find_moderator(struct prepared_post *p, const struct preparing *w,
 		p->moderated.len = 0;
 	else if (result == 0 && p->moderated.len == 0)
 		result = refuse_post(err,
-		    "%.*s is moderated, and %s gives no address for it",
-		    SLICE_ARGS(group), f.path);
+		    "%.*s is moderated, and this site's " MAILPATHS_FILE
+		    " gives no address for it",
+		    SLICE_ARGS(group));
 	settings_file_free(&f);
 	return is_left_to_owner(w->site, result, err) ? 0 : result;
 }

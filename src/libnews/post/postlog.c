@@ -48,13 +48,6 @@ parse(struct slice line, struct postlog_entry *e)
 	return true;
 }
 
-/* Have the file there, and closed to others, before anything is put in it. */
-static int
-provide(const struct site *site, const char *name, struct error *err)
-{
-	return lock_provide(&site->ctl, name, err);
-}
-
 int
 postlog_add(const struct site *site, const struct postlog_entry *e,
     struct error *err)
@@ -73,7 +66,7 @@ postlog_add(const struct site *site, const struct postlog_entry *e,
 			buf_add_char(&line, e->groups.p[i]);
 	buf_printf(&line, "%s%.*s\n", e->remark.len > 0 ? " " : "",
 	    SLICE_ARGS(e->remark));
-	if ((result = provide(site, POSTLOG_FILE, err)) == 0)
+	if ((result = lock_provide(&site->ctl, POSTLOG_FILE, err)) == 0)
 		result = file_append(&site->ctl, POSTLOG_FILE, buf_slice(&line),
 		    "\n", err);
 	lock_release(&lock);
@@ -232,7 +225,7 @@ rewrite(const struct site *site, int64_t before, struct error *err)
 	struct shortening s = { .before = before };
 	int result;
 
-	if (provide(site, POSTLOG_FILE ".new", err) == -1 ||
+	if (lock_provide(&site->ctl, POSTLOG_FILE ".new", err) == -1 ||
 	    draft_begin(&s.draft, &site->ctl, POSTLOG_FILE, err) == -1)
 		return -1;
 	result = file_each_line(&site->ctl, POSTLOG_FILE, copy_line, &s, err);
