@@ -2,6 +2,7 @@
 #include "search.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,10 @@ struct phrase {
 };
 
 struct search {
-	regex_t regex;
+	/* The expression read as bytes, as UTF-8, or in both ways. */
+	regex_t bytes, characters;
+	bool by_bytes;
+	locale_t utf8; /* for `characters'; or 0 */
 	char *expression;
 	/* Every match is one of these; with none, nothing is known. */
 	struct phrase phrases[MOST_PHRASES];
@@ -58,23 +62,58 @@ prepare_phrases(struct search *s)
 	return count;
 }
 
+static int
+compile(regex_t *regex, const char *expression, struct error *err)
+{
+	const int fault = regcomp(regex, expression, FLAGS);
+	char text[200];
+
+	if (fault == 0)
+		return 0;
+	(void)regerror(fault, regex, text, sizeof text);
+	return error_set(err, ERROR_DATA, "bad regular expression `%s': %s",
+	    expression, text);
+}
+
+static int
+compile_utf8(struct search *s, struct error *err)
+{
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+	int result;
+
+	if (utf8 == (locale_t)0)
+		utf8 = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
+	if (utf8 == (locale_t)0)
+		return s->by_bytes ? 0 : error_sys(err, "load a UTF-8 locale");
+	(void)uselocale(utf8);
+	result = compile(&s->characters, s->expression, err);
+	(void)uselocale(LC_GLOBAL_LOCALE);
+	if (result == 0)
+		s->utf8 = utf8;
+	else
+		freelocale(utf8);
+	return result;
+}
+
 struct search *
 search_new(const char *expression, struct error *err)
 {
 	struct search *s = mem_alloc(1, sizeof *s);
-	const int fault = regcomp(&s->regex, expression, FLAGS);
-	char text[200];
+	const struct slice text = slice_of(expression);
+	const bool ascii = slice_is_ascii(text), valid = is_utf8(text);
 
-	if (fault == 0) {
-		s->expression = mem_string(slice_of(expression));
-		s->count = prepare_phrases(s);
-		return s;
+	s->by_bytes = ascii || !valid;
+	if (s->by_bytes && compile(&s->bytes, expression, err) == -1) {
+		free(s);
+		return NULL;
 	}
-	(void)regerror(fault, &s->regex, text, sizeof text);
-	error_set(err, ERROR_DATA, "bad regular expression `%s': %s",
-	    expression, text);
-	free(s);
-	return NULL;
+	s->expression = mem_string(text);
+	s->count = prepare_phrases(s);
+	if (valid && !(ascii && s->count > 0) && compile_utf8(s, err) == -1) {
+		search_free(s);
+		return NULL;
+	}
+	return s;
 }
 
 void
@@ -82,14 +121,19 @@ search_free(struct search *s)
 {
 	if (s == NULL)
 		return;
-	regfree(&s->regex);
+	if (s->by_bytes)
+		regfree(&s->bytes);
+	if (s->utf8 != (locale_t)0) {
+		regfree(&s->characters);
+		freelocale(s->utf8);
+	}
 	free(s->expression);
 	buf_free(&s->copy);
 	free(s);
 }
 
 static bool
-regex_finds(struct search *s, struct slice text)
+regex_finds(struct search *s, const regex_t *regex, struct slice text)
 {
 	int result;
 
@@ -98,7 +142,7 @@ regex_finds(struct search *s, struct slice text)
 	for (size_t i = 0;
 	     (i += slice_find(slice_from(text, i), '\0')) < text.len; i++)
 		s->copy.p[i] = '\n';
-	result = regexec(&s->regex, buf_string(&s->copy), 0, NULL, 0);
+	result = regexec(regex, buf_string(&s->copy), 0, NULL, 0);
 	if (result != 0 && result != REG_NOMATCH)
 		error_fatal("out of memory");
 	return result == 0;
@@ -123,10 +167,21 @@ phrase_finds(const struct phrase *p, struct slice text)
 bool
 search_finds(struct search *s, struct slice text)
 {
+	bool found;
+
 	/* No line comes after the last newline. */
 	text.len -= slice_ends(text, "\n");
 	for (size_t i = 0; i < s->count; i++)
 		if (phrase_finds(&s->phrases[i], text))
 			return true;
-	return s->count == 0 && regex_finds(s, text);
+	if (s->by_bytes && s->count == 0 && regex_finds(s, &s->bytes, text))
+		return true;
+	/* Where text is ASCII, either of those has had the last word. */
+	if (s->utf8 == (locale_t)0 ||
+	    ((s->by_bytes || s->count > 0) && slice_is_ascii(text)))
+		return false;
+	(void)uselocale(s->utf8);
+	found = regex_finds(s, &s->characters, text);
+	(void)uselocale(LC_GLOBAL_LOCALE);
+	return found;
 }

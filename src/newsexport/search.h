@@ -15,7 +15,7 @@
 /* It belongs to one thread. */
 struct search;
 
-/* NULL, with an ERROR_DATA, if the expression is faulty. */
+/* NULL if the expression is faulty. */
 struct search *search_new(const char *expression, struct error *err);
 void search_free(struct search *s);
 /* Does any line of text match?  A NUL ends a line too. */

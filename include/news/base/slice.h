@@ -201,6 +201,7 @@ bool slice_made_of(struct slice s, const char *others);
 void slice_put_lower(char *restrict to, struct slice s);
 /* Is it all printable ASCII, which includes the space? */
 bool slice_is_plain(struct slice s);
+bool slice_is_ascii(struct slice s);
 
 /* Take the next blank-separated word from *rest; empty when none is left. */
 struct slice slice_word(struct slice *rest);

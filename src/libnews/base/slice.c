@@ -118,6 +118,21 @@ slice_is_plain(struct slice s)
 	return memcmp(others, none, LANES) == 0;
 }
 
+bool
+slice_is_ascii(struct slice s)
+{
+	uint64_t all = 0, eight;
+	size_t i = 0;
+
+	for (; i + sizeof eight <= s.len; i += sizeof eight) {
+		memcpy(&eight, s.p + i, sizeof eight);
+		all |= eight;
+	}
+	for (; i < s.len; i++)
+		all |= (unsigned char)s.p[i];
+	return (all & UINT64_C(0x8080808080808080)) == 0;
+}
+
 struct slice
 slice_word(struct slice *rest)
 {
