@@ -95,6 +95,7 @@ int
 print_find(struct printer *p, struct catalog *c, const struct find *f,
     struct error *err)
 {
+	struct slice article;
 	int result;
 
 	switch (p->form) {
@@ -109,9 +110,9 @@ print_find(struct printer *p, struct catalog *c, const struct find *f,
 		add_object(p, f);
 		break;
 	case FORM_MBOX:
-		if ((result = catalog_read(c, f->article, &p->text, err)) != 0)
+		if ((result = catalog_read(c, f->article, &article, err)) != 0)
 			return result == -1 ? -1 : 0;
-		mbox_add(&p->out, buf_slice(&p->text), f->article->place.date);
+		mbox_add(&p->out, article, f->article->place.date);
 		break;
 	}
 	p->count++;

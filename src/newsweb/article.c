@@ -10,10 +10,11 @@
 int
 read_text(struct request *r, const struct summary *s, struct error *err)
 {
-	const int result = catalog_read(r->catalog, s, &r->article, err);
+	struct slice article;
+	const int result = catalog_read(r->catalog, s, &article, err);
 
 	if (result == 0)
-		text_decode(&r->text, buf_slice(&r->article));
+		text_decode(r->text, article);
 	return result;
 }
 
@@ -138,14 +139,14 @@ add_article(struct request *r, const struct summary *s,
 	buf_printf(b, "</h%d>\n", rank);
 	add_byline(b, s, parent);
 	buf_add_string(b, "<div class=\"text\">\n");
-	if (body_add(b, buf_slice(&r->text.body), MOST_BODY_BYTES)) {
+	if (body_add(b, buf_slice(&r->text->body), MOST_BODY_BYTES)) {
 		buf_add_string(b,
 		    "<p class=\"notice\">This is only the start of a long article. ");
 		open_link(b, s, "/raw");
 		buf_add_string(b, "Its source</a> has the rest.</p>\n");
 	}
 	buf_add_string(b, "</div>\n");
-	add_attachments(b, s, &r->text);
+	add_attachments(b, s, r->text);
 	buf_add_string(b, "</article>\n");
 }
 

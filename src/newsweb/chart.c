@@ -10,9 +10,7 @@
 static void
 add_bar(struct request *r, const struct month_count *m, uint64_t highest)
 {
-	const struct tm shown = calendar(r->route.below.date -
-	    (r->route.below.key == INT64_MIN &&
-		r->route.below.date > INT64_MIN));
+	const struct tm shown = calendar(r->route.since);
 	const struct tm tm = { .tm_mon = m->month - 1 };
 	const uint64_t step =
 	    (m->articles * STYLE_BAR_STEPS + highest - 1) / highest;
@@ -25,7 +23,8 @@ add_bar(struct request *r, const struct month_count *m, uint64_t highest)
 	    " <a class=\"m%d h%u\" href=\"?month=%d-%02d\" title=\"%s\"%s>"
 	    "<span class=\"aside\">%.3s</span></a>",
 	    m->month, (unsigned)step, m->year, m->month, buf_string(&label),
-	    shown.tm_year == m->year - 1900 && shown.tm_mon == tm.tm_mon ?
+	    r->route.month.len > 0 && shown.tm_year == m->year - 1900 &&
+		    shown.tm_mon == tm.tm_mon ?
 		" aria-current=\"true\"" :
 		"",
 	    buf_string(&label));

@@ -10,13 +10,14 @@
 int
 page_raw(struct request *r, struct error *err)
 {
+	struct slice article;
 	struct summary s;
 	int result;
 
 	if ((result = find_article(r, &s, NULL, err)) != 0 ||
-	    (result = catalog_read(r->catalog, &s, &r->article, err)) != 0)
+	    (result = catalog_read(r->catalog, &s, &article, err)) != 0)
 		return result;
-	conceal_groups(&r->out, buf_slice(&r->article), slice_of(r->groups));
+	conceal_groups(&r->out, article, slice_of(r->groups));
 	r->type = is_utf8(buf_slice(&r->out)) ?
 	    "text/plain; charset=utf-8" :
 	    "text/plain; charset=iso-8859-1";
@@ -27,12 +28,13 @@ page_raw(struct request *r, struct error *err)
 static int
 add_to_mailbox(struct request *r, const struct summary *s, struct error *err)
 {
-	const int result = catalog_read(r->catalog, s, &r->article, err);
+	struct slice article;
+	const int result = catalog_read(r->catalog, s, &article, err);
 	struct buf open = { 0 };
 
 	if (result != 0)
 		return result;
-	conceal_groups(&open, buf_slice(&r->article), slice_of(r->groups));
+	conceal_groups(&open, article, slice_of(r->groups));
 	mbox_add(&r->out, buf_slice(&open), s->place.date);
 	buf_free(&open);
 	return 0;
@@ -92,9 +94,9 @@ page_attachment(struct request *r, struct error *err)
 	if ((result = find_article(r, &s, NULL, err)) != 0 ||
 	    (result = read_text(r, &s, err)) != 0)
 		return result;
-	if (r->route.number > r->text.count)
+	if (r->route.number > r->text->count)
 		return FILE_ABSENT;
-	a = &r->text.attachments[r->route.number - 1];
+	a = &r->text->attachments[r->route.number - 1];
 	/* Under the type that it claims, a browser might run it. */
 	r->type = "application/octet-stream";
 	r->unlisted = true;

@@ -4,7 +4,7 @@
 #include "news/base/os.h"
 #include "news/format/html.h"
 
-#define THREADS_PER_PAGE 50
+#define ENTRIES_PER_PAGE 50
 #define FEED_ENTRIES 25
 #define MOST_ENTRY_BYTES (32 * KIB)
 
@@ -20,7 +20,7 @@ add_heading(struct request *r, struct slice group, uint64_t articles)
 	add_line(b, about);
 	buf_add_string(b, "</div>\n<p class=\"meta\">");
 	add_count(b, articles, "article");
-	buf_add_string(b, BETWEEN "<a href=\"/search?q=group%3A");
+	buf_add_string(b, BETWEEN "<a href=\"/search?q=group%3A~");
 	route_add_encoded(b, group);
 	buf_add_string(b, "+\">Search this group</a>" BETWEEN "<a href=\"");
 	route_add_group(b, group);
@@ -28,7 +28,7 @@ add_heading(struct request *r, struct slice group, uint64_t articles)
 }
 
 static void
-add_thread(struct buf *b, const struct entry *e)
+add_row(struct buf *b, const struct entry *e)
 {
 	buf_add_string(b, "<li>");
 	open_link(b, &e->article, "");
@@ -44,6 +44,49 @@ add_thread(struct buf *b, const struct entry *e)
 	buf_add_string(b, "</div></li>\n");
 }
 
+/* A month has its articles listed, and a whole group its threads. */
+static int
+find_entries(struct request *r, struct slice group, struct page *page,
+    struct error *err)
+{
+	const struct route *route = &r->route;
+	size_t kept = 0;
+
+	if (route->month.len == 0)
+		return catalog_threads(r->catalog, group, route->below,
+		    ENTRIES_PER_PAGE, page, err);
+	/* With one more, we know whether the month goes on. */
+	if (catalog_articles(r->catalog, group,
+		route->below.date < route->until ?
+		    route->below :
+		    (struct place){ route->until, INT64_MIN },
+		ENTRIES_PER_PAGE + 1, page, err) == -1)
+		return -1;
+	while (kept < page->count && page->v[kept].place.date >= route->since)
+		kept++;
+	page->more = kept > ENTRIES_PER_PAGE;
+	page->count = kept - page->more;
+	return 0;
+}
+
+static void
+open_list(struct request *r, struct slice group)
+{
+	const struct tm tm = calendar(r->route.since);
+	struct buf *b = &r->out;
+
+	if (r->route.month.len > 0) {
+		b->len += strftime(buf_reserve(b, 80), 80,
+		    "<p class=\"meta\"><b>Articles of %B %Y</b>", &tm);
+		buf_add_string(b, BETWEEN "<a href=\"");
+		route_add_group(b, group);
+		buf_add_string(b, "\">All threads</a></p>\n");
+	}
+	buf_printf(b,
+	    "<ol class=\"list rows\" id=\"threads\" aria-label=\"%s, newest first\">\n",
+	    r->route.month.len > 0 ? "Articles" : "Threads");
+}
+
 int
 page_group(struct request *r, struct error *err)
 {
@@ -57,20 +100,20 @@ page_group(struct request *r, struct error *err)
 	if (!catalog_has_group(r->catalog, group))
 		return FILE_ABSENT;
 	if (catalog_months(r->catalog, group, &months, &count, err) == -1 ||
-	    catalog_threads(r->catalog, group, r->route.below, THREADS_PER_PAGE,
-		&page, err) == -1)
+	    find_entries(r, group, &page, err) == -1)
 		return -1;
 	for (size_t i = 0; i < count; i++)
 		articles += months[i].articles;
 	begin_page(r, group);
 	add_heading(r, group, articles);
 	add_chart(r, months, count);
-	buf_add_string(b,
-	    "<ol class=\"list rows\" id=\"threads\" aria-label=\"Threads, newest first\">\n");
+	open_list(r, group);
 	for (size_t i = 0; i < page.count; i++)
-		add_thread(b, &page.v[i]);
+		add_row(b, &page.v[i]);
 	buf_add_string(b, "</ol>\n");
 	route_add_group(&address, group);
+	buf_add_string(&address, r->route.month.len > 0 ? "?month=" : "");
+	buf_add(&address, buf_slice(&r->route.month));
 	add_paging(r, buf_slice(&address), &page);
 	end_page(r);
 	buf_free(&address);
@@ -81,7 +124,7 @@ page_group(struct request *r, struct error *err)
 static void
 add_entry(struct request *r, const struct summary *s)
 {
-	const struct slice text = buf_slice(&r->text.body);
+	const struct slice text = buf_slice(&r->text->body);
 	struct slice id = slice_head(slice_from(s->id, 1), s->id.len - 2);
 	struct buf *b = &r->out, html = { 0 };
 

@@ -10,6 +10,9 @@
 #include "news/nntp/port.h"
 #include "server.h"
 
+/* macOS allows no more, whatever its hard limit says. */
+#define FILES_WANTED 10240
+
 static const char help[] =
     "usage: newsweb -g patterns -l address:port [-t title]\n"
     "\n"
@@ -41,9 +44,11 @@ allow_more_files(void)
 {
 	struct rlimit limit;
 
-	if (getrlimit(RLIMIT_NOFILE, &limit) == -1)
+	if (getrlimit(RLIMIT_NOFILE, &limit) == -1 ||
+	    limit.rlim_cur >= FILES_WANTED)
 		return;
-	limit.rlim_cur = limit.rlim_max;
+	limit.rlim_cur =
+	    limit.rlim_max < FILES_WANTED ? limit.rlim_max : FILES_WANTED;
 	(void)setrlimit(RLIMIT_NOFILE, &limit); /* we can do with fewer */
 }
 

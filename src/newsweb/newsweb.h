@@ -39,12 +39,9 @@ struct request {
 	/* These are lent while a page is made. */
 	struct catalog *catalog;
 	const struct descriptions *descriptions;
+	struct text *text; /* of the article that was read last */
 	bool behind;
 	uint64_t deadline; /* as os_millis() */
-
-	/* The article that was read last. */
-	struct buf article;
-	struct text text;
 
 	/* The reply. */
 	enum status status;

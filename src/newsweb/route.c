@@ -2,9 +2,7 @@
 #include "route.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "news/format/date.h"
 #include "news/format/names.h"
 
 /* A % that starts no escape stands for itself, as in an ID that was pasted. */
@@ -136,20 +134,15 @@ read_place(struct slice text, struct place *place)
 	    read_signed(text, &place->key);
 }
 
-/* Lists run backwards, so a month starts below the first second of the next. */
 static bool
-read_month(struct slice text, struct place *place)
+read_month(struct route *r, struct slice text)
 {
-	char next[sizeof "4294967295/4294967295/01"];
-	uint64_t year, month;
-
-	if (!slice_number(slice_cut(&text, '-'), 9999, &year) ||
-	    !slice_number(text, 12, &month) || month == 0)
+	if (slice_count(text, '-') != 1 ||
+	    !query_period(text, &r->since, &r->until))
 		return false;
-	(void)snprintf(next, sizeof next, "%04u/%02u/01",
-	    (unsigned)(year + month / 12), (unsigned)(month % 12 + 1));
-	place->key = INT64_MIN;
-	return date_parse(slice_of(next), &place->date);
+	r->month.len = 0;
+	buf_add(&r->month, text);
+	return true;
 }
 
 void
@@ -167,7 +160,7 @@ route_parse(struct route *r, struct slice target)
 			decode(&r->hierarchy, value, true);
 		else if ((slice_is(name, "before") &&
 			     !read_place(value, &r->below)) ||
-		    (slice_is(name, "month") && !read_month(value, &r->below)))
+		    (slice_is(name, "month") && !read_month(r, value)))
 			r->kind = ROUTE_NONE;
 	}
 }
@@ -177,6 +170,7 @@ route_free(struct route *r)
 {
 	buf_free(&r->name);
 	buf_free(&r->query);
+	buf_free(&r->month);
 	buf_free(&r->hierarchy);
 }
 
@@ -184,19 +178,21 @@ void
 route_add_encoded(struct buf *b, struct slice text)
 {
 	static const char hex[] = "0123456789ABCDEF";
+	char *to = buf_reserve(b, 3 * text.len);
 
 	for (size_t i = 0; i < text.len; i++) {
 		const char c = text.p[i];
 
 		if (is_letter(c) || is_digit(c) || c == '.' || c == '-' ||
 		    c == '_' || c == '~') {
-			buf_add_char(b, c);
+			*to++ = c;
 		} else {
-			buf_add_char(b, '%');
-			buf_add_char(b, hex[(unsigned char)c / 16]);
-			buf_add_char(b, hex[(unsigned char)c % 16]);
+			*to++ = '%';
+			*to++ = hex[(unsigned char)c / 16];
+			*to++ = hex[(unsigned char)c % 16];
 		}
 	}
+	b->len = (size_t)(to - b->p);
 }
 
 void

@@ -13,7 +13,7 @@
 enum route_kind {
 	ROUTE_NONE,
 	ROUTE_GROUPS,	  /* /?in=HIERARCHY */
-	ROUTE_GROUP,	  /* /g/GROUP/?before=PLACE or ?month=1993-04 */
+	ROUTE_GROUP,	  /* /g/GROUP/?before=PLACE&month=1993-04 */
 	ROUTE_NUMBER,	  /* /g/GROUP/NUMBER */
 	ROUTE_FEED,	  /* /g/GROUP/feed.atom */
 	ROUTE_ARTICLE,	  /* /id/ID */
@@ -32,7 +32,9 @@ struct route {
 	struct buf name; /* a valid group name, or Message-ID with brackets */
 	uint32_t number; /* from 1 */
 	struct buf query, hierarchy;
-	struct place below; /* where a list starts */
+	struct place below;   /* where a list starts */
+	struct buf month;     /* digits and a dash; or empty */
+	int64_t since, until; /* of that month */
 };
 
 /* Read the target of a request into a zeroed route. */

@@ -22,14 +22,20 @@ static const char help[] =
     "<dt><code>date:1993..1994-06</code></dt><dd>in that time</dd>\n"
     "</dl>\n";
 
-/* text has had its addresses concealed. */
 static void
 add_marked(struct buf *b, const struct query *q, enum query_field field,
     struct slice text)
 {
 	struct slice marks[MOST_MARKS];
-	const size_t count = query_mark(q, field, text, marks, MOST_MARKS);
+	struct buf safe = { 0 };
+	size_t count;
 
+	if (slice_has(text, '@')) {
+		conceal_addresses(&safe, text, false);
+		text = buf_slice(&safe);
+	}
+	text = whole_characters(text, 2 * EXCERPT_BYTES);
+	count = query_mark(q, field, text, marks, MOST_MARKS);
 	for (size_t i = 0; i < count; i++) {
 		const size_t before = (size_t)(marks[i].p - text.p);
 
@@ -40,17 +46,6 @@ add_marked(struct buf *b, const struct query *q, enum query_field field,
 		text = slice_from(text, before + marks[i].len);
 	}
 	html_add_text(b, text);
-}
-
-static void
-add_field(struct buf *b, const struct query *q, enum query_field field,
-    struct slice value)
-{
-	struct buf safe = { 0 };
-
-	conceal_addresses(&safe, value, false);
-	add_marked(b, q, field,
-	    whole_characters(buf_slice(&safe), EXCERPT_BYTES));
 	buf_free(&safe);
 }
 
@@ -107,12 +102,12 @@ add_excerpt(struct buf *b, const struct query *q, struct slice body)
 	struct slice rest = slice_from(body, start), word;
 	struct buf words = { 0 };
 
+	(void)buf_reserve(&words, 2 * EXCERPT_BYTES);
 	while (words.len < EXCERPT_BYTES &&
 	    (word = slice_word(&rest)).len > 0) {
 		while (slice_take(&word, ">"))
 			continue;
-		conceal_addresses(&words, whole_characters(word, EXCERPT_BYTES),
-		    false);
+		buf_add(&words, whole_characters(word, EXCERPT_BYTES));
 		buf_add_char(&words, ' ');
 	}
 	buf_add_string(b, start > 0 ? "<p>" ELLIPSIS " " : "<p>");
@@ -134,16 +129,16 @@ add_hit(struct request *r, const struct query *q, const struct summary *s,
 		return result;
 	buf_add_string(b, "<li>");
 	open_link(b, s, "");
-	add_field(b, q, FIELD_SUBJECT, subject_of(s));
+	add_marked(b, q, FIELD_SUBJECT, subject_of(s));
 	buf_add_string(b, "</a>\n<div class=\"meta\">");
-	add_field(b, q, FIELD_FROM, author_of(s));
+	add_marked(b, q, FIELD_FROM, author_of(s));
 	buf_add_string(b, BETWEEN);
 	add_date(b, s->place.date, false);
 	buf_add_string(b, BETWEEN);
 	add_groups(b, s);
 	buf_add_string(b, "</div>\n");
 	if (in_time)
-		add_excerpt(b, q, buf_slice(&r->text.body));
+		add_excerpt(b, q, buf_slice(&r->text->body));
 	buf_add_string(b, "</li>\n");
 	return 0;
 }

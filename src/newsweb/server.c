@@ -114,8 +114,6 @@ make_reply(struct server *s, struct request *r)
 		workers_make(s->workers, r, pages[kind].make,
 		    pages[kind].costly);
 	}
-	buf_free(&r->article);
-	text_free(&r->text);
 }
 
 static void

@@ -9,16 +9,18 @@
 #include "news/cli/program.h"
 
 #define MOST_WORKERS 16
-/* A catalog keeps files open, and a removed one keeps its room meanwhile. */
+/* How long a worker keeps the index open unused, and articles at all. */
 #define IDLE_MILLIS 60000
+#define SHRINK_MILLIS 100
 /* Anyone can ask for a page that fails, and must not fill errlog by it. */
 #define REPORT_MILLIS 60000
 
 struct worker {
 	struct catalog *catalog; /* NULL until it is needed */
 	struct descriptions descriptions;
+	struct text text;
 	bool busy;
-	uint64_t last_used;
+	uint64_t last_used, last_shrunk;
 };
 
 struct workers {
@@ -64,6 +66,17 @@ rest(struct worker *w)
 		catalog_close(w->catalog);
 	w->catalog = NULL;
 	descriptions_free(&w->descriptions);
+	text_free(&w->text);
+}
+
+static void
+shrink(struct worker *w)
+{
+	if (w->catalog == NULL || os_millis() < w->last_shrunk + SHRINK_MILLIS)
+		return;
+	w->last_shrunk = os_millis();
+	catalog_shrink(w->catalog);
+	text_free(&w->text);
 }
 
 void
@@ -154,6 +167,7 @@ work(const struct workers *all, struct worker *w, struct request *r,
 		return -1;
 	r->catalog = w->catalog;
 	r->descriptions = &w->descriptions;
+	r->text = &w->text;
 	r->deadline = os_millis() + REQUEST_MILLIS;
 	r->out.len = 0;
 	result = catalog_begin(w->catalog, err);
@@ -161,6 +175,7 @@ work(const struct workers *all, struct worker *w, struct request *r,
 	if (result != -1)
 		result = page(r, err);
 	catalog_end(w->catalog);
+	shrink(w);
 	return result;
 }
 
@@ -168,7 +183,11 @@ work(const struct workers *all, struct worker *w, struct request *r,
 static void
 explain(struct request *r, int result, const struct error *err)
 {
-	if (result == FILE_ABSENT)
+	/* A 404 would tell a robot to forget a permanent link. */
+	if (result == FILE_ABSENT && r->behind)
+		say(r, STATUS_UNAVAILABLE, "Not found yet",
+		    "Please try again later.");
+	else if (result == FILE_ABSENT)
 		say_not_found(r);
 	else if (result == CATALOG_TAKEN_DOWN)
 		say(r, STATUS_GONE, "Gone", "This article has been withdrawn.");
@@ -224,6 +243,8 @@ workers_tend(struct workers *all)
 		if (!w->busy &&
 		    (all->outdated || os_millis() > w->last_used + IDLE_MILLIS))
 			rest(w);
+		else if (!w->busy)
+			shrink(w);
 	if (all->outdated && all->busy == 0)
 		reopen(all);
 	mutex_unlock(&all->mutex);

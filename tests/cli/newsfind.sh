@@ -29,8 +29,30 @@ test_newsexport_matches_the_decoded_text_and_the_stored() {
 	search_site a
 	encodings
 	same "$(newsexport -f ids -b größe | wc -l | tr -d ' ')" 4
+	for regex in GRÖßE 'gr.ße' '^GR[ÄÖ]ßE$' 'gr..e$|none'; do
+		same "$(newsexport -f ids -b "$regex" | wc -l | tr -d ' ')" 4 "$regex"
+	done
+	same "$(newsexport -f ids -b 'gr[äü]')" ''
+	same "$(newsexport -f ids -b "$(printf 'gr\366')")" '<latin@test>'
 	same "$(newsexport -f ids -b '=F6')" '<qp@test>'
-	same "$(newsexport -f ids -m From:Jörg)" '<head@test>'
+	same "$(newsexport -f ids -m From:JÖRG)" '<head@test>'
+}
+
+# There are several stretches, and the newest batch is in none.
+test_queries_agree_with_a_scan_of_the_corpus() { # on packs
+	need_corpus
+	search_site
+	cp "$NEWS_CORPUS/active" "$NEWSCTL/"
+	gzip -dc "$NEWS_CORPUS"/19*.batch.gz | rnews -i
+	newsindex -s 4000
+	gzip -dc "$NEWS_CORPUS"/20*.batch.gz | rnews -i
+	newsexport >articles
+	"$B/tools/search" articles | awk -v count=90 -f "$TOP/tests/lib/queries.awk"
+	[ "$(find . -name 'scan.*' -size +0 | wc -l)" -gt 60 ] || fail 'too few queries have hits'
+	for query in query.*; do
+		newsfind -f ids "$(cat "$query")" | sort >hits
+		sort "scan.${query#*.}" | cmp - hits || fail "$(cat "$query")"
+	done
 }
 
 test_forms() {

@@ -29,7 +29,9 @@ test_groups_and_their_threads() {
 	has 'month=1993-03" title="March 1993: 3 articles".*title="April 1993: 1 article"' page
 	gets 200 '/g/comp.lang.c/?month=1993-03'
 	has 'March 1993: 3 articles" aria-current' page
-	has '/id/lone' page
+	same "$(linked)" 'lone first root'
+	gets 200 '/g/comp.lang.c/?month=1993-04'
+	same "$(linked)" second
 	gets 200 '/g/comp.lang.c/?month=1993-02'
 	same "$(linked)" ''
 	gets 200 /g/comp.lang.c++/
@@ -66,6 +68,26 @@ test_an_article_in_its_thread() {
 	gets 404 /id/missing@test
 }
 
+test_a_reply_with_a_wrong_date_does_not_head_its_thread() { # on packs
+	small_site
+	at '1 Jan 1980' reply early comp.lang.c root | rnews -i
+	gets 200 /g/comp.lang.c/
+	same "$(linked)" 'root lone'
+	has '>5 articles|. 5 articles' page
+}
+
+test_a_link_is_not_denied_while_the_index_is_far_behind() { # on packs
+	small_site
+	awk 'BEGIN { while (n++ < 60000) print "<old" n "@example.org.invalid>\t700000000~-" }' \
+	    >>"$NEWSCTL/history"
+	article new misc.test | rnews
+	gets 503 /id/new@test
+	has 'not up to date' page
+	newsindex
+	gets 200 /id/new@test
+	gets 404 /id/never@test
+}
+
 test_any_id_has_an_address() { # on packs
 	need_web
 	new_site oak misc.test
@@ -94,11 +116,12 @@ walk() {
 test_pages_show_each_once() { # on packs
 	need_web
 	new_site oak misc.test
-	articles 101 misc.test | rnews
+	TODAY='31 Dec 1993 23:59:59 GMT'
+	articles 101 misc.test | rnews -i
 	newsindex
-	articles 10 misc.test late | rnews
+	articles 10 misc.test late | rnews -i
 	serve_web all
-	for list in /g/misc.test/ '/search?q=text+of'; do
+	for list in /g/misc.test/ '/g/misc.test/?month=1993-12' '/search?q=text+of'; do
 		walk "$list" >seen
 		same "$(lines seen) $(sort -u seen | grep -c .)" '111 111' "$list"
 	done

@@ -49,6 +49,9 @@ void catalog_close(struct catalog *c);
  */
 int catalog_begin(struct catalog *c, struct error *err);
 void catalog_end(struct catalog *c);
+/* Between requests: close the store's files, so that removed ones lose their
+ * room. */
+void catalog_shrink(struct catalog *c);
 
 /* Where an article stands in a list.  Lists run from high places to low. */
 struct place {
@@ -63,6 +66,7 @@ struct summary {
 	struct slice subject, from; /* decoded */
 	const struct link *links;   /* those in scope: at least one */
 	size_t link_count;
+	struct slice text; /* for catalog_read(), if it was kept */
 };
 
 /* Groups. */
@@ -89,7 +93,7 @@ int catalog_months(struct catalog *c, struct slice group,
 /* Lists, newest first.  Each gives at most `most' entries below a place. */
 
 struct entry {
-	struct summary article; /* of a thread, its oldest */
+	struct summary article; /* of a thread, the one that starts it */
 	struct place place; /* of a thread, that of its newest in the group */
 	size_t articles;    /* in the thread, in all groups; else 1 */
 };
@@ -114,8 +118,11 @@ int catalog_find(struct catalog *c, struct slice id, struct summary *s,
     struct error *err);
 int catalog_find_link(struct catalog *c, struct link link, struct summary *s,
     struct error *err);
-/* Replace text by the article as stored, whose header may name any group. */
-int catalog_read(struct catalog *c, const struct summary *s, struct buf *text,
+/*
+ * The article as stored, whose header may name any group.  The text is good
+ * until the next call on the catalog.
+ */
+int catalog_read(struct catalog *c, const struct summary *s, struct slice *text,
     struct error *err);
 
 /* Threads. */

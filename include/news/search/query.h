@@ -50,6 +50,8 @@ struct query {
 int query_parse(struct query *q, struct slice text, size_t *where,
     struct error *err);
 void query_free(struct query *q);
+/* Read a year, a month or a day, such as 1993-04, as date: does. */
+bool query_period(struct slice text, int64_t *since, int64_t *until);
 
 /*
  * Find, in order and without overlap, the first `most' pieces of a field's

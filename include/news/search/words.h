@@ -16,12 +16,18 @@
 /* A longer word is cut after the character that takes it to so many bytes. */
 #define WORD_MOST 64
 
+static inline bool
+is_alphanumeric(char c)
+{
+	return is_letter(c) || is_digit(c);
+}
+
 /*
- * Take the next word from *rest, which is UTF-8.  Add it to b, folded, and set
- * *source to where it stood.  False when none is left.
+ * Take the next word from *rest, which is UTF-8.  Add it to b, folded and with
+ * a space after it, and set *source to where it stood.  False if there is none.
  */
 bool words_next(struct slice *rest, struct buf *b, struct slice *source);
-/* Add all the words of text to b, each with a space after it. */
+/* Add all the words of text to b in that way. */
 void words_fold(struct buf *b, struct slice text);
 
 #endif

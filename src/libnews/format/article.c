@@ -93,8 +93,10 @@ header_find(struct slice head, const char *name)
 {
 	struct field f;
 
-	while (header_next(&head, &f))
-		if (slice_is_nocase(f.name, name))
+	/* Most fields are told from it by their first letter. */
+	for (struct slice whole; (whole = take_field(&head)).len > 0;)
+		if (to_lower(whole.p[0]) == to_lower(name[0]) &&
+		    header_next(&whole, &f) && slice_is_nocase(f.name, name))
 			return f.value;
 	return (struct slice){ 0 };
 }

@@ -1,28 +1,21 @@
 /* html.c - putting text in a page. */
 #include "news/format/html.h"
 
+#include <limits.h>
+
 /* What stands for a byte that buf_add_printable() is not to see; or NULL. */
-static const char *
+static const char *const replacements[UCHAR_MAX + 1] = { ['&'] = "&amp;",
+	['<'] = "&lt;",
+	['>'] = "&gt;",
+	['"'] = "&quot;",
+	['\''] = "&#39;",
+	['\t'] = "\t",
+	['\n'] = "\n" };
+
+static inline const char *
 replacement(char c)
 {
-	switch (c) {
-	case '&':
-		return "&amp;";
-	case '<':
-		return "&lt;";
-	case '>':
-		return "&gt;";
-	case '"':
-		return "&quot;";
-	case '\'':
-		return "&#39;";
-	case '\t':
-		return "\t";
-	case '\n':
-		return "\n";
-	default:
-		return NULL;
-	}
+	return replacements[(unsigned char)c];
 }
 
 void

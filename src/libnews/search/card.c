@@ -8,6 +8,7 @@
 #include "news/format/date.h"
 
 #define KEY_BYTES 8
+#define SECTION_SIGN "\xc2\xa7"
 
 /* Positive, so that it can be written anywhere without a sign. */
 static int64_t
@@ -22,6 +23,14 @@ card_key(struct slice id)
 	char folded[MSGID_MAX];
 
 	return hash(0, msgid_fold(id, folded));
+}
+
+void
+card_add_group_word(struct buf *b, struct slice group)
+{
+	buf_add_string(b, SECTION_SIGN);
+	buf_add_number(b, (uint64_t)hash(0, group));
+	buf_add_char(b, ' ');
 }
 
 int64_t

@@ -29,6 +29,8 @@ struct card {
 };
 
 int64_t card_key(struct slice id);
+/* Add the word, which no text can fold to, that each article of a group has. */
+void card_add_group_word(struct buf *b, struct slice group);
 /* Set links to those of a line that are live, and return a hash of it and them.
  */
 int64_t card_digest(const struct histline *h, struct buf *links);

@@ -72,6 +72,7 @@ catalog_close(struct catalog *c)
 	arena_free(&c->arena);
 	buf_free(&c->text);
 	buf_free(&c->value);
+	buf_free(&c->kept);
 	free(c->gone.v);
 	free(c);
 }
@@ -93,7 +94,7 @@ begin_kept(struct catalog *c, struct error *err)
 			return result == -1 ? -1 : 0;
 		c->version = -1;
 	}
-	if (db_script(*kept, "BEGIN", err) == -1 ||
+	if (db_run(*kept, "BEGIN", NO_ARGUMENTS, err) == -1 ||
 	    db_number(*kept, "PRAGMA data_version", &version, err) == -1)
 		return -1;
 	if (version == c->version)
@@ -186,6 +187,7 @@ catalog_begin(struct catalog *c, struct error *err)
 	int result = -1;
 
 	arena_free(&c->arena);
+	c->kept.len = 0;
 	start_clock(c);
 	view_new_requests(c->view);
 	if (begin_kept(c, err) == 0 &&
@@ -206,11 +208,17 @@ catalog_end(struct catalog *c)
 	struct error ignored; /* the next request opens it afresh */
 
 	if (c->parts[PART_KEPT] != NULL &&
-	    db_script(c->parts[PART_KEPT], "ROLLBACK", &ignored) == -1) {
+	    db_end_reading(c->parts[PART_KEPT], &ignored) == -1) {
 		close_part(c, PART_KEPT);
 		forget_recent(c);
 	}
+}
+
+void
+catalog_shrink(struct catalog *c)
+{
 	view_close_files(c->view);
+	buf_free(&c->text);
 }
 
 int

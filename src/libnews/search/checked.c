@@ -10,9 +10,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "news/base/error.h"
+#include "news/format/record.h"
 
 #define SUMMED (CHECKED_PAGE - CHECKED_RESERVE)
 /* SQLite takes its locks on the page here, and never writes it. */
@@ -37,7 +37,8 @@ system_methods(const sqlite3_file *f)
 static void
 sum(unsigned char *to, const unsigned char *page, sqlite3_int64 offset)
 {
-	uLong crc = crc32((uLong)(offset / CHECKED_PAGE), page, SUMMED);
+	uint32_t crc = record_crc((uint32_t)(offset / CHECKED_PAGE),
+	    (struct slice){ (const char *)page, SUMMED });
 
 	for (size_t i = 0; i < CHECKED_RESERVE; i++, crc >>= 8)
 		to[i] = (unsigned char)crc;
@@ -99,6 +100,9 @@ install(void)
 {
 	const size_t unit = _Alignof(struct addition);
 
+	/* Its statistics cost a lock, which all threads share, for each
+	 * malloc(). */
+	(void)sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	if ((system_vfs = sqlite3_vfs_find(NULL)) == NULL)
 		error_fatal("cannot start SQLite");
 	addition_offset =

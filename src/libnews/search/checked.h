@@ -12,7 +12,10 @@
 /* The bytes that a database must reserve at the end of each page. */
 #define CHECKED_RESERVE 4
 
-/* The name to open it by.  A page that fails gives SQLITE_IOERR_DATA. */
+/*
+ * Start SQLite, and give the name to open a database by.  A page that fails
+ * gives SQLITE_IOERR_DATA.
+ */
 const char *checked_vfs(void);
 /* Read a database's first pages from its file.  Returns SQLite's code. */
 int checked_verify(sqlite3 *sql, sqlite3_int64 pages);

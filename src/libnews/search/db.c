@@ -8,7 +8,7 @@
 #include "news/search/wordindex.h"
 
 /* An index of any other version is made again. */
-#define DB_VERSION 1
+#define DB_VERSION 2
 #define WRITER_PATIENCE 60000 /* milliseconds */
 #define READER_PATIENCE 2000
 
@@ -85,13 +85,26 @@ check(struct db *db, int code, struct error *err)
 	return code == SQLITE_OK ? 0 : fail(db, code, err);
 }
 
+/* A reset only repeats the last step's code. */
+static void
+end_rows(struct db *db)
+{
+	for (struct prepared *p = db->prepared; p != NULL; p = p->next)
+		(void)sqlite3_reset(p->statement);
+}
+
 int
 db_script(struct db *db, const char *sql, struct error *err)
 {
-	for (struct prepared *p = db->prepared; p != NULL; p = p->next)
-		(void)sqlite3_reset(
-		    p->statement); /* it repeats the last step's code */
+	end_rows(db);
 	return check(db, sqlite3_exec(db->sql, sql, NULL, NULL, NULL), err);
+}
+
+int
+db_end_reading(struct db *db, struct error *err)
+{
+	end_rows(db);
+	return db_run(db, "ROLLBACK", NO_ARGUMENTS, err);
 }
 
 static int
@@ -247,6 +260,7 @@ db_open(struct db **opened, const struct site *site, enum db_use use,
 	const int flags = SQLITE_OPEN_NOMUTEX |
 	    (use == DB_READING ? SQLITE_OPEN_READONLY :
 				 SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+	const char *vfs = checked_vfs();
 	struct stat st;
 	struct db *db;
 	int result;
@@ -261,8 +275,7 @@ db_open(struct db **opened, const struct site *site, enum db_use use,
 		result = sqlite3_open_v2("", &db->sql, flags, NULL);
 	} else {
 		db->path = dir_path(&site->arts, WORDS_FILE);
-		result =
-		    sqlite3_open_v2(db->path, &db->sql, flags, checked_vfs());
+		result = sqlite3_open_v2(db->path, &db->sql, flags, vfs);
 	}
 	if (result == SQLITE_OK)
 		result = sqlite3_extended_result_codes(db->sql, 1);

@@ -31,6 +31,8 @@ bool db_has_moved(const struct db *db);
 
 /* Statements that have no arguments.  Any rows that are being read end. */
 int db_script(struct db *db, const char *sql, struct error *err);
+/* End all rows, and the transaction. */
+int db_end_reading(struct db *db, struct error *err);
 /* Move the log's pages into the file, and empty it.  Waits for readers. */
 int db_empty_log(struct db *db, struct error *err);
 /* The same, and then check every page. */

@@ -22,8 +22,8 @@
 
 struct item {
 	struct card card;
-	struct slice subject, from, body; /* folded */
-	uint64_t offset;		  /* of its line */
+	struct slice subject, from, body, groups; /* folded */
+	uint64_t offset;			  /* of its line */
 	struct item *next;
 };
 
@@ -71,6 +71,18 @@ keep_header(struct filler *f, struct bundle *b, const char *name)
 	return keep_words(f, b, buf_slice(&f->value));
 }
 
+static struct slice
+keep_groups(struct filler *f, struct bundle *b)
+{
+	struct histlink l;
+
+	f->words.len = 0;
+	for (struct slice rest = buf_slice(&f->links);
+	     histline_next(&rest, &l);)
+		card_add_group_word(&f->words, l.link.group);
+	return arena_copy(&b->arena, buf_slice(&f->words));
+}
+
 static void
 bundle_add(struct filler *f, struct bundle *b, struct card card,
     uint64_t offset)
@@ -82,6 +94,7 @@ bundle_add(struct filler *f, struct bundle *b, struct card card,
 	item->card.links = arena_copy(&b->arena, buf_slice(&f->links));
 	item->subject = keep_header(f, b, "Subject");
 	item->from = keep_header(f, b, "From");
+	item->groups = keep_groups(f, b);
 	text_decode(&f->text, buf_slice(&f->article));
 	for (size_t i = 0; i < f->text.count; i++) {
 		buf_add_char(&f->text.body, '\n');
@@ -213,7 +226,7 @@ create_table(struct filler *f, struct error *err)
 {
 	return db_script(f->db,
 	    with_table(f,
-		"CREATE VIRTUAL TABLE @ USING fts5 (subject, author, body,"
+		"CREATE VIRTUAL TABLE @ USING fts5 (body, subject, author, groups,"
 		"  content = '', columnsize = 0, tokenize = ascii);"
 		"INSERT INTO @ (@, rank) VALUES ('hashsize', 24000000)"),
 	    err);
@@ -232,9 +245,9 @@ add_item(struct filler *f, struct item *item, struct error *err)
 	if (card_add(f->db, &item->card, err) == -1 ||
 	    db_run(f->db,
 		with_table(f,
-		    "INSERT INTO @ (rowid, subject, author, body) VALUES (?, ?, ?, ?)"),
+		    "INSERT INTO @ (rowid, subject, author, body, groups) VALUES (?, ?, ?, ?, ?)"),
 		ARGUMENTS(NUMBER(s->used), TEXT(item->subject),
-		    TEXT(item->from), TEXT(item->body)),
+		    TEXT(item->from), TEXT(item->body), TEXT(item->groups)),
 		err) == -1)
 		return -1;
 	if (s->used == 0 || date < s->oldest)

@@ -8,13 +8,8 @@
 
 #include "reading.h"
 
-/* With more hits than this in a stretch, it is quicker to go down its dates. */
-#define FEW_HITS 500
-
-struct hit {
-	struct place place;
-	int64_t serial;
-};
+/* Reading a hit's card takes as long as going down so many dates. */
+#define CARD_COST 8
 
 struct hunt {
 	struct catalog *catalog;
@@ -25,7 +20,7 @@ struct hunt {
 
 	struct place below;
 	size_t wanted;
-	struct hit *hits;
+	struct card *hits; /* without their refs */
 	size_t count, room;
 	int64_t floor; /* nothing older can be among those wanted */
 	struct arena scratch;
@@ -41,8 +36,8 @@ compare_extents(const void *a, const void *b)
 static int
 load_extents(struct hunt *h, struct db *db, struct error *err)
 {
-	struct rows r = db_select(db, "SELECT id, oldest, newest FROM stretch",
-	    NO_ARGUMENTS);
+	struct rows r = db_select(db,
+	    "SELECT id, used, oldest, newest FROM stretch", NO_ARGUMENTS);
 	int more;
 
 	while ((more = rows_next(&r, err)) == 1) {
@@ -50,7 +45,7 @@ load_extents(struct hunt *h, struct db *db, struct error *err)
 		    &h->extent_room, sizeof *h->extents);
 		h->extents[h->extent_count++] =
 		    (struct extent){ db, rows_number(&r, 0), rows_number(&r, 1),
-			    rows_number(&r, 2) };
+			    rows_number(&r, 2), rows_number(&r, 3) };
 	}
 	mem_sort(h->extents, h->extent_count, sizeof *h->extents,
 	    compare_extents);
@@ -60,8 +55,7 @@ load_extents(struct hunt *h, struct db *db, struct error *err)
 static int
 compare_hits(const void *a, const void *b)
 {
-	return place_compare(((const struct hit *)b)->place,
-	    ((const struct hit *)a)->place);
+	return place_compare(place_of(b), place_of(a));
 }
 
 static void
@@ -70,7 +64,7 @@ keep_newest(struct hunt *h)
 	mem_sort(h->hits, h->count, sizeof *h->hits, compare_hits);
 	if (h->count >= h->wanted) {
 		h->count = h->wanted;
-		h->floor = h->hits[h->count - 1].place.date;
+		h->floor = h->hits[h->count - 1].date;
 	}
 }
 
@@ -87,8 +81,10 @@ consider(struct hunt *h, int64_t serial, struct error *err)
 	    place_compare(place_of(&card), h->below) >= 0)
 		return result == -1 ? -1 : 0;
 	h->hits = mem_grow(h->hits, h->count, &h->room, sizeof *h->hits);
-	h->hits[h->count++] = (struct hit){ place_of(&card), serial };
-	if (h->count == 2 * h->wanted)
+	card.refs = (struct slice){ 0 };
+	card.links = arena_copy(&h->catalog->arena, card.links);
+	h->hits[h->count++] = card;
+	if (h->count % h->wanted == 0)
 		keep_newest(h);
 	return 0;
 }
@@ -110,25 +106,30 @@ consider_by_date(struct hunt *h, const struct extent *e,
 	return more == -1 ? -1 : 0;
 }
 
+/* The first place from i on that is a hit; or past the stretch's end. */
+static int64_t
+next_hit(const struct extent *e, const struct bits *bits, int64_t i)
+{
+	while (i < e->used && !bits_has(bits, i))
+		i = bits->v[i / 64] == 0 ? (i | 63) + 1 : i + 1;
+	return i;
+}
+
+/* The more hits there are, the sooner going down the dates fills a page. */
 static int
 search_stretch(struct hunt *h, const struct extent *e, struct error *err)
 {
-	int64_t few[FEW_HITS];
 	struct bits bits;
-	size_t count = 0;
+	uint64_t count = 0;
 
 	if (match_stretch(&h->matcher, e, h->query->top, &bits, err) == -1)
 		return -1;
-	for (int64_t i = 0; i < STRETCH_MOST;
-	     i += bits.v[i / 64] == 0 ? 64 : 1) {
-		if (!bits_has(&bits, i))
-			continue;
-		if (count == FEW_HITS)
-			return consider_by_date(h, e, &bits, err);
-		few[count++] = e->id << SERIAL_BITS | i;
-	}
-	for (size_t i = 0; i < count; i++)
-		if (consider(h, few[i], err) == -1)
+	for (int64_t i = -1; (i = next_hit(e, &bits, i + 1)) < e->used;)
+		count++;
+	if (count * count * CARD_COST > h->wanted * (uint64_t)e->used)
+		return consider_by_date(h, e, &bits, err);
+	for (int64_t i = -1; (i = next_hit(e, &bits, i + 1)) < e->used;)
+		if (consider(h, e->id << SERIAL_BITS | i, err) == -1)
 			return -1;
 	return 0;
 }
@@ -151,16 +152,12 @@ find_hits(struct hunt *h, struct error *err)
 static int
 check_hits(struct hunt *h, struct entries *entries, struct error *err)
 {
-	struct catalog *c = h->catalog;
-
 	for (size_t i = 0; i < h->count; i++) {
-		struct entry e = { .place = h->hits[i].place, .articles = 1 };
-		struct card card;
-		int result =
-		    catalog_card(c, h->hits[i].serial, &card, &c->arena, err);
+		struct entry e = { .place = place_of(&h->hits[i]),
+			.articles = 1 };
+		const int result = catalog_summary(h->catalog, &h->hits[i],
+		    true, &e.article, err);
 
-		if (result == 0)
-			result = catalog_summary(c, &card, &e.article, err);
 		if (result == -1)
 			return -1;
 		if (result == 0)

@@ -60,7 +60,8 @@ static int
 list_article(struct lister *l, const struct card *card, struct error *err)
 {
 	struct entry e = { .place = place_of(card), .articles = 1 };
-	const int result = catalog_summary(l->catalog, card, &e.article, err);
+	const int result =
+	    catalog_summary(l->catalog, card, false, &e.article, err);
 
 	if (result == 0)
 		entries_add(&l->entries, e);
@@ -101,7 +102,8 @@ list_thread(struct lister *l, const struct card *card, struct error *err)
 	for (size_t i = 0; i < m->count && newest && result == FILE_ABSENT;
 	     i++) {
 		e.articles = m->count - i;
-		result = catalog_summary(c, &m->v[i].card, &e.article, err);
+		result =
+		    catalog_summary(c, &m->v[i].card, false, &e.article, err);
 	}
 	if (result == 0)
 		entries_add(&l->entries, e);

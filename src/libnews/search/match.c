@@ -5,11 +5,8 @@
 #include "news/format/pattern.h"
 #include "reading.h"
 
-/* The articles of the groups that a term names. */
-struct group_bits {
-	struct table by_stretch;
-	struct group_bits *next;
-};
+/* FTS5 takes a long choice in time that grows with its square. */
+#define MOST_GROUPS_AT_ONCE 16
 
 static void
 bits_set(struct bits *b, int64_t serial)
@@ -37,12 +34,12 @@ set_rows(struct matcher *m, struct rows r, struct bits *bits, struct error *err)
 {
 	int more;
 
-	for (unsigned n = 0; (more = rows_next(&r, err)) == 1; n++) {
+	for (unsigned n = 1; (more = rows_next(&r, err)) == 1; n++) {
 		if (n % 64 == 0 && catalog_check_time(m->catalog, err) == -1)
 			return -1;
 		bits_set(bits, rows_number(&r, 0));
 	}
-	return more;
+	return more == -1 ? -1 : catalog_check_time(m->catalog, err);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
@@ -80,16 +77,15 @@ add_expression(struct buf *b, const struct term *t, enum term_kind within)
 	buf_add_string(b, t->kind != within ? ")" : "");
 }
 
+/* Set the bits of the articles that fit m->expression, and empty that. */
 static int
-match_words(struct matcher *m, const struct extent *e, const struct term *t,
-    struct bits *bits, struct error *err)
+match_expression(struct matcher *m, const struct extent *e, struct bits *bits,
+    struct error *err)
 {
-	struct slice expression;
+	const struct slice expression = buf_slice(&m->expression);
 
 	m->sql.len = m->expression.len = 0;
 	buf_printf(&m->sql, "SELECT rowid FROM words_%" PRId64 " (?)", e->id);
-	add_expression(&m->expression, t, t->kind);
-	expression = buf_slice(&m->expression);
 	return set_rows(m,
 	    db_select(e->db, buf_string(&m->sql), ARGUMENTS(TEXT(expression))),
 	    bits, err);
@@ -120,66 +116,27 @@ match_id(struct matcher *m, const struct extent *e, const struct term *t,
 	    bits, err);
 }
 
-static int
-add_group(struct matcher *m, struct db *db, struct slice name,
-    struct group_bits *g, struct error *err)
-{
-	struct rows r = db_select(db, "SELECT serial FROM link WHERE name = ?",
-	    ARGUMENTS(TEXT(name)));
-	int more;
-
-	while ((more = rows_next(&r, err)) == 1) {
-		const int64_t serial = rows_number(&r, 0);
-		struct bits *bits =
-		    number_get(&g->by_stretch, serial >> SERIAL_BITS);
-
-		if (bits == NULL) {
-			bits = memset(arena_alloc(&m->arena, sizeof *bits), 0,
-			    sizeof *bits);
-			(void)number_add(&g->by_stretch, serial >> SERIAL_BITS,
-			    bits, &m->arena);
-		}
-		bits_set(bits, serial);
-	}
-	return more == -1 ? -1 : catalog_check_time(m->catalog, err);
-}
-
 /* Only groups in scope are listed, so no other can be probed for. */
-static struct group_bits *
-load_groups(struct matcher *m, struct slice patterns, struct error *err)
-{
-	struct group_bits *g = arena_alloc(&m->arena, sizeof *g);
-	struct catalog *c = m->catalog;
-	const struct group_count *groups;
-	size_t count;
-
-	*g = (struct group_bits){ .next = m->all_in_groups };
-	m->all_in_groups = g;
-	(void)table_add(&m->in_groups, patterns, g);
-	if (catalog_groups(c, &groups, &count, err) == -1)
-		return NULL;
-	for (size_t k = 0; k < count; k++)
-		for (enum part i = 0; i < PARTS; i++)
-			if (c->parts[i] != NULL &&
-			    pattern_match(patterns, groups[k].name) &&
-			    add_group(m, c->parts[i], groups[k].name, g, err) ==
-				-1)
-				return NULL;
-	return g;
-}
-
 static int
 match_group(struct matcher *m, const struct extent *e, const struct term *t,
     struct bits *bits, struct error *err)
 {
-	const struct group_bits *g = table_get(&m->in_groups, t->text);
-	const struct bits *found;
+	struct buf *b = &m->expression;
+	size_t named = 0;
 
-	if (g == NULL && (g = load_groups(m, t->text, err)) == NULL)
+	if (m->groups == NULL &&
+	    catalog_groups(m->catalog, &m->groups, &m->group_count, err) == -1)
 		return -1;
-	if ((found = number_get(&g->by_stretch, e->id)) != NULL)
-		*bits = *found;
-	return 0;
+	for (size_t i = 0; i < m->group_count; i++) {
+		if (!pattern_match(t->text, m->groups[i].name))
+			continue;
+		buf_add_string(b, b->len > 0 ? "OR " : "");
+		card_add_group_word(b, m->groups[i].name);
+		if (++named % MOST_GROUPS_AT_ONCE == 0 &&
+		    match_expression(m, e, bits, err) == -1)
+			return -1;
+	}
+	return b->len > 0 ? match_expression(m, e, bits, err) : 0;
 }
 
 static int
@@ -201,10 +158,10 @@ match_stretch(struct matcher *m, const struct extent *e, const struct term *t,
     struct bits *bits, struct error *err)
 {
 	memset(bits, 0, sizeof *bits);
-	if (catalog_check_time(m->catalog, err) == -1)
-		return -1;
-	if (t->kind == TERM_WORDS || is_all_words(t))
-		return match_words(m, e, t, bits, err);
+	if (t->kind == TERM_WORDS || is_all_words(t)) {
+		add_expression(&m->expression, t, t->kind);
+		return match_expression(m, e, bits, err);
+	}
 	if (t->kind == TERM_DATE)
 		return match_date(m, e, t, bits, err);
 	if (t->kind == TERM_ID)
@@ -226,10 +183,6 @@ match_stretch(struct matcher *m, const struct extent *e, const struct term *t,
 void
 matcher_free(struct matcher *m)
 {
-	for (struct group_bits *g = m->all_in_groups; g != NULL; g = g->next)
-		table_free(&g->by_stretch);
-	table_free(&m->in_groups);
-	arena_free(&m->arena);
 	buf_free(&m->sql);
 	buf_free(&m->expression);
 }

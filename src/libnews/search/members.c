@@ -54,7 +54,8 @@ meet(struct gathering *g, int64_t serial, struct error *err)
 		return 0;
 	result = catalog_card(c, serial, &member.card, &c->arena, err);
 	if (result == 0 && g->read)
-		result = catalog_summary(c, &member.card, &member.summary, err);
+		result = catalog_summary(c, &member.card, false,
+		    &member.summary, err);
 	if (result != 0 || !is_new(g, &g->joined, member.card.key))
 		return result == -1 ? -1 : 0;
 	if (m->count == THREAD_MOST) {
@@ -96,8 +97,20 @@ follow(struct gathering *g, int64_t key, struct error *err)
 static int
 compare_members(const void *a, const void *b)
 {
-	return place_compare(place_of(&((const struct member *)a)->card),
-	    place_of(&((const struct member *)b)->card));
+	const struct member *x = a, *y = b;
+
+	return x->is_reply != y->is_reply ?
+	    COMPARE(x->is_reply, y->is_reply) :
+	    place_compare(place_of(&x->card), place_of(&y->card));
+}
+
+static bool
+refers_to_member(const struct gathering *g, struct slice refs)
+{
+	for (int64_t key; card_next_ref(&refs, &key);)
+		if (number_get(&g->joined, key) != NULL)
+			return true;
+	return false;
 }
 
 int
@@ -119,6 +132,8 @@ members_find(struct catalog *c, int64_t key, bool read, struct members *m,
 			result = follow(&g, key, err);
 		while (result == 0 && card_next_ref(&refs, &key));
 	}
+	for (size_t i = 0; i < m->count; i++)
+		m->v[i].is_reply = refers_to_member(&g, m->v[i].card.refs);
 	mem_sort(m->v, m->count, sizeof *m->v, compare_members);
 	table_free(&g.followed);
 	table_free(&g.met);

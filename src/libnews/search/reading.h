@@ -31,6 +31,7 @@ struct catalog {
 	uint64_t deadline; /* 0 for none */
 	struct arena arena;
 	struct buf text, value;
+	struct buf kept; /* whole articles; it never moves */
 };
 
 /* catalog.c */
@@ -45,8 +46,11 @@ void *catalog_keep(struct catalog *c, void *array, size_t count, size_t size);
 
 int catalog_card(struct catalog *c, int64_t serial, struct card *card,
     struct arena *arena, struct error *err);
-/* It reads the article. */
-int catalog_summary(struct catalog *c, const struct card *card,
+/*
+ * It reads the article; with `keep', so as to spare catalog_read() that.  The
+ * card's links must last as answers do.
+ */
+int catalog_summary(struct catalog *c, const struct card *card, bool keep,
     struct summary *s, struct error *err);
 
 static inline struct place
@@ -67,11 +71,13 @@ place_compare(struct place a, struct place b)
 struct member {
 	struct card card;
 	struct summary summary; /* if it was read */
+	bool is_reply;		/* to another member */
 };
 
 /* Zeroed, there are none. */
 struct members {
-	struct member *v; /* oldest first */
+	struct member
+	    *v; /* replies last, whatever their dates; else oldest first */
 	size_t count, room;
 	bool cut;
 };
@@ -92,7 +98,7 @@ void *number_add(struct table *t, int64_t number, void *value,
 
 struct extent {
 	struct db *db;
-	int64_t id, oldest, newest; /* the stretch, and its dates */
+	int64_t id, used, oldest, newest; /* the stretch, its size and dates */
 };
 
 /* A bit for each place in a stretch, in use or not. */
@@ -109,9 +115,8 @@ bits_has(const struct bits *b, int64_t serial)
 /* Zeroed but for the catalog, it is ready.  It serves one query. */
 struct matcher {
 	struct catalog *catalog;
-	struct table in_groups; /* for each group: term, its bits by stretch */
-	struct group_bits *all_in_groups;
-	struct arena arena;
+	const struct group_count *groups; /* those in scope, once asked for */
+	size_t group_count;
 	struct buf sql, expression;
 };
 

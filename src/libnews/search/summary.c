@@ -7,6 +7,8 @@
 
 /* Nearly every header ends within this. */
 #define USUAL_HEAD (4 * KIB)
+/* Of whole articles, in one request. */
+#define MOST_KEPT MIB
 
 int
 catalog_card(struct catalog *c, int64_t serial, struct card *card,
@@ -33,13 +35,14 @@ catalog_card(struct catalog *c, int64_t serial, struct card *card,
 	return FILE_ABSENT;
 }
 
+/* Read so many bytes, or all if the header is longer. */
 static int
-read_head(struct catalog *c, struct link link, struct error *err)
+read_head(struct catalog *c, struct link link, size_t most, struct error *err)
 {
-	const int result = view_read(c->view, link, USUAL_HEAD, &c->text, err);
+	const int result = view_read(c->view, link, most, &c->text, err);
 	struct slice head, body;
 
-	if (result != 0 || c->text.len < USUAL_HEAD ||
+	if (result != 0 || c->text.len < most ||
 	    article_split(buf_slice(&c->text), &head, &body))
 		return result;
 	return view_read(c->view, link, SIZE_MAX, &c->text, err);
@@ -60,12 +63,14 @@ keep_header(struct catalog *c, const char *name)
 }
 
 int
-catalog_summary(struct catalog *c, const struct card *card, struct summary *s,
-    struct error *err)
+catalog_summary(struct catalog *c, const struct card *card, bool keep,
+    struct summary *s, struct error *err)
 {
+	const size_t room = keep ? MOST_KEPT - c->kept.len : 0;
+	const size_t most = room > USUAL_HEAD ? room : USUAL_HEAD;
 	struct link *links = arena_alloc(&c->arena,
 	    (slice_count(card->links, ' ') + 1) * sizeof *links);
-	struct slice rest = arena_copy(&c->arena, card->links);
+	struct slice rest = card->links;
 	struct histlink l;
 	int result = catalog_check_time(c, err);
 
@@ -73,14 +78,19 @@ catalog_summary(struct catalog *c, const struct card *card, struct summary *s,
 	while (result != -1 && histline_next(&rest, &l))
 		if (catalog_has_group(c, l.link.group) &&
 		    (s->link_count > 0 ||
-			((result = read_head(c, l.link, err)) == 0 &&
-			    card_key(id_in(&c->text)) == card->key)))
+			((result = read_head(c, l.link, most, err)) == 0 &&
+			    card_key(s->id = id_in(&c->text)) == card->key)))
 			links[s->link_count++] = l.link;
 	if (s->link_count == 0)
 		return result == -1 ? -1 : FILE_ABSENT;
-	s->id = arena_copy(&c->arena, id_in(&c->text));
+	s->id = arena_copy(&c->arena, s->id);
 	s->subject = keep_header(c, "Subject");
 	s->from = keep_header(c, "From");
+	if (c->text.len < room) {
+		s->text =
+		    (struct slice){ buf_reserve(&c->kept, room), c->text.len };
+		buf_add(&c->kept, buf_slice(&c->text));
+	}
 	return 0;
 }
 
@@ -95,7 +105,7 @@ find_in(struct catalog *c, struct db *db, int64_t key, struct summary *s,
 	while (result == FILE_ABSENT && (more = rows_next(&r, err)) == 1)
 		if ((result = catalog_card(c, rows_number(&r, 0), &card,
 			 &c->arena, err)) == 0)
-			result = catalog_summary(c, &card, s, err);
+			result = catalog_summary(c, &card, true, s, err);
 	return more == -1 ? -1 : result;
 }
 
@@ -168,7 +178,7 @@ catalog_find_link(struct catalog *c, struct link link, struct summary *s,
     struct error *err)
 {
 	const int result = catalog_has_group(c, link.group) ?
-	    read_head(c, link, err) :
+	    read_head(c, link, USUAL_HEAD, err) :
 	    FILE_ABSENT;
 
 	return result != 0 ?
@@ -177,15 +187,18 @@ catalog_find_link(struct catalog *c, struct link link, struct summary *s,
 }
 
 int
-catalog_read(struct catalog *c, const struct summary *s, struct buf *text,
+catalog_read(struct catalog *c, const struct summary *s, struct slice *text,
     struct error *err)
 {
 	int result = FILE_ABSENT;
 
+	if ((*text = s->text).len > 0)
+		return 0;
 	for (size_t i = 0; i < s->link_count && result == FILE_ABSENT; i++)
-		if ((result = view_read(c->view, s->links[i], SIZE_MAX, text,
-			 err)) == 0 &&
-		    !msgid_equal(id_in(text), s->id))
+		if ((result = view_read(c->view, s->links[i], SIZE_MAX,
+			 &c->text, err)) == 0 &&
+		    !msgid_equal(id_in(&c->text), s->id))
 			result = FILE_ABSENT;
+	*text = buf_slice(&c->text);
 	return result;
 }

@@ -70,7 +70,7 @@ add_member(struct tree *t, const struct card *card,
 	set_parent(own, previous);
 }
 
-/* Called for the oldest first, this puts each list of children in order. */
+/* Called for each member in turn, this puts each list of children in order. */
 static void
 attach(struct tree *t, struct node *n)
 {

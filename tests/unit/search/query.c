@@ -35,6 +35,9 @@ static const struct row {
 	  { "\"null point\"* null",
 	      "Die Größe der [null] [Null-pointer] 東京都" },
 	  { "京都 d* -die", "[Die] Größe [der] null Null-pointer 東[京都]" },
+	  { "都 p*", "Die Größe der null Null-[pointer] 東京[都]" },
+	  { "\"der null\" \"null null\" poin",
+	      "Die Größe [der null Null]-pointer 東京都" },
 	  { "subject:der OR NOT null",
 	      "Die Größe der null Null-pointer 東京都" } };
 

@@ -55,6 +55,9 @@ static const struct row {
 	  { "absent", "From: a\n\n", "" } },
   authors[] = { { "angles", "\"Jo (Q) Doe\" <jo@x>", "Jo (Q) Doe" },
 	  { "comment", "jo@x (Jo Doe)", "Jo Doe" }, { "bare", "jo@x", "jo" },
+	  { "angles in a name", "\"Jo <3 Al\" <jo@x>", "Jo <3 Al" },
+	  { "angles in a comment", "jo@x (Jo <the> Doe)", "Jo <the> Doe" },
+	  { "both forms", "Jo <jo@x> (at home)", "Jo" },
 	  { "bare in angles", "<jo@x>", "jo" } };
 
 static void

@@ -146,9 +146,8 @@ start_of(uint64_t year, uint64_t month, uint64_t day, int64_t *when)
 	return date_parse(slice_of(text), when);
 }
 
-/* Read a year, a month or a day. */
-static bool
-read_period(struct slice text, int64_t *since, int64_t *until)
+bool
+query_period(struct slice text, int64_t *since, int64_t *until)
 {
 	const size_t dashes = slice_count(text, '-');
 	uint64_t year, month = 1, day = 1;
@@ -177,9 +176,9 @@ date_term(struct parser *p, struct slice value)
 	const char *wrong = NULL;
 	int64_t unused;
 
-	if (last.len > 0 && !read_period(last, &unused, &t.until))
+	if (last.len > 0 && !query_period(last, &unused, &t.until))
 		wrong = last.p;
-	if (first.len > 0 ? !read_period(first, &t.since, &unused) :
+	if (first.len > 0 ? !query_period(first, &t.since, &unused) :
 			    last.len == 0)
 		wrong = first.p;
 	if (wrong != NULL)

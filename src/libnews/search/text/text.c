@@ -64,16 +64,6 @@ start_gmime(void)
 }
 
 static bool
-is_ascii(struct slice s)
-{
-	unsigned char all = 0;
-
-	for (size_t i = 0; i < s.len; i++)
-		all |= (unsigned char)s.p[i];
-	return all < 0x80;
-}
-
-static bool
 is_valid(struct slice s)
 {
 	return s.len == 0 || g_utf8_validate_len(s.p, s.len, NULL);
@@ -83,7 +73,8 @@ is_valid(struct slice s)
 static bool
 needs_no_charset(struct slice s)
 {
-	return is_ascii(s) && !slice_has(s, '\033') && !slice_has(s, '\0');
+	return slice_is_ascii(s) && !slice_has(s, '\033') &&
+	    !slice_has(s, '\0');
 }
 
 /* Add what should be UTF-8, mending what is not. */
@@ -101,9 +92,9 @@ add_valid(struct buf *b, struct slice s)
 }
 
 static void
-convert(struct buf *b, iconv_t from, struct slice text)
+convert(struct buf *b, GIConv from, struct slice text)
 {
-	union { /* iconv() only reads it */
+	union { /* g_iconv() only reads it */
 		const char *given;
 		char *taken;
 	} in = { text.p };
@@ -111,7 +102,7 @@ convert(struct buf *b, iconv_t from, struct slice text)
 	while (text.len > 0) {
 		char piece[4096], *out = piece;
 		size_t room = sizeof piece;
-		const bool stuck = iconv(from, &in.taken, &text.len, &out,
+		const bool stuck = g_iconv(from, &in.taken, &text.len, &out,
 				       &room) == (size_t)-1 &&
 		    errno != E2BIG;
 
@@ -125,18 +116,19 @@ convert(struct buf *b, iconv_t from, struct slice text)
 }
 
 static bool
-open_charset(iconv_t *from, const char *name)
+open_charset(GIConv *from, const char *name)
 {
 	/* UTF-8 is tried first in any case, and ASCII is often claimed wrongly.
 	 */
 	return name != NULL && name[0] != '\0' &&
 	    !slice_is_one_of(slice_of(name),
 		"utf-8 utf8 us-ascii ascii x-unknown") &&
-	    (intptr_t)(*from = g_mime_iconv_open("UTF-8", name)) != -1;
+	    (intptr_t)(*from = g_iconv_open("UTF-8",
+			   g_mime_charset_iconv_name(name))) != -1;
 }
 
 static bool
-open_fallback(iconv_t *from, struct slice text)
+open_fallback(GIConv *from, struct slice text)
 {
 	const char **names = g_mime_parser_options_get_fallback_charsets(NULL);
 
@@ -153,11 +145,14 @@ open_fallback(iconv_t *from, struct slice text)
 static void
 add_converted(struct buf *b, struct slice text, const char *charset)
 {
-	iconv_t from;
+	GIConv from;
 	const bool labelled = open_charset(&from, charset);
 
-	if (!labelled &&
-	    (needs_no_charset(text) || !open_fallback(&from, text))) {
+	if (!labelled && needs_no_charset(text)) {
+		buf_add(b, text);
+		return;
+	}
+	if (!labelled && !open_fallback(&from, text)) {
 		add_valid(b, text);
 		return;
 	}
@@ -166,13 +161,13 @@ add_converted(struct buf *b, struct slice text, const char *charset)
 		    text :
 		    slice_head(text, slice_find(text, '\n') + 1);
 
-		if (!is_ascii(piece) && is_valid(piece))
+		if (!slice_is_ascii(piece) && is_valid(piece))
 			buf_add(b, piece);
 		else
 			convert(b, from, piece);
 		text = slice_from(text, piece.len);
 	}
-	(void)g_mime_iconv_close(from);
+	(void)g_iconv_close(from);
 }
 
 /* NULL if the article has none that makes sense, as 1993's "text" does not. */
@@ -214,7 +209,7 @@ text_value(struct buf *b, struct slice article, struct slice value)
 	}
 	start_gmime();
 	header_unfold(&line, slice_head(value, MOST_VALUE));
-	if (!is_ascii(value))
+	if (!slice_is_ascii(value))
 		type = content_type(article);
 	add_converted(&utf8, buf_slice(&line), charset_of(type));
 	decoded = g_mime_utils_header_decode_text(NULL, buf_string(&utf8));
@@ -234,19 +229,23 @@ text_header(struct buf *b, struct slice article, const char *name)
 	text_value(b, article, header_find(article, name));
 }
 
+/* A name may hold any brackets, so the form is told by what is around it. */
 struct slice
 text_author(struct slice from)
 {
-	const size_t angle = slice_find(from, '<'),
-		     round = slice_find(from, '(');
+	const size_t round = slice_find(from, '(');
 	struct slice name = { 0 }, address = from;
+	size_t angle = from.len;
 
-	if (angle < from.len) {
-		name = slice_trim(slice_head(from, angle));
-		address = slice_from(from, angle + 1);
-	} else if (round < from.len) {
+	while (angle > 0 && from.p[angle - 1] != '<')
+		angle--;
+	if (round < from.len && !slice_ends(from, ">") &&
+	    !slice_has(slice_head(from, round), '<')) {
 		name = slice_trim(slice_from(from, round + 1));
 		name.len -= slice_ends(name, ")");
+	} else if (angle > 0) {
+		name = slice_trim(slice_head(from, angle - 1));
+		address = slice_from(from, angle);
 	}
 	if (name.len >= 2 && slice_starts(name, "\"") && slice_ends(name, "\""))
 		name =

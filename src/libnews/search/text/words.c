@@ -89,8 +89,7 @@ static size_t
 examine(struct slice s, gunichar *c, enum role *role)
 {
 	*c = (unsigned char)s.p[0];
-	*role =
-	    is_letter(s.p[0]) || is_digit(s.p[0]) ? ROLE_LETTER : ROLE_BREAK;
+	*role = is_alphanumeric(s.p[0]) ? ROLE_LETTER : ROLE_BREAK;
 	if (*c < 0x80)
 		return 1;
 	*c = g_utf8_get_char_validated(s.p, s.len < 4 ? (gssize)s.len : 4);
@@ -100,8 +99,32 @@ examine(struct slice s, gunichar *c, enum role *role)
 	return (size_t)g_unichar_to_utf8(*c, NULL);
 }
 
-bool
-words_next(struct slice *rest, struct buf *b, struct slice *source)
+/* Most words are ASCII and need no tables.  Returns false for any other. */
+static bool
+take_ascii(struct slice *rest, struct buf *b, struct slice *source)
+{
+	const char *p = rest->p;
+	char *to = buf_reserve(b, WORD_MOST + 1);
+	size_t at = 0, len = 0;
+
+	while (at < rest->len && (unsigned char)p[at] < 0x80 &&
+	    !is_alphanumeric(p[at]))
+		at++;
+	for (; at < rest->len && len < WORD_MOST && is_alphanumeric(p[at]);
+	     at++)
+		to[len++] = (char)(p[at] | 0x20);
+	if (len == 0 || len == WORD_MOST ||
+	    (at < rest->len && (unsigned char)p[at] >= 0x80))
+		return false;
+	to[len] = ' ';
+	b->len += len + 1;
+	*source = (struct slice){ p + at - len, len };
+	*rest = slice_from(*rest, at);
+	return true;
+}
+
+static bool
+take_any(struct slice *rest, struct buf *b, struct slice *source)
 {
 	const size_t start = b->len;
 	struct slice s = *rest;
@@ -134,8 +157,15 @@ words_next(struct slice *rest, struct buf *b, struct slice *source)
 	*rest = s;
 	if (b->len == start)
 		return false;
+	buf_add_char(b, ' ');
 	*source = (struct slice){ first, (size_t)(s.p - first) };
 	return true;
+}
+
+bool
+words_next(struct slice *rest, struct buf *b, struct slice *source)
+{
+	return take_ascii(rest, b, source) || take_any(rest, b, source);
 }
 
 void
@@ -144,5 +174,5 @@ words_fold(struct buf *b, struct slice text)
 	struct slice source;
 
 	while (words_next(&text, b, &source))
-		buf_add_char(b, ' ');
+		continue;
 }
