@@ -5,6 +5,7 @@
 #include <sysexits.h>
 #include <unistd.h>
 
+#include "config.h"
 #include "news/base/mem.h"
 #include "news/cli/program.h"
 #include "news/format/date.h"
@@ -219,6 +220,20 @@ run(struct request *r)
 	return status;
 }
 
+/* Debian's core package is built without GMime; tidings-search has the rest. */
+static void
+hand_over_search(char *argv[])
+{
+	struct buf name = { 0 };
+
+	buf_printf(&name, "%s-mime", argv[0]);
+	(void)execvp(buf_string(&name), argv);
+	program_warn(
+	    "this build decodes no MIME, and may miss articles (%s: %s)",
+	    name.p, strerror(errno));
+	buf_free(&name);
+}
+
 int
 main(int argc, char *argv[])
 {
@@ -228,6 +243,8 @@ main(int argc, char *argv[])
 
 	program_start("newsexport", help, argc, argv);
 	read_options(&r, argc, argv);
+	if (!NEWS_SEARCH && r.choice.count > 0)
+		hand_over_search(argv);
 	if ((r.output.form == FORM_BATCH || r.output.form == FORM_MBOX) &&
 	    isatty(STDOUT_FILENO))
 		program_warn(

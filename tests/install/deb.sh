@@ -26,7 +26,7 @@ test_install_use_and_purge() {
 	rm -rf source
 	dpkg-deb -f tidings.deb Depends >depends
 	has 'libdb5\.3.*zlib1g' depends
-	lacks 'sqlite|microhttpd' depends
+	lacks 'gmime|glib|sqlite|microhttpd' depends
 	apt-get --simulate --no-install-recommends install ./tidings.deb
 
 	mkdir -p root/var/lib/dpkg
@@ -44,7 +44,10 @@ test_install_use_and_purge() {
 	files_news root/usr "$NEWSARTS"
 	absent root/usr/bin/newsindex
 	if [ -f search.deb ]; then
+		exits 0 root/usr/bin/newsexport -f ids -b tomatoes
+		has 'decodes no MIME' err
 		our_dpkg -i search.deb
+		root/usr/bin/newsexport -f ids -b tomatoes 2>&1 | cmp - out
 		is_whole root/usr
 		root/usr/bin/newsindex
 		root/usr/bin/newsfind tomatoes
