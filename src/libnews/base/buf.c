@@ -14,7 +14,7 @@ buf_grow(struct buf *b, size_t n)
 {
 	if (n > SIZE_MAX / 2 || b->len > SIZE_MAX / 4)
 		error_fatal("out of memory");
-	b->room = b->len + b->len / 2 + n + 32;
+	b->room = 2 * b->len + n + 32;
 	b->p = mem_resize(b->p, b->room, 1);
 }
 

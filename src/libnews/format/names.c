@@ -63,34 +63,32 @@ upsets_settings(struct slice text)
 	    slice_starts(text, "\xc2\xa0");
 }
 
+static bool
+may_stand_at(struct slice name, size_t i)
+{
+	const unsigned char c = (unsigned char)name.p[i];
+
+	if (c == '.')
+		return i > 0 && i + 1 < name.len && name.p[i - 1] != '.';
+	if (c > 0x7f)
+		return !upsets_settings(slice_from(name, i));
+	return c > ' ' && c != ',' && c != '/' && c != ':' && c != 0x7f;
+}
+
 bool
 group_name_valid(struct slice name)
 {
-	/*
-	 * One bit for each byte below 64: controls, space, comma, slash, colon.
-	 */
-	const uint64_t forbidden = UINT64_C(0x1ffffffff) | UINT64_C(1) << ',' |
-	    UINT64_C(1) << '/' | UINT64_C(1) << ':';
-	unsigned char before = '.', all = 0;
-	unsigned faults = 0;
-
 	if (name.len == 0 || name.len > GROUP_NAME_MAX ||
 	    name.p[0] == LINK_EXPIRED || name.p[0] == LINK_CANCELLED)
 		return false;
-	/*
-	 * Without a branch: this runs for each line of active and of history.
+	/* This runs for each line of active and of history, so letters first.
 	 */
-	for (size_t i = 0; i < name.len; i++) {
-		const unsigned char c = (unsigned char)name.p[i];
-
-		faults |= ((c < 64) & (unsigned)(forbidden >> c % 64)) |
-		    (c == 0x7f) | ((c == '.') & (before == '.'));
-		all |= before = c;
-	}
-	for (size_t i = 0; all > 0x7f && i < name.len; i++)
-		faults |= upsets_settings(slice_from(name, i));
+	for (size_t i = 0; i < name.len; i++)
+		if ((name.p[i] < 'a' || name.p[i] > 'z') &&
+		    !may_stand_at(name, i))
+			return false;
 	/* A final backslash, in an alias, would join two lines. */
-	return faults == 0 && before != '.' && before != '\\';
+	return name.p[name.len - 1] != '\\';
 }
 
 const char *

@@ -126,11 +126,11 @@ static int
 hash_line(void *context, struct slice line, unsigned number, struct error *err)
 {
 	struct grouptable *t = context;
-	struct slice rest = line, flag;
+	struct slice flag;
 	struct group g;
 
 	(void)number;
-	table_expect(&t->lines, slice_word(&rest));
+	table_expect(&t->lines, slice_head(line, slice_find(line, ' ')));
 	if (check_line(whole(t), line, &g, &flag, err) == -1)
 		return -1;
 	if (table_add(&t->lines, g.name, (void *)g.name.p) != NULL)
