@@ -78,6 +78,10 @@ run_barrier() {
 		[ $barrier = default ] || echo "barrier fsync" >>"$NEWSCTL/news.conf"
 		file_batch "file-$barrier" big
 		file_each "small-$barrier" small
+		site_serve
+		ask "ihave-$barrier" "$feed_port" ihave 1
+		count_in ihave
+		site_close
 		site_check
 	done
 }

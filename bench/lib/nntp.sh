@@ -45,7 +45,7 @@ make_scripts() {
 	mkdir "$scripts"
 	commands TAKETHIS "$usual/big.batch" >"$scripts/stream"
 	commands TAKETHIS "$usual/small1.batch" >"$scripts/stream-one"
-	if wanted live ihave-calls; then
+	if wanted live ihave-calls barrier; then
 		make_offers ihave 4000000 1000 IHAVE
 		make_offers post 4100000 1000 POST
 		for i in $peers; do

@@ -69,7 +69,7 @@ make_workloads() {
 	! wanted corpus || make_corpus
 	! wanted import search || make_archives
 	# shellcheck disable=SC2086 # a list of words
-	! wanted $server_cases || make_scripts
+	! wanted $server_cases barrier || make_scripts
 	! wanted send pull clients-large replica || make_client_workloads
 	# Or the inputs would be written out while the clock runs.
 	"$work/timer" "$work" true >/dev/null
