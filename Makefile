@@ -41,9 +41,11 @@ RUN =		env $(SETTINGS) sh
 ALONE =		$$(flock '$(B)/lock' true 2>/dev/null && echo flock '$(B)/lock')
 DEPS =		env CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' sh src/mk/deps
 
-all:
-	@$(RUN) src/mk/configure
+all: configure
 	@$(ALONE) $(MAKE) -s -f '$(B)/rules.mk' programs
+
+configure:
+	@$(RUN) src/mk/configure
 
 test-programs bench-programs: all
 	@$(ALONE) $(MAKE) -s -f '$(B)/rules.mk' $@
@@ -109,6 +111,6 @@ clean:
 # Goals run in the order given, as `make deps test' needs; -j still reaches
 # the compiler through rules.mk.
 .NOTPARALLEL:
-.PHONY: all test-programs bench-programs deps demo test lint bench interop \
+.PHONY: all configure test-programs bench-programs deps demo test lint bench interop \
 	compat faults soak readers fuzz coverage portability install-test \
 	release-check install uninstall dist deb clean

@@ -54,7 +54,7 @@ dial(size_t port)
 {
 	const struct sockaddr_in to = { .sin_family = AF_INET,
 		.sin_port = htons((uint16_t)port),
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+		.sin_addr.s_addr = inet_addr("127.0.0.1") };
 	const int on = 1, fd = socket(AF_INET, SOCK_STREAM, 0);
 
 	if (fd == -1 ||

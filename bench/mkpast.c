@@ -104,7 +104,7 @@ main(int argc, char **argv)
 	for (size_t n = 0; n < count; n++) {
 		double days = n < old ? 6 : 4 - 4 * (double)n / (double)count;
 		struct entry e = { .serial = n,
-			.arrival = now - (size_t)(days * DAY) };
+			.arrival = now - (size_t)(days * (double)DAY) };
 
 		e.links = draw_groups(&p.rank, &p.random, e.group);
 		for (size_t i = 0; i < e.links; i++) {

@@ -19,10 +19,12 @@ links() {
 find_local() {
 	LOCAL_CFLAGS='' LOCAL_LIBS=''
 	for p in $LOCAL_PREFIXES; do
-		[ -f "$p/include/cmocka.h" ] || [ -d "$p/include/libcanlock-3" ] ||
-			[ -d "$p/include/openssl" ] || [ -f "$p/include/libdeflate.h" ] || continue
-		LOCAL_CFLAGS="$LOCAL_CFLAGS -idirafter $p/include"
-		LOCAL_LIBS="$LOCAL_LIBS -L$p/lib -Wl,-rpath,$p/lib"
+		for header in cmocka.h iconv.h libcanlock-3 libdeflate.h openssl; do
+			[ -e "$p/include/$header" ] || continue
+			LOCAL_CFLAGS="$LOCAL_CFLAGS -idirafter $p/include"
+			LOCAL_LIBS="$LOCAL_LIBS -L$p/lib -Wl,-rpath,$p/lib"
+			break
+		done
 	done
 }
 
@@ -65,7 +67,30 @@ find_crypt() {
 	return 1
 }
 
+# Set CRYPT_CFLAGS and CRYPT_LIBS.  Homebrew keeps it apart from macOS's own
+# crypt(3), which knows only DES.
+find_libxcrypt() {
+	call='!crypt_gensalt(0, 0, 0, 0)'
+	CRYPT_CFLAGS='' CRYPT_LIBS=-lcrypt
+	links crypt.h "$call" -lcrypt && return
+	for p in $LOCAL_PREFIXES; do
+		p=$p/opt/libxcrypt
+		CRYPT_CFLAGS=" -isystem $p/include" CRYPT_LIBS="-L$p/lib -Wl,-rpath,$p/lib -lcrypt"
+		[ -d "$p" ] && links crypt.h "$call" $CRYPT_CFLAGS $CRYPT_LIBS && return
+	done
+	return 1
+}
+
 # These follow find_local.
+
+# Set ICONV_LIBS.  On macOS and OpenBSD it is not in the C library.
+find_iconv() {
+	for ICONV_LIBS in '' -liconv; do
+		links iconv.h '!iconv_open("", "")' $LOCAL_CFLAGS $LOCAL_LIBS $ICONV_LIBS && return
+	done
+	return 1
+}
+
 find_openssl() {
 	links openssl/ssl.h 'SSL_read_ex(0, 0, 0, 0)' \
 	    $LOCAL_CFLAGS $LOCAL_LIBS -lssl -lcrypto

@@ -270,7 +270,7 @@ listen_run(struct server *s, struct error *err)
 	(void)fflush(stdout);
 	while (result == 0 && !served && !stop_requested()) {
 		/* Callers that the system has queued are served first. */
-		const int ready = poll(fds, count, retiring ? 0 : 1000);
+		const int ready = poll(fds, (nfds_t)count, retiring ? 0 : 1000);
 
 		if (retiring && (ready == 0 || ++late > SOMAXCONN))
 			break;

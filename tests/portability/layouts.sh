@@ -59,4 +59,39 @@ test_the_old_interface_alone_is_refused() {
 	has "Berkeley DB 5.3 was not found; run 'make deps'" err
 }
 
+# mock_library INCLUDE/HEADER LIBRARY DECLARATION: its function is mock_it().
+mock_library() {
+	mkdir -p "$(dirname "prefix/$1")" "$(dirname "prefix/$2")"
+	printf '%s\n' "$3" >"prefix/$1"
+	echo 'char *mock_it(void) { return ""; }' >mock.c
+	$CC -shared -fPIC mock.c -o "prefix/$2"
+}
+
+# links_mock HEADER EXPRESSION: the flags must lead there, and to its library.
+links_mock() {
+	found_in include/db5 lib/libdb-5.3.so
+	printf '#include <%s>\nint main(void) { return %s != mock_it(); }\n' "$1" "$2" >use.c
+	# shellcheck disable=SC2086
+	$CC $FLAGS use.c $LIBS -o use
+	exits 0 ./use
+}
+
+# As on macOS and OpenBSD.  The header has to hide glibc's.
+test_iconv_as_a_library() {
+	mock_library include/iconv.h lib/libiconv.so 'char *mock_it(void);
+#define iconv_open(to, from) mock_it()'
+	mkdir base
+	cp prefix/include/iconv.h base
+	links_mock iconv.h 'iconv_open("", "")'
+}
+
+test_libxcrypt_from_homebrew() {
+	mock_library opt/libxcrypt/include/crypt.h opt/libxcrypt/lib/libcrypt.so 'char *mock_it(void);
+#define crypt_gensalt(a, b, c, d) mock_it()'
+	mkdir base
+	echo '#error "macOS has none"' >base/crypt.h
+	links_mock crypt.h 'crypt_gensalt(0, 0, 0, 0)'
+	has 'NEWS_GENSALT 1' build/config.h
+}
+
 run_cases

@@ -339,7 +339,7 @@ int
 main(int argc, char **argv)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET,
-		.sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+		.sin_addr.s_addr = inet_addr("127.0.0.1") };
 	socklen_t len = sizeof address;
 	const int listener = socket(AF_INET, SOCK_STREAM, 0);
 	struct dir here;

@@ -25,6 +25,13 @@ int os_fsync(int fd);
 /* The same, but a file's times need not be. */
 int os_fdatasync(int fd);
 
+/* A file system's room.  What only root may use is neither used nor free. */
+struct os_space {
+	uint64_t bytes, used_bytes, free_bytes;
+	uint64_t files, free_files;
+};
+int os_space(const char *path, struct os_space *space);
+
 /* An exclusive flock(2).  Without wait, fails with EWOULDBLOCK if held. */
 int os_lock(int fd, bool wait);
 int os_unlock(int fd);

@@ -9,8 +9,10 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/statvfs.h>
 #include <sys/utsname.h>
 #ifdef __APPLE__
+#include <sys/mount.h>
 #include <sys/random.h>
 #endif
 
@@ -156,6 +158,35 @@ os_fdatasync(int fd)
 #endif
 }
 
+/* FreeBSD's count goes below 0 in root's reserve, though it has no sign. */
+static uint64_t
+available(uint64_t count)
+{
+	return count > INT64_MAX ? 0 : count;
+}
+
+int
+os_space(const char *path, struct os_space *space)
+{
+#ifdef __APPLE__
+	/* Its statvfs() cuts each count to 32 bits. */
+	struct statfs fs = { 0 };
+	const int result = statfs(path, &fs);
+	const uint64_t block = fs.f_bsize, free_files = fs.f_ffree;
+#else
+	struct statvfs fs = { 0 };
+	const int result = statvfs(path, &fs);
+	const uint64_t block = fs.f_frsize, free_files = fs.f_favail;
+#endif
+
+	*space = (struct os_space){ .bytes = fs.f_blocks * block,
+		.used_bytes = (fs.f_blocks - fs.f_bfree) * block,
+		.free_bytes = available(fs.f_bavail) * block,
+		.files = fs.f_files,
+		.free_files = available(free_files) };
+	return result;
+}
+
 int
 os_lock(int fd, bool wait)
 {
@@ -173,8 +204,13 @@ os_become(uid_t uid, gid_t fallback_gid)
 {
 	const struct passwd *user = getpwuid(uid);
 	gid_t gid = user != NULL ? user->pw_gid : fallback_gid;
+#ifdef __APPLE__
+	const int group = (int)gid;
+#else
+	const gid_t group = gid;
+#endif
 
-	if (user != NULL && initgroups(user->pw_name, gid) == -1)
+	if (user != NULL && initgroups(user->pw_name, group) == -1)
 		return -1;
 	if (user == NULL && setgroups(1, &gid) == -1)
 		return -1;

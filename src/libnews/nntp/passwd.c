@@ -6,11 +6,14 @@
 #if NEWS_GENSALT
 #include <crypt.h>
 #endif
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "news/base/os.h"
 #include "news/site/statefile.h"
+
+#define BCRYPT_MOST 72
 
 static const struct state_format format = { "#tidings-passwd", 1, STATE_EDITED,
 	NULL };
@@ -158,42 +161,59 @@ passwd_objection(struct passwords *p, struct slice hash)
 	return NULL;
 }
 
+/* Returns NULL unless crypt(3) has used the method that the setting names. */
+static const char *
+hash_by(const char *password, const char *setting)
+{
+	const char *hash = crypt(password, setting);
+	const struct slice all = slice_of(setting);
+
+	/* One that knows only DES takes any two letters for a salt. */
+	return hash != NULL &&
+		strncmp(hash, setting, all.len - digest_of(all).len) == 0 ?
+	    hash :
+	    NULL;
+}
+
+static const char *
+strong_hash(const char *password)
+{
 #if NEWS_GENSALT
+	const char *setting = crypt_gensalt(NULL, 0, NULL, 0);
 
-static const char *
-new_setting(void)
-{
-	return crypt_gensalt(NULL, 0, NULL, 0);
-}
-
+	return setting != NULL ? hash_by(password, setting) : NULL;
 #else
+	/* SHA-512 for musl and FreeBSD; bcrypt for OpenBSD and NetBSD. */
+	static const char *const methods[] = { "$6$rounds=100000$", "$2b$11$",
+		"$2a$11$" };
+	const char *hash = NULL;
+	unsigned char salt[22 + 1] = { 0 };
+	char setting[64];
 
-/* SHA-512 is the one good method that musl and FreeBSD share. */
-static const char *
-new_setting(void)
-{
-	static char setting[] = "$6$rounds=100000$0123456789abcdef";
-	char *const salt = strrchr(setting, '$') + 1;
-	unsigned char random[16];
-
-	os_random(random, sizeof random);
-	for (size_t i = 0; i < sizeof random; i++)
-		salt[i] = (char)('a' + random[i] % 26);
-	return setting;
-}
-
+	os_random(salt, sizeof salt - 1);
+	for (size_t i = 0; i < sizeof salt - 1; i++)
+		salt[i] = (unsigned char)('a' + salt[i] % 26);
+	for (size_t i = 0; i < COUNT_OF(methods) && hash == NULL; i++) {
+		(void)snprintf(setting, sizeof setting, "%s%s", methods[i],
+		    (const char *)salt);
+		hash = hash_by(password, setting);
+	}
+	return hash;
 #endif
+}
 
 int
 passwd_hash(struct buf *b, const char *password, struct error *err)
 {
-	const char *setting = new_setting();
-	const char *hash = setting != NULL ? crypt(password, setting) : NULL;
+	const char *hash = strong_hash(password);
 
-	/* One that knows only DES would quietly keep eight letters. */
-	if (hash == NULL || strncmp(hash, setting, 3) != 0)
+	if (hash == NULL)
 		return error_set(err, ERROR_SYSTEM,
-		    "this system's crypt(3) cannot make a strong hash");
+		    "this system's crypt(3) cannot make a strong hash; install libxcrypt (make deps) and build again");
+	if (hash[1] == '2' && strlen(password) > BCRYPT_MOST)
+		return error_set(err, ERROR_DATA,
+		    "this system's hash, bcrypt, would ignore all of a password after %d bytes",
+		    BCRYPT_MOST);
 	buf_add_string(b, hash);
 	return 0;
 }

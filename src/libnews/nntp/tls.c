@@ -17,6 +17,11 @@
 #include "news/base/mem.h"
 #include "news/format/date.h"
 
+/* An older LibreSSL can only forbid the client to ask. */
+#ifndef SSL_OP_NO_RENEGOTIATION
+#define SSL_OP_NO_RENEGOTIATION SSL_OP_NO_CLIENT_RENEGOTIATION
+#endif
+
 struct tls_context {
 	SSL_CTX *ssl;
 };
@@ -241,6 +246,10 @@ stalled(struct tls *t, int result, const char *what, int *wait,
 		    X509_verify_cert_error_string(verdict));
 	if (why == SSL_ERROR_SYSCALL && errno != 0)
 		return error_sys(err, "TLS %s", what);
+	if (!SSL_is_server(t->ssl) &&
+	    ERR_GET_REASON(ERR_peek_error()) == SSL_R_WRONG_VERSION_NUMBER)
+		return error_set(err, ERROR_SYSTEM,
+		    "the server does not speak TLS on this port; try nntp://");
 	return failed(err, ERROR_SYSTEM, "TLS", what);
 }
 

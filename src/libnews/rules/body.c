@@ -9,6 +9,7 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define HAVE_SHUFFLE
+#include <cpuid.h>
 #include <immintrin.h>
 #endif
 
@@ -36,10 +37,27 @@ squeeze_bytes(char *to, struct slice text)
 #ifdef HAVE_SHUFFLE
 /* For each choice among eight bytes, their places, and how many they are. */
 static uint64_t chosen[256 + 1], chosen_count[256];
+static bool can_shuffle;
+
+/* __builtin_cpu_supports() needs a library that not every system links. */
+static bool
+has_avx2(void)
+{
+	const unsigned wide_registers = 6;
+	unsigned a, b, c, d;
+
+	if (!__get_cpuid(1, &a, &b, &c, &d) || (c & bit_OSXSAVE) == 0)
+		return false;
+	/* The kernel must be one that saves them. */
+	__asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+	return (a & wide_registers) == wide_registers &&
+	    __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) != 0;
+}
 
 static void
-list_choices(void)
+prepare_shuffle(void)
 {
+	can_shuffle = has_avx2();
 	for (size_t choice = 1; choice < COUNT_OF(chosen_count); choice++) {
 		const uint64_t others = chosen[choice / 2] + 0x0101010101010101;
 
@@ -95,8 +113,7 @@ squeeze(char *to, struct slice text)
 #ifdef HAVE_SHUFFLE
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (__builtin_cpu_supports("avx2") &&
-	    pthread_once(&once, list_choices) == 0)
+	if (pthread_once(&once, prepare_shuffle) == 0 && can_shuffle)
 		return squeeze_strides(to, text);
 #endif
 	return squeeze_bytes(to, text);

@@ -1,13 +1,12 @@
 /* disks.c - telling a disk that is away from articles that have gone. */
 #include "news/site/disks.h"
 
-#include <sys/statvfs.h>
-
 #include <errno.h>
 #include <stdlib.h>
 
 #include "news/base/draft.h"
 #include "news/base/mem.h"
+#include "news/base/os.h"
 #include "news/site/statefile.h"
 
 #define DISKS_FILE "disks"
@@ -151,24 +150,31 @@ disks_check(const struct site *site, struct error *err)
 	return result;
 }
 
+/* Some file systems claim 2^63 files, which no integer could multiply. */
+static bool
+is_below(uint64_t part, uint64_t whole, uint64_t percent)
+{
+	return (double)part * 100 < (double)whole * (double)percent;
+}
+
 int
 disk_nearly_full(const struct site *site, struct slice name, struct error *err)
 {
 	const uint64_t percent = site->conf.min_free;
 	struct buf path = { 0 };
-	struct statvfs fs;
+	struct os_space fs;
 	int result;
 
 	buf_printf(&path, "%s/%.*s", site->arts.path, SLICE_ARGS(name));
 	/* Whatever else is wrong with the name, removing will meet it. */
-	while ((result = statvfs(buf_string(&path), &fs)) == -1 &&
+	while ((result = os_space(buf_string(&path), &fs)) == -1 &&
 	    errno != EIO && path.len > strlen(site->arts.path))
 		path.len = (size_t)(strrchr(path.p, '/') - path.p);
 	if (result == -1)
 		error_sys(err, "measure free space in %s", path.p);
 	else
-		result = (uint64_t)fs.f_bavail * 100 < fs.f_blocks * percent ||
-		    (uint64_t)fs.f_favail * 100 < fs.f_files * percent;
+		result = is_below(fs.free_bytes, fs.bytes, percent) ||
+		    is_below(fs.free_files, fs.files, percent);
 	buf_free(&path);
 	return result;
 }
@@ -195,12 +201,12 @@ add_space(const struct site *site, struct slice directory, struct buf *seen,
     struct disk_space *space, struct error *err)
 {
 	struct buf path = { 0 }, device = { 0 };
-	struct statvfs fs;
+	struct os_space fs;
 	struct stat st;
 	int result = 0;
 
 	buf_printf(&path, "%s/%.*s", site->arts.path, SLICE_ARGS(directory));
-	if (stat(buf_string(&path), &st) == -1 || statvfs(path.p, &fs) == -1) {
+	if (stat(buf_string(&path), &st) == -1 || os_space(path.p, &fs) == -1) {
 		if (errno != EACCES || site->ours)
 			result =
 			    error_sys(err, "measure free space in %s", path.p);
@@ -208,9 +214,8 @@ add_space(const struct site *site, struct slice directory, struct buf *seen,
 		buf_printf(&device, "\n%ju\n", (uintmax_t)st.st_dev);
 		if (slice_search(buf_slice(seen), buf_string(&device)) ==
 		    seen->len) {
-			space->used +=
-			    (uint64_t)(fs.f_blocks - fs.f_bfree) * fs.f_frsize;
-			space->free += (uint64_t)fs.f_bavail * fs.f_frsize;
+			space->used += fs.used_bytes;
+			space->free += fs.free_bytes;
 			buf_add(seen, buf_slice(&device));
 		}
 	}
