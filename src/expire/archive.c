@@ -6,6 +6,7 @@
 #include "news/base/progress.h"
 #include "news/base/stop.h"
 #include "news/format/queueline.h"
+#include "news/site/escapes.h"
 
 /* One rule's archive. */
 struct archive {
@@ -85,7 +86,9 @@ archive_link(struct archive *a, struct link link, struct error *err)
 	for (unsigned other = 0; result == 0; other++) {
 		a->name.len = 0;
 		if (a->rule->archiving == ARCHIVE_TREE)
-			buf_add_string(&a->name, link_name(&n, link));
+			buf_add(&a->name,
+			    escape_name(a->rules->site,
+				slice_of(link_name(&n, link)), &n));
 		else
 			buf_add_number(&a->name, link.number);
 		if (other > 0)
@@ -109,7 +112,10 @@ check_place(struct archive *a, struct slice group, struct error *err)
 	if (a->rule->archiving != ARCHIVE_TREE)
 		return 0;
 	result = spool_dirs_cover(&a->rules->spool, &a->dir,
-	    group_file_name(&n, group, NULL), err);
+	    escape_name(a->rules->site,
+		slice_of(group_file_name(&n, group, NULL)), &n)
+		.p,
+	    err);
 	if (result == 1)
 		return error_set(err, ERROR_SETTINGS,
 		    "%s/%s is in the spool; archive somewhere else",

@@ -193,7 +193,8 @@ note_full_disks(struct reading *r)
 		int full;
 
 		r->text.len = 0;
-		store_repairing(f->store)->overview_name(g->name, &r->text);
+		store_repairing(f->store)->overview_name(f->store, g->name,
+		    &r->text);
 		full = disk_nearly_full(f->site, buf_slice(&r->text), &err);
 		if (full == -1)
 			cannot_know(f, &err);

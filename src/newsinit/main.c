@@ -24,6 +24,7 @@
 #include "news/incoming/incoming.h"
 #include "news/post/post.h"
 #include "news/site/disks.h"
+#include "news/site/escapes.h"
 #include "news/site/lock.h"
 #include "news/store/store.h"
 
@@ -441,6 +442,7 @@ make_files(struct plan *p, struct error *err)
 	    (p->primary != NULL &&
 		conf_set(&p->site.ctl, "primary", p->primary, err) == -1) ||
 	    conf_load(&p->site.conf, &p->site.ctl, err) == -1 ||
+	    escapes_choose(&p->site, err) == -1 ||
 	    label_spool(&p->site, err) == -1 || make_groups(p, err) == -1)
 		return -1;
 	for (size_t at = 0; (g = active_next(p->active, &at)) != NULL;)

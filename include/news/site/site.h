@@ -22,6 +22,7 @@ struct site {
 	char *name;
 	struct conf conf;
 	bool ours;	   /* we are its owner, and may change it */
+	bool escaped;	   /* see escapes.h */
 	bool trusts_cache; /* see journal_inherit_trust() */
 	bool converting;   /* we are newsconvert, and choose conf.store */
 };

@@ -27,7 +27,8 @@ struct repairing {
 	    int (*visit)(void *context, struct slice line, struct error *err),
 	    void *context, struct error *err);
 	/* Add the name, relative to NEWSARTS, of the file that holds those. */
-	void (*overview_name)(struct slice group, struct buf *name);
+	void (*overview_name)(const struct store *s, struct slice group,
+	    struct buf *name);
 	/* Make these groups' overviews again from their articles. */
 	int (*rebuild_overviews)(struct store *s, const struct slice *groups,
 	    size_t count, struct error *err);

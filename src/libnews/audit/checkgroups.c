@@ -9,6 +9,7 @@
 #include "news/format/overline.h"
 #include "news/format/queueline.h"
 #include "news/history/takedowns.h"
+#include "news/site/escapes.h"
 
 /* C News wrote no Xref field, so its lines have one tab fewer than ours. */
 #define FEWEST_TABS 7
@@ -73,7 +74,8 @@ judge_stray(const struct leftovers *l, struct held_group *group, struct held *h,
 	const uint64_t size = known == 1 ? proper_size(s, &line) : 0;
 	const char *why = why_broken(s, size);
 	struct link_name n;
-	const char *name = link_name(&n, link);
+	const char *name =
+	    escape_name(l->inv->site, slice_of(link_name(&n, link)), &n).p;
 	int listed;
 
 	if (known == -1 ||
@@ -251,7 +253,7 @@ check_overview(const struct inventory *inv, struct findings *f,
 	struct buf name = { 0 };
 	int result;
 
-	inv->repairing->overview_name(s->name, &name);
+	inv->repairing->overview_name(inv->store, s->name, &name);
 	r.name = buf_string(&name);
 	result = inv->repairing->each_overline(inv->store, s->name,
 	    check_overline, &r, err);

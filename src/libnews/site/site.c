@@ -11,6 +11,7 @@
 #include "news/format/names.h"
 #include "news/format/settings.h"
 #include "news/site/disks.h"
+#include "news/site/escapes.h"
 #include "news/site/settingsfile.h"
 
 static const char *
@@ -159,7 +160,9 @@ site_open(struct site *site, struct error *err)
 	    conf_load(&site->conf, &site->ctl, err) == -1)
 		return -1;
 	(void)umask((mode_t)site->conf.umask);
-	return read_name(site, err) == -1 ? -1 : disks_check(site, err);
+	if (read_name(site, err) == -1 || disks_check(site, err) == -1)
+		return -1;
+	return escapes_choose(site, err);
 }
 
 int

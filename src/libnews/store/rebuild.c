@@ -54,7 +54,7 @@ write_draft(void *context, size_t i, struct error *err)
 	struct buf name = { 0 }, lines = { 0 };
 	int result;
 
-	store_repairing(r->store)->overview_name(r->groups[i], &name);
+	store_repairing(r->store)->overview_name(r->store, r->groups[i], &name);
 	result = draft_begin(d, &r->store->site->arts, buf_string(&name), err);
 	for (size_t k = 0; k < r->numbers[i].count && result == 0; k++)
 		if (stop_check(err) == -1 ||

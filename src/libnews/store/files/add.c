@@ -78,7 +78,8 @@ is_given(const struct files_addition *a, struct link link)
 	const struct group_work *g = table_get(&a->groups, link.group);
 	struct link_name n;
 
-	if (table_get(&a->names_used, slice_of(link_name(&n, link))) != NULL)
+	if (table_get(&a->names_used,
+		slice_of(spool_name(a->base.store->site, &n, link))) != NULL)
 		return true;
 	return !a->base.options.out_of_order && g != NULL &&
 	    link.number >= g->first && link.number <= g->last;
@@ -173,7 +174,7 @@ work_for(struct files_addition *a, struct link link)
 	g = arena_alloc(&a->arena, sizeof *g);
 	*g = (struct group_work){ .first = link.number,
 		.overview = appends_for(a->base.appends,
-		    overview_name(&n, link.group)) };
+		    overview_name(a->base.store->site, &n, link.group)) };
 	(void)table_add(&a->groups, link.group, g);
 	return g;
 }
@@ -199,7 +200,9 @@ add(struct addition *base, const struct new_article *article)
 		buf_add_number(&g->overview->lines, link.number);
 		append_add(base->appends, g->overview, article->overview);
 		if (base->options.out_of_order)
-			use_name(base, slice_of(link_name(&n, link)), 0);
+			use_name(base,
+			    slice_of(spool_name(base->store->site, &n, link)),
+			    0);
 	}
 }
 

@@ -35,7 +35,7 @@ overview(struct store *s, struct slice group, uint32_t first, uint32_t last,
 	struct link_name n;
 	struct file f;
 	int result = file_open_optional(&f, &s->site->arts,
-	    overview_name(&n, group), O_RDONLY, err);
+	    overview_name(s->site, &n, group), O_RDONLY, err);
 
 	if (result == 0)
 		result = overfile_each(&f, first, last, list_line,
@@ -72,11 +72,11 @@ check_size(struct store *s, struct link link, uint64_t size, struct error *err)
 	if (size == 0) {
 		if (store_first_damage(s))
 			store_log_damage(s->site, "%s/%s is empty",
-			    s->site->arts.path, link_name(&n, link));
+			    s->site->arts.path, spool_name(s->site, &n, link));
 		return 0;
 	}
 	error_set(err, ERROR_SYSTEM, "%s/%s is cut off", s->site->arts.path,
-	    link_name(&n, link));
+	    spool_name(s->site, &n, link));
 	err->cause = STORE_DAMAGED;
 	return -1;
 }
@@ -86,8 +86,8 @@ examine(struct store *s, struct link link, size_t most, struct buf *text,
     struct stored *stored, struct error *err)
 {
 	struct link_name n;
-	const int result = spool_load(s->site, slice_of(link_name(&n, link)),
-	    most, text, stored, err);
+	const int result = spool_load(s->site,
+	    slice_of(spool_name(s->site, &n, link)), most, text, stored, err);
 
 	return result == 0 && stored->size == 0 && s->trusting ?
 	    check_size(s, link, 0, err) :
@@ -188,16 +188,23 @@ open_file(struct store *s, struct slice name, const char *spare,
     struct article_file *f, struct error *err)
 {
 	struct stored unused;
+	struct link_name n;
 
 	(void)spare;
-	f->name = mem_string(name);
+	f->name =
+	    mem_string(s->site->escaped ? spool_queued_name(s->site, &n, name) :
+					  name);
 	return spool_open(s->site, name, &f->file, &unused, err);
 }
 
 static int
 make_group(struct store *s, struct slice group, struct error *err)
 {
-	return spool_make_group(s->site, group, err);
+	const int result = spool_make_group(s->site, group, err);
+
+	/* Escapes can make a fit name too long; its articles will be told so.
+	 */
+	return result == -1 && err->cause != ENAMETOOLONG ? -1 : 0;
 }
 
 static int
@@ -207,18 +214,18 @@ each_overline(struct store *s, struct slice group,
 {
 	struct link_name n;
 	const int result = file_each_line(&s->site->arts,
-	    overview_name(&n, group), visit, context, err);
+	    overview_name(s->site, &n, group), visit, context, err);
 
 	/* History may name a group that could have no directory. */
 	return result == -1 && err->cause != ENAMETOOLONG ? -1 : 0;
 }
 
 static void
-add_overview_name(struct slice group, struct buf *name)
+add_overview_name(const struct store *s, struct slice group, struct buf *name)
 {
 	struct link_name n;
 
-	buf_add_string(name, overview_name(&n, group));
+	buf_add_string(name, overview_name(s->site, &n, group));
 }
 
 static int
@@ -226,7 +233,8 @@ replace(struct store *s, struct link link, struct slice text, struct error *err)
 {
 	struct link_name n;
 
-	return file_replace(&s->site->arts, link_name(&n, link), text, err);
+	return file_replace(&s->site->arts, spool_name(s->site, &n, link), text,
+	    err);
 }
 
 static void

@@ -1,15 +1,16 @@
 /* overview.c - each group's .overview. */
 #include "overview.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "../overfile.h"
 #include "spool.h"
 
 const char *
-overview_name(struct link_name *n, struct slice group)
+overview_name(const struct site *site, struct link_name *n, struct slice group)
 {
-	return group_file_name(n, group, OVERVIEW_FILE);
+	return spool_group_name(site, n, group, OVERVIEW_FILE);
 }
 
 /* The store has no state, so threads may share it. */
@@ -47,7 +48,7 @@ overview_retire(struct store *s, struct slice group, struct error *err)
 	free(left.v);
 	if (result == -1 || left.count > 0)
 		return result;
-	if (dir_remove(&site->arts, overview_name(&n, group), err) == -1)
-		return -1;
+	if (dir_remove(&site->arts, overview_name(site, &n, group), err) == -1)
+		return err->cause == ENAMETOOLONG ? 0 : -1;
 	return spool_remove_group(site, group, err);
 }

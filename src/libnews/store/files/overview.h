@@ -8,7 +8,8 @@
 #define OVERVIEW_FILE ".overview"
 
 /* Its name, relative to NEWSARTS. */
-const char *overview_name(struct link_name *n, struct slice group);
+const char *overview_name(const struct site *site, struct link_name *n,
+    struct slice group);
 /* As store_rebuild_overviews(). */
 int overview_rebuild(struct store *s, const struct slice *groups, size_t count,
     struct error *err);

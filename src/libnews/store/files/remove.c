@@ -32,7 +32,8 @@ begin(struct store_removal *r, const struct turn *turn, struct error *err)
 		struct link_name n;
 
 		if (pruning_begin(pruning_of(r, i), &r->store->site->arts,
-			overview_name(&n, g->name), g, err) == 0)
+			overview_name(r->store->site, &n, g->name), g,
+			err) == 0)
 			continue;
 		/* A group that can have no directory has nothing to remove. */
 		if (err->cause == ENAMETOOLONG)

@@ -9,6 +9,21 @@
 #include "news/base/draft.h"
 #include "news/base/mem.h"
 #include "news/base/os.h"
+#include "news/site/escapes.h"
+
+const char *
+spool_name(const struct site *site, struct link_name *n, struct link link)
+{
+	return escape_name(site, slice_of(link_name(n, link)), n).p;
+}
+
+const char *
+spool_group_name(const struct site *site, struct link_name *n,
+    struct slice group, const char *file)
+{
+	return escape_name(site, slice_of(group_file_name(n, group, file)), n)
+	    .p;
+}
 
 int
 spool_probe(const struct site *site, struct link link, enum spool_slot *slot,
@@ -17,7 +32,7 @@ spool_probe(const struct site *site, struct link link, enum spool_slot *slot,
 	struct link_name n;
 	struct stat st;
 
-	if (fstatat(site->arts.fd, link_name(&n, link), &st,
+	if (fstatat(site->arts.fd, spool_name(site, &n, link), &st,
 		AT_SYMLINK_NOFOLLOW) == 0)
 		*slot = SLOT_TAKEN;
 	else if (errno == ENOTDIR || errno == ENAMETOOLONG || errno == ELOOP)
@@ -27,8 +42,9 @@ spool_probe(const struct site *site, struct link link, enum spool_slot *slot,
 	else
 		return dir_error(err, "examine", &site->arts, n.text);
 	/* Below a missing directory, the system has not looked at the rest. */
-	while (*slot == SLOT_FREE && link.group.len > 255)
-		if (slice_cut(&link.group, '.').len > 255)
+	for (struct slice rest = slice_of(n.text);
+	     *slot == SLOT_FREE && rest.len > 255;)
+		if (slice_cut(&rest, '/').len > 255)
 			*slot = SLOT_IMPOSSIBLE;
 	return 0;
 }
@@ -64,6 +80,9 @@ static int
 link_article(const struct site *site, const char *from, const struct dir *d,
     const char *name, struct error *err)
 {
+	/* The last two are one on Linux, but not on NetBSD or macOS. */
+	static const int unlinkable[] = { EXDEV, EMLINK, EPERM, ENOTSUP,
+		EOPNOTSUPP };
 	/* A C News spool may have symbolic links for cross-posts. */
 	const int flags = AT_SYMLINK_FOLLOW;
 
@@ -76,9 +95,9 @@ link_article(const struct site *site, const char *from, const struct dir *d,
 			return 0;
 	}
 	/* Not a symbolic link: each name must be free to expire by itself. */
-	if (errno == EXDEV || errno == EMLINK || errno == EPERM ||
-	    errno == ENOTSUP)
-		return STORE_MUST_COPY;
+	for (size_t i = 0; i < COUNT_OF(unlinkable); i++)
+		if (errno == unlinkable[i])
+			return STORE_MUST_COPY;
 	return dir_error(err, "link", d, name);
 }
 
@@ -88,7 +107,7 @@ spool_link_out(const struct site *site, struct link link, const struct dir *d,
 {
 	struct link_name n;
 
-	return link_article(site, link_name(&n, link), d, name, err);
+	return link_article(site, spool_name(site, &n, link), d, name, err);
 }
 
 int
@@ -97,11 +116,11 @@ spool_store(const struct site *site, const struct new_article *a,
 {
 	struct link_name first, other;
 	int result =
-	    write_article(site, link_name(&first, a->links[0]), a, err);
+	    write_article(site, spool_name(site, &first, a->links[0]), a, err);
 
 	for (size_t i = 1; i < a->count && result == 0; i++) {
 		result = link_article(site, first.text, &site->arts,
-		    link_name(&other, a->links[i]), err);
+		    spool_name(site, &other, a->links[i]), err);
 		if (result == STORE_MUST_COPY) {
 			result = write_article(site, other.text, a, err);
 			first = other;
@@ -115,7 +134,7 @@ spool_stat(const struct site *site, struct link link, struct stat *st,
     struct error *err)
 {
 	struct link_name n;
-	int result = dir_stat(&site->arts, link_name(&n, link), st, err);
+	int result = dir_stat(&site->arts, spool_name(site, &n, link), st, err);
 
 	/* A directory is a group such as alt.2600, not an article. */
 	return result == 0 && !S_ISREG(st->st_mode) ? FILE_ABSENT : result;
@@ -127,7 +146,7 @@ spool_remove(const struct site *site, struct link link, struct error *err)
 	struct link_name n;
 	struct error ignored;
 	struct stat st;
-	int result = dir_remove(&site->arts, link_name(&n, link), err);
+	int result = dir_remove(&site->arts, spool_name(site, &n, link), err);
 
 	if (result == -1 &&
 	    (err->cause == ENAMETOOLONG ||
@@ -142,14 +161,23 @@ spool_note(const struct site *site, struct barrier *barrier, struct link link,
 {
 	struct link_name n;
 
-	barrier_note(barrier, &site->arts, link_name(&n, link), change);
+	barrier_note(barrier, &site->arts, spool_name(site, &n, link), change);
+}
+
+struct slice
+spool_queued_name(const struct site *site, struct link_name *n,
+    struct slice name)
+{
+	name = name_within(site->arts.path, name);
+	return slice_starts(name, "/") ? name : escape_name(site, name, n);
 }
 
 int
 spool_open(const struct site *site, struct slice name, struct file *f,
     struct stored *stored, struct error *err)
 {
-	char *path = mem_string(name_within(site->arts.path, name));
+	struct link_name n;
+	char *path = mem_string(spool_queued_name(site, &n, name));
 	struct stat st = { 0 };
 	const int flags = O_RDONLY | O_NONBLOCK;
 	int result = file_open_optional(f, &site->arts, path,
@@ -178,10 +206,10 @@ spool_load_exactly(const struct site *site, struct slice name, size_t size,
 	bool exact;
 	int fd;
 
-	name = name_within(site->arts.path, name);
+	name = spool_queued_name(site, &n, name);
 	if (size == 0 || name.len >= sizeof n.text)
 		return false;
-	memcpy(n.text, name.p, name.len);
+	memmove(n.text, name.p, name.len);
 	n.text[name.len] = '\0';
 	fd = openat(site->arts.fd, n.text,
 	    O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY | os_no_atime());
@@ -226,7 +254,7 @@ spool_detach(const struct site *site, struct link link, struct error *err)
 	struct stat st;
 	int result;
 
-	if (fstatat(site->arts.fd, link_name(&n, link), &st,
+	if (fstatat(site->arts.fd, spool_name(site, &n, link), &st,
 		AT_SYMLINK_NOFOLLOW) == -1)
 		return errno == ENOENT || errno == ENOTDIR ||
 			errno == ENAMETOOLONG ?
@@ -284,8 +312,8 @@ spool_numbers(const struct site *site, struct slice group,
 	struct link_name n;
 
 	numbers->count = 0;
-	if (dir_each(&site->arts, group_file_name(&n, group, NULL), add_number,
-		numbers, err) == -1)
+	if (dir_each(&site->arts, spool_group_name(site, &n, group, NULL),
+		add_number, numbers, err) == -1)
 		return err->cause == ENAMETOOLONG ? 0 : -1;
 	mem_sort(numbers->v, numbers->count, sizeof *numbers->v,
 	    compare_numbers);
@@ -310,7 +338,7 @@ spool_highest(const struct site *site, struct slice group, uint32_t *highest,
 	struct link_name n;
 
 	*highest = 0;
-	if (dir_each(&site->arts, group_file_name(&n, group, NULL),
+	if (dir_each(&site->arts, spool_group_name(site, &n, group, NULL),
 		raise_highest, highest, err) == -1)
 		return -1;
 	return 0;
@@ -337,11 +365,13 @@ find_group(void *context, const char *entry, struct error *err)
 	if (strchr(entry, '.') != NULL ||
 	    (w->parent.len == 0 && strcmp(entry, "lost+found") == 0))
 		return 0;
-	buf_printf(&group, "%.*s%s%s", SLICE_ARGS(w->parent),
-	    w->parent.len > 0 ? "." : "", entry);
+	buf_printf(&group, "%.*s%s", SLICE_ARGS(w->parent),
+	    w->parent.len > 0 ? "." : "");
+	unescape_name(w->site, slice_of(entry), &group);
 	if (group_name_valid(buf_slice(&group)))
 		result = dir_stat(&w->site->arts,
-		    group_file_name(&n, buf_slice(&group), NULL), &st, err);
+		    spool_group_name(w->site, &n, buf_slice(&group), NULL), &st,
+		    err);
 	/*
 	 * A dead link is a disk that is away, unless it was once a cross-post.
 	 */
@@ -369,7 +399,8 @@ spool_each_group(const struct site *site,
 
 		w.parent = slice_of(group);
 		result = dir_each(&site->arts,
-		    group_file_name(&n, w.parent, NULL), find_group, &w, err);
+		    spool_group_name(site, &n, w.parent, NULL), find_group, &w,
+		    err);
 		if (result == 0)
 			result = visit(context, w.parent, err);
 		free(group);
@@ -383,8 +414,8 @@ spool_make_group(const struct site *site, struct slice group, struct error *err)
 {
 	struct link_name n;
 
-	return dir_make_parents(&site->arts, group_file_name(&n, group, "1"),
-	    err);
+	return dir_make_parents(&site->arts,
+	    spool_group_name(site, &n, group, "1"), err);
 }
 
 int
@@ -393,7 +424,7 @@ spool_remove_group(const struct site *site, struct slice group,
 {
 	struct link_name n;
 
-	if (unlinkat(site->arts.fd, group_file_name(&n, group, NULL),
+	if (unlinkat(site->arts.fd, spool_group_name(site, &n, group, NULL),
 		AT_REMOVEDIR) == 0)
 		return 0;
 	/* The last two are a mount point, and a link to another disk. */

@@ -17,6 +17,12 @@ enum spool_slot {
 	SLOT_IMPOSSIBLE /* the group can have no directory */
 };
 
+/* As link_name() and group_file_name(), but as the site has them on disk. */
+const char *spool_name(const struct site *site, struct link_name *n,
+    struct link link);
+const char *spool_group_name(const struct site *site, struct link_name *n,
+    struct slice group, const char *file);
+
 int spool_probe(const struct site *site, struct link link,
     enum spool_slot *slot, struct error *err);
 /*
@@ -36,10 +42,10 @@ int spool_detach(const struct site *site, struct link link, struct error *err);
 void spool_note(const struct site *site, struct barrier *barrier,
     struct link link, enum change change);
 
-/*
- * Open an article by the name that a queue gives, which may be absolute.  May
- * return FILE_ABSENT.
- */
+/* The file for a name that a queue gives, which may be absolute. */
+struct slice spool_queued_name(const struct site *site, struct link_name *n,
+    struct slice name);
+/* Open an article by such a name.  May return FILE_ABSENT. */
 int spool_open(const struct site *site, struct slice name, struct file *f,
     struct stored *stored, struct error *err);
 /* Replace text by such an article, or by its first `most' bytes. */

@@ -89,18 +89,20 @@ writer_finish(struct writer *w, struct error *err)
 }
 
 static void
-describe(const struct new_article *a, write_room *room, void *context)
+describe(const struct site *site, const struct new_article *a, write_room *room,
+    void *context)
 {
 	struct link_name n;
 	char *to = room(context,
-	    (struct store_write){ WRITE_ARTICLE, link_name(&n, a->links[0]), 0,
+	    (struct store_write){ WRITE_ARTICLE,
+		spool_name(site, &n, a->links[0]), 0,
 		a->head.len + a->body.len });
 
 	(void)slice_put(slice_put(to, a->head), a->body);
 	for (size_t i = 1; i < a->count; i++)
 		(void)room(context,
 		    (struct store_write){
-			WRITE_ALSO, link_name(&n, a->links[i]), 0, 0 });
+			WRITE_ALSO, spool_name(site, &n, a->links[i]), 0, 0 });
 }
 
 void
@@ -109,7 +111,7 @@ writer_describe(const struct writer *w, write_room *room, void *context)
 	for (size_t i = 0; i < w->count; i++)
 		for (const struct unwritten *u = w->chains[i]->first; u != NULL;
 		     u = u->next)
-			describe(&u->article, room, context);
+			describe(w->site, &u->article, room, context);
 }
 
 void

@@ -10,6 +10,7 @@
 
 #include "news/base/os.h"
 #include "news/format/queueline.h"
+#include "news/site/escapes.h"
 #include "packs.h"
 #include "writer.h"
 
@@ -174,8 +175,9 @@ free_addition(struct addition *base)
 static int
 prepare_group(struct addition *a, struct slice group, struct error *err)
 {
-	(void)a;
-	if (group.len <= GROUP_NAME_MOST)
+	struct link_name n;
+
+	if (escape_name(a->store->site, group, &n).len <= GROUP_NAME_MOST)
 		return 0;
 	return error_set(err, ERROR_DATA,
 	    "packs can hold no group with a name of over %d bytes `%.*s'",
@@ -191,7 +193,7 @@ see_file(struct packs_addition *a, struct group_work *g, struct error *err)
 	struct file f;
 	uint32_t last = 0;
 	int result = file_open_optional(&f, &a->site->arts,
-	    overview_file(&n, g->name), O_RDONLY, err);
+	    overview_file(a->site, &n, g->name), O_RDONLY, err);
 
 	if (result == 0)
 		result = overfile_last(&f, &last, err);
@@ -431,7 +433,8 @@ append_lines(struct packs_addition *a, struct error *err)
 			pool_add_lines(&pool->lines, g->name,
 			    buf_slice(&g->lines));
 		} else if (g->lines.len > 0) {
-			appends_for(a->base.appends, overview_file(&n, g->name))
+			appends_for(a->base.appends,
+			    overview_file(a->site, &n, g->name))
 			    ->lines = g->lines;
 			g->lines = (struct buf){ 0 };
 		}

@@ -230,7 +230,7 @@ packs_read_unlisted(struct store *base, struct link link, struct place place,
 	    store_first_damage(base))
 		store_log_damage(site,
 		    "%s/%s does not lead to article %" PRIu32, site->arts.path,
-		    overview_file(&n, link.group), link.number);
+		    overview_file(site, &n, link.group), link.number);
 	return result == NOT_THERE ? FILE_ABSENT : result;
 }
 

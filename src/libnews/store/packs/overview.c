@@ -8,6 +8,7 @@
 #include "news/base/os.h"
 #include "news/base/parallel.h"
 #include "news/format/overline.h"
+#include "news/site/escapes.h"
 
 #define WRITE_SIZE (256 * KIB)
 /* So much of the pool has an Xref in it, and therefore never comes twice. */
@@ -17,10 +18,13 @@
 #define CLOCK_TICK UINT64_C(20000000)
 
 const char *
-overview_file(struct overview_name *n, struct slice group)
+overview_file(const struct site *site, struct overview_name *n,
+    struct slice group)
 {
+	struct link_name room;
 	char *end;
 
+	group = escape_name(site, group, &room);
 	if (group.len > GROUP_NAME_MOST)
 		group = slice_of(",");
 	end = slice_put(slice_put(n->text, slice_of(OVERVIEW_DIR "/")), group);
@@ -325,7 +329,7 @@ overview_each(const struct pool *pool, const struct site *site,
 	struct overview_name n;
 	struct file f;
 	int result = file_open_optional(&f, &site->arts,
-	    overview_file(&n, group), O_RDONLY, err);
+	    overview_file(site, &n, group), O_RDONLY, err);
 
 	if (result == 0)
 		result = overfile_each(&f, first, last, merge_line, &m, err);
@@ -358,6 +362,7 @@ overview_lists(const struct pool *pool, const struct site *site,
 }
 
 struct file_walk {
+	const struct site *site;
 	group_visit *visit;
 	void *context;
 };
@@ -367,11 +372,17 @@ visit_file(void *context, const char *entry, struct error *err)
 {
 	const struct file_walk *w = context;
 	struct slice name = slice_of(entry);
+	struct buf group = { 0 };
+	int result = 0;
 
 	if (!slice_ends(name, OVERVIEW_SUFFIX))
 		return 0;
 	name.len -= sizeof OVERVIEW_SUFFIX - 1;
-	return group_name_valid(name) ? w->visit(w->context, name, err) : 0;
+	unescape_name(w->site, name, &group);
+	if (group_name_valid(buf_slice(&group)))
+		result = w->visit(w->context, buf_slice(&group), err);
+	buf_free(&group);
+	return result;
 }
 
 int
@@ -379,7 +390,7 @@ overview_each_file(const struct site *site, group_visit *visit, void *context,
     struct error *err)
 {
 	return dir_each(&site->arts, OVERVIEW_DIR, visit_file,
-		   &(struct file_walk){ visit, context }, err) == -1 ?
+		   &(struct file_walk){ site, visit, context }, err) == -1 ?
 	    -1 :
 	    0;
 }
@@ -418,7 +429,7 @@ merge_group(void *context, size_t i, struct error *err)
 	 * Expire may be writing a draft of the same file, under the usual name.
 	 */
 	if (draft_begin_as(&w.draft, &s->site->arts,
-		overview_file(&n, g->group), MERGE_SUFFIX, err) == -1)
+		overview_file(s->site, &n, g->group), MERGE_SUFFIX, err) == -1)
 		return -1;
 	result = overview_each(s->pool, s->site, g->group, 0, UINT32_MAX,
 	    write_entry, &w, err);

@@ -35,7 +35,8 @@ struct overview_name {
 /*
  * Relative to NEWSARTS.  A name that is too long gives one that is never made.
  */
-const char *overview_file(struct overview_name *n, struct slice group);
+const char *overview_file(const struct site *site, struct overview_name *n,
+    struct slice group);
 
 struct entry {
 	uint32_t number;

@@ -264,8 +264,8 @@ retire_group(struct store *s, struct slice group, struct error *err)
 	struct overview_name n;
 	uint64_t size;
 
-	if (dir_size(&s->site->arts, overview_file(&n, group), &size, err) ==
-	    -1)
+	if (dir_size(&s->site->arts, overview_file(s->site, &n, group), &size,
+		err) == -1)
 		return -1;
 	return size == 0 && dir_remove(&s->site->arts, n.text, err) == -1 ? -1 :
 									    0;

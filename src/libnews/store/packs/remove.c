@@ -72,7 +72,7 @@ begin(struct store_removal *base, const struct turn *turn, struct error *err)
 			.packs = mem_alloc(g->count, sizeof(uint64_t)) };
 		(void)table_add(&r->striking.due, g->name, g);
 		if (pruning_begin(&r->groups[i].pruning, &site->arts,
-			overview_file(&n, g->name), g, err) == -1)
+			overview_file(site, &n, g->name), g, err) == -1)
 			due_fail(g, err);
 	}
 	return 0;

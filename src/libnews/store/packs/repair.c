@@ -89,8 +89,8 @@ each_overline(struct store *s, struct slice group,
 		.visit = visit,
 		.context = context };
 	struct overview_name n;
-	int result = file_each_line(&s->site->arts, overview_file(&n, group),
-	    list_line, &l, err);
+	int result = file_each_line(&s->site->arts,
+	    overview_file(s->site, &n, group), list_line, &l, err);
 
 	if (result != -1)
 		result = list_pooled(&l, UINT32_MAX, err);
@@ -99,11 +99,11 @@ each_overline(struct store *s, struct slice group,
 }
 
 static void
-add_overview_name(struct slice group, struct buf *name)
+add_overview_name(const struct store *s, struct slice group, struct buf *name)
 {
 	struct overview_name n;
 
-	buf_add_string(name, overview_file(&n, group));
+	buf_add_string(name, overview_file(s->site, &n, group));
 }
 
 static int

@@ -256,7 +256,8 @@ strike_overview(const struct site *site, struct due_group *g,
 	struct blanking b = { .due = g };
 	struct overview_name n;
 	/* A killed run's copy may have the lines too. */
-	int result = draft_remove(&site->arts, overview_file(&n, g->name), err);
+	int result =
+	    draft_remove(&site->arts, overview_file(site, &n, g->name), err);
 
 	if (result != -1)
 		result = file_open_optional(&b.file, &site->arts, n.text,
