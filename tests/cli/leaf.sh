@@ -406,6 +406,10 @@ test_a_failed_call_leaves_no_site() { # on files
 	refuses 78 'wants a login'
 	script '0 call => close'
 	refuses 75 'hung up'
+	if grep -q 'NEWS_TLS 1' "$B/config.h"; then
+		script
+		(URL=nntps://127.0.0.1:$PORT && refuses 75 'does not speak TLS on this port')
+	fi
 	exits 65 newsinit -p nntp://127.0.0.1:563
 	has 'write nntps://127.0.0.1:563' err
 	absent "$NEWSCTL"
