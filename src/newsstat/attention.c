@@ -85,8 +85,12 @@ judge_certificate(struct report *r)
 
 	/* If this fails, so will the opening of the site, and that says why. */
 	if (site_peek_conf(&ctl, &conf) &&
-	    nntpconf_check_dates(&conf, &ctl, &err) != 0 && err.cause != EACCES)
-		buf_printf(concern(r, CONCERN_CERTIFICATE), "%s\n", err.text);
+	    nntpconf_check_dates(&conf, &ctl, &err) != 0) {
+		r->certificate_hidden = err.cause == EACCES;
+		if (!r->certificate_hidden)
+			buf_printf(concern(r, CONCERN_CERTIFICATE), "%s\n",
+			    err.text);
+	}
 	conf_free(&conf);
 	dir_close(&ctl);
 }
@@ -98,6 +102,11 @@ judge_server(struct report *r)
 		buf_printf(concern(r, CONCERN_SERVER),
 		    "nntpd is not listening; if it is not meant to, remove %s/%s\n",
 		    r->site.ctl.path, ROSTER_FILE);
+	/* Nor can the listener read a new one, once it has given up root. */
+	if (r->roster.listener == LISTENER_UP && r->certificate_hidden &&
+	    r->roster.renewal != 0 && r->now >= r->roster.renewal)
+		buf_add_string(concern(r, CONCERN_CERTIFICATE),
+		    "the certificate that nntpd serves is near its end, or past it; renew it, and restart nntpd\n");
 }
 
 struct search {

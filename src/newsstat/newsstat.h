@@ -164,6 +164,7 @@ struct report {
 	struct daily disk;
 	struct pile input, posts, held, bad, errlog;
 	bool paused, nearly_full;
+	bool certificate_hidden; /* we may not read it */
 
 	struct buf attention; /* a line for each thing that needs it */
 	unsigned concerns[CONCERN_COUNT]; /* those lines, by kind */

@@ -159,7 +159,8 @@ admit(struct server *s, struct servants *all, struct connection *c)
 		/* The file may have been removed or restored.  If this fails,
 		 * the child says so. */
 		if (s->site.ours)
-			(void)roster_listen(&s->roster, &s->site.ctl, &err);
+			(void)roster_listen(&s->roster, &s->site.ctl,
+			    tls_ending_from(s->tls), &err);
 	}
 	if (why != NULL)
 		turn_away(&s->site, c, why);
@@ -248,7 +249,9 @@ begin_listening(struct server *s, struct error *err)
 	if (sigemptyset(&action.sa_mask) == -1 ||
 	    sigaction(SIGUSR1, &action, NULL) == -1)
 		return error_sys(err, "handle SIGUSR1");
-	if (s->site.ours && roster_listen(&s->roster, &s->site.ctl, err) == -1)
+	if (s->site.ours &&
+	    roster_listen(&s->roster, &s->site.ctl, tls_ending_from(s->tls),
+		err) == -1)
 		(void)program_report(&s->site, err);
 	return 0;
 }

@@ -225,6 +225,15 @@ test_monitoring_the_certificate() {
 	chmod 600 "$NEWSCTL/cert.pem"
 	exits 1 newsstat -m
 	has 'cert\.pem' out
+	need setpriv
+	cp "$B/bin/newsstat" .
+	serve
+	exits 1 setpriv --reuid 65534 --regid 65534 --clear-groups ./newsstat -m
+	has '^the certificate that nntpd serves is near its end' out
+	stop_server
+	certify
+	serve
+	exits 0 setpriv --reuid 65534 --regid 65534 --clear-groups ./newsstat -m
 }
 
 test_monitoring_held_articles() {

@@ -51,6 +51,7 @@ enum listener_state {
 
 struct roster_list {
 	enum listener_state listener;
+	int64_t renewal;	/* as the last listener gave it */
 	struct roster_entry *v; /* the oldest first; the caller frees it */
 	size_t count;
 };
@@ -62,7 +63,8 @@ int roster_list(struct roster_list *list, const struct dir *ctl,
 /* A process's own place in the file.  Zeroed, it has none. */
 struct roster {
 	struct file file;
-	size_t record; /* from 1; 0 for none */
+	size_t record;	 /* from 1; 0 for none */
+	int64_t renewal; /* as roster_listen() last wrote it */
 };
 
 /* How many of its class there may be: in all, on its line, at its address. */
@@ -80,8 +82,12 @@ struct roster_limits {
  */
 int roster_enter(struct roster *r, const struct dir *ctl,
     const struct roster_entry *e, struct roster_limits most, struct error *err);
-/* Say that we listen.  Call it now and then, in case the file is replaced. */
-int roster_listen(struct roster *r, const struct dir *ctl, struct error *err);
+/*
+ * Say that we listen, and when our certificate will need renewal, or 0.  Call
+ * it now and then, in case the file is replaced.
+ */
+int roster_listen(struct roster *r, const struct dir *ctl, int64_t renewal,
+    struct error *err);
 void roster_leave(struct roster *r);
 
 #endif

@@ -10,6 +10,7 @@
 #include <sys/types.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "news/base/error.h"
 #include "news/base/slice.h"
@@ -31,6 +32,8 @@ void tls_context_free(struct tls_context *c);
  * soon run out, say so in err and return TLS_ENDING.
  */
 int tls_check_dates(const char *path, struct error *err);
+/* When that will first be said of a server's certificate.  0 if c is NULL. */
+int64_t tls_ending_from(const struct tls_context *c);
 
 /* A client gives the name or address that the certificate must bear. */
 struct tls *tls_open(struct tls_context *c, int in, int out, const char *host,

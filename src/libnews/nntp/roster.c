@@ -19,6 +19,7 @@ union record {
 	struct {
 		char format[32];
 		bool listened;
+		int64_t renewal;
 	} header;
 	struct roster_entry entry;
 	char size[256];
@@ -120,6 +121,7 @@ list_records(struct roster_list *list, struct records *all,
 	if (listener == -1 || load(all, f, err) == -1 ||
 	    drop_dead(all, f, err) == -1)
 		return -1;
+	list->renewal = all->count > 0 ? all->v[0].header.renewal : 0;
 	if (listener > 0)
 		list->listener = LISTENER_UP;
 	else if (all->count > 0 && all->v[0].header.listened)
@@ -270,21 +272,24 @@ roster_enter(struct roster *r, const struct dir *ctl,
 }
 
 int
-roster_listen(struct roster *r, const struct dir *ctl, struct error *err)
+roster_listen(struct roster *r, const struct dir *ctl, int64_t renewal,
+    struct error *err)
 {
 	struct records all = { 0 };
 	struct stat ours, named;
 	int result;
 
-	if (file_is_open(&r->file) && file_stat(&r->file, &ours, err) == 0 &&
-	    dir_stat(ctl, ROSTER_FILE, &named, err) == 0 &&
-	    ours.st_dev == named.st_dev && ours.st_ino == named.st_ino)
+	if (!file_is_open(&r->file) || file_stat(&r->file, &ours, err) != 0 ||
+	    dir_stat(ctl, ROSTER_FILE, &named, err) != 0 ||
+	    ours.st_dev != named.st_dev || ours.st_ino != named.st_ino)
+		roster_leave(r);
+	else if (r->renewal == renewal)
 		return 0;
-	roster_leave(r);
 	if ((result = begin_change(r, &all, ctl, err)) == 0 &&
 	    (result = lock_byte(&r->file, F_SETLK, F_RDLCK, BYTE_LISTENING,
 		 err)) == 0) {
 		all.v[0].header.listened = true;
+		all.v[0].header.renewal = r->renewal = renewal;
 		result = put(&r->file, 0, all.v, err);
 	}
 	return end_change(r, &all, result, err);

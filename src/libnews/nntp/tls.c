@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "news/base/mem.h"
 #include "news/format/date.h"
@@ -139,6 +140,26 @@ seconds_until(const ASN1_TIME *when)
 	return (int64_t)days * DAY + seconds;
 }
 
+/* From now.  ACME clients renew when a third of the life is left. */
+static int64_t
+seconds_until_ending(const X509 *x)
+{
+	const int64_t ends = seconds_until(X509_get0_notAfter(x));
+	const int64_t sixth =
+	    (ends - seconds_until(X509_get0_notBefore(x))) / 6;
+
+	return ends - (sixth < 14 * DAY ? sixth : 14 * DAY);
+}
+
+int64_t
+tls_ending_from(const struct tls_context *c)
+{
+	const X509 *x = c != NULL ? SSL_CTX_get0_certificate(c->ssl) : NULL;
+
+	/* By the minute, so that it seldom differs from call to call. */
+	return x != NULL ? (time(NULL) + seconds_until_ending(x)) / 60 * 60 : 0;
+}
+
 static int
 check_period(const X509 *x, const char *path, struct error *err)
 {
@@ -152,8 +173,7 @@ check_period(const X509 *x, const char *path, struct error *err)
 		return error_set(err, ERROR_SETTINGS,
 		    "%s: the certificate is not valid yet; check the clock",
 		    path);
-	/* ACME clients renew when a third of the life is left. */
-	if (ends > 14 * DAY || ends > (ends - begins) / 6)
+	if (seconds_until_ending(x) > 0)
 		return 0;
 	error_set(err, ERROR_SETTINGS,
 	    "%s: the certificate runs out within %d hours; renew it", path,
@@ -318,6 +338,13 @@ tls_check_dates(const char *path, struct error *err)
 }
 
 /* With no context to be had, the rest are there only for the linker. */
+
+int64_t
+tls_ending_from(const struct tls_context *c)
+{
+	(void)c;
+	return 0;
+}
 
 void
 tls_context_free(struct tls_context *c)
