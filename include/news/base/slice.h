@@ -85,6 +85,23 @@ slice_from(struct slice s, size_t n)
 	return n == 0 ? s : (struct slice){ s.p + n, s.len - n };
 }
 
+/* The digits that s starts with, if any. */
+static inline struct slice
+slice_digits(struct slice s)
+{
+	size_t len = 0;
+
+	while (len < s.len && is_digit(s.p[len]))
+		len++;
+	return slice_head(s, len);
+}
+
+static inline bool
+slice_is_digits(struct slice s)
+{
+	return s.len > 0 && slice_digits(s).len == s.len;
+}
+
 /* The index of the first c, or s.len. */
 static inline size_t
 slice_find(struct slice s, char c)

@@ -44,21 +44,11 @@ read_lists(struct reading *r, struct feed *f, struct slice field,
 	return 0;
 }
 
-static size_t
-count_digits(struct slice s)
-{
-	size_t len = 0;
-
-	while (len < s.len && is_digit(s.p[len]))
-		len++;
-	return len;
-}
-
 /* Take the number after a flag; 0 if there is none. */
 static size_t
 take_count(struct slice *flags)
 {
-	const struct slice digits = slice_head(*flags, count_digits(*flags));
+	const struct slice digits = slice_digits(*flags);
 	uint64_t n = 0;
 
 	*flags = slice_from(*flags, digits.len);
@@ -71,12 +61,12 @@ static bool
 take_size(struct slice *flags, uint64_t *size)
 {
 	const struct slice text = *flags;
-	size_t len = count_digits(text);
+	size_t len = slice_digits(text).len;
 	const struct slice after = slice_from(text, len);
 
 	/* In <1000G8, the G is a flag.  In <1m, there is no telling. */
 	if (after.len > 0 && slice_has(slice_of("KkMG"), after.p[0]) &&
-	    count_digits(slice_from(after, 1)) == 0)
+	    slice_digits(slice_from(after, 1)).len == 0)
 		len++;
 	*flags = slice_from(text, len);
 	return !slice_starts(after, "m") &&
@@ -111,7 +101,7 @@ read_flags(struct feed *f, struct slice flags, struct error *err)
 			if ((f->max_groups = take_count(&flags)) == 0)
 				return settings_refuse(err,
 				    "flag G needs a number of groups, as in G8");
-		} else if (flag == 'U' && count_digits(flags) > 0) {
+		} else if (flag == 'U' && slice_digits(flags).len > 0) {
 			f->max_followups = take_count(&flags);
 		} else if (flag == 'C') {
 			if ((f->max_spread = take_count(&flags)) == 0)

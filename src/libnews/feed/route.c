@@ -87,8 +87,7 @@ lower_case(struct router *r, struct slice name)
 {
 	char *to = buf_reserve(&r->lower, name.len);
 
-	for (size_t i = 0; i < name.len; i++)
-		to[i] = to_lower(name.p[i]);
+	slice_put_lower(to, name);
 	return (struct slice){ to, name.len };
 }
 
@@ -429,9 +428,7 @@ is_approved_group_message(const struct article *a)
 	const struct slice verb = slice_word(&command);
 
 	return a->value[HEADER_APPROVED].len > 0 &&
-	    (slice_is_nocase(verb, "newgroup") ||
-		slice_is_nocase(verb, "rmgroup") ||
-		slice_is_nocase(verb, "checkgroups"));
+	    slice_is_one_of(verb, "newgroup rmgroup checkgroups");
 }
 
 /* A feed with the flag X wants an article only for a group that we carry. */

@@ -43,12 +43,9 @@ batch_count(struct slice text, struct count *count)
 	if (!slice_is(slice_word(&words), "rnews"))
 		return false;
 	number = slice_word(&words);
-	for (size_t i = 0; i < number.len; i++)
-		if (!is_digit(number.p[i]))
-			return false;
 	if (!slice_number(number, COUNT_HUGE, &count->bytes))
 		count->bytes = COUNT_HUGE;
-	return number.len > 0;
+	return slice_is_digits(number);
 }
 
 /* Do text and word agree for the length of the shorter? */

@@ -105,10 +105,8 @@ set_year(struct reading *r, int year, size_t digits)
 static bool
 skip_digits(struct reading *r)
 {
-	size_t n = 0;
+	const size_t n = slice_digits(r->rest).len;
 
-	while (n < r->rest.len && is_digit(r->rest.p[n]))
-		n++;
 	r->rest = slice_from(r->rest, n);
 	return n > 0;
 }

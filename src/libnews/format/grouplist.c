@@ -5,15 +5,6 @@
 #include "news/format/names.h"
 #include "news/format/settings.h"
 
-static bool
-is_number(struct slice word)
-{
-	for (size_t i = 0; i < word.len; i++)
-		if (!is_digit(word.p[i]))
-			return false;
-	return word.len > 0;
-}
-
 /* A description may start with numbers too, but it goes on. */
 static bool
 read_marks(struct slice rest, struct listed *e)
@@ -21,9 +12,9 @@ read_marks(struct slice rest, struct listed *e)
 	const struct slice high = slice_word(&rest);
 	struct slice flag;
 
-	if (!is_number(high) || !is_number(slice_word(&rest)))
+	if (!slice_is_digits(high) || !slice_is_digits(slice_word(&rest)))
 		return false;
-	if (is_number(flag = slice_word(&rest))) /* LIST COUNTS */
+	if (slice_is_digits(flag = slice_word(&rest))) /* LIST COUNTS */
 		flag = slice_word(&rest);
 	if (flag.len == 0 || slice_trim(rest).len > 0)
 		return false;
@@ -39,8 +30,8 @@ is_creation(struct slice rest)
 {
 	const struct slice time = slice_word(&rest);
 
-	return is_number(time) && time.len >= 9 && slice_word(&rest).len > 0 &&
-	    slice_trim(rest).len == 0;
+	return slice_is_digits(time) && time.len >= 9 &&
+	    slice_word(&rest).len > 0 && slice_trim(rest).len == 0;
 }
 
 /* What a .newsrc has: "name:" or "name!", and the numbers that were read. */
@@ -105,7 +96,7 @@ read_line(struct grouplist *list, struct slice rest, struct listed *e)
 		e->name.len--;
 	} else if (!read_marks(settings_uncomment(rest), e) &&
 	    !is_creation(rest)) {
-		if (name.len == 3 && is_number(name))
+		if (name.len == 3 && slice_is_digits(name))
 			return false;
 		if (is_title(name, rest, list->begun))
 			e->kind = LISTED_TITLE;

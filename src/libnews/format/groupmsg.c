@@ -205,15 +205,6 @@ add_hierarchy(struct hierarchies *h, struct slice item, struct error *err)
 	return 0;
 }
 
-static bool
-is_serial(struct slice word)
-{
-	for (size_t i = 1; i < word.len; i++)
-		if (!is_digit(word.p[i]))
-			return false;
-	return word.len > 1 && word.p[0] == '#';
-}
-
 static int
 read_scope(struct groupmsg *m, struct slice arguments, struct hierarchies *h,
     struct error *err)
@@ -221,7 +212,8 @@ read_scope(struct groupmsg *m, struct slice arguments, struct hierarchies *h,
 	struct slice word;
 
 	while ((word = slice_word(&arguments)).len > 0) {
-		if (m->serial.len == 0 && is_serial(word))
+		if (m->serial.len == 0 && word.p[0] == '#' &&
+		    slice_is_digits(slice_from(word, 1)))
 			m->serial = slice_from(word, 1);
 		else if (!well_formed(slice_from(word, word.p[0] == '!')))
 			return refuse("bad scope or serial", word, err);

@@ -148,12 +148,10 @@ add_text(struct buf *b, struct slice charset, struct slice text)
 		return;
 	}
 	while (text.len > 0) {
-		const struct slice line =
-		    slice_head(text, slice_find(text, '\n') + 1);
+		const struct slice line = slice_line(&text);
 
 		if (needs_no_charset(line) || !convert(b, from, line))
 			buf_add(b, line);
-		text = slice_from(text, line.len);
 	}
 	(void)iconv_close(from);
 }

@@ -170,16 +170,13 @@ settings_size(struct slice text, uint64_t *bytes)
 	static const char *const units[][3] = { { "", "B", "B" },
 		{ "K", "KB", "KiB" }, { "M", "MB", "MiB" },
 		{ "G", "GB", "GiB" } };
-	size_t digits = 0;
-	struct slice unit;
+	const struct slice digits = slice_digits(text);
+	const struct slice unit = slice_trim(slice_from(text, digits.len));
 
-	while (digits < text.len && is_digit(text.p[digits]))
-		digits++;
-	unit = slice_trim(slice_from(text, digits));
 	for (unsigned power = 0; power < 4; power++)
 		for (size_t i = 0; i < 3; i++)
 			if (slice_is_nocase(unit, units[power][i]) &&
-			    slice_number(slice_head(text, digits),
+			    slice_number(digits,
 				UINT64_C(1) << (60 - 10 * power), bytes)) {
 				*bytes <<= 10 * power;
 				return true;
