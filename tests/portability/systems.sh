@@ -120,4 +120,43 @@ test_free_space() {
 	    'full 0, free 1720320' 'with no limit on inodes'
 }
 
+# On macOS, that is: each file to the drive, and then the drive's cache once.
+test_a_barrier_flushes_each_drive_once() {
+	cat >use.c <<-'END'
+		#include <stdio.h>
+		#include <unistd.h>
+		#include "news/base/barrier.h"
+		int flush(int fd, int command, ...);
+		int
+		flush(int fd, int command, ...)
+		{
+			return puts(fd >= 0 && command == F_FULLFSYNC ? "flush" : "?") == EOF;
+		}
+		int
+		fsync(int fd)
+		{
+			return puts(fd >= 0 ? "fsync" : "?") == EOF;
+		}
+		int
+		main(int argc, char *argv[])
+		{
+			struct barrier *b = barrier_new(true);
+			struct error err;
+			struct dir d;
+
+			if (dir_open(&d, NULL, ".", &err) == -1)
+				return 1;
+			while (--argc > 0)
+				barrier_note(b, &d, argv[argc], CHANGE_TEXT);
+			return barrier_wait(b, &err);
+		}
+	END
+	sed 's/fcntl(fd, F_FULLFSYNC/flush(fd, F_FULLFSYNC/
+	    s/^#include "config.h"/int flush(int, int, ...);\n&/' "$TOP/src/libnews/base/os.c" >os.c
+	rebuilt -DF_FULLFSYNC=51 "$T/use.c" "$T/os.c"
+	touch a b
+	same "$(./program a b | xargs)" 'fsync fsync flush'
+	same "$(./program a b /dev/null | xargs)" 'fsync fsync fsync flush flush' 'on two devices'
+}
+
 run_cases

@@ -24,6 +24,11 @@ void os_start_writing(int fd);
 int os_fsync(int fd);
 /* The same, but a file's times need not be. */
 int os_fdatasync(int fd);
+/*
+ * Does plain fsync(2) stop at that cache, as on macOS?  If so, one os_fsync()
+ * also saves all that fsync(2) has given the same drive.
+ */
+bool os_fsync_leaves_cache(void);
 
 /* A file system's room.  What only root may use is neither used nor free. */
 struct os_space {

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "news/base/mem.h"
 #include "news/base/os.h"
@@ -164,30 +165,32 @@ fsync_job(void *context, size_t i, struct error *err)
 {
 	const struct barrier *b = context;
 
-	return sync_target(&b->targets[i], os_fsync, err);
+	return sync_target(&b->targets[i], fsync, err);
 }
 
 static int
-sync_file_system(const struct target *t, dev_t device, struct error *err)
+sync_file_system(const struct target *t, dev_t device, int (*sync)(int fd),
+    struct error *err)
 {
 	struct stat st;
 
 	if (fstat(t->dir->fd, &st) == -1)
 		return error_sys(err, "examine %s", t->dir->path);
 	if (st.st_dev != device)
-		return sync_target(t, os_syncfs, err);
+		return sync_target(t, sync, err);
 	/*
 	 * Prefer the descriptor that was open before the writes: it is told of
 	 * their errors even if another process has been told first.
 	 */
-	if (os_syncfs(t->dir->fd) == -1)
+	if (sync(t->dir->fd) == -1)
 		return error_sys(err, "sync the file system of %s",
 		    t->dir->path);
 	return 0;
 }
 
 static int
-sync_file_systems(const struct barrier *b, struct error *err)
+sync_file_systems(const struct barrier *b, int (*sync)(int fd),
+    struct error *err)
 {
 	dev_t *done = mem_alloc(b->count, sizeof *done);
 	size_t count = 0;
@@ -204,7 +207,7 @@ sync_file_systems(const struct barrier *b, struct error *err)
 			seen++;
 		if (seen == count) {
 			done[count++] = st.st_dev;
-			result = sync_file_system(t, st.st_dev, err);
+			result = sync_file_system(t, st.st_dev, sync, err);
 		}
 	}
 	free(done);
@@ -237,12 +240,20 @@ barrier_head_start(struct barrier *b, const struct dir *d)
 	h->started = thread_start(&h->thread, sync_early, h, &ignored) == 0;
 }
 
+static int
+sync_each(struct barrier *b, struct error *err)
+{
+	if (parallel_for_waits(b->count, fsync_job, b, err) == -1)
+		return -1;
+	return os_fsync_leaves_cache() ? sync_file_systems(b, os_fsync, err) :
+					 0;
+}
+
 int
 barrier_wait(struct barrier *b, struct error *err)
 {
-	int result = will_syncfs(b) ?
-	    sync_file_systems(b, err) :
-	    parallel_for_waits(b->count, fsync_job, b, err);
+	int result = will_syncfs(b) ? sync_file_systems(b, os_syncfs, err) :
+				      sync_each(b, err);
 
 	join_head_start(&b->early);
 	if (result == 0 && (errno = b->early.cause) != 0)

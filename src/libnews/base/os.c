@@ -148,6 +148,16 @@ os_fsync(int fd)
 	return fsync(fd);
 }
 
+bool
+os_fsync_leaves_cache(void)
+{
+#ifdef F_FULLFSYNC
+	return true;
+#else
+	return false;
+#endif
+}
+
 int
 os_fdatasync(int fd)
 {

@@ -1,5 +1,5 @@
 /* Barriers, compiled here with stand-ins that let us see what is synced. */
-#define os_fsync spy_fsync
+#define fsync spy_fsync
 #define os_syncfs spy_syncfs
 #define os_has_syncfs spy_has_syncfs
 /* NOLINTNEXTLINE(bugprone-suspicious-include) */
