@@ -304,6 +304,35 @@ test_a_large_thread_and_a_large_article() { # on packs
 	lacks 'line 200000' page
 }
 
+# Built with -fsanitize=thread, the server fails if this has met a race.
+test_many_read_while_the_site_changes() {
+	small_site
+	ARTICLE_BODY='text Gr=F6=DFe' article mime comp.lang.c \
+	    'Content-Type: text/html; charset=latin1' \
+	    'Content-Transfer-Encoding: quoted-printable' | rnews
+	readers=
+	for n in 1 2 3 4 5 6 7 8; do
+		for path in / /g/comp.lang.c/ /g/comp.lang.c/feed.atom /id/root@test/thread \
+		    /id/mime@test '/search?q=text+group:comp'; do
+			printf 'url = "%s"\noutput = /dev/null\n' "$WEB$path"
+		done >"urls$n"
+		until [ -f enough ]; do fetch -w '%{http_code}\n' -K "urls$n"; done >"codes$n" &
+		readers="$readers $!"
+	done
+	at_exit ": >'$T/enough'"
+	for n in 1 2 3; do
+		reply "new$n" comp.lang.c root | rnews
+		newsindex
+		expire -x "<new$n@test>"
+		gets 410 "/id/new$n@test"
+	done
+	: >enough
+	# shellcheck disable=SC2086 # a list of words
+	wait $readers
+	same "$(cat codes* | sort -u)" 200
+	stop_web || fail "$(cat web.err)"
+}
+
 test_slow_clients_hold_up_nothing() { # on packs
 	small_site
 	ARTICLE_BODY=$(printf '%12000000s' x) article big misc.test | rnews
