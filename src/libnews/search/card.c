@@ -169,6 +169,28 @@ month_of(int64_t date)
 	    197001;
 }
 
+/*
+ * SQLite takes a savepoint for a statement that could fail half done, as an
+ * upsert could.  At each one FTS5 writes out its words, at many times the cost.
+ */
+static int
+tally(struct db *db, struct slice group, int month, const struct card *c,
+    int change, struct error *err)
+{
+	const struct argument row[] = { TEXT(group), NUMBER(month),
+		NUMBER(c->unarchived), NUMBER(change) };
+
+	if (db_run(db,
+		"UPDATE OR IGNORE tally SET articles = articles + ?4"
+		" WHERE name = ?1 AND month = ?2 AND unarchived = ?3",
+		row, COUNT_OF(row), err) == -1)
+		return -1;
+	return db_changed_rows(db) ?
+	    0 :
+	    db_run(db, "INSERT INTO tally VALUES (?, ?, ?, ?)", row,
+		COUNT_OF(row), err);
+}
+
 int
 card_count(struct db *db, const struct card *c, int change, struct error *err)
 {
@@ -176,11 +198,8 @@ card_count(struct db *db, const struct card *c, int change, struct error *err)
 	struct histlink l;
 
 	while (histline_next(&rest, &l))
-		if (db_run(db,
-			"INSERT INTO tally VALUES (?1, 0, ?3, ?4), (?1, ?2, ?3, ?4)"
-			" ON CONFLICT (name, month, unarchived) DO UPDATE SET articles = articles + ?4",
-			ARGUMENTS(TEXT(l.link.group), NUMBER(month_of(c->date)),
-			    NUMBER(c->unarchived), NUMBER(change)),
+		if (tally(db, l.link.group, 0, c, change, err) == -1 ||
+		    tally(db, l.link.group, month_of(c->date), c, change,
 			err) == -1)
 			return -1;
 	return 0;

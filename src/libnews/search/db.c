@@ -181,6 +181,12 @@ db_run(struct db *db, const char *sql, const struct argument *arguments,
 	return rows_next(&r, err) == -1 ? -1 : 0;
 }
 
+bool
+db_changed_rows(const struct db *db)
+{
+	return sqlite3_changes(db->sql) > 0;
+}
+
 int
 db_number(struct db *db, const char *sql, int64_t *number, struct error *err)
 {

@@ -74,6 +74,8 @@ struct slice rows_text(const struct rows *r, int column);
 
 int db_run(struct db *db, const char *sql, const struct argument *arguments,
     size_t count, struct error *err);
+/* Did the last statement that could? */
+bool db_changed_rows(const struct db *db);
 /* The one number that a statement gives. */
 int db_number(struct db *db, const char *sql, int64_t *number,
     struct error *err);
