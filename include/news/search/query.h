@@ -12,6 +12,11 @@
 #define QUERY_MOST_BYTES 1000
 #define QUERY_MOST_TERMS 64 /* counting each word of a phrase */
 #define QUERY_MOST_DEPTH 10 /* of brackets and NOTs */
+/*
+ * Of one word in a phrase.  For each, FTS5 goes through the word's places in an
+ * article, and cannot be stopped meanwhile.
+ */
+#define QUERY_MOST_REPEATS 8
 
 enum query_field {
 	FIELD_ANY,

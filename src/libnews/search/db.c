@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "checked.h"
+#include "news/base/os.h"
 #include "news/base/table.h"
 #include "news/search/wordindex.h"
 
@@ -11,6 +12,8 @@
 #define DB_VERSION 2
 #define WRITER_PATIENCE 60000 /* milliseconds */
 #define READER_PATIENCE 2000
+/* Of SQLite's instructions, between looks at the clock. */
+#define CLOCK_STEPS 500
 
 /*
  * No table here holds an article's own words, so none needs erasing.  Those are
@@ -45,6 +48,7 @@ struct db {
 	sqlite3 *sql;
 	char *path;
 	int code; /* of the last failure */
+	uint64_t deadline;
 	struct table by_text;
 	struct prepared *prepared;
 	struct arena arena;
@@ -83,6 +87,20 @@ static int
 check(struct db *db, int code, struct error *err)
 {
 	return code == SQLITE_OK ? 0 : fail(db, code, err);
+}
+
+static int
+is_late(void *db)
+{
+	return os_millis() >= ((const struct db *)db)->deadline;
+}
+
+void
+db_set_deadline(struct db *db, uint64_t deadline)
+{
+	db->deadline = deadline;
+	sqlite3_progress_handler(db->sql, CLOCK_STEPS,
+	    deadline > 0 ? is_late : NULL, db);
 }
 
 /* A reset only repeats the last step's code. */

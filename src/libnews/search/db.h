@@ -29,6 +29,9 @@ void db_close(struct db *db);
 /* Does its name no longer lead to it? */
 bool db_has_moved(const struct db *db);
 
+/* Make statements fail once os_millis() has come so far; 0 for never. */
+void db_set_deadline(struct db *db, uint64_t deadline);
+
 /* Statements that have no arguments.  Any rows that are being read end. */
 int db_script(struct db *db, const char *sql, struct error *err);
 /* End all rows, and the transaction. */

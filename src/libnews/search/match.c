@@ -34,26 +34,26 @@ set_rows(struct matcher *m, struct rows r, struct bits *bits, struct error *err)
 {
 	int more;
 
-	for (unsigned n = 1; (more = rows_next(&r, err)) == 1; n++) {
-		if (n % 64 == 0 && catalog_check_time(m->catalog, err) == -1)
-			return -1;
+	db_set_deadline(r.db, m->catalog->deadline);
+	while ((more = rows_next(&r, err)) == 1)
 		bits_set(bits, rows_number(&r, 0));
-	}
-	return more == -1 ? -1 : catalog_check_time(m->catalog, err);
+	db_set_deadline(r.db, 0);
+	return catalog_check_time(m->catalog, err) == -1 ? -1 : more;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a query has few terms. */
 /*
- * Should FTS5 have it whole?  It skips quickly through a common word beside a
- * rare one.  But a prefix can be slow, and the clock is read only between
- * terms.
+ * FTS5 skips quickly through a common word beside a rare one, so it is given as
+ * much at once as is safe.  The count is too high if it cannot have the term,
+ * or for a prefix, which is slow even beside a word that is not there.
  */
-static bool
-is_all_words(const struct term *t)
+static size_t
+count_words(const struct term *t)
 {
 	if (t->kind == TERM_AND || t->kind == TERM_OR)
-		return is_all_words(t->a) && is_all_words(t->b);
-	return t->kind == TERM_WORDS && !t->prefix;
+		return count_words(t->a) + count_words(t->b);
+	return t->kind == TERM_WORDS && !t->prefix ? slice_count(t->text, ' ') :
+				       QUERY_MOST_TERMS;
 }
 
 /* Folded words have no character that means anything within FTS5's quotes. */
@@ -158,7 +158,7 @@ match_stretch(struct matcher *m, const struct extent *e, const struct term *t,
     struct bits *bits, struct error *err)
 {
 	memset(bits, 0, sizeof *bits);
-	if (t->kind == TERM_WORDS || is_all_words(t)) {
+	if (t->kind == TERM_WORDS || count_words(t) <= QUERY_MOST_REPEATS) {
 		add_expression(&m->expression, t, t->kind);
 		return match_expression(m, e, bits, err);
 	}

@@ -28,7 +28,8 @@ static const struct row {
 	  /* The rest fail, at the offset. */
 	  { "", "0" }, { "a OR", "4" }, { "OR a", "0" }, { "a (b", "2" },
 	  { "a)", "1" }, { "a \"b", "2" }, { "a*b", "1" }, { "from:", "5" },
-	  { "()", "1" }, { "date:1993-02-30", "5" }, { "date:1993..94", "11" },
+	  { "()", "1" }, { "b a-a-a-a-a-a-a-a-a", "2" },
+	  { "date:1993-02-30", "5" }, { "date:1993..94", "11" },
 	  { "date:1994..1993", "11" }, { "date:..", "5" }, { "\xf6", "0" },
 	  { "(((((((((((a)))))))))))", "10" } },
   marked[] = { { "grosse", "Die [Größe] der null Null-pointer 東京都" },
@@ -128,7 +129,7 @@ words_are_limited(void **state)
 	size_t where;
 
 	(void)state;
-	add_repeated(&b, "a-", QUERY_MOST_TERMS);
+	add_repeated(&b, "a-b-c-d-e-f-g-h-", QUERY_MOST_TERMS / 8);
 	assert_ok(query_parse(&q, buf_slice(&b), &where, &err), &err);
 	query_free(&q);
 	buf_add_string(&b, " b");

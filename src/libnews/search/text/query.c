@@ -218,6 +218,21 @@ group_term(struct parser *p, struct slice value)
 		.kind = TERM_GROUP, .text = buf_slice(&p->scratch) });
 }
 
+static bool
+repeats_too_often(struct slice words)
+{
+	while (words.len > 0) {
+		const struct slice word = slice_cut(&words, ' ');
+		size_t count = 1;
+
+		for (struct slice rest = words; rest.len > 0;)
+			count += slice_equal(slice_cut(&rest, ' '), word);
+		if (count > QUERY_MOST_REPEATS)
+			return true;
+	}
+	return false;
+}
+
 static const struct term *
 words_term(struct parser *p, struct slice value, enum query_field field,
     bool quoted)
@@ -232,6 +247,10 @@ words_term(struct parser *p, struct slice value, enum query_field field,
 		    "there is no letter or digit to search for");
 	if (!quoted && star + 1 < value.len)
 		return REFUSE(p, value.p + star, "a * can only end a word");
+	if (repeats_too_often(t.text))
+		return REFUSE(p, value.p,
+		    "a phrase may have the same word %d times at most",
+		    QUERY_MOST_REPEATS);
 	t.prefix =
 	    slice_ends(value, "*") || (quoted && slice_take(&p->rest, "*"));
 	p->terms += slice_count(t.text, ' ') - 1;
