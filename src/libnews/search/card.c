@@ -205,23 +205,15 @@ card_count(struct db *db, const struct card *c, int change, struct error *err)
 	return 0;
 }
 
-/* Run one statement for each key that a card mentions, and one for each link.
- */
 static int
-run_for_each(struct db *db, const struct card *c, const char *mention,
-    const char *link, struct error *err)
+run_for_links(struct db *db, const struct card *c, const char *sql,
+    struct error *err)
 {
-	struct slice refs = c->refs, links = c->links;
-	int64_t key = c->key;
+	struct slice links = c->links;
 	struct histlink l;
 
-	do
-		if (db_run(db, mention,
-			ARGUMENTS(NUMBER(key), NUMBER(c->serial)), err) == -1)
-			return -1;
-	while (card_next_ref(&refs, &key));
 	while (histline_next(&links, &l))
-		if (db_run(db, link,
+		if (db_run(db, sql,
 			ARGUMENTS(TEXT(l.link.group), NUMBER(c->date),
 			    NUMBER(c->key), NUMBER(c->serial)),
 			err) == -1)
@@ -237,10 +229,25 @@ card_add(struct db *db, const struct card *c, struct error *err)
 		    NUMBER(c->unarchived), NUMBER(c->digest), TEXT(c->refs),
 		    TEXT(c->links)),
 		err) == -1 ||
-	    run_for_each(db, c, "INSERT OR IGNORE INTO mention VALUES (?, ?)",
+	    run_for_links(db, c,
 		"INSERT OR IGNORE INTO link VALUES (?, ?, ?, ?)", err) == -1)
 		return -1;
 	return card_count(db, c, 1, err);
+}
+
+static int
+remove_mentions(struct db *db, const struct card *c, struct error *err)
+{
+	struct slice refs = c->refs;
+	int64_t key = c->key;
+
+	do
+		if (db_run(db,
+			"DELETE FROM mention WHERE key = ? AND serial = ?",
+			ARGUMENTS(NUMBER(key), NUMBER(c->serial)), err) == -1)
+			return -1;
+	while (card_next_ref(&refs, &key));
+	return 0;
 }
 
 int
@@ -251,10 +258,10 @@ card_remove(struct db *db, int64_t serial, struct error *err)
 	int result = card_get(db, serial, &c, &arena, err);
 
 	if (result == 0 &&
-	    (run_for_each(db, &c,
-		 "DELETE FROM mention WHERE key = ? AND serial = ?",
-		 "DELETE FROM link WHERE name = ? AND date = ? AND key = ? AND serial = ?",
-		 err) == -1 ||
+	    (remove_mentions(db, &c, err) == -1 ||
+		run_for_links(db, &c,
+		    "DELETE FROM link WHERE name = ? AND date = ? AND key = ? AND serial = ?",
+		    err) == -1 ||
 		card_count(db, &c, -1, err) == -1 ||
 		db_run(db, "DELETE FROM article WHERE serial = ?",
 		    ARGUMENTS(NUMBER(serial)), err) == -1 ||

@@ -43,6 +43,7 @@ bool card_next_ref(struct slice *rest, int64_t *key);
 /* Its text is put in the arena.  May return FILE_ABSENT. */
 int card_get(struct db *db, int64_t serial, struct card *c, struct arena *arena,
     struct error *err);
+/* Its rows of `mention' are left to the caller. */
 int card_add(struct db *db, const struct card *c, struct error *err);
 /* It leaves a row in `gone'. */
 int card_remove(struct db *db, int64_t serial, struct error *err);

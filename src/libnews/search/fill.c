@@ -52,7 +52,8 @@ struct filler {
 	struct filling *job;
 	struct stretch stretch;
 	struct buf sql;
-	uint64_t reached;
+	struct serials mentions;     /* of this stretch, not yet written */
+	uint64_t reached, committed; /* an offset, and a count of articles */
 };
 
 static struct slice
@@ -184,18 +185,45 @@ load_stretch(struct filler *f, struct error *err)
 	return found == -1 ? -1 : 0;
 }
 
+static void
+note_mentions(struct filler *f, const struct card *c)
+{
+	struct slice refs = c->refs;
+	int64_t key = c->key;
+
+	do
+		serials_add(&f->mentions, key, c->serial);
+	while (card_next_ref(&refs, &key));
+}
+
+/* Keys are hashes.  In order, they visit each page of a large table once. */
+static int
+save_stretch(struct filler *f, struct error *err)
+{
+	const struct stretch *s = &f->stretch;
+	struct serials *m = &f->mentions;
+
+	serials_sort(m);
+	for (size_t i = 0; i < m->count; i++)
+		if (db_run(f->db, "INSERT OR IGNORE INTO mention VALUES (?, ?)",
+			ARGUMENTS(NUMBER(m->v[i].hash), NUMBER(m->v[i].serial)),
+			err) == -1)
+			return -1;
+	m->count = 0;
+	return s->used == 0 ?
+	    0 :
+	    db_run(f->db, "REPLACE INTO stretch VALUES (?, ?, ?, ?, ?)",
+		ARGUMENTS(NUMBER(s->id), NUMBER(s->used), NUMBER(s->bytes),
+		    NUMBER(s->oldest), NUMBER(s->newest)),
+		err);
+}
+
 /* An article that could not be read spoils the mark, and so is tried again. */
 static int
 commit(struct filler *f, uint64_t covered, struct error *err)
 {
-	const struct stretch *s = &f->stretch;
-
-	if ((s->used > 0 &&
-		db_run(f->db, "REPLACE INTO stretch VALUES (?, ?, ?, ?, ?)",
-		    ARGUMENTS(NUMBER(s->id), NUMBER(s->used), NUMBER(s->bytes),
-			NUMBER(s->oldest), NUMBER(s->newest)),
-		    err) == -1) ||
-	    lag_position(f->lag, covered, &f->job->position, err) == -1 ||
+	f->committed = f->job->added;
+	if (lag_position(f->lag, covered, &f->job->position, err) == -1 ||
 	    position_save(f->db,
 		f->unread > 0 ? (struct position){ covered, 0 } :
 				f->job->position,
@@ -204,16 +232,23 @@ commit(struct filler *f, uint64_t covered, struct error *err)
 	return db_script(f->db, "COMMIT", err);
 }
 
-/* A stretch that will get no more is merged, so that a word is in one place. */
+/*
+ * A stretch that will get no more is merged, so that a word is in one place.  A
+ * commit writes nearly all of `mention', so they come ever more seldom.
+ */
 static int
 next_stretch(struct filler *f, uint64_t covered, struct error *err)
 {
 	if (db_script(f->db,
 		with_table(f, "INSERT INTO @ (@) VALUES ('optimize')"),
 		err) == -1 ||
-	    commit(f, covered, err) == -1)
+	    save_stretch(f, err) == -1)
 		return -1;
 	f->stretch = (struct stretch){ .id = f->stretch.id + 1 };
+	if (f->job->added - f->committed < f->committed / 2)
+		return 0;
+	if (commit(f, covered, err) == -1)
+		return -1;
 	return db_script(f->db, "BEGIN", err);
 }
 
@@ -250,6 +285,7 @@ add_item(struct filler *f, struct item *item, struct error *err)
 		    TEXT(item->from), TEXT(item->body), TEXT(item->groups)),
 		err) == -1)
 		return -1;
+	note_mentions(f, &item->card);
 	if (s->used == 0 || date < s->oldest)
 		s->oldest = date;
 	if (s->used == 0 || date > s->newest)
@@ -296,11 +332,12 @@ fill_index(struct db *db, const struct lag *lag, struct filling *job,
 	};
 	if (result == 0 && lag->from < lag->length)
 		result = pipeline_run(&f.pipeline, add_bundle, &f, err);
-	if (result != -1)
+	if (result != -1 && (result = save_stretch(&f, err)) == 0)
 		result = commit(&f, f.reached, err);
 	job->unread = f.unread;
 	for (size_t i = 0; i < BUNDLES; i++)
 		arena_free(&f.bundles[i].arena);
+	free(f.mentions.v);
 	view_close(f.view);
 	text_free(&f.text);
 	buf_free(&f.article);

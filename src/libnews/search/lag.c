@@ -35,6 +35,19 @@ compare_hashes(const void *a, const void *b)
 	    ((const struct serial *)b)->hash);
 }
 
+void
+serials_add(struct serials *s, int64_t hash, int64_t serial)
+{
+	s->v = mem_grow(s->v, s->count, &s->room, sizeof *s->v);
+	s->v[s->count++] = (struct serial){ hash, serial, false };
+}
+
+void
+serials_sort(struct serials *s)
+{
+	mem_sort(s->v, s->count, sizeof *s->v, compare_hashes);
+}
+
 int
 serials_load(struct serials *s, struct db *db, const char *sql,
     struct error *err)
@@ -43,12 +56,9 @@ serials_load(struct serials *s, struct db *db, const char *sql,
 	int more;
 
 	s->count = 0;
-	while ((more = rows_next(&r, err)) == 1) {
-		s->v = mem_grow(s->v, s->count, &s->room, sizeof *s->v);
-		s->v[s->count++] = (struct serial){ rows_number(&r, 0),
-			rows_number(&r, 1), false };
-	}
-	mem_sort(s->v, s->count, sizeof *s->v, compare_hashes);
+	while ((more = rows_next(&r, err)) == 1)
+		serials_add(s, rows_number(&r, 0), rows_number(&r, 1));
+	serials_sort(s);
 	return more;
 }
 

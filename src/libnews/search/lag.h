@@ -33,6 +33,8 @@ struct serials {
 	size_t count, room;
 };
 
+void serials_add(struct serials *s, int64_t hash, int64_t serial);
+void serials_sort(struct serials *s);
 /* Replace *s by a statement's rows, each a hash and a serial.  Free its v. */
 int serials_load(struct serials *s, struct db *db, const char *sql,
     struct error *err);

@@ -22,8 +22,8 @@ struct filling {
 };
 
 /*
- * Call it within a transaction.  It commits, with the position, after each
- * stretch and at the end.  Returns 0, 1 if the deadline came first, or -1.
+ * Call it within a transaction.  It commits, with the position, after some
+ * stretches and at the end.  Returns 0, 1 if the deadline came first, or -1.
  */
 int fill_index(struct db *db, const struct lag *lag, struct filling *job,
     struct error *err);
