@@ -53,7 +53,7 @@ count_words(const struct term *t)
 	if (t->kind == TERM_AND || t->kind == TERM_OR)
 		return count_words(t->a) + count_words(t->b);
 	return t->kind == TERM_WORDS && !t->prefix ? slice_count(t->text, ' ') :
-				       QUERY_MOST_TERMS;
+						     QUERY_MOST_TERMS;
 }
 
 /* Folded words have no character that means anything within FTS5's quotes. */
@@ -139,13 +139,19 @@ match_group(struct matcher *m, const struct extent *e, const struct term *t,
 	return b->len > 0 ? match_expression(m, e, bits, err) : 0;
 }
 
+/* Words come first: where they are not, a whole group need not be listed. */
 static int
-match_second(struct matcher *m, const struct extent *e, const struct term *t,
+match_pair(struct matcher *m, const struct extent *e, const struct term *t,
     struct bits *bits, struct error *err)
 {
-	struct bits *other = mem_alloc(1, sizeof *other);
-	const int result = match_stretch(m, e, t->b, other, err);
+	const bool swapped = count_words(t->b) < count_words(t->a);
+	int result = match_stretch(m, e, swapped ? t->b : t->a, bits, err);
+	struct bits *other;
 
+	if (result == -1 || (t->kind == TERM_AND && bits_are_clear(bits)))
+		return result;
+	other = mem_alloc(1, sizeof *other);
+	result = match_stretch(m, e, swapped ? t->a : t->b, other, err);
 	for (size_t i = 0; i < COUNT_OF(bits->v); i++)
 		bits->v[i] = t->kind == TERM_AND ? bits->v[i] & other->v[i] :
 						   bits->v[i] | other->v[i];
@@ -168,15 +174,12 @@ match_stretch(struct matcher *m, const struct extent *e, const struct term *t,
 		return match_id(m, e, t, bits, err);
 	if (t->kind == TERM_GROUP)
 		return match_group(m, e, t, bits, err);
+	if (t->kind != TERM_NOT)
+		return match_pair(m, e, t, bits, err);
 	if (match_stretch(m, e, t->a, bits, err) == -1)
 		return -1;
-	if (t->kind == TERM_NOT) {
-		bits_invert(bits);
-		return 0;
-	}
-	return t->kind == TERM_AND && bits_are_clear(bits) ?
-	    0 :
-	    match_second(m, e, t, bits, err);
+	bits_invert(bits);
+	return 0;
 }
 /* NOLINTEND(misc-no-recursion) */
 
