@@ -282,6 +282,19 @@ test_requests_that_are_refused() { # on files
 	same "$(fetch -o page -o page -w '%{num_connects}' "$WEB/" "$WEB/")" 10 'new connections'
 }
 
+test_a_thread_that_is_cut_is_listed_once() { # on packs
+	need_web
+	new_site oak misc.test
+	articles 2300 misc.test | awk '
+		/^#! rnews/ { r = "References: <a1@test>"; $3 += length(r) + 1 }
+		/^Subject/ { print r } 1' | rnews
+	at '1 Jan 1990' article old misc.test | rnews -i
+	newsindex
+	serve_web all
+	gets 200 /g/misc.test/
+	same "$(grep -o '"/id/[a-z0-9]*' page | cut -c 6- | xargs)" 'a1 old'
+}
+
 test_a_large_thread_and_a_large_article() { # on packs
 	need_web
 	new_site oak misc.test

@@ -12,7 +12,8 @@ struct lister {
 	struct entries entries;
 
 	struct members members;
-	struct table met; /* the serials of the threads so far */
+	struct table met;    /* the serials of the threads so far */
+	struct table in_cut; /* the keys that those mention which were cut */
 };
 
 void
@@ -79,6 +80,30 @@ is_in_group(const struct card *card, struct slice group)
 	return false;
 }
 
+static void
+note_cut(struct lister *l, const struct card *card)
+{
+	struct slice refs = card->refs;
+	int64_t key = card->key;
+
+	do
+		(void)number_add(&l->in_cut, key, l, &l->catalog->arena);
+	while (card_next_ref(&refs, &key));
+}
+
+/* Is it of a thread that has been met, but was too large to be seen whole? */
+static bool
+joins_cut(const struct lister *l, const struct card *card)
+{
+	struct slice refs = card->refs;
+	int64_t key = card->key;
+
+	while (number_get(&l->in_cut, key) == NULL)
+		if (!card_next_ref(&refs, &key))
+			return false;
+	return true;
+}
+
 /* A thread is listed at its newest article in the group, and nowhere else. */
 static int
 list_thread(struct lister *l, const struct card *card, struct error *err)
@@ -89,12 +114,19 @@ list_thread(struct lister *l, const struct card *card, struct error *err)
 	int result = FILE_ABSENT;
 	bool newest = true;
 
+	if (joins_cut(l, card)) {
+		note_cut(l, card);
+		return 0;
+	}
 	if (members_find(c, card->key, false, &l->members, err) == -1)
 		return -1;
 	for (size_t i = 0; i < m->count; i++) {
 		const struct card *other = &m->v[i].card;
 
-		(void)number_add(&l->met, other->serial, l, &c->arena);
+		if (number_add(&l->met, other->serial, l, &c->arena) != NULL)
+			newest = false;
+		if (m->cut)
+			note_cut(l, other);
 		if (place_compare(place_of(other), e.place) > 0 &&
 		    is_in_group(other, l->group))
 			newest = false;
@@ -139,6 +171,7 @@ list(struct catalog *c, struct slice group, struct place below, size_t most,
 	}
 	entries_finish(c, &l.entries, most, page);
 	table_free(&l.met);
+	table_free(&l.in_cut);
 	free(l.members.v);
 	return catalog_result(c, result == -1 ? -1 : 0, err);
 }
