@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <locale.h>
+#include <pthread.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,45 @@ struct search {
 	size_t count;
 	struct buf copy;
 };
+
+/* Enter the UTF-8 locale, or for 0 the usual one, for a call of regex.h. */
+#if defined(__NetBSD__) || defined(WITHOUT_USELOCALE)
+
+/* There the threads have one locale between them, and must take turns. */
+static pthread_mutex_t locale_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void
+enter_locale(locale_t utf8)
+{
+	if (pthread_mutex_lock(&locale_mutex) != 0)
+		error_fatal("cannot lock the locale");
+	if (utf8 != (locale_t)0 && setlocale(LC_CTYPE, "C.UTF-8") == NULL &&
+	    setlocale(LC_CTYPE, "en_US.UTF-8") == NULL)
+		error_fatal("cannot load a UTF-8 locale");
+}
+
+static void
+leave_locale(void)
+{
+	(void)setlocale(LC_CTYPE, "C");
+	(void)pthread_mutex_unlock(&locale_mutex);
+}
+
+#else
+
+static void
+enter_locale(locale_t utf8)
+{
+	(void)uselocale(utf8); /* 0 changes nothing */
+}
+
+static void
+leave_locale(void)
+{
+	(void)uselocale(LC_GLOBAL_LOCALE);
+}
+
+#endif
 
 static void
 prepare_phrase(struct phrase *p, struct slice text)
@@ -63,11 +103,15 @@ prepare_phrases(struct search *s)
 }
 
 static int
-compile(regex_t *regex, const char *expression, struct error *err)
+compile(regex_t *regex, locale_t locale, const char *expression,
+    struct error *err)
 {
-	const int fault = regcomp(regex, expression, FLAGS);
 	char text[200];
+	int fault;
 
+	enter_locale(locale);
+	fault = regcomp(regex, expression, FLAGS);
+	leave_locale();
 	if (fault == 0)
 		return 0;
 	(void)regerror(fault, regex, text, sizeof text);
@@ -85,9 +129,7 @@ compile_utf8(struct search *s, struct error *err)
 		utf8 = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
 	if (utf8 == (locale_t)0)
 		return s->by_bytes ? 0 : error_sys(err, "load a UTF-8 locale");
-	(void)uselocale(utf8);
-	result = compile(&s->characters, s->expression, err);
-	(void)uselocale(LC_GLOBAL_LOCALE);
+	result = compile(&s->characters, utf8, s->expression, err);
 	if (result == 0)
 		s->utf8 = utf8;
 	else
@@ -103,7 +145,8 @@ search_new(const char *expression, struct error *err)
 	const bool ascii = slice_is_ascii(text), valid = is_utf8(text);
 
 	s->by_bytes = ascii || !valid;
-	if (s->by_bytes && compile(&s->bytes, expression, err) == -1) {
+	if (s->by_bytes &&
+	    compile(&s->bytes, (locale_t)0, expression, err) == -1) {
 		free(s);
 		return NULL;
 	}
@@ -142,7 +185,9 @@ regex_finds(struct search *s, const regex_t *regex, struct slice text)
 	for (size_t i = 0;
 	     (i += slice_find(slice_from(text, i), '\0')) < text.len; i++)
 		s->copy.p[i] = '\n';
+	enter_locale(regex == &s->characters ? s->utf8 : (locale_t)0);
 	result = regexec(regex, buf_string(&s->copy), 0, NULL, 0);
+	leave_locale();
 	if (result != 0 && result != REG_NOMATCH)
 		error_fatal("out of memory");
 	return result == 0;
@@ -167,8 +212,6 @@ phrase_finds(const struct phrase *p, struct slice text)
 bool
 search_finds(struct search *s, struct slice text)
 {
-	bool found;
-
 	/* No line comes after the last newline. */
 	text.len -= slice_ends(text, "\n");
 	for (size_t i = 0; i < s->count; i++)
@@ -180,8 +223,5 @@ search_finds(struct search *s, struct slice text)
 	if (s->utf8 == (locale_t)0 ||
 	    ((s->by_bytes || s->count > 0) && slice_is_ascii(text)))
 		return false;
-	(void)uselocale(s->utf8);
-	found = regex_finds(s, &s->characters, text);
-	(void)uselocale(LC_GLOBAL_LOCALE);
-	return found;
+	return regex_finds(s, &s->characters, text);
 }

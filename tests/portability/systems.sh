@@ -159,4 +159,19 @@ test_a_barrier_flushes_each_drive_once() {
 	same "$(./program a b /dev/null | xargs)" 'fsync fsync fsync flush flush' 'on two devices'
 }
 
+test_netbsd_without_a_locale_for_each_thread() {
+	# shellcheck disable=SC1091
+	. "$B/flags"
+	# shellcheck disable=SC2086 # a list of words
+	rebuilt -DWITHOUT_USELOCALE $SEARCH_CFLAGS "$TOP"/src/newsexport/*.c "$B/libnews.a" $SEARCH_LIBS
+	new_site oak misc.test
+	{
+		ARTICLE_BODY=$(printf 'CAF\303\211!') article utf8 misc.test | framed
+		ARTICLE_BODY=$(printf 'caf\351!') article latin misc.test | framed
+		articles 2000 misc.test
+	} | rnews
+	same "$(./program -b "$(printf 'caf\303\251')" | grep -ac '^Message-ID: <utf8@')" 1
+	same "$(./program -b 'caf.!' | grep -ac '^Message-ID')" 2
+}
+
 run_cases
