@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <time.h>
 
+#include "news/format/date.h"
 #include "news/format/mbox.h"
 #include "news/search/text.h"
 
@@ -14,13 +15,12 @@
 static void
 add_time(struct buf *b, int64_t date, size_t len)
 {
-	const time_t when = (time_t)date;
-	char text[64] = "0000-00-00";
-	struct tm tm;
+	const struct tm tm = date_fields(date);
+	char text[64];
+	const struct slice all = { text,
+		strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &tm) };
 
-	if (gmtime_r(&when, &tm) != NULL)
-		(void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &tm);
-	buf_add(b, slice_head(slice_of(text), len));
+	buf_add(b, slice_head(all, len));
 }
 
 /* Add text so that it takes so many columns of a terminal, or with `whole'

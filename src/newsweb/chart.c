@@ -10,7 +10,7 @@
 static void
 add_bar(struct request *r, const struct month_count *m, uint64_t highest)
 {
-	const struct tm shown = calendar(r->route.since);
+	const struct tm shown = date_fields(r->route.since);
 	const struct tm tm = { .tm_mon = m->month - 1 };
 	const uint64_t step =
 	    (m->articles * STYLE_BAR_STEPS + highest - 1) / highest;

@@ -72,7 +72,7 @@ find_entries(struct request *r, struct slice group, struct page *page,
 static void
 open_list(struct request *r, struct slice group)
 {
-	const struct tm tm = calendar(r->route.since);
+	const struct tm tm = date_fields(r->route.since);
 	struct buf *b = &r->out;
 
 	if (r->route.month.len > 0) {

@@ -149,19 +149,10 @@ add_count(struct buf *b, uint64_t count, const char *noun)
 	buf_add_string(b, plural(count));
 }
 
-struct tm
-calendar(int64_t when)
-{
-	const time_t t = (time_t)when;
-	struct tm tm;
-
-	return gmtime_r(&t, &tm) != NULL ? tm : (struct tm){ .tm_mday = 1 };
-}
-
 void
 add_timestamp(struct buf *b, int64_t when)
 {
-	const struct tm tm = calendar(when);
+	const struct tm tm = date_fields(when);
 
 	b->len += strftime(buf_reserve(b, 40), 40, "%Y-%m-%dT%H:%M:%SZ", &tm);
 }
@@ -169,7 +160,7 @@ add_timestamp(struct buf *b, int64_t when)
 void
 add_date(struct buf *b, int64_t when, bool with_time)
 {
-	const struct tm tm = calendar(when);
+	const struct tm tm = date_fields(when);
 
 	buf_add_string(b, "<time datetime=\"");
 	add_timestamp(b, when);

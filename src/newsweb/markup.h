@@ -2,8 +2,7 @@
 #ifndef NEWSWEB_MARKUP_H
 #define NEWSWEB_MARKUP_H
 
-#include <time.h>
-
+#include "news/format/date.h"
 #include "newsweb.h"
 
 #define BETWEEN " \xc2\xb7 "
@@ -31,7 +30,6 @@ struct slice author_of(const struct summary *s);
 /* "1 article" or "1,200 articles". */
 void add_count(struct buf *b, uint64_t count, const char *noun);
 
-struct tm calendar(int64_t when);
 /* As RFC 3339 has it. */
 void add_timestamp(struct buf *b, int64_t when);
 void add_date(struct buf *b, int64_t when, bool with_time);

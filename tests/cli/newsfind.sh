@@ -25,6 +25,14 @@ test_every_encoding_is_found_with_an_index_and_without() {
 	done
 }
 
+test_a_date_that_32_bits_cannot_hold() {
+	search_site a
+	(ARTICLE_DATE='1 Jun 1901 12:00 GMT' && saying early apple)
+	newsindex
+	exits 0 newsfind apple
+	has 1901-06-01 out
+}
+
 test_newsexport_matches_the_decoded_text_and_the_stored() {
 	search_site a
 	encodings

@@ -1,8 +1,6 @@
 /* card.c - an article's rows in the index. */
 #include "card.h"
 
-#include <time.h>
-
 #include "news/base/table.h"
 #include "news/format/article.h"
 #include "news/format/date.h"
@@ -161,12 +159,9 @@ card_get(struct db *db, int64_t serial, struct card *c, struct arena *arena,
 static int
 month_of(int64_t date)
 {
-	const time_t when = (time_t)date;
-	struct tm tm;
+	const struct tm tm = date_fields(date);
 
-	return gmtime_r(&when, &tm) != NULL ?
-	    (tm.tm_year + 1900) * 100 + tm.tm_mon + 1 :
-	    197001;
+	return (tm.tm_year + 1900) * 100 + tm.tm_mon + 1;
 }
 
 /*
