@@ -157,6 +157,7 @@ test_a_lost_article_is_reported_and_tried_again() { # on files
 }
 
 test_the_core_links_none_of_its_libraries() { # on files
+	[ -z "${EMULATED-}" ] || skip 'ldd cannot read the programs'
 	need_search
 	need ldd
 	ldd "$B/bin/newsindex" >linked

@@ -5,6 +5,7 @@
 
 # Put an nntpd on PATH whose system lacks IPv6, and whose DNS fails for `flaky'.
 poor_network() {
+	[ -z "${EMULATED-}" ] || skip 'the library would be preloaded into qemu'
 	need cc
 	cat >poor.c <<-'EOF'
 		#define _GNU_SOURCE

@@ -199,7 +199,8 @@ test_a_warm_ihave_keeps_to_its_budget() {
 	seq 19 | awk '{ print "feed" $1 ":" ($1 < 4 ? "a" : "other") "/all:f:" }' >>"$NEWSCTL/sys"
 	serve
 	strace -f -o trace -p "$SERVER" 2>attached &
-	at_exit kill $!
+	# Asked politely, strace can wait for ever on threads that are exiting.
+	at_exit kill -s KILL $!
 	await grep -q attached attached
 	calls 200 >counts
 	read -r syncs all <counts
