@@ -121,12 +121,12 @@ slice_is_plain(struct slice s)
 bool
 slice_is_ascii(struct slice s)
 {
-	uint64_t all = 0, eight;
+	uint64_t all = 0, words[4];
 	size_t i = 0;
 
-	for (; i + sizeof eight <= s.len; i += sizeof eight) {
-		memcpy(&eight, s.p + i, sizeof eight);
-		all |= eight;
+	for (; i + sizeof words <= s.len; i += sizeof words) {
+		memcpy(words, s.p + i, sizeof words);
+		all |= (words[0] | words[1]) | (words[2] | words[3]);
 	}
 	for (; i < s.len; i++)
 		all |= (unsigned char)s.p[i];
