@@ -28,7 +28,7 @@
  *	+SIZE put OFFSET NAME	part of a file
  *	+SIZE set OFFSET NAME	the same, but a later record may write over it
  *
- * A retired journal is of version 1 again, which earlier releases can open.
+ * A retired journal has nothing to redo, and so is of version 1 again.
  */
 #ifndef JOURNALFILE_H
 #define JOURNALFILE_H
