@@ -22,6 +22,8 @@
 /* These bound what has to be redone after a crash. */
 #define MOST_BYTES (32 * MIB)
 #define MOST_MILLIS 5000
+/* A checkpoint holds the others up, so give them time to write a record. */
+#define OTHERS_MICROS 10000
 /* Blocks that have been written before are the quickest to sync. */
 #define GROWTH (256 * KIB)
 
@@ -212,6 +214,8 @@ committer_rest(struct committer *k, struct error *err)
 	struct turn *turn = NULL;
 	int result = 0;
 
+	if (k->header.state == JOURNAL_REDO && k->crowded)
+		os_pause(OTHERS_MICROS);
 	/* Whoever has written a later record will see to the checkpoint. */
 	if (k->header.state == JOURNAL_REDO && (result = look(k, err)) == 1 &&
 	    k->header.start <= k->written_to) {
@@ -408,19 +412,19 @@ int
 committer_commit(struct committer *k, struct turn *turn, struct error *err)
 {
 	const size_t length = k->record.len - k->notes_at;
-	const bool crowded = k->header.state == JOURNAL_REDO &&
-	    (!k->follows || k->pending.len > 0);
 	struct slice notes = { 0 };
 	uint64_t ours = k->end;
 	int synced, result;
 
+	k->crowded = k->header.state == JOURNAL_REDO &&
+	    (!k->follows || k->pending.len > 0);
 	if (length > 0) {
 		if (write_record(k, err) == -1)
 			return give_up(k, turn);
 		notes = (struct slice){ k->record.p + k->notes_at, length };
 		ours = k->end - k->record.len;
 	}
-	if (!crowded || length == 0)
+	if (!k->crowded || length == 0)
 		synced = file_sync(&k->file, err);
 	else if ((result = sync_unlocked(k, turn, notes, &synced, err)) != 0)
 		return result == SEEN_TO ? 0 : -1;

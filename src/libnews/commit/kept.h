@@ -21,6 +21,7 @@ struct committer {
 	uint64_t since; /* when we first saw these records, by os_millis() */
 	mode_t readers; /* the journal's S_IRGRP and S_IROTH */
 	bool nearly_full;
+	bool crowded;	  /* others were at work during our last commit */
 	struct file lock; /* open but not held, between turns */
 	struct buf disks_listed;
 	struct store *store;
