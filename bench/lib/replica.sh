@@ -49,8 +49,8 @@ run_replica() {
 	new_site "$leaf"
 	rm "$NEWSCTL/sys"
 	file_batch set-up large
-	echo '127.0.0.1 all all - replica' >"$NEWSCTL/nntp.access"
 	site_serve
+	echo '127.0.0.1 all all - replica' >"$NEWSCTL/nntp.access"
 	in_site plain-pull "$B/bin/newsinit" -s packs -a "$load/active" plain >/dev/null
 	copy_to plain-pull -Z "nntp://127.0.0.1:$read_port"
 	rm -r "$disk/plain-pull"

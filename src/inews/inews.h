@@ -23,6 +23,8 @@ struct submission {
  * failure, and returns the exit code.
  */
 int submit(struct buf *draft, const struct submission *how);
+/* Deliver the posts that users have left.  Returns the exit code. */
+int submit_waiting(void);
 /* List a user's posts that wait or were refused.  Returns the exit code. */
 int show_status(uid_t poster);
 

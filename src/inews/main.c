@@ -23,7 +23,7 @@
 
 static const char help[] =
     "usage: inews [-hNORS] [-t subject] [-n groups] [header option ...] [file ...]\n"
-    "       inews -l\n"
+    "       inews -l | -U\n"
     "\n"
     "Post the article in the files, or on stdin.  If it cannot be posted, it is\n"
     "saved in ~/" DEAD ".\n"
@@ -33,6 +33,7 @@ static const char help[] =
     "  -O  do not add the default Organization\n"
     "  -R  refuse a control message\n"
     "  -S  do not add ~/.signature\n"
+    "  -U  deliver the posts that users have left; rnews -U runs this at a replica\n"
     "Each of these sets a header:\n"
     "  -a Approved      -c Control     -d Distribution  -e Expires\n"
     "  -F References    -f From        -n Newsgroups    -o Organization\n"
@@ -48,7 +49,7 @@ static const struct header_option {
 	{ 'o', "Organization" }, { 'r', "Reply-To" }, { 'w', "Followup-To" } };
 
 struct options {
-	bool has_header, no_signature, only_list;
+	bool has_header, no_signature, only_list, only_waiting;
 	struct submission how;
 	const char *values[COUNT_OF(header_options)];
 	char **names; /* of the input files, ended by NULL */
@@ -59,12 +60,13 @@ read_options(struct options *o, int argc, char **argv)
 {
 	int c;
 
-	while ((c = getopt(argc, argv, "Aa:c:Dd:e:F:f:hlMNn:Oo:Rr:St:VWw:")) !=
+	while ((c = getopt(argc, argv, "Aa:c:Dd:e:F:f:hlMNn:Oo:Rr:St:UVWw:")) !=
 	    -1) {
 		if (c == '?')
 			program_usage();
 		o->has_header |= c == 'h';
 		o->only_list |= c == 'l';
+		o->only_waiting |= c == 'U';
 		o->how.only_print |= c == 'N' || c == 'D';
 		o->how.no_organization |= c == 'O';
 		o->how.no_control |= c == 'R';
@@ -73,7 +75,7 @@ read_options(struct options *o, int argc, char **argv)
 			if (header_options[i].letter == c)
 				o->values[i] = optarg;
 	}
-	if (o->only_list && argc > 2)
+	if ((o->only_list || o->only_waiting) && argc > 2)
 		program_usage();
 	o->names = argv + optind;
 }
@@ -293,6 +295,8 @@ main(int argc, char **argv)
 	read_options(&o, argc, argv);
 	if (o.only_list)
 		return show_status(o.how.poster);
+	if (o.only_waiting)
+		return submit_waiting();
 	if (make_draft(&draft, &o, &err) == -1) {
 		status = program_report(NULL, &err);
 		return err.cause == ENOENT || err.cause == EACCES ? EX_NOINPUT :

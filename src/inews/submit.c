@@ -232,3 +232,28 @@ submit(struct buf *draft, const struct submission *how)
 	buf_free(&id);
 	return program_finish(status);
 }
+
+int
+submit_waiting(void)
+{
+	uint64_t verdicts[VERDICT_COUNT] = { 0 };
+	struct dir incoming = { 0 };
+	struct intake in = { 0 };
+	struct error err;
+	struct site site;
+	int status = EX_OK;
+
+	if (site_open_as_owner(&site, &err) == -1 ||
+	    incoming_paused(&site, &err) != 0 ||
+	    incoming_open(&incoming, &site.arts, &err) == -1 ||
+	    intake_open(&in, &site,
+		(struct relay_options){ .unattended = true }, program_report,
+		&err) == -1)
+		status = program_report(&site, &err);
+	else if (!dropdir_deliver(&in, &incoming, post_deliver, verdicts))
+		status = EX_TEMPFAIL;
+	intake_close(&in);
+	dir_close(&incoming);
+	site_close(&site);
+	return status;
+}

@@ -1,6 +1,7 @@
 /* drain.c - filing the input that waits in in.coming. */
 #include <unistd.h>
 
+#include "news/base/child.h"
 #include "news/commit/turn.h"
 #include "news/incoming/incoming.h"
 #include "news/post/dropdir.h"
@@ -30,6 +31,25 @@ drain_one(void *context, const char *name, struct error *err)
 	return result;
 }
 
+/* A replica's posts go over the network, of which rnews knows nothing. */
+static bool
+deliver_posts(struct rnews *r)
+{
+	const struct command inews = { .argv = (const char *[]){ "inews", "-U",
+					   NULL },
+		.path = r->site.conf.path,
+		.timeout = r->site.conf.timeout };
+	struct error err;
+
+	if (!conf_is_replica(&r->site.conf))
+		return dropdir_deliver(&r->intake, &r->incoming,
+		    post_deliver_here, r->verdicts);
+	if (child_run_ours(inews, &err) == 0)
+		return true;
+	(void)r->intake.report(&r->site, &err);
+	return false;
+}
+
 bool
 drain(struct rnews *r)
 {
@@ -43,5 +63,5 @@ drain(struct rnews *r)
 	}
 	ok = incoming_each(&r->site, &r->incoming, &r->incoming, drain_one, r,
 	    r->intake.report);
-	return dropdir_deliver(&r->intake, &r->incoming, r->verdicts) && ok;
+	return deliver_posts(r) && ok;
 }

@@ -164,6 +164,12 @@ test_the_core_links_none_of_its_libraries() { # on files
 	has sqlite linked
 	for program in rnews batcher expire nntpd; do ldd "$B/bin/$program"; done >linked
 	lacks 'sqlite|gmime|glib|microhttpd' linked
+	# rnews starts for each batch, and OpenSSL takes a millisecond to load.
+	if ldd "$B/bin/newsimport" | grep -q libssl; then
+		skip 'this linker keeps libraries that are not needed'
+	fi
+	ldd "$B/bin/rnews" >linked
+	lacks libssl linked
 }
 
 run_cases files packs

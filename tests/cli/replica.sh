@@ -238,6 +238,26 @@ test_a_post_fails_unless_the_primary_has_it() {
 	alike oak elm
 }
 
+test_a_users_post_waits_for_rnews_and_for_the_primary() {
+	need_root
+	need setpriv
+	id nobody >/dev/null 2>&1 || skip 'no user nobody'
+	pair
+	nntppull
+	# The build folder may be closed to that user.
+	cp "$B/bin/inews" "$T/inews"
+	printf 'Newsgroups: a.one\nSubject: Left\nMessage-ID: <left@test>\n\nText.\n' |
+		setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups "$T/inews" -h -S
+	at oak access '127.0.0.1 all all -'
+	exits 75 rnews -U
+	has 'stays queued' err
+	at oak access '127.0.0.1 all all - replica'
+	exits 0 rnews -U
+	holds left
+	same "$(ls "$NEWSARTS/in.coming/posts")" ''
+	alike oak elm
+}
+
 test_a_reader_is_not_told_what_was_withdrawn() {
 	pair
 	cancel_at_oak a2

@@ -42,6 +42,6 @@ bool dropdir_parse(struct slice contents, struct post *post);
  * in->unattended.  Otherwise as incoming_each().
  */
 bool dropdir_deliver(struct intake *in, const struct dir *incoming,
-    uint64_t verdicts[VERDICT_COUNT]);
+    post_delivery *delivery, uint64_t verdicts[VERDICT_COUNT]);
 
 #endif

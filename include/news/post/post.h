@@ -82,6 +82,11 @@ int post_prepare(struct prepared_post *p, const struct site *site,
  * intake_follow_up() does the rest.
  */
 int post_deliver(struct prepared_post *p, struct intake *in, struct error *err);
+/* The same, at a site that is no replica. */
+int post_deliver_here(struct prepared_post *p, struct intake *in,
+    struct error *err);
+typedef int post_delivery(struct prepared_post *p, struct intake *in,
+    struct error *err);
 /* Note its poster in the private log, as post_deliver() does. */
 int post_record(const struct prepared_post *p, const struct site *site,
     bool filed, struct error *err);

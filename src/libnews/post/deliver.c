@@ -3,15 +3,11 @@
 #include <time.h>
 
 #include "news/base/child.h"
-#include "news/nntp/handover.h"
 #include "news/post/postcheck.h"
 #include "news/post/postlog.h"
 #include "news/post/submissions.h"
 #include "news/site/log.h"
 #include "policy.h"
-
-/* Seconds for which a poster waits for a replica to fetch the post back. */
-#define CATCH_UP_TIME 10
 
 /*
  * The address goes by the environment, so the shell never parses it.  The mail
@@ -95,31 +91,6 @@ submit(struct prepared_post *p, const struct site *site, struct error *err)
 	return 0;
 }
 
-static int
-hand_to_primary(struct prepared_post *p, struct intake *in, struct error *err)
-{
-	const struct command catch_up = { .argv = (const char *[]){ "nntppull",
-					      "-Z", NULL },
-		.path = in->site->conf.path,
-		.timeout = CATCH_UP_TIME };
-	struct handover h = { .address = buf_slice(&p->address),
-		.person = buf_slice(&p->person),
-		.proto = buf_slice(&p->proto),
-		.injected = buf_slice(&p->text),
-		.objection =
-		    p->objection.len > 0 ? buf_string(&p->objection) : NULL };
-	const int result = handover_post(in->site, &h, err);
-
-	if (result != 0)
-		return result == -1 ? -1 : POST_REFUSED;
-	p->held = h.held;
-	/* To fail now would have its author post it again. */
-	if (post_record(p, in->site, !post_is_for_moderator(p), err) == -1 ||
-	    child_run_ours(catch_up, err) == -1)
-		(void)in->report(in->site, err);
-	return 0;
-}
-
 /* Returns as filter_judge() does.  The relay decides the rest by *f. */
 static int
 examine(const struct prepared_post *p, struct intake *in, struct finding *f,
@@ -147,8 +118,8 @@ examine(const struct prepared_post *p, struct intake *in, struct finding *f,
 	return filter_judge(&in->filter, p->article.text, err);
 }
 
-static int
-deliver_here(struct prepared_post *p, struct intake *in, struct error *err)
+int
+post_deliver_here(struct prepared_post *p, struct intake *in, struct error *err)
 {
 	const struct site *site = in->site;
 	struct relay *relay = in->relay;
@@ -191,11 +162,4 @@ deliver_here(struct prepared_post *p, struct intake *in, struct error *err)
 	    SLICE_ARGS(p->article.value[HEADER_MESSAGE_ID]));
 	err->cause = EEXIST;
 	return POST_REFUSED;
-}
-
-int
-post_deliver(struct prepared_post *p, struct intake *in, struct error *err)
-{
-	return conf_is_replica(&in->site->conf) ? hand_to_primary(p, in, err) :
-						  deliver_here(p, in, err);
 }

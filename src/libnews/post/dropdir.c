@@ -22,6 +22,7 @@ struct dropped_post {
 
 struct delivery {
 	struct intake *intake;
+	post_delivery *how;
 	struct dir dir;
 	uint64_t *verdicts;
 	bool may_mail; /* until the mailer has hung */
@@ -239,7 +240,7 @@ deliver(struct delivery *d, const struct dropped_post *dropped,
 	if (result == 0 && p.mail.len > 0 && !d->may_mail)
 		result = POST_WAITS;
 	if (result == 0)
-		result = post_deliver(&p, d->intake, err);
+		result = d->how(&p, d->intake, err);
 	/* Only this file had that ID, so a run that was cut short filed it. */
 	if (result == POST_REFUSED && err->cause == EEXIST &&
 	    header_find(dropped->post.text, "Message-ID").len == 0)
@@ -273,9 +274,11 @@ take_post(void *context, const char *name, struct error *err)
 
 bool
 dropdir_deliver(struct intake *in, const struct dir *incoming,
-    uint64_t verdicts[VERDICT_COUNT])
+    post_delivery *delivery, uint64_t verdicts[VERDICT_COUNT])
 {
-	struct delivery d = { .intake = in, .may_mail = in->unattended };
+	struct delivery d = {
+		.intake = in, .how = delivery, .may_mail = in->unattended
+	};
 	struct error err;
 	int result = dropdir_open(&d.dir, in->site, &err);
 	bool ok;
