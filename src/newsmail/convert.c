@@ -216,7 +216,7 @@ mail_convert(struct buf *b, const struct mail *m, const struct gating *g)
 	 */
 	buf_add_string(b, "Injection-Date: ");
 	date_format(b, g->now);
-	buf_add_char(b, '\n');
+	buf_printf(b, "\nInjection-Info: %s\n", g->site);
 	if (g->approver != NULL)
 		buf_printf(b, "Approved: %s\n", g->approver);
 	add_references(b, a, g->again ? id : slice_of(""));

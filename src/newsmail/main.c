@@ -144,6 +144,7 @@ take(struct site *site, struct mail *m, struct slice group, struct gating *g,
 
 	if (read_mail(&m->found, site->conf.max_article, err) == -1)
 		return -1;
+	g->site = site->name;
 	g->now = time(NULL);
 	if (mail_mend(m, (size_t)site->conf.max_article, g->now, err) == -1)
 		return EX_DATAERR;

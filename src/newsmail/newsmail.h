@@ -16,6 +16,7 @@
 struct gating {
 	struct buf groups, path;
 	const char *approver; /* or NULL */
+	const char *site;
 	int64_t now;
 	bool again; /* its ID is taken, by a copy that these groups missed */
 };

@@ -54,6 +54,15 @@ mailed() {
 		sed -n 's/^Message-ID: <\(.*\)@test>/\1/p' "mailed.$1-list" | paste -s -d ' ' -
 }
 
+test_a_mail_does_not_bear_a_wrong_clock_out() {
+	gateway
+	echo "tidings-clock 1 $(($(date +%s) - 365 * 86400)) 0" >"$NEWSCTL/clock"
+	cp "$NEWSCTL/clock" believed
+	takes example.tea one
+	same "$(field tea 1 Injection-Info)" fir
+	cmp believed "$NEWSCTL/clock"
+}
+
 test_a_mail_is_filed_and_fed_but_not_to_its_list() {
 	gateway
 	takes example.tea one 'Subject: [tea] Green' 'List-Unsubscribe: <https://x/secret>' \
@@ -110,9 +119,9 @@ test_a_mail_gives_no_orders() {
 	takes example.tea one 'Subject: cmsg cancel <target@test>' 'control: cancel <target@test>' \
 	    'Supersedes: <target@test>' 'Approved: boss' 'Approved : boss' 'Cancel-Key: sha1:x' \
 	    'Cancel-Lock: sha1:x' 'Newsgroups: example.news' 'Path: oak!x' 'Xref: fir example.tea:9' \
-	    'Injection-Info: fir' 'Injection-Date: 1 Jan 2001 00:00 GMT' 'Distribution: local' \
+	    'Injection-Info: forged' 'Injection-Date: 1 Jan 2001 00:00 GMT' 'Distribution: local' \
 	    'Expires: 1 Jan 2090 00:00 GMT' "$(printf 'X-A: b\rControl: cancel <target@test>')"
-	lacks '[Cc]ontrol|Supersedes|Approved|Cancel-|example.news|oak|:9|Injection-Info|2001 |local|2090 |: cmsg' \
+	lacks '[Cc]ontrol|Supersedes|Approved|Cancel-|example.news|oak|:9|forged|2001 |local|2090 |: cmsg' \
 	    "$NEWSARTS/example/tea/2"
 	same "$(links)" 2
 	same "$(lines "$NEWSARTS/out.going/oak/togo")" 2

@@ -22,7 +22,7 @@ count_fields(struct slice head, const char *names)
 static void
 check_article(const struct mail *m)
 {
-	struct gating g = { .now = 1000000000 };
+	struct gating g = { .site = "here", .now = 1000000000 };
 	struct buf text = { 0 };
 	struct article a;
 	struct error err;

@@ -24,7 +24,8 @@ start_cron() {
 	# 3 January 2027 is a Sunday.
 	unshare -mnpf --mount-proc --kill-child sh "$T/enter" "$1" \
 	    '@2027-01-03 03:38:30 x300' >"$T/cron.out" 2>&1 &
-	at_exit "kill -KILL $!; wait; cat $T/cron.out"
+	# faketime names these by its process, which is 1 there every time.
+	at_exit "kill -KILL $!; wait; cat $T/cron.out; rm -f /dev/shm/*faketime_s[he]m_1"
 }
 
 test_each_job_does_its_work() {

@@ -274,16 +274,26 @@ relay_note_damage(struct relay *r, const struct origin *origin,
 	    slice_of(what));
 }
 
+/* A date that our own clock gave is no proof that the clock is right. */
+static bool
+was_dated_elsewhere(const struct relay *r, const struct article *a)
+{
+	struct slice path = a->value[HEADER_PATH], site;
+	struct slice injector = header_find(a->head, "Injection-Info");
+
+	return path_next(&path, &site) &&
+	    !slice_is(slice_trim(slice_cut(&injector, ';')), r->site->name);
+}
+
 static void
 accept_article(struct relay *r, const struct article *a,
     const struct origin *origin, enum verdict verdict)
 {
 	const struct slice from = neighbour(a, origin);
-	struct slice path = a->value[HEADER_PATH], site;
 	struct buf text = { 0 };
 
 	if (r->doubt > 0 && a->date > r->latest &&
-	    !r->criteria.options.import && path_next(&path, &site))
+	    !r->criteria.options.import && was_dated_elsewhere(r, a))
 		r->latest = a->date;
 	r->left_work |= a->value[HEADER_CONTROL].len > 0 ||
 	    a->value[HEADER_SUPERSEDES].len > 0;
