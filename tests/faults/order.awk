@@ -9,7 +9,7 @@ BEGIN {
 	# What may be lost without harm: logs, locks, notes that are made again, and drafts.
 	EXPENDABLE = "/(ctl/log|errlog|batchlog|nntplog|postlog|nntp\\.(quota|connections)|ctl/copies|LOCK[a-z]*)$|" \
 	    "/(reserve|history\\.(stamp|db[.0-9]*)|ctl/clock)$|" \
-	    "\\.(lock|new)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
+	    "\\.(lock|new|mix)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
 	PACK = "\\.batch(\\.gz)?$"
 	OVERVIEW = "\\.over(view)?$|/overview\\.1/log$"
