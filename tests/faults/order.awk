@@ -39,7 +39,8 @@ function need(pattern, step,    path) {
 		if (path ~ pattern && path !~ EXPENDABLE)
 			complain("the text of " path, step)
 	for (path in name)
-		if (path ~ pattern && path !~ EXPENDABLE && (!finished[path] || offset_of(path) == $3))
+		if (path ~ pattern && path !~ EXPENDABLE && (!finished[path] || offset_of(path) == $3) &&
+		    !(step == "the commit point" && path in expired))
 			complain("the name " path, step)
 	for (path in relied_on)
 		if (path ~ pattern)
@@ -105,8 +106,12 @@ function between(n, least, most) {
 	return n + 0 >= least + 0 && n + 0 <= most + 0
 }
 
-function take_notes(path, text) {
+function take_notes(path, text,    gone) {
 	if (text ~ /^tidings-journal/) {
+		# Expire removes articles beside commits, which do not rely on that.
+		for (gone in name)
+			if (gone ~ ARTICLE && !(gone in relied_on))
+				expired[gone] = 1
 		notes = safe_notes = ""
 		last_state = substr(text, 19, 1)
 	}
@@ -222,6 +227,7 @@ $2 ~ /write$/ && $3 in unused && $3 !~ /\.sent$/ {
 }
 
 $2 == "create" || $2 == "link" {
+	delete expired[$3]
 	name[$3] = relied_on[$3] = 1
 }
 
