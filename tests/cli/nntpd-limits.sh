@@ -53,6 +53,7 @@ test_a_deflate_bomb_and_bad_data() {
 }
 
 test_an_endless_article_takes_little_memory() { # on packs
+	need_memory_measured
 	one_group
 	{ printf 'POST\r\n'; cat /dev/zero; } | within_64m 0 nntpd
 	has '^400 ' out
@@ -60,6 +61,7 @@ test_an_endless_article_takes_little_memory() { # on packs
 
 # What deflate sends is gzip's output less its first ten bytes.
 test_a_deflate_bomb_takes_little_memory() { # on packs
+	need_memory_measured
 	need gzip
 	one_group
 	{ printf 'POST\r\n'; head -c 100000000 /dev/zero; printf '\r\n.\r\nQUIT\r\n'; } |

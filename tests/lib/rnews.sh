@@ -94,10 +94,14 @@ helper() {
 	echo "path $T/helpers:/usr/bin:/bin" | set_conf
 }
 
-# within_64m STATUS COMMAND...
-within_64m() {
+need_memory_measured() {
 	case ${CFLAGS-} in *-fsanitize*) skip 'a sanitizer uses memory of its own' ;; esac
 	env time -f %M -o peak true 2>/dev/null || skip 'no GNU time'
+}
+
+# within_64m STATUS COMMAND...: in a pipeline it cannot skip, so ask the above first.
+within_64m() {
+	need_memory_measured
 	within_status=$1
 	shift
 	exits "$within_status" env time -f %M -o peak "$@"

@@ -72,11 +72,11 @@ static int
 consider(struct hunt *h, int64_t serial, struct error *err)
 {
 	struct card card;
-	const int result =
-	    catalog_card(h->catalog, serial, &card, &h->scratch, err);
+	int result;
 
 	if (h->scratch.used > 32 * KIB)
 		arena_free(&h->scratch);
+	result = catalog_card(h->catalog, serial, &card, &h->scratch, err);
 	if (result != 0 || card.date < h->floor ||
 	    place_compare(place_of(&card), h->below) >= 0)
 		return result == -1 ? -1 : 0;
