@@ -69,7 +69,13 @@ test_an_unfinished_removal_is_no_damage() { # on files
 	rm "$NEWSARTS/a/2"
 	echo >"$NEWSCTL/LOCKexpire"
 	exits 0 newsexport
+	# That was an expiry, which a removal of the other kind does not finish.
+	expire -x '<a3@test>'
+	exits 0 newsexport
 	absent "$NEWSCTL/errlog"
+	rules 'all x 0 -'
+	expire
+	same "$(($(wc -c <"$NEWSCTL/LOCKexpire")))" 0
 }
 
 test_an_export_beside_expire() {

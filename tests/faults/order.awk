@@ -8,7 +8,7 @@
 BEGIN {
 	# What may be lost without harm: logs, locks, notes that are made again, and drafts.
 	EXPENDABLE = "/(ctl/log|errlog|batchlog|nntplog|postlog|nntp\\.(quota|connections)|ctl/copies|LOCK[a-z]*)$|" \
-	    "/(reserve|history\\.(stamp|db[.0-9]*)|ctl/clock)$|" \
+	    "/(reserve|history\\.(stamp|db[.0-9]*)|ctl/(clock|replica|nntp\\.demand))$|" \
 	    "\\.(lock|new|mix)$|/\\.part\\.|/stick/\\.|/\\.[0-9][^/]*$"
 	ARTICLE = "/arts/.*/[0-9]+$"
 	PACK = "\\.batch(\\.gz)?$"

@@ -23,8 +23,9 @@ take_kept(struct slice *input, struct slice *kept, size_t len)
 	*kept = slice_from(*kept, piece.len);
 }
 
+/* left[i] is how much input the splitter had not come to after item i. */
 static void
-account(struct slice input, const struct arrivals *list,
+account(struct slice input, const struct arrivals *list, const size_t *left,
     struct slice kept[PART_COUNT])
 {
 	for (size_t i = 0; i < list->count; i++) {
@@ -39,7 +40,7 @@ account(struct slice input, const struct arrivals *list,
 			take_kept(&input,
 			    &kept[kept[PART_DAMAGE].len > 0 ? PART_DAMAGE :
 							      PART_REST],
-			    SIZE_MAX);
+			    input.len - left[i]);
 		} else if (item->kind == ARRIVAL_START) {
 			take_kept(&input, &kept[PART_OVERSIZE],
 			    counted ? count.line_len + (size_t)count.bytes :
@@ -70,6 +71,7 @@ run(struct stream text, struct slice input)
 		.seekable = text.file != NULL };
 	/* Kept from run to run: ASan is slow to hand out so many megabytes. */
 	static struct arrivals list;
+	static size_t left[MOST_INPUT];
 	struct bad *bad = bad_new(&site);
 	struct bad_parts parts;
 	struct splitter s;
@@ -82,8 +84,10 @@ run(struct stream text, struct slice input)
 
 	bad_parts_init(&parts, bad, &in);
 	split_init(&s, &in, &parts);
-	while ((result = split_next(&s, &p, &err)) == 1)
+	while ((result = split_next(&s, &p, &err)) == 1) {
+		left[list.count] = input.len - (size_t)in.text.offset;
 		arrivals_add(&list, p.text)->kind = p.kind;
+	}
 	REQUIRE(result == 0);
 	for (size_t i = 0; i < PART_COUNT; i++) {
 		const struct file *f = &parts.v[i].data;
@@ -92,7 +96,7 @@ run(struct stream text, struct slice input)
 		    file_load(NULL, f->path, &texts[i], &err) == 0);
 		kept[i] = buf_slice(&texts[i]);
 	}
-	account(input, &list, kept);
+	account(input, &list, left, kept);
 	items = list.count;
 
 	/* Calling it a failure removes the parts, and spares the syncs. */
@@ -131,4 +135,5 @@ FUZZ_TARGET("#! rnews 5\na: b\n\n#! rnews 3\r\na:\r\n#! rnews 4\r\nb:\r\n",
     "#! rnews 2\nabc\n#! rnews 12\n#! rnews 1\nx#! rnews 2\ny\n",
     "#! rnews 250\n" FIFTY FIFTY FIFTY FIFTY FIFTY "#! rnews 99\nx",
     "#! rnews 201\n\r\n" FIFTY FIFTY FIFTY FIFTY "#! rnews 2\ny\n",
-    "Path: x\r\n\r\nText\r\n", FIFTY FIFTY FIFTY FIFTY FIFTY)
+    "b\n\n#! rnews 4\r\na:\r\n#", "Path: x\r\n\r\nText\r\n",
+    FIFTY FIFTY FIFTY FIFTY FIFTY)

@@ -184,7 +184,8 @@ int store_dismantle(struct store *s, const struct turn *turn,
  * articles that have gone.  Those who take no lock can tell by the size of
  * LOCKexpire, which needs neither room nor the right to open it.
  */
-void store_set_removing(const struct expire_lock *lock, bool removing);
+void store_set_removing(const struct expire_lock *lock, enum link_state state,
+    bool removing);
 bool store_is_removing(const struct site *site);
 
 /*

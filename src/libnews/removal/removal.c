@@ -183,7 +183,7 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 		if (loses_any(r->groups[i]))
 			w.groups[w.count++] = r->groups[i];
 	if (w.count > 0)
-		store_set_removing(lock, true);
+		store_set_removing(lock, state, true);
 	/* With none, they may be gone by strikes that only the cache holds. */
 	if (result == 0 && w.count == 0)
 		result = history_sync(lock, err);
@@ -205,7 +205,7 @@ removal_run(struct removal *r, const struct expire_lock *lock,
 		g->fault = NULL;
 	}
 	if (w.count > 0 && result == 0)
-		store_set_removing(lock, false);
+		store_set_removing(lock, state, false);
 	if (w.removal != NULL)
 		w.removing->free(w.removal);
 	free(w.removal);

@@ -76,12 +76,19 @@ store_confirm(const struct site *site, struct error *err)
 	return -1;
 }
 
+/* The size has a bit for each kind, since a cancel does not finish an expiry.
+ */
 void
-store_set_removing(const struct expire_lock *lock, bool removing)
+store_set_removing(const struct expire_lock *lock, enum link_state state,
+    bool removing)
 {
+	const uint64_t bit = state == LINK_EXPIRED ? 1 : 2;
 	struct error ignored; /* at worst, a reader suspects damage */
+	uint64_t size;
 
-	(void)file_truncate(&lock->file, removing, &ignored);
+	if (file_size(&lock->file, &size, &ignored) == 0)
+		(void)file_truncate(&lock->file,
+		    (size & (3 ^ bit)) | (removing ? bit : 0), &ignored);
 }
 
 bool
