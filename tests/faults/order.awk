@@ -40,7 +40,7 @@ function need(pattern, step,    path) {
 			complain("the text of " path, step)
 	for (path in name)
 		if (path ~ pattern && path !~ EXPENDABLE && (!finished[path] || offset_of(path) == $3) &&
-		    !(step == "the commit point" && path in expired))
+		    !(step == "the commit point" && path in expired) && !(path in merged))
 			complain("the name " path, step)
 	for (path in relied_on)
 		if (path ~ pattern)
@@ -206,6 +206,15 @@ $2 ~ /write$/ {
 		data[$3] = relied_on[$3] = 1
 }
 
+# Until the pool is emptied, a merge that is lost is made again.
+$2 == "truncate" && $3 ~ /\/overview\.1\/log$/ {
+	for (file in merged) {
+		delete merged[file]
+		if (file in name)
+			complain("the name " file, "the pool is emptied")
+	}
+}
+
 # A log whose lines have been moved says so, and may come back; an undone one not.
 $2 == "truncate" && ($3 !~ /\/log$/ || last_state == "L") {
 	data[$3] = 1
@@ -233,6 +242,9 @@ $2 == "create" || $2 == "link" {
 
 $2 == "rename" {
 	check_rename($3, $4)
+	delete merged[$3]
+	if ($4 ~ /\.mix$/)
+		merged[$3] = 1
 	delete data[$3]
 	delete data[$4]
 	delete name[$4]
