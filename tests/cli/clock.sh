@@ -115,12 +115,6 @@ leapt() {
 	faketime -f "+${leap}d" "$@"
 }
 
-need_faketime() {
-	need faketime
-	case ${CFLAGS-} in *-fsanitize*) skip 'libfaketime and a sanitizer deadlock' ;; esac
-	! grep -q ld-musl "$(command -v expire)" || skip 'libfaketime is built for glibc'
-}
-
 # On a clock that runs so fast, a helper is late unless it is done at once.
 times_out() {
 	! faketime -f '+0 x10000000' newsimport -q "$1" >out 2>err && grep -q "$2' timed out" err

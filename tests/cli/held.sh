@@ -128,7 +128,7 @@ test_release_keeps_a_peer_to_its_groups() {
 }
 
 test_post_that_waited_is_not_too_old_for_peers() {
-	need faketime
+	need_faketime
 	holding_site 'hold all always'
 	printf 'Newsgroups: a.b\nSubject: S\nMessage-ID: <p@test>\n\nText.\n' | faketime -f -20d inews -h
 	newsmod release p@test

@@ -248,7 +248,7 @@ test_the_outbox() {
 }
 
 test_a_post_that_is_stuck_is_told_of_once() {
-	need faketime
+	need_faketime
 	mock_leaf
 	rm -f "$NEWSCTL/clock"
 	echo Text. | faketime -f -2h inews -n a.one -t Stuck -f jo@example.org
@@ -264,7 +264,7 @@ test_a_post_that_is_stuck_is_told_of_once() {
 }
 
 test_a_post_that_waited_is_dated_anew() {
-	need faketime
+	need_faketime
 	mock_leaf
 	rm -f "$NEWSCTL/clock"
 	echo Text. | faketime -f -60d inews -n a.one -t Late -f jo@example.org

@@ -85,7 +85,11 @@ run(struct stream text, struct slice input)
 	bad_parts_init(&parts, bad, &in);
 	split_init(&s, &in, &parts);
 	while ((result = split_next(&s, &p, &err)) == 1) {
-		left[list.count] = input.len - (size_t)in.text.offset;
+		/* Offsets start afresh once a pipe is copied to a file. */
+		const uint64_t end =
+		    in.text.end == STREAM_NO_END ? input.len : in.text.end;
+
+		left[list.count] = (size_t)(end - in.text.offset);
 		arrivals_add(&list, p.text)->kind = p.kind;
 	}
 	REQUIRE(result == 0);

@@ -31,6 +31,14 @@ need_root() {
 	[ "$(id -u)" -eq 0 ] || skip 'needs root'
 }
 
+# For running our own programs under it.
+need_faketime() {
+	need faketime
+	case ${CFLAGS-} in *-fsanitize*) skip 'libfaketime and a sanitizer deadlock' ;; esac
+	! grep -q ld-musl "$(command -v expire)" || skip 'libfaketime is built for glibc'
+	[ -z "${EMULATED-}" ] || skip 'libfaketime is built for this machine'
+}
+
 need_tls() {
 	need openssl
 	grep -q 'NEWS_TLS 1' "$B/config.h" || skip 'built without OpenSSL'
