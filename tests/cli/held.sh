@@ -82,6 +82,7 @@ test_damage_is_reported_and_not_released() {
 }
 
 test_new_posters() {
+	need_canlock
 	holding_site 'hold all new-poster 2'
 	(umask 077 && repeated 40 s >"$NEWSCTL/secret")
 	article peer a.b | rnews -h up

@@ -50,10 +50,6 @@ as() {
 	    env HOME="$T/$as_user" "$@"
 }
 
-need_canlock() {
-	! inews --version | grep -q 'without Cancel-Lock' || skip 'no libcanlock'
-}
-
 # proto GROUPS [HEADER...]: write a proto-article to $T/in.
 proto() {
 	{

@@ -31,6 +31,10 @@ need_root() {
 	[ "$(id -u)" -eq 0 ] || skip 'needs root'
 }
 
+need_canlock() {
+	! inews --version | grep -q 'without Cancel-Lock' || skip 'no libcanlock'
+}
+
 # For running our own programs under it.
 need_faketime() {
 	need faketime
