@@ -204,7 +204,10 @@ test_a_warm_ihave_keeps_to_its_budget() {
 	await grep -q attached attached
 	calls 200 >counts
 	read -r syncs all <counts
-	[ "$syncs" -le 300 ] || fail "$syncs syncs for 200 articles"
+	most=300
+	# Without syncfs, the checkpoint must sync each article's file.
+	[ "$STORE" != files ] || ! grep -q 'NEWS_PORTABLE 1' "$B/config.h" || most=500
+	[ "$syncs" -le $most ] || fail "$syncs syncs for 200 articles"
 	[ "$all" -le 16000 ] || fail "$all system calls for 200 articles"
 }
 
