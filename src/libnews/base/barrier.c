@@ -241,9 +241,30 @@ barrier_head_start(struct barrier *b, const struct dir *d)
 }
 
 static int
+start_writing(int fd)
+{
+	os_start_writing(fd);
+	return 0;
+}
+
+static int
+start_job(void *context, size_t i, struct error *err)
+{
+	const struct barrier *b = context;
+
+	return sync_target(&b->targets[i], start_writing, err);
+}
+
+/*
+ * Files that are all on their way to the disk can share one commit of the file
+ * system's journal, where each fsync(2) would otherwise ask for its own.
+ */
+static int
 sync_each(struct barrier *b, struct error *err)
 {
-	if (parallel_for_waits(b->count, fsync_job, b, err) == -1)
+	if ((b->count > FEW &&
+		parallel_for(b->count, start_job, b, err) == -1) ||
+	    parallel_for_waits(b->count, fsync_job, b, err) == -1)
 		return -1;
 	return os_fsync_leaves_cache() ? sync_file_systems(b, os_fsync, err) :
 					 0;

@@ -15,6 +15,9 @@
 #define MOST_WAITERS 32
 /* A thread pays for itself with about this many files to deal with. */
 #define FILES_PER_THREAD 12
+/* Waits for the disk are shared out more finely, once there are enough. */
+#define FEW_WAITS 16
+#define WAITS_PER_THREAD 3
 
 struct work {
 	int (*job)(void *context, size_t i, struct error *err);
@@ -266,10 +269,10 @@ do_jobs(void *argument)
 }
 
 static int
-run_jobs(struct work *w, size_t files, size_t most_threads)
+run_jobs(struct work *w, size_t wanted, size_t most_threads)
 {
 	pthread_t others[MOST_WAITERS - 1];
-	size_t wanted = files / FILES_PER_THREAD, started = 0;
+	size_t started = 0;
 	struct error ignored; /* with fewer threads it only takes longer */
 
 	if (wanted > w->count)
@@ -293,7 +296,8 @@ parallel_for_files(size_t count, size_t files,
 	struct work w = { job, context, count, 0, false, err };
 	const size_t cores = files > FILES_PER_THREAD ? os_cores() : 1;
 
-	return run_jobs(&w, files, cores < MOST_THREADS ? cores : MOST_THREADS);
+	return run_jobs(&w, files / FILES_PER_THREAD,
+	    cores < MOST_THREADS ? cores : MOST_THREADS);
 }
 
 int
@@ -311,5 +315,6 @@ parallel_for_waits(size_t count,
 {
 	struct work w = { job, context, count, 0, false, err };
 
-	return run_jobs(&w, count, MOST_WAITERS);
+	return run_jobs(&w, count > FEW_WAITS ? count / WAITS_PER_THREAD : 1,
+	    MOST_WAITERS);
 }
