@@ -5,6 +5,7 @@
  * with one Message-ID, so the first copy must be filed for both.  Where that
  * could not be done, the second is filed under another ID.
  */
+#include <stdlib.h>
 #include <sysexits.h>
 
 #include "news/config/batchparms.h"
@@ -21,6 +22,29 @@ struct lists {
 	struct batchparms parms;
 	struct active *active;
 };
+
+/* Any faulty line of batchparms may be meant for a list. */
+struct lists *
+lists_load(const struct site *site, struct error *err)
+{
+	struct lists *l = mem_alloc(1, sizeof *l);
+
+	if (sys_load(&l->sys, site, err) != -1 &&
+	    batchparms_load(&l->parms, site, err) != -1 &&
+	    (l->active = active_load(&site->ctl, err)) != NULL)
+		return l;
+	lists_free(l);
+	return NULL;
+}
+
+void
+lists_free(struct lists *l)
+{
+	active_free(l->active);
+	batchparms_free(&l->parms);
+	sys_free(&l->sys);
+	free(l);
+}
 
 /* The address to which a feed is mailed, or NULL. */
 static const char *
@@ -108,8 +132,8 @@ add_path(struct gating *g, const struct lists *l)
 		buf_add_string(&g->path, "mail.invalid!");
 }
 
-static int
-place(struct gating *g, const struct lists *l, struct slice name,
+int
+lists_place(struct gating *g, const struct lists *l, struct slice name,
     struct slice head, struct error *err)
 {
 	const struct group *group = carried(l, name);
@@ -131,37 +155,6 @@ place(struct gating *g, const struct lists *l, struct slice name,
 	return 0;
 }
 
-/* Any faulty line of batchparms may be meant for a list. */
-static int
-load(struct lists *l, const struct site *site, struct error *err)
-{
-	return sys_load(&l->sys, site, err) == -1 ||
-		batchparms_load(&l->parms, site, err) == -1 ||
-		(l->active = active_load(&site->ctl, err)) == NULL ?
-	    -1 :
-	    0;
-}
-
-static void
-unload(struct lists *l)
-{
-	active_free(l->active);
-	batchparms_free(&l->parms);
-	sys_free(&l->sys);
-}
-
-int
-lists_place(struct gating *g, const struct site *site, struct slice group,
-    struct slice head, struct error *err)
-{
-	struct lists l = { 0 };
-	const int result =
-	    load(&l, site, err) == -1 ? -1 : place(g, &l, group, head, err);
-
-	unload(&l);
-	return result;
-}
-
 /* Has the group this link?  Or may it be a post of ours that a list returns? */
 static bool
 is_near(const struct lists *l, struct slice group, const struct histlink *link)
@@ -179,30 +172,26 @@ is_near(const struct lists *l, struct slice group, const struct histlink *link)
 }
 
 int
-lists_place_again(struct gating *g, const struct site *site, struct slice id,
-    struct error *err)
+lists_place_again(struct gating *g, const struct lists *l,
+    const struct site *site, struct slice id, struct error *err)
 {
 	struct view *view = view_open(site, STORE_ANY_ORDER, err);
 	struct slice groups = buf_slice(&g->groups);
 	const struct slice group = slice_cut(&groups, ',');
-	struct lists l = { 0 };
 	struct index_hit hit;
 	struct histlink link;
 	int result = view != NULL ? view_find(view, id, &hit, err) : -1;
 
 	/* What was refused, cancelled or taken down must not come back so. */
-	if (result == 1 &&
-	    (result = histline_has(&hit.entry, LINK_LIVE)) == 1 &&
-	    load(&l, site, err) == -1)
-		result = -1;
+	if (result == 1)
+		result = histline_has(&hit.entry, LINK_LIVE);
 	while (result == 1 && histline_next(&hit.entry.links, &link))
-		result = !is_near(&l, group, &link);
+		result = !is_near(l, group, &link);
 	if ((g->again = result == 1)) {
 		g->groups.len = group.len;
 		g->path.len = 0;
-		add_path(g, &l);
+		add_path(g, l);
 	}
-	unload(&l);
 	view_close(view);
 	return result;
 }

@@ -140,6 +140,7 @@ take(struct site *site, struct mail *m, struct slice group, struct gating *g,
     struct error *err)
 {
 	const char *automatic;
+	struct lists *lists;
 	int result;
 
 	if (read_mail(&m->found, site->conf.max_article, err) == -1)
@@ -150,12 +151,16 @@ take(struct site *site, struct mail *m, struct slice group, struct gating *g,
 		return EX_DATAERR;
 	if ((automatic = mail_automatic(m)) != NULL)
 		return pass_over(site, m, automatic, err);
+	if ((lists = lists_load(site, err)) == NULL)
+		return -1;
 	/* History is asked last, since two copies may come at once. */
-	if ((result = lists_place(g, site, group, m->article.head, err)) != 0 ||
-	    (result = gate(site, m, g, err)) != 0 ||
-	    (result = lists_place_again(g, site, mail_id(m), err)) != 1)
-		return result;
-	return gate(site, m, g, err);
+	if ((result = lists_place(g, lists, group, m->article.head, err)) ==
+		0 &&
+	    (result = gate(site, m, g, err)) == 0 &&
+	    (result = lists_place_again(g, lists, site, mail_id(m), err)) == 1)
+		result = gate(site, m, g, err);
+	lists_free(lists);
+	return result;
 }
 
 int

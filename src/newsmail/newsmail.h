@@ -41,17 +41,22 @@ void mail_convert(struct buf *b, const struct mail *m, const struct gating *g);
 
 /* lists.c */
 
+/* The site's groups, and its feeds that are mailing lists. */
+struct lists;
+
+struct lists *lists_load(const struct site *site, struct error *err);
+void lists_free(struct lists *l);
 /*
- * Fill in g's groups and path for a mail that came for this group.  Returns -1
- * for local trouble, 0, or the exit code of a bounce, with the reason in err.
+ * Fill in g's groups and path for a mail that came for this group.  Returns 0,
+ * or the exit code of a bounce, with the reason in err.
  */
-int lists_place(struct gating *g, const struct site *site, struct slice group,
+int lists_place(struct gating *g, const struct lists *l, struct slice group,
     struct slice head, struct error *err);
 /*
  * Then: is this ID filed, but only in groups that have nothing to do with that
  * group's lists?  If so, make g fit that group alone.  Returns 1, 0 or -1.
  */
-int lists_place_again(struct gating *g, const struct site *site,
-    struct slice id, struct error *err);
+int lists_place_again(struct gating *g, const struct lists *l,
+    const struct site *site, struct slice id, struct error *err);
 
 #endif
