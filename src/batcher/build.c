@@ -91,11 +91,10 @@ copy_article(struct building *b, struct batch *batch, struct error *err)
 bool
 posted_here(struct slice article)
 {
-	struct slice path = header_find(article, "Path"), site;
-	struct slice info = header_find(article, "Injection-Info"), us;
+	struct slice path = header_find(article, "Path"), us, site;
 
 	return path_next(&path, &us) && !path_next(&path, &site) &&
-	    slice_equal(slice_trim(slice_cut(&info, ';')), us);
+	    slice_equal(article_injector(article), us);
 }
 
 /* Make the head in b->text, and the rest of its article, the whole batch. */

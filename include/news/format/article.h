@@ -91,6 +91,8 @@ size_t article_strip_crs(char *text, size_t len);
 void header_skip_comments(struct slice *rest);
 /* Part text at its empty line, which is left out.  False if it has none. */
 bool article_split(struct slice text, struct slice *head, struct slice *body);
+/* The site that its Injection-Info names, or nothing. */
+struct slice article_injector(struct slice head);
 /* How many lines its body has. */
 size_t article_lines(const struct article *a);
 /* When its Expires says that it should go, from 1; or 0 if it does not say. */

@@ -335,6 +335,14 @@ article_split(struct slice text, struct slice *head, struct slice *body)
 	return false;
 }
 
+struct slice
+article_injector(struct slice head)
+{
+	struct slice info = header_find(head, "Injection-Info");
+
+	return slice_trim(slice_cut(&info, ';'));
+}
+
 size_t
 article_lines(const struct article *a)
 {

@@ -279,10 +279,9 @@ static bool
 was_dated_elsewhere(const struct relay *r, const struct article *a)
 {
 	struct slice path = a->value[HEADER_PATH], site;
-	struct slice injector = header_find(a->head, "Injection-Info");
 
 	return path_next(&path, &site) &&
-	    !slice_is(slice_trim(slice_cut(&injector, ';')), r->site->name);
+	    !slice_is(article_injector(a->head), r->site->name);
 }
 
 static void
