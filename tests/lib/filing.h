@@ -17,26 +17,38 @@ open_site_with(struct site *site, const char *conf)
 	open_new_site(site, "a 00000 00001 y\nb 00000 00001 y\n");
 }
 
-/* Import <NAME@test>, whose body is "The text of NAME.", in one commit. */
+/* Offer <NAME@test>, whose body is "The text of NAME.", and make it in text. */
+static inline enum verdict
+offer_to(struct relay *r, struct buf *text, const char *name,
+    const char *groups)
+{
+	const struct origin origin = { .taken = time(NULL) };
+	enum verdict verdict;
+	struct article a;
+	struct error err;
+
+	buf_printf(text,
+	    "Path: up!jo\nFrom: jo@example.org\nNewsgroups: %s\n"
+	    "Subject: About %s\nMessage-ID: <%s@test>\n"
+	    "Date: 1 Jan 2020 00:00:00 +0000\n\nThe text of %s.\n",
+	    groups, name, name, name);
+	assert_ok(article_parse(&a, buf_slice(text), text->len, &err), &err);
+	assert_ok(relay_offer(r, &a, NULL, &origin, &verdict, &err), &err);
+	return verdict;
+}
+
+/* Import it, in one commit. */
 static inline enum verdict
 offer_article(const struct site *site, const char *name, const char *groups)
 {
-	const struct origin origin = { .taken = time(NULL) };
 	struct buf text = { 0 };
 	enum verdict verdict;
-	struct article a;
 	struct error err;
 	struct relay *r =
 	    relay_open(site, (struct relay_options){ .import = true }, &err);
 
 	assert_ok(r != NULL ? 0 : -1, &err);
-	buf_printf(&text,
-	    "Path: up!jo\nFrom: jo@example.org\nNewsgroups: %s\n"
-	    "Subject: About %s\nMessage-ID: <%s@test>\n"
-	    "Date: 1 Jan 2020 00:00:00 +0000\n\nThe text of %s.\n",
-	    groups, name, name, name);
-	assert_ok(article_parse(&a, buf_slice(&text), text.len, &err), &err);
-	assert_ok(relay_offer(r, &a, NULL, &origin, &verdict, &err), &err);
+	verdict = offer_to(r, &text, name, groups);
 	assert_ok(relay_commit(r, &err), &err);
 	relay_close(r);
 	buf_free(&text);
