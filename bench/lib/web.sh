@@ -109,6 +109,8 @@ million_pages() {
 	sort -k 2,2nr "$NEWSCTL/active" | awk 'NR == 1 { print "/g/" $1 "/" }' |
 		pages_a_second "pages-group-$1"
 	awk -v all="$(wc -l <"$NEWSCTL/history")" 'NR % int(all / 1000 + 1) == 0 { print $1 }' \
-		"$NEWSCTL/history" | encode_ids | sed 's|^|/id/|' | pages_a_second "pages-article-$1"
+		"$NEWSCTL/history" | encode_ids | sed 's|^|/id/|' >"$work/articles"
+	pages_a_second "pages-article-$1" <"$work/articles"
+	sed 's|$|/thread|' "$work/articles" | pages_a_second "pages-thread-$1"
 	stop_server
 }
