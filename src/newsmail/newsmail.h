@@ -47,10 +47,10 @@ struct lists;
 struct lists *lists_load(const struct site *site, struct error *err);
 void lists_free(struct lists *l);
 /*
- * Fill in g's groups and path for a mail that came for this group.  Returns 0,
+ * Fill in g's groups and path for a mail that came for this name.  Returns 0,
  * or the exit code of a bounce, with the reason in err.
  */
-int lists_place(struct gating *g, const struct lists *l, struct slice group,
+int lists_place(struct gating *g, const struct lists *l, struct slice name,
     struct slice head, struct error *err);
 /*
  * Then: is this ID filed, but only in groups that have nothing to do with that

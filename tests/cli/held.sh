@@ -142,13 +142,30 @@ test_post_that_waited_is_not_too_old_for_peers() {
 }
 
 test_poster_withdraws_a_held_post_past_the_quota() {
-	grep -q 'NEWS_CANLOCK 1' "$B/config.h" || skip 'built without libcanlock'
+	need_canlock
 	holding_site 'hold all always'
 	(umask 077 && repeated 40 s >"$NEWSCTL/secret")
 	setting 'nntp-posts 1'
 	post_id p a.b
 	post_id c a.b 'Control: cancel <p@test>'
 	codes '340 240'
+	same "$(held)" ''
+}
+
+test_a_nameless_poster_withdraws_only_with_a_key_of_their_own() {
+	need_canlock
+	holding_site 'hold all always'
+	(umask 077 && repeated 40 s >"$NEWSCTL/secret")
+	serve
+	key=$(printf mine | openssl base64)
+	lock=$(printf %s "$key" | openssl dgst -sha256 -binary | openssl base64)
+	post a.b 'Message-ID: <p@test>' "Cancel-Lock: sha256:$lock" | talk
+	same "$(held)" p
+	post a.b 'Control: cancel <p@test>' 'Cancel-Key: sha256:AAAA' | talk
+	codes '200 340 441'
+	same "$(held)" p
+	post a.b 'Control: cancel <p@test>' "Cancel-Key: sha256:$key" | talk
+	codes '200 340 240'
 	same "$(held)" ''
 }
 

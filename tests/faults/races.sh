@@ -1,5 +1,6 @@
 # Every use of threads, under ThreadSanitizer, in a build of its own.
 . tests/faults/site.sh
+. tests/lib/web.sh
 
 sanitized() {
 	echo 'int main(void) { return 0; }' >probe.c
@@ -48,6 +49,29 @@ test_no_data_race() {
 		exits 75 setarch -R faulty -f eio -n $point "$T/disk" "$T/trace" \
 		    "$B/tsan/bin/rnews" "$T/batch"
 	done
+	absent "$T"/race.*
+}
+
+test_no_data_race_in_search_and_the_web() {
+	need_web
+	sanitized
+	new_site here a.b c.d
+	articles 2000 a.b,c.d x | rnews
+	watch newsindex
+	reply late a.b x1 | rnews
+	setarch -R "$B/tsan/bin/newsweb" -g all -l 127.0.0.1:0 >web.out &
+	WEB_SERVER=$!
+	at_exit stop_web
+	await grep -q listening web.out
+	WEB=$(sed -n 's|^listening on \(.*\)/$|\1|p' web.out)
+	for _ in 1 2 3 4 5 6 7 8; do
+		for path in / /g/a.b/ /g/c.d/feed.atom /id/late@test /id/x1@test/thread '/search?q=text'; do
+			printf 'url = "%s"\noutput = /dev/null\n' "$WEB$path"
+		done
+	done | fetch --parallel --parallel-immediate --parallel-max 8 -w '%{http_code}\n' -K - >codes
+	stop_web || fail "$(cat "$T"/race.*)"
+	# Under the sanitizer a page may run out of time.
+	same "$(grep -v 503 codes | sort -u)" 200
 	absent "$T"/race.*
 }
 

@@ -163,17 +163,22 @@ served() {
 	} | nntptalk "$1" | grep -Ev '^2(0[015]|20) ' >"$2.text"
 }
 
-test_follows_inn_and_takes_its_place() {
+# inn_primary MARKS: start INN at $inn_at, with three groups that have these marks.
+inn_primary() {
 	need_root
 	inn_fetch || skip 'INN cannot be fetched'
 	INN=$T/inn
-	printf '%s 700 701 y\n' a.one a.two a.three >active
+	printf "%s $1 y\n" a.one a.two a.three >active
 	inn_configure "$INN" oak active
 	inn_readers "$INN"
 	inn_set "$INN" docancels all
 	at_exit "inn_stop $INN"
 	inn_at=127.0.0.1:$(inn_run "$INN" innconfval port)
 	inn_start "$INN"
+}
+
+test_follows_inn_and_takes_its_place() {
+	inn_primary '700 701'
 	crossing 600 a | to_inn
 
 	use_site fir
@@ -220,15 +225,8 @@ test_follows_inn_and_takes_its_place() {
 }
 
 test_stops_when_inn_has_lost_its_spool() { # on packs
-	need_root
-	inn_fetch || skip 'INN cannot be fetched'
-	INN=$T/inn
-	printf '%s 0 1 y\n' a.one a.two a.three >active
-	inn_configure "$INN" oak active
-	inn_readers "$INN"
-	at_exit "inn_stop $INN"
-	PRIMARY=nntp://127.0.0.1:$(inn_run "$INN" innconfval port)
-	inn_start "$INN"
+	inn_primary '0 1'
+	PRIMARY=nntp://$inn_at
 	crossing 300 a | to_inn
 	new_replica fir
 	nntppull
