@@ -12,6 +12,7 @@
 #include "news/commit/turn.h"
 #include "news/config/sys.h"
 #include "news/format/date.h"
+#include "news/site/clock.h"
 #include "news/site/lock.h"
 #include "news/site/log.h"
 
@@ -31,24 +32,35 @@ static const char help[] =
 struct options {
 	bool verbose, drop, refill;
 	int64_t from, until;
+	bool from_is_age;
 	uint64_t stay; /* seconds */
 };
 
+static bool
+read_age(struct slice text, int64_t *seconds)
+{
+	const bool days = slice_ends(text, "d");
+	uint64_t n;
+
+	if ((!days && !slice_ends(text, "h")) ||
+	    !slice_number(slice_head(text, text.len - 1), 100000, &n))
+		return false;
+	*seconds = (int64_t)n * (days ? DAY : 3600);
+	return true;
+}
+
 static int64_t
-read_time(const char *text)
+read_time(const char *text, bool *is_age)
 {
 	const struct slice all = slice_of(text);
-	const struct slice number = slice_head(all, all.len - 1);
 	uint64_t n;
 	int64_t when;
 
+	if ((*is_age = read_age(all, &when)))
+		return time(NULL) - when;
 	/* Eight digits are meant as a date, not as a time in 1970. */
 	if (all.len != 8 && slice_number(all, INT64_MAX, &n))
 		return (int64_t)n;
-	if (slice_ends(all, "d") && slice_number(number, 100000, &n))
-		return time(NULL) - (int64_t)n * DAY;
-	if (slice_ends(all, "h") && slice_number(number, 100000, &n))
-		return time(NULL) - (int64_t)n * 3600;
 	if (date_parse(all, &when))
 		return when;
 	program_warn("`%s' is not a time; write 2026-01-31, 36h or 7d", text);
@@ -59,6 +71,7 @@ static struct options
 read_options(int argc, char **argv)
 {
 	struct options o = { .until = INT64_MAX };
+	bool until_is_age;
 	int c;
 
 	while ((c = getopt(argc, argv, "dr:u:vw:")) != -1)
@@ -66,9 +79,9 @@ read_options(int argc, char **argv)
 			o.drop = true;
 		} else if (c == 'r') {
 			o.refill = true;
-			o.from = read_time(optarg);
+			o.from = read_time(optarg, &o.from_is_age);
 		} else if (c == 'u') {
-			o.until = read_time(optarg);
+			o.until = read_time(optarg, &until_is_age);
 		} else if (c == 'v') {
 			o.verbose = true;
 		} else if (c != 'w' ||
@@ -196,13 +209,16 @@ requeue_site(struct site *site, const struct options *o, const char *name,
 {
 	struct buf text = { 0 };
 	uint64_t lines = 0;
+	int64_t leap = 0;
 	int result;
 
+	if (o->from_is_age && clock_leap(site, &leap, err) == -1)
+		return -1;
 	if (o->drop)
 		result = drop_queues(site, name, &lines, err);
 	else
-		result =
-		    refill_queue(site, name, o->from, o->until, &lines, err);
+		result = refill_queue(site, name, o->from - leap, o->until,
+		    &lines, err);
 	if (result == -1)
 		return -1;
 	buf_printf(&text, "%s: %s %" PRIu64 " article%s", name,

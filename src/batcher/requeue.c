@@ -195,7 +195,6 @@ scan_history(struct refill *r, struct error *err)
 
 	if (lock == NULL)
 		return -1;
-	/* By a wrong clock, "the last week" would hold nothing. */
 	if (clock_check(r->site, err) == -1 ||
 	    turn_settled_history(lock, &r->length, err) == -1 ||
 	    (r->active = active_load(&r->site->ctl, err)) == NULL ||

@@ -10,6 +10,7 @@
 #include "news/commit/turn.h"
 #include "news/format/settings.h"
 #include "news/incoming/incoming.h"
+#include "news/site/clock.h"
 #include "news/site/log.h"
 
 /* So many calls in a row may get nowhere. */
@@ -214,6 +215,7 @@ pull(struct pull *p, struct error *err)
 
 	if (incoming_paused(p->site, err) != 0 ||
 	    turn_finish_pending(p->site, err) == -1 ||
+	    clock_leap(p->site, &p->leap, err) == -1 ||
 	    intake_open(&p->intake, p->site,
 		(struct relay_options){
 		    .source = o->peer, .import = o->import, .pulled = true },

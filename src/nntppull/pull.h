@@ -99,6 +99,7 @@ struct request {
 struct pull {
 	struct site *site;
 	const struct options *options;
+	int64_t leap; /* of the clock */
 	struct job *jobs;
 	size_t job_count, job_room;
 	struct arena names;

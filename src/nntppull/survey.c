@@ -72,6 +72,9 @@ add_bookmark(struct pull *p, struct job *job, uint64_t number)
 		/* Whatever is written from now on is wanted. */
 		bookmark->since = time(NULL) + (number > 0 ? 1 : -MOST_DELAY);
 	}
+	/* The limit stays, so a wrong clock would keep news out for long. */
+	bookmark->since =
+	    bookmark->since > p->leap ? bookmark->since - p->leap : 0;
 	/* A group that seems empty may get its old articles back. */
 	if (is_empty(job))
 		bookmark->dated = INT64_MAX;

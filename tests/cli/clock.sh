@@ -45,6 +45,16 @@ test_a_leap_ahead_stops_only_expiry() {
 	cmp believed "$NEWSCTL/clock"
 }
 
+test_a_refill_counts_its_age_from_before_a_leap() {
+	need_faketime
+	busy_site
+	echo 'oak:all:f:' >>"$NEWSCTL/sys"
+	exits 0 leapt 400 batcher -r 1d oak
+	has 'refilled with 1 article$' out
+	exits 0 leapt 400 batcher -r "$(day 399)" oak
+	has 'refilled with 0 articles' out
+}
+
 test_too_old_is_judged_by_the_time_before_a_gap() {
 	for gap in 20 365; do
 		rm -rf fir

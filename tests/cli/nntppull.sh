@@ -213,6 +213,18 @@ test_a_limit_holds_for_a_group_that_first_seems_empty() {
 	same "$(filed)" a2
 }
 
+test_a_limit_set_under_a_wrong_clock_keeps_no_news_out() {
+	need_faketime
+	puller
+	rnews -U
+	exits 0 faketime -f +400d nntppull -d 2 -g misc.test "$URL"
+	exits 0 faketime -f +400d nntppull -n 5 -g misc.other "$URL"
+	fill misc.test a 1
+	fill misc.other b 1
+	pulls
+	same "$(filed)" 'a1 b1'
+}
+
 test_marks_of_the_first_version_are_read() {
 	puller
 	fill misc.test a 1 2

@@ -38,6 +38,11 @@ void clock_bear_out(const struct site *site, int64_t date);
  * not have been so then.
  */
 int clock_doubt(const struct site *site, int64_t *seconds, struct error *err);
+/*
+ * The length of a leap forward that nothing has borne out, or 0.  An age that
+ * chooses news is made this much longer, or it might choose none.
+ */
+int clock_leap(const struct site *site, int64_t *seconds, struct error *err);
 /* When input was taken, by its stamp; but now, if no sound clock made that. */
 int64_t clock_taken(int64_t stamp);
 

@@ -185,6 +185,19 @@ clock_doubt(const struct site *site, int64_t *seconds, struct error *err)
 	return 0;
 }
 
+int
+clock_leap(const struct site *site, int64_t *seconds, struct error *err)
+{
+	const int64_t now = time(NULL);
+	struct belief b;
+
+	if (read_belief(site, &b, err) == -1)
+		return -1;
+	*seconds =
+	    now > b.last && !is_believed(site, &b, now) ? now - b.last : 0;
+	return 0;
+}
+
 int64_t
 clock_taken(int64_t stamp)
 {
