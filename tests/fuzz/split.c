@@ -42,13 +42,12 @@ account(struct slice input, const struct arrivals *list, const size_t *left,
 							      PART_REST],
 			    input.len - left[i]);
 		} else if (item->kind == ARRIVAL_START) {
-			take_kept(&input, &kept[PART_OVERSIZE],
-			    counted ? count.line_len + (size_t)count.bytes :
-				      SIZE_MAX);
+			const size_t len = input.len - left[i];
+
 			/* Its count may have left out the CRs. */
-			while (kept[PART_OVERSIZE].len > 0 &&
-			    !batch_count(kept[PART_OVERSIZE], &count))
-				take_kept(&input, &kept[PART_OVERSIZE], 1);
+			REQUIRE(counted ? len >= count.line_len + count.bytes :
+					  left[i] == 0);
+			take_kept(&input, &kept[PART_OVERSIZE], len);
 		} else {
 			REQUIRE(counted || list->count == 1);
 			input = slice_from(input, counted ? count.line_len : 0);
