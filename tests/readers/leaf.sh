@@ -72,7 +72,7 @@ test_slrn_that_counts_group_by_group() {
 test_neomutt() {
 	a_leaf
 	printf 'set %s\n' "news_server=news://$AT" ssl_starttls=no ssl_force_tls=no \
-	    "folder=$T/nobody" "tmpdir=$T" sendmail=false >neomuttrc
+	    "folder=$T/nobody" "tmpdir=$T/nobody" sendmail=false >neomuttrc
 	start "neomutt -n -F $T/neomuttrc -G"
 	has_only_listed comp.lang.c
 	on comp.lang.c Enter

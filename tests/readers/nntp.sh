@@ -93,7 +93,7 @@ test_neomutt() {
 	a_server
 	listen
 	printf 'set %s\n' "news_server=news://$AT" ssl_starttls=no ssl_force_tls=no \
-	    from=jo@example.org record= "folder=$T/nobody" "tmpdir=$T" sendmail=false include=yes \
+	    from=jo@example.org record= "folder=$T/nobody" "tmpdir=$T/nobody" sendmail=false include=yes \
 	    fast_reply=yes user_agent=yes followup_to_poster=no post_moderated=yes >neomuttrc
 	echo 'bind pager F followup-message' >>neomuttrc
 	start "neomutt -n -F $T/neomuttrc -f news://$AT/comp.lang.c"
