@@ -29,10 +29,14 @@ static const char help[] =
     "  -u until  ... and no later than this\n"
     "A time is a date, seconds since 1970, or an age such as 36h or 7d.\n";
 
+struct moment {
+	int64_t when;
+	bool is_age; /* so it is only as right as the clock */
+};
+
 struct options {
 	bool verbose, drop, refill;
-	int64_t from, until;
-	bool from_is_age;
+	struct moment from, until;
 	uint64_t stay; /* seconds */
 };
 
@@ -49,20 +53,20 @@ read_age(struct slice text, int64_t *seconds)
 	return true;
 }
 
-static int64_t
-read_time(const char *text, bool *is_age)
+static struct moment
+read_time(const char *text)
 {
 	const struct slice all = slice_of(text);
 	uint64_t n;
 	int64_t when;
 
-	if ((*is_age = read_age(all, &when)))
-		return time(NULL) - when;
+	if (read_age(all, &when))
+		return (struct moment){ time(NULL) - when, true };
 	/* Eight digits are meant as a date, not as a time in 1970. */
 	if (all.len != 8 && slice_number(all, INT64_MAX, &n))
-		return (int64_t)n;
+		return (struct moment){ (int64_t)n, false };
 	if (date_parse(all, &when))
-		return when;
+		return (struct moment){ when, false };
 	program_warn("`%s' is not a time; write 2026-01-31, 36h or 7d", text);
 	program_usage();
 }
@@ -70,8 +74,7 @@ read_time(const char *text, bool *is_age)
 static struct options
 read_options(int argc, char **argv)
 {
-	struct options o = { .until = INT64_MAX };
-	bool until_is_age;
+	struct options o = { .until.when = INT64_MAX };
 	int c;
 
 	while ((c = getopt(argc, argv, "dr:u:vw:")) != -1)
@@ -79,19 +82,19 @@ read_options(int argc, char **argv)
 			o.drop = true;
 		} else if (c == 'r') {
 			o.refill = true;
-			o.from = read_time(optarg, &o.from_is_age);
+			o.from = read_time(optarg);
 		} else if (c == 'u') {
-			o.until = read_time(optarg, &until_is_age);
+			o.until = read_time(optarg);
 		} else if (c == 'v') {
 			o.verbose = true;
 		} else if (c != 'w' ||
 		    !slice_number(slice_of(optarg), UINT32_MAX, &o.stay)) {
 			program_usage();
 		}
-	if ((o.drop && o.refill) || (o.until != INT64_MAX && !o.refill) ||
+	if ((o.drop && o.refill) || (o.until.when != INT64_MAX && !o.refill) ||
 	    ((o.drop || o.refill) && (optind == argc || o.stay > 0)))
 		program_usage();
-	if (o.from > o.until) {
+	if (o.from.when > o.until.when) {
 		program_warn("the time after -u is earlier than that after -r");
 		program_usage();
 	}
@@ -204,21 +207,27 @@ batch_site(struct target *t, struct error *err)
 }
 
 static int
+refill_site(struct site *site, const struct options *o, const char *name,
+    uint64_t *lines, struct error *err)
+{
+	int64_t leap;
+
+	if (clock_leap(site, &leap, err) == -1)
+		return -1;
+	return refill_queue(site, name,
+	    o->from.when - (o->from.is_age ? leap : 0),
+	    o->until.when - (o->until.is_age ? leap : 0), lines, err);
+}
+
+static int
 requeue_site(struct site *site, const struct options *o, const char *name,
     struct error *err)
 {
 	struct buf text = { 0 };
 	uint64_t lines = 0;
-	int64_t leap = 0;
-	int result;
+	const int result = o->drop ? drop_queues(site, name, &lines, err) :
+				     refill_site(site, o, name, &lines, err);
 
-	if (o->from_is_age && clock_leap(site, &leap, err) == -1)
-		return -1;
-	if (o->drop)
-		result = drop_queues(site, name, &lines, err);
-	else
-		result = refill_queue(site, name, o->from - leap, o->until,
-		    &lines, err);
 	if (result == -1)
 		return -1;
 	buf_printf(&text, "%s: %s %" PRIu64 " article%s", name,

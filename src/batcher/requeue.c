@@ -195,6 +195,7 @@ scan_history(struct refill *r, struct error *err)
 
 	if (lock == NULL)
 		return -1;
+	/* By a clock set back, "the last week" would hold years of news. */
 	if (clock_check(r->site, err) == -1 ||
 	    turn_settled_history(lock, &r->length, err) == -1 ||
 	    (r->active = active_load(&r->site->ctl, err)) == NULL ||

@@ -53,6 +53,16 @@ test_a_refill_counts_its_age_from_before_a_leap() {
 	has 'refilled with 1 article$' out
 	exits 0 leapt 400 batcher -r "$(day 399)" oak
 	has 'refilled with 0 articles' out
+	exits 0 leapt 400 batcher -r 7d -u 1d oak
+	has 'refilled with 0 articles' out
+}
+
+test_a_refill_refuses_a_clock_set_back() {
+	busy_site
+	echo 'oak:all:f:' >>"$NEWSCTL/sys"
+	last_ran 365
+	exits 75 batcher -r 1d oak
+	has 'the clock says .* last ran on' err
 }
 
 test_too_old_is_judged_by_the_time_before_a_gap() {
