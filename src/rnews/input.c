@@ -61,7 +61,8 @@ offer_list(struct input *in, struct arrivals *list, struct error *err)
 
 		if (intake_offer(in->intake, list, i, in->origin, err) == -1 ||
 		    (in->reuse != NULL &&
-			reuse_check(in->reuse, list, a, err) == -1) ||
+			reuse_check(in->reuse, in->intake->relay, list, a,
+			    err) == -1) ||
 		    (arrival_is_unfit(a) && keep_unfit(in, a, err) == -1))
 			return -1;
 		if (a->kind == ARRIVAL_DAMAGE) {

@@ -3,9 +3,6 @@
 
 #include "news/format/copy.h"
 
-/* More articles than one commit can hold. */
-#define MOST_RECENT 100000
-
 struct filed {
 	uint64_t id_hash, digest;
 };
@@ -17,25 +14,19 @@ key_of(const struct filed *f)
 }
 
 static void
-forget(struct recent *recent)
+forget(struct reuse *r)
 {
-	table_free(&recent->by_id);
-	arena_free(&recent->arena);
+	table_free(&r->by_id);
+	arena_free(&r->arena);
 }
 
 static void
 remember(struct reuse *r, struct filed filed)
 {
-	struct filed *kept;
+	struct filed *kept = arena_alloc(&r->arena, sizeof *kept);
 
-	if (r->newer.by_id.count == MOST_RECENT) {
-		forget(&r->older);
-		r->older = r->newer;
-		r->newer = (struct recent){ 0 };
-	}
-	kept = arena_alloc(&r->newer.arena, sizeof *kept);
 	*kept = filed;
-	(void)table_add(&r->newer.by_id, key_of(kept), kept);
+	(void)table_add(&r->by_id, key_of(kept), kept);
 }
 
 /* Returns 1, 0 or -1.  One that has been removed differs from nothing. */
@@ -63,8 +54,8 @@ differs_from_stored(struct reuse *r, const struct article *a, struct error *err)
 }
 
 int
-reuse_check(struct reuse *r, struct arrivals *list, struct arrival *a,
-    struct error *err)
+reuse_check(struct reuse *r, const struct relay *relay, struct arrivals *list,
+    struct arrival *a, struct error *err)
 {
 	const struct filed *known;
 	struct filed this;
@@ -73,6 +64,9 @@ reuse_check(struct reuse *r, struct arrivals *list, struct arrival *a,
 	if (a->kind != ARRIVAL_WHOLE || a->verdict == VERDICT_UNFIT ||
 	    a->verdict == VERDICT_UNWANTED)
 		return 0;
+	if (r->turn != relay_turns(relay))
+		forget(r);
+	r->turn = relay_turns(relay);
 	this =
 	    (struct filed){ copy_id_hash(a->article.value[HEADER_MESSAGE_ID]),
 		    copy_digest(a->article.text) };
@@ -80,8 +74,7 @@ reuse_check(struct reuse *r, struct arrivals *list, struct arrival *a,
 		remember(r, this);
 		return 0;
 	}
-	if ((known = table_get(&r->newer.by_id, key_of(&this))) == NULL)
-		known = table_get(&r->older.by_id, key_of(&this));
+	known = table_get(&r->by_id, key_of(&this));
 	differs = known != NULL ? known->digest != this.digest :
 				  differs_from_stored(r, &a->article, err);
 	if (differs == 1)
@@ -94,6 +87,5 @@ void
 reuse_free(struct reuse *r)
 {
 	view_close(r->view);
-	forget(&r->newer);
-	forget(&r->older);
+	forget(r);
 }

@@ -10,22 +10,22 @@
 #include "news/base/mem.h"
 #include "news/base/table.h"
 #include "news/relay/arrivals.h"
+#include "news/relay/relay.h"
 #include "news/view/view.h"
 
 /* Zeroed but for the site, it is ready. */
 struct reuse {
 	const struct site *site;
 	struct view *view;
-	/* The view cannot yet show the latest articles, so these note them. */
-	struct recent {
-		struct table by_id;
-		struct arena arena;
-	} newer, older;
+	/* The view cannot yet show this turn's articles, so these note them. */
+	uint64_t turn;
+	struct table by_id;
+	struct arena arena;
 };
 
 /* Given each article with its verdict, make such a duplicate unfit. */
-int reuse_check(struct reuse *r, struct arrivals *list, struct arrival *a,
-    struct error *err);
+int reuse_check(struct reuse *r, const struct relay *relay,
+    struct arrivals *list, struct arrival *a, struct error *err);
 void reuse_free(struct reuse *r);
 
 #endif

@@ -96,6 +96,19 @@ test_rnews_keeps_a_different_article_of_an_import() {
 	has 'a different article has this Message-ID' "$NEWSARTS"/in.coming/bad/*.why
 }
 
+test_an_import_compares_with_what_it_committed_earlier() {
+	new_site elm misc.test
+	saying kites a misc.test | rnews -i
+	{
+		saying kites a misc.test | framed
+		saying oars b misc.new | framed
+		saying sails c misc.new | framed
+		await newshist '<b@test>' >&2
+		for body in oars rafts; do saying $body b misc.new | framed; done
+	} | rnews -i -c
+	same "$(cat "$NEWSARTS"/in.coming/bad/* | grep -E '^[a-z]+$' | xargs)" rafts
+}
+
 test_a_file_that_unpacks_to_too_much_is_refused() {
 	need tar truncate
 	long a >sparse

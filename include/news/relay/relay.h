@@ -120,5 +120,7 @@ int relay_rest(struct relay *r, struct error *err);
 
 /* How many links could not have the number that their Xref gave. */
 uint64_t relay_renumbered(const struct relay *r);
+/* This grows whenever what was offered has been committed or undone. */
+uint64_t relay_turns(const struct relay *r);
 
 #endif

@@ -37,7 +37,7 @@ struct relay {
 	bool lists_moved; /* by oldlists_move() */
 	struct cancelwait *waiting;
 	struct log log;
-	uint64_t renumbered;
+	uint64_t renumbered, turns;
 	bool committed; /* the last commit got past its commit point */
 	uint64_t history_scanned; /* by scan_for_live_news() */
 
@@ -116,6 +116,7 @@ end_turn(struct relay *r, int result)
 		committer_cool(r->committer);
 	turn_end(r->turn);
 	r->turn = NULL;
+	r->turns++;
 	return result;
 }
 
@@ -487,4 +488,10 @@ uint64_t
 relay_renumbered(const struct relay *r)
 {
 	return r->renumbered;
+}
+
+uint64_t
+relay_turns(const struct relay *r)
+{
+	return r->turns;
 }
