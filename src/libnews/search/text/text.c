@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "charset.h"
 #include "markup.h"
 #include "news/format/article.h"
 
@@ -28,7 +29,6 @@
 #define LEAKS_COUNTED()
 #endif
 
-#define REPLACEMENT "\xef\xbf\xbd"
 /* With more boundaries, fields and parameters, the parser is not asked. */
 #define MOST_PIECES (20 * TEXT_MOST_PARTS)
 /* Of the messages within an article, at all depths together. */
@@ -61,113 +61,6 @@ start_gmime(void)
 
 	if (pthread_once(&once, set_up_gmime) != 0)
 		error_fatal("cannot start GMime");
-}
-
-static bool
-is_valid(struct slice s)
-{
-	return s.len == 0 || g_utf8_validate_len(s.p, s.len, NULL);
-}
-
-/* Has it neither eight bits, nor ISO 2022's shifts, nor a NUL? */
-static bool
-needs_no_charset(struct slice s)
-{
-	return slice_is_ascii(s) && !slice_has(s, '\033') &&
-	    !slice_has(s, '\0');
-}
-
-/* Add what should be UTF-8, mending what is not. */
-static void
-add_valid(struct buf *b, struct slice s)
-{
-	const gchar *end;
-
-	while (s.len > 0 && !g_utf8_validate_len(s.p, s.len, &end)) {
-		buf_add(b, slice_head(s, (size_t)(end - s.p)));
-		buf_add_string(b, REPLACEMENT);
-		s = slice_from(s, (size_t)(end - s.p) + 1);
-	}
-	buf_add(b, s);
-}
-
-static void
-convert(struct buf *b, GIConv from, struct slice text)
-{
-	union { /* g_iconv() only reads it */
-		const char *given;
-		char *taken;
-	} in = { text.p };
-
-	while (text.len > 0) {
-		char piece[4096], *out = piece;
-		size_t room = sizeof piece;
-		const bool stuck = g_iconv(from, &in.taken, &text.len, &out,
-				       &room) == (size_t)-1 &&
-		    errno != E2BIG;
-
-		add_valid(b, (struct slice){ piece, (size_t)(out - piece) });
-		if (stuck && text.len > 0) {
-			buf_add_string(b, REPLACEMENT);
-			in.given++;
-			text.len--;
-		}
-	}
-}
-
-static bool
-open_charset(GIConv *from, const char *name)
-{
-	/* UTF-8 is tried first in any case, and ASCII is often claimed wrongly.
-	 */
-	return name != NULL && name[0] != '\0' &&
-	    !slice_is_one_of(slice_of(name),
-		"utf-8 utf8 us-ascii ascii x-unknown") &&
-	    (intptr_t)(*from = g_iconv_open("UTF-8",
-			   g_mime_charset_iconv_name(name))) != -1;
-}
-
-static bool
-open_fallback(GIConv *from, struct slice text)
-{
-	const char **names = g_mime_parser_options_get_fallback_charsets(NULL);
-
-	/* Japanese news went unlabelled, but its shifts give it away. */
-	if (slice_search(text, "\033$B") < text.len ||
-	    slice_search(text, "\033$@") < text.len)
-		return open_charset(from, "iso-2022-jp");
-	while (*names != NULL && !open_charset(from, *names))
-		names++;
-	return *names != NULL;
-}
-
-/* Eight-bit text that is valid UTF-8 is that, whatever its label says. */
-static void
-add_converted(struct buf *b, struct slice text, const char *charset)
-{
-	GIConv from;
-	const bool labelled = open_charset(&from, charset);
-
-	if (!labelled && needs_no_charset(text)) {
-		buf_add(b, text);
-		return;
-	}
-	if (!labelled && !open_fallback(&from, text)) {
-		add_valid(b, text);
-		return;
-	}
-	while (text.len > 0) {
-		const struct slice piece = labelled ?
-		    text :
-		    slice_head(text, slice_find(text, '\n') + 1);
-
-		if (!slice_is_ascii(piece) && is_valid(piece))
-			buf_add(b, piece);
-		else
-			convert(b, from, piece);
-		text = slice_from(text, piece.len);
-	}
-	(void)g_iconv_close(from);
 }
 
 /* NULL if the article has none that makes sense, as 1993's "text" does not. */
@@ -203,7 +96,8 @@ text_value(struct buf *b, struct slice article, struct slice value)
 	const size_t start = b->len;
 	char *decoded;
 
-	if (needs_no_charset(value) && slice_search(value, "=?") == value.len) {
+	if (charset_is_needless(value) &&
+	    slice_search(value, "=?") == value.len) {
 		header_unfold(b, value);
 		return;
 	}
@@ -211,9 +105,9 @@ text_value(struct buf *b, struct slice article, struct slice value)
 	header_unfold(&line, slice_head(value, MOST_VALUE));
 	if (!slice_is_ascii(value))
 		type = content_type(article);
-	add_converted(&utf8, buf_slice(&line), charset_of(type));
+	charset_convert(&utf8, buf_slice(&line), charset_of(type));
 	decoded = g_mime_utils_header_decode_text(NULL, buf_string(&utf8));
-	add_valid(b, slice_of(decoded));
+	charset_add_valid(b, slice_of(decoded));
 	for (size_t i = start; i < b->len; i++)
 		if (is_blank(b->p[i]))
 			b->p[i] = ' ';
@@ -261,17 +155,17 @@ add_text(struct text *t, struct slice bytes, GMimeContentType *type)
 	if (t->body.len > 0)
 		buf_add_string(&t->body,
 		    slice_ends(buf_slice(&t->body), "\n") ? "\n" : "\n\n");
-	if (type == NULL && needs_no_charset(bytes)) {
+	if (type == NULL && charset_is_needless(bytes)) {
 		buf_add(&t->body, bytes);
 		return;
 	}
 	start_gmime();
 	if (type == NULL ||
 	    !g_mime_content_type_is_type(type, "text", "html")) {
-		add_converted(&t->body, bytes, charset_of(type));
+		charset_convert(&t->body, bytes, charset_of(type));
 		return;
 	}
-	add_converted(&html, bytes, charset_of(type));
+	charset_convert(&html, bytes, charset_of(type));
 	markup_strip(&t->body, buf_slice(&html));
 	buf_free(&html);
 }
@@ -282,7 +176,7 @@ keep_valid(struct text *t, const char *string)
 	struct buf b = { 0 };
 	struct slice kept;
 
-	add_valid(&b, slice_of(string != NULL ? string : ""));
+	charset_add_valid(&b, slice_of(string != NULL ? string : ""));
 	kept = arena_copy(&t->arena, buf_slice(&b));
 	buf_free(&b);
 	return kept;
