@@ -58,6 +58,8 @@ objection(const struct output *o, struct slice line, struct error *err)
 		return NULL;
 	if (line.len > LINE_LONGEST)
 		return "it is too long";
+	/* Blanks do not hide a backslash from the parser. */
+	line = slice_trim(line);
 	if (slice_starts(line, "#") || slice_ends(line, "\\") ||
 	    (!o->secret && settings_uncomment(line).len < line.len))
 		return "a # or a \\ in it would be misread";

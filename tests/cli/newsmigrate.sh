@@ -310,6 +310,14 @@ test_news_conf_is_added_to() {
 	absent "$NEWSCTL/news.conf.migrated"
 }
 
+test_a_line_that_would_swallow_the_next_is_left_out() {
+	new_site here
+	printf '%s\n' 'de.* mod\' 'fr.*:%s@fr.example' | inn moderators
+	migrate
+	echo '~fr.* %s@fr.example' | written mailpaths
+	noted moderators:1 'would be misread' mailpaths
+}
+
 test_inn_conf_and_moderators() {
 	new_site here
 	inn inn.conf <<-'END'
