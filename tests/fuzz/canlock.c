@@ -1,4 +1,4 @@
-/* Cancel-Key and Cancel-Lock values.  None opens itself, or an unknown lock. */
+/* Cancel-Key and Cancel-Lock.  No key opens itself, or an unknown lock. */
 #include "news/format/canlock.h"
 
 #include "fuzz.h"
@@ -17,7 +17,9 @@ fuzz(struct slice value)
 	canlock_items(&again, buf_slice(&items));
 	REQUIRE(slice_equal(buf_slice(&again), buf_slice(&items)));
 	REQUIRE(!canlock_opens(value, slice_of(LOCK)));
-	REQUIRE(!canlock_opens(value, value));
+	/* A list may hold a key together with its lock. */
+	REQUIRE(slice_has(buf_slice(&items), ' ') ||
+	    !canlock_opens(value, value));
 	buf_free(&items);
 	buf_free(&again);
 }
